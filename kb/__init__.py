@@ -1,0 +1,1 @@
+"""The knowledge base, installed as package data."""

@@ -1,0 +1,105 @@
+:- module(conditions,
+          [ forget_conditions/0, both/3, either/2, negation/2, named/2, counted/3, coalesced/3, defined/2 ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+
+/** <module> Conditions on the unknowns of a score
+
+A condition is an ordered list of Key-Mask, all of which hold; [] is true, and
+what would be false fails instead. Mask is a set of values, as bits:
+
+  - shape(N): the note's shape (onset and length), where bit 0 is "absent";
+  - pitch(N), pitches(A, B): its pitch, or the pitches of two notes;
+  - count(Id): how many of the conditions defined as Id hold;
+  - some(Id): bit 0 if any of them holds, else bit 1.
+
+A negative mask is the complement of a set.
+*/
+
+:- dynamic defined/2.   % Id, Conditions
+
+forget_conditions :-
+    retractall(defined(_, _)),
+    ( nb_current(condition_ids, Old) -> trie_destroy(Old) ; true ),
+    trie_new(Trie), nb_setval(condition_ids, Trie),
+    flag(conditions, _, 0).
+
+identify(Conditions, Id) :-
+    nb_getval(condition_ids, Trie),
+    (   trie_lookup(Trie, Conditions, Id) -> true
+    ;   flag(conditions, Id, Id + 1), trie_insert(Trie, Conditions, Id), assertz(defined(Id, Conditions))
+    ).
+
+%!  both(+A, +B, -Both) is semidet.
+both([], B, B) :- !.
+both(A, [], A) :- !.
+both([KA-MA | As], [KB-MB | Bs], Both) :-
+    compare(Order, KA, KB),
+    (   Order == (=) -> Mask is MA /\ MB, Mask =\= 0, Both = [KA-Mask | Rest], both(As, Bs, Rest)
+    ;   Order == (<) -> Both = [KA-MA | Rest], both(As, [KB-MB | Bs], Rest)
+    ;   Both = [KB-MB | Rest], both([KA-MA | As], Bs, Rest)
+    ).
+
+%!  either(+Conditions, -Any) is semidet.
+%   What all the alternatives imply stays in sight, so that it can still prune.
+either([Only], Only) :- !.
+either(Conditions, Any) :-
+    sort(Conditions, [First | Others]),
+    (   First == [] -> Any = []
+    ;   join_neighbours(Others, First, [Head | Tail]),
+        (   Tail == [] -> Any = Head
+        ;   foldl(hull, Tail, Head, Hull),
+            maplist(beyond(Hull), [Head | Tail], Rests),
+            (   memberchk([], Rests) -> Any = Hull
+            ;   identify(Rests, Id), both(Hull, [some(Id)-1], Any)
+            )
+        )
+    ).
+
+join_neighbours([], Last, [Last]).
+join_neighbours([Next | Rest], Current, Joined) :-
+    (   joined(Current, Next, _, Union) -> join_neighbours(Rest, Union, Joined)
+    ;   Joined = [Current | More], join_neighbours(Rest, Next, More)
+    ).
+
+% The two differ in the mask of one key, where they share the values Overlap.
+joined([Key-MA | As], [Key-MB | Bs], Overlap, Union) :-
+    (   MA =:= MB -> Union = [Key-MA | Rest], joined(As, Bs, Overlap, Rest)
+    ;   As == Bs, Overlap is MA /\ MB, Mask is MA \/ MB,
+        ( Mask =:= -1 -> Union = As ; Union = [Key-Mask | As] )
+    ).
+
+hull(_, [], []) :- !.
+hull(Condition, [Key-Mask | Rest], Hull) :-
+    (   memberchk(Key-Other, Condition), Union is Mask \/ Other, Union =\= -1,
+        ( Mask =:= Other ; Key = shape(_) )
+    ->  Hull = [Key-Union | More]
+    ;   Hull = More
+    ),
+    hull(Condition, Rest, More).
+
+beyond(Hull, Condition, Rest) :- subtract(Condition, Hull, Rest).
+
+%!  coalesced(+A, +B, -Union) is semidet.
+%   A and B never hold together, and one condition says that either does.
+coalesced(A, B, Union) :- joined(A, B, 0, Union).
+
+%!  negation(+Condition, -Not) is semidet.
+negation([Key-Mask], [Key-Not]) :- !, Not is \ Mask.
+negation([A, B | Rest], [some(Id)-(-2)]) :- identify([[A, B | Rest]], Id).
+
+%!  named(+Condition, -Short)
+%   The same condition, in one literal when it is long.
+named(Condition, Short) :-
+    (   Condition = [_, _, _, _ | _] -> identify([Condition], Id), Short = [some(Id)-1] ; Short = Condition ).
+
+%!  counted(+Conditions, -Count, -Condition) is nondet.
+%   Under Condition, exactly Count of Conditions hold.
+counted(Conditions, Count, Condition) :-
+    partition(==([]), Conditions, Sure, Unsure),
+    length(Sure, Least), length(Unsure, Spread),
+    (   Spread =:= 0 -> Count = Least, Condition = []
+    ;   identify(Unsure, Id),
+        between(0, Spread, Extra), Count is Least + Extra,
+        Mask is 1 << Extra, Condition = [count(Id)-Mask]
+    ).

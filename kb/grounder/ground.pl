@@ -1,0 +1,54 @@
+:- module(ground, [ground_rules/4]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module('../language/findings').
+:- use_module('../language/rule_sets').
+:- use_module('../language/sandbox').
+:- use_module('../score', [setting/1]).
+:- use_module(conditions).
+:- use_module(plans).
+:- use_module(prover).
+:- use_module(unknowns).
+
+/** <module> Grounding: the conditions under which each rule holds
+*/
+
+%!  ground_rules(+Voices, -Rules, -Definitions, -Swallowed)
+%   Voices describes the open voices. Each rule is ground(Name, Weight, Proofs), and a
+%   proof is proof(Anchor, Kind, Amount, Notes)-Condition. Definitions lists
+%   the conditions behind count(Id) and some(Id), by Id. Swallowed says whether
+%   arithmetic had no result under some assumption.
+ground_rules(Voices, Rules, Definitions, Swallowed) :-
+    load_unknowns(Voices),
+    forget_conditions, forget_plans, forget_proofs, retractall(swallowed),
+    setup_call_cleanup(assertz(grounding),
+                       findall(Rule, ground_rule(Rule), Rules),
+                       retractall(grounding)),
+    findall(Conditions, defined(_, Conditions), Definitions),
+    ( swallowed -> Swallowed = true ; Swallowed = false ).
+
+ground_rule(ground(Name, Weight, Proofs)) :-
+    rule(Name, Definition, Weight),
+    Definition = defined(Place, _, _),
+    setting(bars(Bars)), Budget is 30 000 000 + 300 000 * Bars,
+    watched(Name, Place, Budget, proofs(anywhere, Name, Definition, Weight, Proofs)),
+    findall(Limit, member(proof(_, at_most, Limit, _)-_, Proofs), Limits),
+    same_limit(Name, Place, Limits).
+
+proofs(Level, Name, Definition, Weight, Proofs) :-
+    catch(proofs_at(Level, Name, Definition, Weight, Proofs), refine(Finer),
+          proofs(Finer, Name, Definition, Weight, Proofs)).
+
+proofs_at(Level, Name, Definition, Weight, Proofs) :-
+    proof_goal(Definition, Kind, Amount, Notes, Goal),
+    plan_goal(Goal, ground, Goal, Plan),
+    answers(Plan, any, context(Level, Anchor, top), proof(Anchor, Kind, Amount, Notes), Found),
+    Definition = defined(Place, _, _),
+    maplist(finished(Name, Place, Weight), Found, Proofs).
+
+% Findings are told apart by their notes, so these must show where the anchor is.
+finished(Name, Place, Weight, proof(Anchor, Kind0, Amount0, Notes)-Condition,
+         proof(Anchor, Kind, Amount, Notes)-Condition) :-
+    valid_proof(Name, Place, Kind0, Amount0, Notes),
+    ( nonvar(Anchor), \+ memberchk('$relative'(_, _), Notes) -> throw(refine(slots)) ; true ),
+    weighed(Weight, Kind0, Amount0, Kind, Amount).

@@ -1,0 +1,92 @@
+:- module(directives, [is_directive/1, directive_of/3, example_options/3, largest_weight/1]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module('../pitch').
+:- use_module(mistakes).
+
+/** <module> The directives of a rule file, and the options of its examples
+*/
+
+largest_weight(1000000).
+
+is_directive(clause(Term, _, _, _)) :- nonvar(Term), Term = (:- _).
+
+%!  directive_of(+Clauses, ?Directive, -Place)
+%   Directive is extends(Name), drop(Name), weight(Name, Weight) or declare(Key, Value).
+directive_of(Clauses, Directive, Place) :-
+    member(Clause, Clauses), is_directive(Clause),
+    Clause = clause((:- Goals), _, Source, _),
+    place(Source, _, Place),
+    conjunct(Goals, Written),
+    meaning(Written, Place, Meaning),
+    Directive = Meaning.
+
+conjunct(Goals, Goal) :-
+    (   nonvar(Goals), Goals = (A, B) -> ( conjunct(A, Goal) ; conjunct(B, Goal) ) ; Goal = Goals ).
+
+meaning(Written, Place, Meaning) :-
+    (   ground(Written), directive(Written, Found)
+    ->  Meaning = Found
+    ;   callable(Written), functor(Written, Name, _, _), usage(Name, Usage)
+    ->  mistake(Place, "write this directive as :- ~w.", [Usage])
+    ;   findall(Known, usage(Known, _), Names), atomic_list_concat(Names, ', ', All),
+        ( callable(Written) -> functor(Written, Name, _, _) ; Name = Written ),
+        mistake(Place, "the directive ~q is not allowed; a rule file may use ~w", [Name, All], Name, Names)
+    ).
+
+usage(extends, 'extends(fux) or :- extends("other.pl")').
+usage(drop, 'drop(rule_name)').
+usage(weight, 'weight(rule_name, hard), or with a number from 0 to 1000000').
+usage(scale, 'scale([c, d, e, fs, gs]) or :- scale(chromatic)').
+usage(metre, 'metre(3/4)').
+usage(range, 'range(c4, c5), or for one voice :- range(2, c3, c4)').
+usage(rhythms, 'rhythms([[2, 1], [rest(1), 1, tie(1)]]), in quarters').
+usage(most_voices, 'most_voices(2)').
+
+directive(extends(Name), extends(Text)) :- ( atom(Name) ; string(Name) ), atom_string(Name, Text).
+directive(drop(Name), drop(Name)) :- atom(Name).
+directive(weight(Name, Weight), weight(Name, Weight)) :-
+    atom(Name),
+    ( Weight == hard -> true ; number(Weight), largest_weight(Most), Weight >= 0, Weight =< Most ).
+directive(scale(Scale), declare(scale, Scale)) :-
+    (   Scale == chromatic -> true
+    ;   Scale = [_ | _], is_list(Scale), forall(member(Name, Scale), ( atom(Name), pitch_name(Name, _, _) ))
+    ).
+directive(meter(Metre), Meaning) :- directive(metre(Metre), Meaning).
+directive(metre(Count/Unit), declare(metre, [Count, Unit])) :-
+    integer(Count), between(1, 64, Count), memberchk(Unit, [1, 2, 4, 8, 16, 32]).
+directive(range(Low, High), Meaning) :- directive(range(0, Low, High), Meaning).
+directive(range(Voice, Low, High), declare(range(Voice), [Low, High])) :-
+    integer(Voice), Voice >= 0, is_pitch(Low), is_pitch(High), \+ direction_between(Low, High, down).
+directive(rhythms(Rhythms), declare(rhythms, Rhythms)) :-
+    Rhythms = [_ | _], is_list(Rhythms), maplist(rhythm, Rhythms).
+directive(most_voices(Count), declare(most_voices, Count)) :- integer(Count), Count > 0.
+directive(discontiguous(_), nothing).
+directive(encoding(utf8), nothing).
+directive(use_module(library(Name)), nothing) :- memberchk(Name, [lists, apply, aggregate, yall, pairs, ordsets]).
+
+rhythm(Rhythm) :-
+    is_list(Rhythm), append(Body, [Last], Rhythm),
+    forall(member(Cell, Body), ( Cell = rest(Length) -> positive(Length) ; positive(Cell) )),
+    ( ( Last = rest(End) ; Last = tie(End) ) -> positive(End) ; positive(Last) ).
+
+positive(Length) :- rational(Length), Length > 0, denominator(Length) =< 96.
+
+%!  example_options(+Given, +Place, -Options)
+%   Options lists [Name, Text] for the optional third argument of an example.
+example_options([], _, []).
+example_options([Given], Place, Options) :-
+    ( is_list(Given) -> List = Given ; List = [Given] ),
+    maplist(example_option(Place), List, Options).
+
+example_option(Place, Option, [Name, Text]) :-
+    (   ground(Option), option_parts(Option, Written, Values), maplist(atomic, Values),
+        memberchk(Written-Name, [ species-species, mode-mode, key-mode,
+                                  cantus-cantus_voice, cantus_voice-cantus_voice ])
+    ->  atomic_list_concat(Values, ' ', Text)
+    ;   mistake(Place, "an example's options are like [species(2), mode(d, dorian), cantus_voice(1)], \c
+                        not ~q", [Option])
+    ).
+
+option_parts(Option, Name, [Value]) :- ( Option = (Name = Value) ; Option = Name-Value ; Option = Name:Value ), !.
+option_parts(Option, Name, Values) :- compound(Option), compound_name_arguments(Option, Name, Values).

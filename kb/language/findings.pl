@@ -1,0 +1,81 @@
+:- module(findings, [findings/2, finding/1, valid_proof/5, watched/4, same_limit/3]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(pairs)).
+:- use_module('../score').
+:- use_module(directives).
+:- use_module(mistakes).
+:- use_module(rule_sets).
+
+/** <module> Checking: running rules as plain Prolog on a finished score
+*/
+
+:- meta_predicate watched(+, +, +, 0).
+:- multifile working_on/2.      % tells the client, which can kill us
+
+%!  findings(+Name, -Findings)
+%   Findings lists found(Kind, Amount, Notes), one for each set of notes that
+%   the rule holds of, in score order. An at_most is not yet counted.
+findings(Name, Findings) :-
+    rule(Name, Definition, Weight),
+    Definition = defined(Place, _, _),
+    proof_goal(Definition, Kind0, Amount0, Notes, Goal),
+    setting(bars(Bars)), Budget is 20 000 000 + 200 000 * Bars,
+    watched(Name, Place, Budget,
+            findall(Set-found(Kind, Amount, Notes),
+                    ( Goal,
+                      valid_proof(Name, Place, Kind0, Amount0, Notes),
+                      weighed(Weight, Kind0, Amount0, Kind, Amount),
+                      sort(Notes, Set)
+                    ),
+                    Proofs)),
+    findall(Limit, member(_-found(at_most, Limit, _), Proofs), Limits),
+    same_limit(Name, Place, Limits),
+    keysort(Proofs, Sorted), group_pairs_by_key(Sorted, Groups),
+    maplist(gravest, Groups, Findings).
+
+gravest(_-[First | Rest], Gravest) :- foldl(graver, Rest, First, Gravest).
+
+graver(New, Old, Graver) :-
+    New = found(Kind, Amount, _), Old = found(OldKind, OldAmount, _),
+    (   OldKind \== forbid, ( Kind == forbid ; Amount > OldAmount ) -> Graver = New ; Graver = Old ).
+
+%!  finding(?Head)
+%   Head is a forbid/2, avoid/3, prefer/3 or at_most/3 that holds, each once.
+finding(Head) :-
+    Head =.. [Kind, Name | Rest],
+    ( Rest = [Notes] -> true ; Rest = [Amount, Notes] ),
+    setting(bars(_)),
+    findall(Set-(Name-Amount-Found),
+            ( rule(Name, _, _), findings(Name, Findings), member(found(Kind, Amount, Found), Findings),
+              sort(Found, Set)
+            ),
+            All),
+    keysort(All, Sorted),
+    member(_-(Name-Amount-Notes), Sorted).
+
+%!  valid_proof(+Name, +Place, +Kind, +Amount, +Notes)
+valid_proof(Name, Place, Kind, Amount, Notes) :-
+    largest_weight(Most),
+    (   \+ ( is_list(Notes), maplist(is_note, Notes) )
+    ->  mistake(Place, "the rule ~q must give a list of notes, but gave ~W", [Name, Notes, [max_depth(6)]])
+    ;   Kind == at_most, \+ ( integer(Amount), between(0, Most, Amount) )
+    ->  mistake(Place, "the limit of ~q must be a whole number from 0, not ~q", [Name, Amount])
+    ;   \+ ( number(Amount), Amount >= 0, Amount =< Most )
+    ->  mistake(Place, "the weight of ~q must be a number from 0 to ~d, not ~q", [Name, Most, Amount])
+    ;   true
+    ).
+
+same_limit(Name, Place, Limits) :-
+    (   sort(Limits, [A, B | _])
+    ->  mistake(Place, "the rule ~q has two limits, ~w and ~w; give each its own name", [Name, A, B])
+    ;   true
+    ).
+
+%!  watched(+Name, +Place, +Inferences, :Goal)
+%   Runs Goal once, and stops it when it seems never to end.
+watched(Name, Place, Budget, Goal) :-
+    forall(working_on(Name, Place), true),
+    catch(call_with_inference_limit(Goal, Budget, Result), error(resource_error(_), _), Result = overflow),
+    !,
+    (   memberchk(Result, [inference_limit_exceeded, overflow]) -> throw(endless(Name, Place)) ; true ).

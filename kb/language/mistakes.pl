@@ -1,0 +1,54 @@
+:- module(mistakes, [mistake/3, mistake/5, place/3, argument_position/3, explain_error/3]).
+:- use_module(library(lists)).
+
+/** <module> Saying what is wrong with a rule file, and where
+
+A place is at(File, Line). A source is source(File, Line, Start, Text): a
+clause's text, which begins on Line at character Start.
+*/
+
+%!  mistake(+Place, +Format, +Arguments)
+%!  mistake(+Place, +Format, +Arguments, +Word, +Known)
+%   Gives up. The caller may suggest whichever of Known is nearest to Word.
+mistake(Place, Format, Arguments) :- mistake(Place, Format, Arguments, '', []).
+
+mistake(Place, Format, Arguments, Word, Known) :-
+    format(string(Message), Format, Arguments),
+    throw(mistake(Place, Message, Word, Known)).
+
+%!  place(+Source, ?Position, -Place)
+%   The place of a subterm, or of its clause when Position is unknown.
+place(at(File, Line), _, at(File, Line)).
+place(source(File, First, Start, Text), Position, at(File, Line)) :-
+    (   compound(Position), arg(1, Position, From), Length is From - Start,
+        sub_string(Text, 0, Length, _, Before)
+    ->  split_string(Before, "\n", "", Lines), length(Lines, Count), Line is First + Count - 1
+    ;   Line = First
+    ).
+
+%!  argument_position(+Index, ?Position, -Inner)
+argument_position(Index, Position, Inner) :-
+    (   var(Position) -> true
+    ;   Position = parentheses_term_position(_, _, Content) -> argument_position(Index, Content, Inner)
+    ;   Position = term_position(_, _, _, _, Arguments), nth1(Index, Arguments, Found) -> Inner = Found
+    ;   true
+    ).
+
+%!  explain_error(+Place, +Goal, +Error)
+%   Turns an error that a built-in raised into a mistake.
+explain_error(Place, Goal, Error) :-
+    functor(Goal, Name, Arity),
+    (   cause(Error, Format, Arguments) -> true ; Format = "raised ~q", Arguments = [Error] ),
+    format(string(Cause), Format, Arguments),
+    mistake(Place, "~w/~w ~w", [Name, Arity, Cause]).
+
+cause(instantiation_error, "was reached before its variables had values", []).
+cause(type_error(evaluable, '$note'/_), Text, []) :- note_as_number(Text).
+cause(type_error(evaluable, '$relative'/_), Text, []) :- note_as_number(Text).
+cause(type_error(evaluable, Name/_), "needs a number, but got ~q", [Name]).
+cause(type_error(Type, Value), "needs a value of type ~w, but got ~W", [Type, Value, [max_depth(6)]]).
+cause(domain_error(Domain, Value), "needs ~w, but got ~W", [Domain, Value, [max_depth(6)]]).
+cause(evaluation_error(zero_divisor), "divided by zero", []).
+cause(evaluation_error(undefined), "has no defined result", []).
+
+note_as_number("needs a number, but got a note; midi/2 or onset/2 gives one").

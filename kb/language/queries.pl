@@ -1,0 +1,38 @@
+:- module(queries, [ask/2]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module('../score').
+:- use_module(findings).
+:- use_module(reader).
+:- use_module(sandbox).
+
+/** <module> Answering a user's goal, in the scope of the rule set in use
+*/
+
+%!  ask(+Text, -Answers)
+%   Each answer lists Name = Value, and comes once.
+ask(Text, Answers) :-
+    read_goal(Text, Goal, Names),
+    exclude(hidden, Names, Shown),
+    once(sandbox_of_rules:outer_scope(Scope)),
+    resolve_body(Scope, at(query, 1), Goal, _, Resolved),
+    as_findings(Resolved, Runnable),
+    ( setting(bars(Bars)) -> true ; Bars = 0 ),
+    Budget is 30 000 000 + 1 000 000 * Bars,
+    trie_new(Seen),
+    watched(query, at(query, 1), Budget, findall(Shown, ( Runnable, trie_insert(Seen, Shown) ), Answers)).
+
+hidden(Name = _) :- sub_atom(Name, 0, _, _, '_').
+
+% A user who asks about rules means what check reports, not each proof.
+as_findings(Term, Result) :-
+    (   \+ compound(Term) -> Result = Term
+    ;   subsumes_term(sandbox_of_rules:rule_holds(_, _), Term)
+    ->  Term = _:rule_holds(_, Head), Result = findings:finding(Head)
+    ;   mapargs_of(Term, Result)
+    ).
+
+mapargs_of(Term, Result) :-
+    compound_name_arguments(Term, Name, Arguments),
+    maplist(as_findings, Arguments, Mapped),
+    compound_name_arguments(Result, Name, Mapped).

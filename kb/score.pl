@@ -1,0 +1,161 @@
+:- module(score,
+          [ load_score/1, clear_score/0, set/1, setting/1, span_from_json/2,
+            index_note/4, known/4, near/3, is_note/1, chord_mate/2,
+            note_in/2, next/2, together/2, sounding/3, moment/1,
+            timed/3, pitched/3, related/4, extreme/3
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(pairs)).
+:- use_module(pitch).
+
+/** <module> The score under study, and the primitives that read it
+
+A note is '$note'(Id), and ids follow score order: by onset, then top voice
+first. Its time is span(Onset, End, Bar, Beat, LastBar, Opens, Closes), where
+the last two say whether it is the first or the last of its voice.
+
+All vocabulary rests on the nine primitives at the end of this file.
+grounder/unknowns.pl gives the same nine for a score with unknowns.
+*/
+
+:- dynamic
+    setting/1,
+    known/4,        % Id, Voice, Span, Pitch
+    follows/2,      % Id, Id
+    in_stretch/3,   % Stretch, Id, Voice
+    onset_of_some/1,
+    bound/3.        % Voice, highest or lowest, Pitch
+
+:- meta_predicate timed(2, +, ?), pitched(2, +, ?), related(3, +, +, ?).
+
+clear_score :-
+    forall(member(Fact, [ setting(_), known(_, _, _, _), follows(_, _), in_stretch(_, _, _),
+                          onset_of_some(_), bound(_, _, _) ]),
+           retractall(Fact)).
+
+set(Fact) :- assertz(setting(Fact)).
+
+%!  load_score(+Json)
+%   Replaces the score. Times arrive as whole numbers of ticks.
+load_score(Json) :-
+    clear_score,
+    _{ticks: Ticks, voices: Voices, metre: [Count, Unit], bars: Bars, notes: Notes} :< Json,
+    Length is 4 * Count rdiv Unit,
+    maplist(set, [ticks(Ticks), voices(Voices), metre(Count/Unit), bar_length(Length), bars(Bars)]),
+    forall(member([Id, Voice, Pitch | Time], Notes), add_note(Id, Voice, Pitch, Time)),
+    forall(between(1, Voices, Voice), index_voice(Voice)),
+    findall(Onset, known(_, _, span(Onset, _, _, _, _, _, _), _), Onsets),
+    sort(Onsets, Moments),
+    forall(member(Moment, Moments), assertz(onset_of_some(Moment))).
+
+quarters(Ticks, Quarters) :- setting(ticks(PerQuarter)), Quarters is Ticks rdiv PerQuarter.
+
+span_from_json([From, To, Bar, Offset, LastBar, Opens, Closes],
+               span(Onset, End, Bar, Beat, LastBar, Opens, Closes)) :-
+    quarters(From, Onset), quarters(To, End), quarters(Offset, Within),
+    Beat is Within + 1.
+
+add_note(Id, Voice, Name, Time) :-
+    atom_string(Pitch, Name),
+    span_from_json(Time, Span),
+    assertz(known(Id, Voice, Span, Pitch)),
+    Span = span(Onset, End, _, _, _, _, _),
+    index_note(Id, Voice, Onset, End).
+
+% Notes are indexed by the stretches of four quarters that they touch.
+index_note(Id, Voice, From, To) :- forall(stretch(From, To, Stretch), assertz(in_stretch(Stretch, Id, Voice))).
+
+stretch(From, To, Stretch) :-
+    First is floor(From) div 4, Last is max(First, (ceiling(To) - 1) div 4),
+    between(First, Last, Stretch).
+
+index_voice(Voice) :-
+    forall(( known(A, Voice, span(_, End, _, _, _, _, _), _),
+             near(End, End, Near), member(B-Voice, Near),
+             known(B, _, span(End, _, _, _, _, _, _), _)
+           ),
+           assertz(follows(A, B))),
+    findall(Key-Pitch, (known(_, Voice, _, Pitch), natural_order(Pitch, Key)), Pitches),
+    (   max_member(_-Highest, Pitches), min_member(_-Lowest, Pitches)
+    ->  assertz(bound(Voice, highest, Highest)), assertz(bound(Voice, lowest, Lowest))
+    ;   true
+    ).
+
+%!  near(+From, +To, -Notes)
+%   Notes lists Id-Voice, in score order, for all that may sound between the two times.
+near(From, To, Notes) :-
+    findall(Id-Voice, ( stretch(From, To, Stretch), in_stretch(Stretch, Id, Voice) ), Found),
+    sort(Found, Notes).
+
+is_note(Term) :- nonvar(Term), ( Term = '$note'(_) -> true ; Term = '$relative'(_, _) ).
+
+%!  chord_mate(+Note, -Other)
+%   Other is another note that overlaps Note in the same voice.
+chord_mate('$note'(A), '$note'(B)) :-
+    overlapping(A, Voice, B, Voice), A \== B.
+
+overlapping(A, VoiceA, B, VoiceB) :-
+    known(A, VoiceA, span(OnsetA, EndA, _, _, _, _, _), _),
+    (   var(B) -> near(OnsetA, EndA, Near), member(B-VoiceB, Near) ; true ),
+    known(B, VoiceB, span(OnsetB, EndB, _, _, _, _, _), _),
+    OnsetA < EndB, OnsetB < EndA.
+
+                /*******************************
+                *          PRIMITIVES          *
+                *******************************/
+
+%!  note_in(+Voices, ?Note)
+note_in([Voice], '$note'(Id)) :- !, known(Id, Voice, _, _).
+note_in(Voices, '$note'(Id)) :- known(Id, Voice, _, _), memberchk(Voice, Voices).
+
+%!  next(?A, ?B)
+%   B follows A in one voice, with no rest between.
+next(A, B) :- var(A), var(B), !, A = '$note'(Id), known(Id, _, _, _), next(A, B).
+next('$note'(A), '$note'(B)) :- follows(A, B).
+
+%!  together(?Lower, ?Upper)
+%   The notes overlap in time, and Lower is in the voice that is written lower.
+together('$note'(Lower), '$note'(Upper)) :-
+    (   var(Lower), nonvar(Upper)
+    ->  overlapping(Upper, Above, Lower, Below)
+    ;   overlapping(Lower, Below, Upper, Above)
+    ),
+    Below > Above.
+
+%!  sounding(?Voice, +Time, ?Note)
+sounding(Voice, Time, '$note'(Id)) :-
+    near(Time, Time, Near), member(Id-Voice, Near),
+    known(Id, _, span(Onset, End, _, _, _, _, _), _),
+    Onset =< Time, Time < End.
+
+%!  moment(-Time)
+%   Some note starts at Time.
+moment(Time) :- onset_of_some(Time).
+
+%!  timed(:Relation, +Note, ?Value)
+%   Relation gives Value for the note's span.
+timed(Relation, '$note'(Id), Value) :-
+    known(Id, _, Span, _),
+    call(Relation, Span, Found), !,
+    Value = Found.
+
+%!  pitched(:Relation, +Sound, ?Value)
+%   Relation gives Value for the pitch of Sound, which is a note or a pitch.
+pitched(Relation, Sound, Value) :-
+    pitch_of(Sound, Pitch),
+    call(Relation, Pitch, Found), !,
+    Value = Found.
+
+%!  related(:Relation, +SoundA, +SoundB, ?Value)
+related(Relation, A, B, Value) :-
+    pitch_of(A, PitchA), pitch_of(B, PitchB),
+    call(Relation, PitchA, PitchB, Found), !,
+    Value = Found.
+
+%!  extreme(+Which, +Voice, -Sound)
+%   Sound stands for the highest or the lowest pitch of Voice.
+extreme(Which, Voice, Pitch) :- bound(Voice, Which, Pitch).
+
+pitch_of('$note'(Id), Pitch) :- !, known(Id, _, _, Pitch).
+pitch_of(Pitch, Pitch) :- atom(Pitch).

@@ -1,0 +1,161 @@
+:- module(server, [serve/0]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(http/json), [atom_json_dict/3, json_write/3]).
+:- use_module(grounder/ground).
+:- use_module(language/findings).
+:- use_module(language/queries).
+:- use_module(language/rule_sets).
+:- use_module(cantus_firmi).
+:- use_module(modes).
+:- use_module(rhythms).
+:- use_module(score).
+:- use_module(setting).
+
+/** <module> The requests that the Python package makes, one JSON line each way
+
+A reply is {"ok": ...}, {"mistake": ...}, {"endless": ...} or {"crash": ...}.
+Lines {"working": ...} may come before it. Replies are built from lists,
+atoms and numbers; a rational is written "1/2".
+*/
+
+serve :-
+    set_prolog_flag(stack_limit, 400 000 000),
+    forall(member(Stream, [user_input, user_output]), set_stream(Stream, encoding(utf8))),
+    prompt(_, ''),
+    repeat,
+    read_string(user_input, "\n", "", End, Line),
+    (   End == -1 -> !
+    ;   atom_json_dict(Line, Request, []),
+        atom_string(Name, Request.request),
+        catch(( answer(Name, Request, Result) -> Reply = ok-Result ; Reply = crash-"the request failed" ),
+              Error, trouble(Error, Reply)),
+        send(Reply),
+        fail
+    ).
+
+trouble(mistake(at(File, Line), Message, Word, Known), mistake-[File, Line, Message, Text, Known]) :- !,
+    format(string(Text), "~w", [Word]).
+trouble(endless(Name, at(File, Line)), endless-[Name, File, Line]) :- !.
+trouble(Error, crash-Text) :- format(string(Text), "~W", [Error, [max_depth(12), quoted(true)]]).
+
+findings:working_on(Name, at(File, Line)) :- send(working-[Name, File, Line]).
+
+send(Key-Value) :- format('{"~w":', [Key]), emit(Value), format('}~n'), flush_output.
+
+emit([]) :- !, write('[]').
+emit([First | Rest]) :- !, put_char('['), emit(First), forall(member(Item, Rest), ( put_char(','), emit(Item) )), put_char(']').
+emit(Number) :- integer(Number), !, write(Number).
+emit(Number) :- rational(Number, Top, Bottom), !, format('"~d/~d"', [Top, Bottom]).
+emit(mask(Mask)) :- !, format('"~16r"', [Mask]).
+emit(word(Word)) :- !, format('"~w"', [Word]).
+emit(Value) :- ( float(Value) -> Text = Value ; atom_string(Value, Text) ), json_write(current_output, Text, []).
+
+                /*******************************
+                *          RULE FILES          *
+                *******************************/
+
+answer(forget, _, []) :- forget_rules.
+answer(read, Request, Parents) :- read_rule_file(Request.file, Request.text, Parents).
+answer(link, Request, []) :- link_rule_file(Request.file, Request.parents).
+answer(use, Request, Declared) :-
+    use_rule_file(Request.file),
+    findall([Key, Voice, Shown],
+            ( declaration(Term, Value), ( Term = range(Voice) -> Key = range ; Key = Term, Voice = 0 ),
+              ( Key == rhythms -> maplist(maplist(cell), Value, Shown) ; Shown = Value )
+            ),
+            Declared).
+answer(describe, _, Rules) :-
+    findall([Name, File, Line, Family, Weight, Heads, Clauses, Comments, Messages, Examples],
+            ( rule(Name, Definition, Weight), Definition = defined(at(File, Line), _, Family),
+              findall([Kind, Shown],
+                      ( proof_goal(Definition, Kind, Amount, _, Goal), clause(Goal, _),
+                        ( number(Amount) -> Shown = Amount ; Shown = varies )
+                      ),
+                      Heads),
+              rule_text(Name, Clauses, Comments),
+              findall(Text, annotation(Name, message, message(Text)), Messages),
+              findall([Kind, Score, Options, In, At],
+                      annotation(Name, example, example(Kind, Score, Options, at(In, At))), Examples)
+            ),
+            Rules).
+
+                /*******************************
+                *            SCORES            *
+                *******************************/
+
+answer(cantus_firmi, _, All) :-
+    findall([Name, Final, Mode, Pitches], cantus_firmus(Name, Final, Mode, Pitches), All).
+answer(voice_ranges, _, All) :- findall([Name, Low, High], voice_range(Name, Low, High), All).
+answer(modes, _, All) :- findall(Name, mode_name(Name), All).
+answer(settle, Request, [Cantus, Species, Final, Mode, Sharps, Diatonic]) :-
+    load_setting(Request),
+    ( setting(cantus(Cantus)) -> true ; Cantus = 0 ),
+    findall(Number, setting(species(_, Number)), Species),
+    setting(mode(Final, Mode)),
+    findall(Count, signature(Final, Mode, Count), Sharps),
+    ( setting(scale(Scale)), \+ ( is_list(Scale), diatonic_scale(Scale) ) -> Diatonic = 0 ; Diatonic = 1 ).
+answer(candidates, Request, [Pitches, Rhythms]) :-
+    candidates(Request.voice, _, _, Pitches),
+    setting(species(Request.voice, Species)), setting(metre(Metre)),
+    findall([Place, Cells], ( bar_rhythm(Species, Metre, Place, Rhythm), maplist(cell, Rhythm, Cells) ), Rhythms).
+answer(check, _, Rules) :-
+    findall([Name, Weight, Found],
+            ( rule(Name, _, Weight), findings(Name, Findings), Findings \== [],
+              findall([word(Kind), Amount, Ids], ( member(found(Kind, Amount, Notes), Findings), maplist(arg(1), Notes, Ids) ), Found)
+            ),
+            Rules).
+answer(ground, Request, [Shown, Defined, Swallowed]) :-
+    load_setting(Request),
+    ground_rules(Request.unknowns, Rules, Definitions, Swallowed),
+    maplist(shown_rule, Rules, Shown),
+    maplist(maplist(maplist(shown_literal)), Definitions, Defined).
+answer(clear, Request, []) :-
+    clear_score,
+    forall(( member(Given, Request.given), given(Given, mode(Final, Mode)) ),
+           ( ignore(( mode_name(Mode), signature(Final, Mode, 0) )), set(mode(Final, Mode)) )).
+answer(query, Request, Rows) :-
+    ask(Request.goal, Answers),
+    maplist(maplist(shown_binding), Answers, Rows).
+
+load_setting(Request) :-
+    load_score(Request.score),
+    maplist(given, Request.given, Given),
+    settle(Given, Request.open).
+
+% ["mode", "d", null] is mode(d, _).
+given([Name | Values], Fact) :- maplist(plain, [Name | Values], Parts), Fact =.. Parts.
+
+plain(null, _) :- !.
+plain(Text, Atom) :- string(Text), !, atom_string(Atom, Text).
+plain(List, Plain) :- is_list(List), !, maplist(plain, List, Plain).
+plain(Number, Number).
+
+cell(Cell, [Kind, Length]) :- ( Cell =.. [Kind, Length], compound(Cell) -> true ; Kind = note, Length = Cell ).
+
+shown_rule(ground(Name, Weight, Proofs), [Name, Weight, Shown]) :- maplist(shown_proof, Proofs, Shown).
+
+shown_proof(proof(_, Kind, Amount, Notes)-Condition, [word(Kind), Amount, References, Literals]) :-
+    maplist(reference, Notes, References), maplist(shown_literal, Condition, Literals).
+
+shown_literal(Key-Mask, [word(Kind), mask(Mask) | References]) :-
+    Key =.. [Kind | Subjects], maplist(reference, Subjects, References).
+
+reference(Id, Id) :- integer(Id), !.
+reference('$note'(Id), Id).
+reference('$relative'(Voice, K), [Voice, K]).
+reference('$extreme'(Which, Voice), [Voice, word(Which)]).
+
+shown_binding(Name = Value, [Name, Shown]) :- shown_value(Value, Shown).
+
+shown_value(Value, Shown) :-
+    (   var(Value) -> Shown = [word(text), '_']
+    ;   Value = '$note'(Id), integer(Id), known(Id, _, _, _) -> Shown = [word(note), Id]
+    ;   is_list(Value) -> maplist(shown_value, Value, Items), Shown = [word(list), Items]
+    ;   ( rational(Value) ; float(Value), abs(Value) < inf ) -> Shown = [word(number), Value]
+    ;   format(string(Text), "~W", [Value, [portray_goal(server:portray_note), spacing(next_argument), cycles(true)]]),
+        Shown = [word(text), Text]
+    ).
+
+portray_note('$note'(Id), _) :-
+    known(Id, Voice, span(_, _, Bar, _, _, _, _), Pitch), format("~w (voice ~w, bar ~w)", [Pitch, Voice, Bar]).

@@ -1,0 +1,229 @@
+:- module(vocabulary,
+          [ note/1, cantus/1, counterpoint/1, voice/2,
+            onset/2, duration/2, bar/2, beat/2, strong/1, tied/1, first_note/1, last_note/1,
+            sounding/3, lowest/2, outer/1,
+            pitch/2, midi/2, pitch_class/2,
+            interval/3, simple_interval/3, steps/3, semitones/3, direction/3,
+            step/2, leap/2, consonant/2, dissonant/2, perfect/2, imperfect/2,
+            motion/5, suspension/4, climax/1, compass/2, highest_pitch/2, lowest_pitch/2,
+            species/2, mode/2, degree/3, leading_note/1, in_scale/1, ficta/2,
+            voices/1, bars/1, metre/1, bar_length/1, range/3
+          ]).
+:- reexport(score, [next/2, together/2]).
+:- reexport(modes, [mode_name/1, mode_scale/3, signature/3, ficta/4, voice_range/3]).
+:- reexport(rhythms).
+:- reexport(cantus_firmi).
+:- use_module(library(lists)).
+:- use_module(score, except([next/2, together/2, sounding/3])).
+:- use_module(modes, [degree_of/4, standing/4]).
+:- use_module(pitch).
+
+/** <module> What rule files and queries can say about music
+
+Everything exported here is open to rule files; docs/vocabulary.md describes it.
+The grounder interprets these clauses as it does a user's helpers, so each
+definition serves checking and solving alike.
+*/
+
+                /*******************************
+                *            SETTING           *
+                *******************************/
+
+voices(Count) :- setting(voices(Count)).
+bars(Count) :- setting(bars(Count)).
+metre(Metre) :- setting(metre(Metre)).
+bar_length(Quarters) :- setting(bar_length(Quarters)).
+species(Voice, Species) :- setting(species(Voice, Species)).
+mode(Final, Name) :- setting(mode(Final, Name)).
+range(Voice, Lowest, Highest) :- setting(range(Voice, Lowest, Highest)).
+
+voice_number(Voice) :- voices(Count), between(1, Count, Number), Voice = Number.
+
+outer(Voice) :- voices(Count), sort([1, Count], Outer), member(Voice, Outer).
+
+                /*******************************
+                *        NOTES AND TIME        *
+                *******************************/
+
+note(N) :- all_voices(Voices), note_in(Voices, N).
+cantus(N) :- setting(cantus(Voice)), note_in([Voice], N).
+counterpoint(N) :- setting(counterpoints(Voices)), note_in(Voices, N).
+
+all_voices(Voices) :- voices(Count), numlist(1, Count, Voices).
+
+voice(N, Voice) :-
+    ( var(Voice) -> given(N), voice_number(Voice) ; true ),
+    note_in([Voice], N).
+
+given(N) :- ( var(N) -> note(N) ; true ).
+
+onset(N, Time) :- given(N), timed(span_onset, N, Time).
+duration(N, Length) :- given(N), timed(span_duration, N, Length).
+bar(N, Bar) :- given(N), timed(span_bar, N, Bar).
+beat(N, Quarter) :- given(N), timed(span_beat, N, Quarter).
+strong(N) :- given(N), timed(span_strong, N, true).
+tied(N) :- given(N), timed(span_tied, N, true).
+first_note(N) :- given(N), timed(span_opens, N, true).
+last_note(N) :- given(N), timed(span_closes, N, true).
+
+span_onset(span(Onset, _, _, _, _, _, _), Onset).
+span_duration(span(Onset, End, _, _, _, _, _), Length) :- Length is End - Onset.
+span_bar(span(_, _, Bar, _, _, _, _), Bar).
+span_beat(span(_, _, _, Beat, _, _, _), Beat).
+span_tied(span(_, _, Bar, _, LastBar, _, _), true) :- LastBar > Bar.
+span_opens(span(_, _, _, _, _, Opens, _), Opens).
+span_closes(span(_, _, _, _, _, _, Closes), Closes).
+span_strong(span(_, _, _, Beat, _, _, _), true) :- ( Beat == 1 -> true ; Beat == 5, bar_length(8) ).
+
+sounding(Voice, Time, N) :-
+    ( var(Time) -> moment(Time) ; number(Time) ),
+    (   var(Voice), nonvar(N) -> voice(N, Voice) ; true ),
+    score:sounding(Voice, Time, N).
+
+% Of two notes at one pitch, that of the voice written lower counts.
+lowest(Time, N) :-
+    sounding(Voice, Time, N),
+    \+ ( voice_number(Other), Other \== Voice,
+         sounding(Other, Time, Rival),
+         ( direction(N, Rival, down) ; Other > Voice, direction(N, Rival, same) )
+       ),
+    \+ ( chord_mate(N, Mate), sounding(Voice, Time, Mate), direction(N, Mate, down) ).
+
+                /*******************************
+                *      PITCH AND INTERVALS     *
+                *******************************/
+
+% An open argument ranges over the score's notes, or over all pitches when
+% there is no score or the other argument is a pitch.
+sound(X) :-
+    (   nonvar(X) -> true
+    ;   voices(_) -> note(X)
+    ;   spelled(X, _, _, _, _)
+    ).
+
+sounds(A, B) :-
+    (   nonvar(A), nonvar(B) -> true
+    ;   atom(A) -> spelled(B, _, _, _, _)
+    ;   atom(B) -> spelled(A, _, _, _, _)
+    ;   sound(A), sound(B)
+    ).
+
+pitch(N, Pitch) :- sound(N), pitched(spelling, N, Pitch).
+midi(N, Number) :- sound(N), pitched(midi_of, N, Number).
+pitch_class(N, Class) :- sound(N), pitched(class_of, N, Class).
+
+spelling(Pitch, Pitch) :- is_pitch(Pitch).
+
+interval(A, B, Interval) :- sounds(A, B), related(interval_between, A, B, Interval).
+simple_interval(A, B, Interval) :- sounds(A, B), related(simple_interval_between, A, B, Interval).
+steps(A, B, Steps) :- sounds(A, B), related(steps_between, A, B, Steps).
+semitones(A, B, Semitones) :- sounds(A, B), related(semitones_between, A, B, Semitones).
+direction(A, B, Direction) :- sounds(A, B), related(direction_between, A, B, Direction).
+step(A, B) :- sounds(A, B), related(kind_of_move, A, B, step).
+leap(A, B) :- sounds(A, B), related(kind_of_move, A, B, leap).
+perfect(A, B) :- sounds(A, B), related(kind_of_sound, A, B, perfect).
+imperfect(A, B) :- sounds(A, B), related(kind_of_sound, A, B, imperfect).
+dissonant(A, B) :- sounds(A, B), related(kind_of_sound, A, B, dissonant).
+consonant(A, B) :- sounds(A, B), related(agreeing, A, B, true).
+
+agreeing(A, B, true) :- kind_of_sound(A, B, Kind), Kind \== dissonant.
+
+                /*******************************
+                *        PLACE IN THE MODE     *
+                *******************************/
+
+degree(N, Degree, Alteration) :-
+    mode(Final, Mode), sound(N),
+    pitched(degree_of(Final, Mode), N, Degree/Alteration).
+
+leading_note(N) :- mode(Final, _), sound(N), pitched(degree_of(Final, major), N, 7/0).
+
+in_scale(N) :-
+    sound(N),
+    (   setting(scale(Names))
+    ->  pitched(named_in(Names), N, true)
+    ;   degree(N, _, 0)
+    ).
+
+named_in(Names, Pitch, true) :-
+    (   Names == chromatic -> true ; spelled(Pitch, Name, _, _, _), memberchk(Name, Names) ).
+
+ficta(N, Use) :-
+    \+ setting(scale(_)),
+    mode(Final, Mode), sound(N),
+    pitched(standing(Final, Mode), N, Use),
+    memberchk(Use, [cadence, anywhere]).
+
+                /*******************************
+                *          WHOLE LINES         *
+                *******************************/
+
+climax(N) :-
+    voice(N, Voice),
+    extreme(highest, Voice, Top),
+    related(direction_between, N, Top, same).
+
+highest_pitch(Voice, Pitch) :- voice_number(Voice), extreme(highest, Voice, Top), pitched(spelling, Top, Pitch).
+lowest_pitch(Voice, Pitch) :- voice_number(Voice), extreme(lowest, Voice, Foot), pitched(spelling, Foot, Pitch).
+
+compass(Voice, Steps) :-
+    voice_number(Voice),
+    extreme(lowest, Voice, Foot), extreme(highest, Voice, Top),
+    related(steps_between, Foot, Top, Steps).
+
+                /*******************************
+                *           TWO VOICES         *
+                *******************************/
+
+motion(L1, U1, L2, U2, Kind) :-
+    (   atom(L1) -> true ; successive(L1, U1, L2, U2) ),
+    direction(L1, L2, Below), direction(U1, U2, Above),
+    (   Below == same -> Above \== same, Kind = oblique
+    ;   Above == same -> Kind = oblique
+    ;   Below \== Above -> Kind = contrary
+    ;   steps(L1, L2, Steps), steps(U1, U2, Steps) -> Kind = parallel
+    ;   Kind = similar
+    ).
+
+successive(L1, U1, L2, U2) :-
+    (   var(L1), var(U1), \+ ( var(L2), var(U2) )
+    ->  together(L2, U2), stays_or_moves(L1, L2), stays_or_moves(U1, U2), together(L1, U1)
+    ;   together(L1, U1), stays_or_moves(L1, L2), stays_or_moves(U1, U2), together(L2, U2)
+    ),
+    L1-U1 \== L2-U2.
+
+stays_or_moves(A, B) :- ( var(A) -> ( next(A, B) ; A = B ) ; ( A = B ; next(A, B) ) ).
+
+suspension(Against, Held, Resolution, From-To) :-
+    (   nonvar(Against), var(Held) -> meets(Against, Held) ; given(Held), meets(Held, Against) ),
+    onset(Against, Struck), onset(Held, Prepared), Prepared < Struck,
+    dissonant(Held, Against),
+    resolution(Held, Against, Resolution),
+    related(figure, Held, Against, From-To).
+
+meets(N, Other) :- ( together(N, Other) ; together(Other, N) ).
+
+% The resolution may be delayed by a weak quarter or by two eighths.
+resolution(Held, Against, Resolution) :-
+    next(Held, Next),
+    (   ornament(Next, After), resolves(Held, Against, After)
+    ->  Resolution = After
+    ;   resolves(Held, Against, Next), Resolution = Next
+    ).
+
+ornament(N, After) :-
+    timed(span_beat, N, Beat), integer(Beat), Beat mod 2 =:= 0,
+    (   duration(N, 1), next(N, After)
+    ;   duration(N, 1r2), next(N, Second), duration(Second, 1r2), next(Second, After)
+    ).
+
+resolves(Held, Against, N) :- steps(Held, N, -1), meets(N, Against), consonant(N, Against).
+
+% A ninth above is 9-8, but any second below is 2-3.
+figure(Held, Against, From-To) :-
+    steps_between(Against, Held, Steps),
+    Number is abs(Steps) mod 7 + 1,
+    (   Steps < 0 -> From = Number, To is From + 1
+    ;   Number =< 2, Steps >= 7 -> From is Number + 7, To is From - 1
+    ;   From = Number, To is From - 1
+    ).

@@ -1,0 +1,14 @@
+% Two-voice species counterpoint as Fux writes it in Gradus ad Parnassum.
+%
+% What he never does is an error. Textbook rules that his own solutions break are
+% warnings with a cost in bits, and what makes a line worth singing is a gain.
+
+:- extends('topics/mode.pl').
+:- extends('topics/melody.pl').
+:- extends('topics/line.pl').
+:- extends('topics/motion.pl').
+:- extends('topics/dissonance.pl').
+:- extends('topics/rhythm.pl').
+:- extends('topics/cadence.pl').
+:- extends('topics/cantus.pl').
+:- most_voices(2).

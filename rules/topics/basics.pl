@@ -1,0 +1,49 @@
+% Words that the other files share. This file has no rules.
+
+% N is a note of the counterpoint, in one of these species.
+in_species(N, List) :-
+    species(Voice, Species), memberchk(Species, List),
+    voice(N, Voice), counterpoint(N).
+
+% Other is a note of the other voice that sounds during N.
+against(N, Other) :- together(Other, N) ; together(N, Other).
+
+% Other is sounding when N starts.
+meets(N, Other) :- against(N, Other), onset(Other, Since), onset(N, Start), Since =< Start.
+
+% N and Other start together.
+struck_with(N, Other) :- against(N, Other), onset(Other, Start), onset(N, Start).
+
+% N is still held when Other starts.
+held_against(N, Other) :- against(N, Other), onset(Other, Later), onset(N, Start), Start < Later.
+
+% N is dissonant when it starts.
+clashes(N) :- meets(N, Other), dissonant(N, Other).
+
+% The counterpoint goes from A to B just as the other voice goes from C to D.
+both_move(A, B, C, D) :- counterpoint(B), struck_with(B, D), next(C, D), next(A, B).
+
+% The two notes make a fifth, or an octave or unison, perhaps with octaves added.
+fifth(A, B) :- simple_interval(A, B, p5).
+octave(A, B) :- simple_interval(A, B, Interval), memberchk(Interval, [p1, p8]).
+
+% The melody goes up, or down, from A to B.
+moves(A, B, Way) :- direction(A, B, Way), Way \== same.
+
+opposite(up, down).
+opposite(down, up).
+
+% A to B is a leap of a fourth or more.
+wide_leap(A, B) :- steps(A, B, Steps), abs(Steps) >= 3.
+
+% Lengths and beats as in 4/4: a bar has two half notes, or three in triple time.
+quarter_length(Quarter) :-
+    metre(Beats/_), bar_length(Bar),
+    ( memberchk(Beats, [3, 9]) -> Quarter is Bar rdiv 6 ; Quarter is Bar rdiv 4 ).
+
+lasts(N, Quarters) :- quarter_length(Quarter), duration(N, Length), Quarters is Length rdiv Quarter.
+on_quarter(N, Number) :- quarter_length(Quarter), beat(N, Beat), Number is (Beat - 1) rdiv Quarter + 1.
+
+quarter(N) :- lasts(N, 1).
+eighth(N) :- lasts(N, 1r2).
+accented(N) :- on_quarter(N, Number), memberchk(Number, [1, 3, 5]).

@@ -1,0 +1,42 @@
+% The cantus firmus itself, or a lone line of whole notes. Published ones break
+% each of these rules, so they only warn, and any cantus can still be solved.
+
+:- extends('basics.pl').
+
+% N belongs to a cantus, with or without a counterpoint.
+firm(N) :- cantus(N).
+firm(N) :- voices(1), in_species(N, [1]).
+
+%!  cantus_frame
+%   A cantus begins and ends on the final.
+avoid(cantus_frame, 12, [N]) :- firm(N), ( first_note(N) ; last_note(N) ), \+ degree(N, 1, 0).
+
+message(cantus_frame, "The cantus begins or ends on {1}, which is not the final.").
+breaks(cantus_frame, "F4 G4 E4 D4").
+keeps(cantus_frame, "D4 F4 E4 D4").
+
+%!  cantus_ending
+%   A cantus reaches its last note by a step down.
+avoid(cantus_ending, 12, [A, B]) :- firm(B), last_note(B), next(A, B), \+ steps(A, B, -1).
+
+message(cantus_ending, "The cantus ends {1} {2}, not with a step down.").
+breaks(cantus_ending, "D4 E4 F4 D4").
+keeps(cantus_ending, "D4 F4 E4 D4").
+
+%!  cantus_leap
+%   A cantus avoids the leaps that a counterpoint may not make.
+avoid(cantus_leap, 4, [A, B]) :-
+    cantus(A), next(A, B), interval(A, B, Interval),
+    \+ memberchk(Interval, [p1, min2, maj2, min3, maj3, p4, p5, min6, p8]).
+
+message(cantus_leap, "The cantus moves from {1} to {2}, which is hard to sing.").
+breaks(cantus_leap, "A4 G4; F4 B3").
+keeps(cantus_leap, "A4 G4; F4 C4").
+
+%!  cantus_licence
+%   A cantus has no accidentals and no repeated notes.
+avoid(cantus_licence, 6, [N]) :- voices(1), firm(N), ( ficta(N, _) ; next(Before, N), steps(Before, N, 0) ).
+
+message(cantus_licence, "{1} is an accidental or a repeated note, which a cantus does without.").
+breaks(cantus_licence, "D4 F4 F4 E4 D4").
+keeps(cantus_licence, "D4 F4 G4 E4 D4").

@@ -1,0 +1,123 @@
+% Where a dissonance may stand, and how it is reached and left.
+
+:- extends('basics.pl').
+
+%!  struck_dissonance
+%   Notes that start together are consonant: a unison, third, fifth, sixth or octave.
+forbid(struck_dissonance, [N, Other]) :- counterpoint(N), struck_with(N, Other), dissonant(N, Other).
+
+message(struck_dissonance, "{1} and {2} are struck together, and are dissonant.").
+breaks(struck_dissonance, "A4 A4; D4 E4").
+keeps(struck_dissonance, "A4 G4; D4 E4").
+
+%!  loose_dissonance
+%   A dissonance off the downbeat passes by step between two notes. In quarters it may also be
+%   a lower neighbour, the second note of a cambiata, or an anticipation. A tied note starts consonant.
+forbid(loose_dissonance, [N, Other]) :-
+    counterpoint(N), meets(N, Other), dissonant(N, Other), \+ struck_with(N, Other),
+    \+ excused(N).
+
+excused(N) :- \+ tied(N), \+ in_species(N, [1]), passes(N).
+excused(N) :- in_species(N, [3, 5]), short(N), ( lower_neighbour(N) ; cambiata(N) ).
+excused(N) :- in_species(N, [5]), short(N), \+ accented(N), comes_and_goes(N, -1, 0).
+
+short(N) :- lasts(N, Quarters), Quarters =< 1.
+
+comes_and_goes(N, In, Out) :- next(Before, N), steps(Before, N, In), next(N, After), steps(N, After, Out).
+
+passes(N) :- comes_and_goes(N, 1, 1) ; comes_and_goes(N, -1, -1).
+lower_neighbour(N) :- comes_and_goes(N, -1, 1).
+
+% A step down to N, a third down, and a step up.
+cambiata(N) :-
+    quarter(N), \+ accented(N), comes_and_goes(N, -1, -2),
+    next(N, Third), next(Third, Fourth), steps(Third, Fourth, 1).
+
+message(loose_dissonance, "{1} is dissonant against {2}, and does not pass by step between its neighbours.").
+breaks(loose_dissonance, "A4/2 E4/2 | G4; D4 E4").
+breaks(loose_dissonance, "F4/4 G4/4 F4/4 D4/4 | G4; D4 E4").
+keeps(loose_dissonance, "F4/2 G4/2 | A4; D4 F4").
+keeps(loose_dissonance, "D5/4 C5/4 A4/4 B4/4 | C5; D4 E4").
+
+%!  two_dissonances
+%   A dissonance stands between consonances. Only eighths may join two.
+forbid(two_dissonances, [A, B]) :-
+    in_species(A, [2, 3, 4, 5]), \+ eighth(A), clashes(A), \+ tied(A),
+    next(A, B), \+ eighth(B), \+ strong(B), clashes(B), moves(A, B, _).
+
+message(two_dissonances, "{1} and {2} are both dissonant.").
+breaks(two_dissonances, "D4/4 E4/4 F4/4 G4/4 | A4; B3 F4").
+keeps(two_dissonances, "F4/4 G4/4 A4/4 B4/4 | C5; D4 E4").
+
+%!  dissonant_neighbour
+%   Fux prefers a passing note to a dissonant lower neighbour.
+avoid(dissonant_neighbour, 1.5, [N]) :-
+    in_species(N, [3, 5]), quarter(N), lower_neighbour(N), clashes(N).
+
+message(dissonant_neighbour, "{1} is a dissonant lower neighbour.").
+breaks(dissonant_neighbour, "A4/4 G4/4 A4/4 B4/4 | C5; D4 E4").
+keeps(dissonant_neighbour, "B4/4 A4/4 B4/4 D5/4 | C5; D4 E4").
+
+%!  accented_dissonance
+%   A dissonance on the third quarter is allowed, but is better kept for falling lines.
+avoid(accented_dissonance, 1.5, [N]) :-
+    in_species(N, [3, 5]), quarter(N), accented(N), \+ strong(N), clashes(N),
+    \+ comes_and_goes(N, -1, -1).
+
+message(accented_dissonance, "{1} is dissonant on an accented quarter.").
+breaks(accented_dissonance, "A4/4 B4/4 C5/4 D5/4 | E5; D4 C4").
+keeps(accented_dissonance, "D5/4 C5/4 B4/4 A4/4 | G4; D4 E4").
+
+%!  unresolved_suspension
+%   A tied note that becomes dissonant falls by step to a consonance.
+forbid(unresolved_suspension, [N, Other]) :-
+    counterpoint(N), held_against(N, Other), dissonant(N, Other), \+ suspension(Other, N, _, _).
+
+message(unresolved_suspension, "The tied {1} is dissonant against {2}, and does not fall by step to a consonance.").
+breaks(unresolved_suspension, "r/2 D5/2~ | D5/2 E5/2 | F5; F4 E4 D4").
+keeps(unresolved_suspension, "r/2 D5/2~ | D5/2 C5/2 | D5; F4 E4 D4").
+keeps(unresolved_suspension, "r/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4").
+
+%!  seventh_to_octave
+%   In the lower voice, a seventh never resolves to an octave.
+forbid(seventh_to_octave, [N, Other]) :- counterpoint(N), suspension(Other, N, _, 7-8).
+
+message(seventh_to_octave, "The tied {1} below {2} resolves from a seventh to an octave.").
+breaks(seventh_to_octave, "cantus: F4 E4 D4; r/2 F3/2~ | F3/2 E3/2 | F3").
+keeps(seventh_to_octave, "cantus: F4 E4 D4; r/2 D4/2~ | D4/2 C#4/2 | D4").
+
+%!  delayed_octaves
+%   A suspension that resolves to an octave or unison is not prepared by one.
+forbid(delayed_octaves, [N, Resolution]) :-
+    counterpoint(N), suspension(Other, N, Resolution, _), octave(Resolution, Other),
+    meets(N, Before), octave(N, Before).
+
+message(delayed_octaves, "{1} and its resolution {2} are consecutive octaves, only delayed by the tie.").
+breaks(delayed_octaves, "r/2 F5/2~ | F5/2 E5/2 | F5; F4 E4 D4").
+keeps(delayed_octaves, "r/2 F5/2~ | F5/2 E5/2 | F5; D4 E4 D4").
+
+%!  hollow_suspension
+%   9-8, 2-1 and 4-5 resolve to a bare perfect consonance; 7-6, 4-3 and 2-3 are better.
+avoid(hollow_suspension, 2, [N, Other]) :-
+    counterpoint(N), suspension(Other, N, _, Figure), memberchk(Figure, [9-8, 2-1, 4-5]).
+
+message(hollow_suspension, "The tied {1} resolves to a perfect consonance with {2}.").
+breaks(hollow_suspension, "r/2 F5/2~ | F5/2 E5/2 | F5; D4 E4 D4").
+keeps(hollow_suspension, "r/2 D5/2~ | D5/2 C5/2 | D5; F4 E4 D4").
+
+%!  hasty_resolution
+%   A suspension resolves on the third quarter, however it is decorated.
+avoid(hasty_resolution, 4, [N, Resolution]) :-
+    in_species(N, [5]), suspension(_, N, Resolution, _), \+ accented(Resolution).
+
+message(hasty_resolution, "The tied {1} resolves to {2} before the third quarter.").
+breaks(hasty_resolution, "r/2 D5/2~ | D5/4 C5/4 B4/4 G4/4 | A4; F4 E4 D4").
+keeps(hasty_resolution, "r/2 D5/2~ | D5/4 C5/8 B4/8 C5/2 | D5; F4 E4 D4").
+
+%!  good_suspension
+%   7-6 and 4-3 above the cantus, and 2-3 below it, are what the ties are for.
+prefer(good_suspension, 1.5, [N, Other]) :-
+    in_species(N, [4, 5]), suspension(Other, N, _, Figure), memberchk(Figure, [7-6, 4-3, 2-3]).
+
+breaks(good_suspension, "r/2 D5/2~ | D5/2 C5/2 | D5; F4 E4 D4").
+keeps(good_suspension, "r/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4").

@@ -1,0 +1,75 @@
+% The shape of the whole line: what keeps it from being correct but dull.
+
+:- extends('basics.pl').
+
+%!  repeated_climax
+%   The highest note should be reached only once.
+at_most(repeated_climax, 1, [N]) :- counterpoint(N), climax(N).
+:- weight(repeated_climax, 2).
+
+message(repeated_climax, "The highest note, {1}, comes more than once.").
+breaks(repeated_climax, "D4 A4 G4 A4 F4").
+keeps(repeated_climax, "D4 A4 G4 E4 F4").
+
+%!  wide_range
+%   The line should stay within a tenth.
+at_most(wide_range, 0, [N]) :- counterpoint(N), climax(N), voice(N, Voice), compass(Voice, Steps), Steps > 9.
+:- weight(wide_range, 3).
+
+message(wide_range, "The line spans more than a tenth, up to {1}.").
+breaks(wide_range, "C4 G4 C5 F5 E5").
+keeps(wide_range, "C4 G4 C5 E5 D5").
+
+%!  narrow_range
+%   A line of some length should span at least a sixth, or an octave if it moves quickly.
+at_most(narrow_range, 0, [N]) :-
+    bars(Bars), Bars >= 8,
+    species(Voice, Species), memberchk(Species-Least, [1-5, 2-7, 3-8, 4-5, 5-7]),
+    voice(N, Voice), counterpoint(N), climax(N), compass(Voice, Steps), Steps < Least.
+:- weight(narrow_range, 3).
+
+message(narrow_range, "The line keeps to a narrow range, and rises no higher than {1}.").
+breaks(narrow_range, "D4 E4 F4 E4 G4 F4 E4 D4").
+keeps(narrow_range, "D4 A4 Bb4 A4 G4 F4 E4 D4").
+
+%!  seesaw
+%   The melody should not rock back and forth between two notes.
+avoid(seesaw, 3.5, [A, B, C, D]) :-
+    counterpoint(A), next(A, B), next(B, C), next(C, D),
+    steps(A, B, Steps), Steps =\= 0, steps(C, B, Steps), steps(C, D, Steps).
+
+message(seesaw, "The melody rocks between {1} and {2}.").
+breaks(seesaw, "A4 G4 A4 G4").
+keeps(seesaw, "A4 G4 A4 B4").
+
+%!  circling
+%   In quick notes, the melody should not come back to one note three times over.
+avoid(circling, 2.5, [A, C, E]) :-
+    counterpoint(A), returns(A, C), returns(C, E).
+
+returns(A, C) :- next(A, B), next(B, C), steps(A, B, Steps), Steps =\= 0, steps(C, B, Steps).
+
+message(circling, "The melody keeps coming back to {1}.").
+breaks(circling, "A4 G4 A4 B4 A4").
+keeps(circling, "A4 G4 A4 B4 C5").
+
+%!  balanced_leap
+%   A leap that is approached and left by step, turning back, gives the line life.
+prefer(balanced_leap, Gain, [A, B]) :-
+    species(Voice, Species), memberchk(Species-Gain, [1-1.5, 2-1.5, 3-1.5, 4-1.5, 5-1.5]),
+    voice(A, Voice), counterpoint(A),
+    next(A, B), leap(A, B), moves(A, B, Way),
+    next(B, C), step(B, C), \+ direction(B, C, Way),
+    \+ ( next(Before, A), leap(Before, A) ).
+
+breaks(balanced_leap, "E4 D4 A4 G4").
+keeps(balanced_leap, "E4 D4 A4 B4").
+
+%!  sweep_of_steps
+%   Three steps in one direction take the line somewhere.
+prefer(sweep_of_steps, 0.5, [A, B, C, D]) :-
+    in_species(A, [2, 3, 5]), member(Step, [-1, 1]),
+    next(A, B), steps(A, B, Step), next(B, C), steps(B, C, Step), next(C, D), steps(C, D, Step).
+
+breaks(sweep_of_steps, "D4/4 E4/4 F4/4 G4/4 | A4").
+keeps(sweep_of_steps, "D4/4 E4/4 F4/4 E4/4 | F4").

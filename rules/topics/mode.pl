@@ -1,0 +1,82 @@
+% Which notes the counterpoint may use.
+
+:- extends('basics.pl').
+
+%!  foreign_note
+%   The counterpoint keeps to the notes of the mode, with the usual ficta: the leading
+%   note, and B flat in the D and F modes.
+forbid(foreign_note, [N]) :- counterpoint(N), \+ in_scale(N), \+ ficta(N, _).
+
+message(foreign_note, "{1} does not belong to the mode.").
+breaks(foreign_note, "A4 Ab4 G4 F4; D4 F4 E4 D4", [mode(d, dorian)]).
+keeps(foreign_note, "A4 Bb4 C#5 D5; D4 G4 E4 D4", [mode(d, dorian)]).
+
+%!  early_leading_note
+%   In the D and A modes, notes are only raised for the final cadence.
+forbid(early_leading_note, [N]) :-
+    counterpoint(N), ficta(N, cadence),
+    \+ in_cadence(N),
+    \+ ( degree(N, 6, 1), next(N, Leading), in_cadence(Leading) ).
+
+in_cadence(N) :- bars(Last), bar(N, Bar), Bar >= Last - 1.
+
+message(early_leading_note, "{1} is raised before the final cadence.").
+breaks(early_leading_note, "D5 C#5 D5 B4 C#5 D5; D4 E4 F4 G4 E4 D4", [mode(d, dorian)]).
+keeps(early_leading_note, "D5 C5 D5 B4 C#5 D5; D4 E4 F4 G4 E4 D4", [mode(d, dorian)]).
+
+%!  raised_sixth
+%   The sixth degree is only raised on the way to the leading note.
+forbid(raised_sixth, [N]) :-
+    counterpoint(N), ficta(N, _), degree(N, 6, 1),
+    \+ ( next(N, Leading), leading_note(Leading) ).
+
+message(raised_sixth, "The raised sixth degree, {1}, does not go on to the leading note.").
+breaks(raised_sixth, "E4 F#4 E4; C4 D4 C4", [mode(a, minor)]).
+keeps(raised_sixth, "F#4 G#4 A4; D4 B3 A3", [mode(a, minor)]).
+
+%!  accidental
+%   Away from the cadence, an accidental is a licence. Use it to avoid a tritone.
+avoid(accidental, Cost, [N]) :-
+    counterpoint(N), ficta(N, anywhere),
+    \+ ( degree(N, _, 1), in_cadence(N) ),
+    ( mode(_, Mode), memberchk(Mode, [lydian, minor]) -> Cost = 1 ; Cost = 3 ).
+
+message(accidental, "{1} is an accidental away from the cadence.").
+breaks(accidental, "A4 Bb4 A4 C#5 D5; D4 G4 F4 E4 D4", [mode(d, dorian)]).
+keeps(accidental, "A4 B4 D5 C#5 D5; D4 G4 F4 E4 D4", [mode(d, dorian)]).
+
+%!  unresolved_leading_note
+%   A raised leading note rises to the final.
+avoid(unresolved_leading_note, 4, [N, After]) :-
+    counterpoint(N), ficta(N, _), leading_note(N),
+    next(N, After), \+ steps(N, After, 1).
+
+message(unresolved_leading_note, "The leading note {1} goes to {2} instead of rising to the final.").
+breaks(unresolved_leading_note, "A4 G#4 E4; A3 B3 C4", [mode(a, minor)]).
+keeps(unresolved_leading_note, "A4 G#4 A4; A3 B3 C4", [mode(a, minor)]).
+
+%!  false_relation
+%   The natural and the altered form of a note should not be heard close together.
+avoid(false_relation, 3, [A, B]) :-
+    counterpoint(A), next(A, Between),
+    ( next(Between, B) ; next(Between, Further), next(Further, B) ),
+    two_forms(A, B).
+avoid(false_relation, 3, [N, Other]) :-
+    counterpoint(N), ficta(N, _), struck_with(N, Partner),
+    next(Other, Partner), two_forms(N, Other).
+
+two_forms(A, B) :- simple_interval(A, B, Interval), memberchk(Interval, [aug1, dim8, aug8]).
+
+message(false_relation, "{1} and {2} are heard close together.").
+breaks(false_relation, "C5 B4 C#5 D5; A4 G4 E4 D4").
+keeps(false_relation, "A4 B4 C#5 D5; A4 G4 E4 D4").
+
+%!  out_of_range
+%   A voice that has been given a range stays within it.
+forbid(out_of_range, [N]) :-
+    range(Voice, Lowest, Highest), voice(N, Voice), counterpoint(N),
+    ( direction(Lowest, N, down) ; direction(Highest, N, up) ).
+
+message(out_of_range, "{1} lies outside the voice's range.").
+breaks(out_of_range, "range=C4:C5: A4 D5; D4 F4").
+keeps(out_of_range, "range=C4:C5: A4 C5; D4 F4").

@@ -1,0 +1,148 @@
+% The rhythm of each species.
+
+:- extends('basics.pl').
+
+%!  wrong_rhythm
+%   Each species keeps to its notes: one against one, halves, quarters, or syncopated halves.
+%   Fifth species mixes them, with eighths on weak quarters. The last note fills its bar.
+forbid(wrong_rhythm, [N]) :-
+    in_species(N, [1]), against(N, Other), \+ struck_with(N, Other).
+forbid(wrong_rhythm, [N]) :-
+    species(Voice, Species), Species > 1, voice(N, Voice), counterpoint(N),
+    (   last_note(N) -> \+ ( strong(N), \+ short_of_a_bar(N) )
+    ;   \+ fits(Species, N)
+    ).
+
+short_of_a_bar(N) :- bar_length(Bar), duration(N, Length), Length < Bar.
+whole_bar(N) :- strong(N), bar_length(Bar), duration(N, Bar).
+half(N) :- lasts(N, 2), accented(N).
+syncope(N, Quarters) :- tied(N), lasts(N, Quarters), quarter_length(Quarter), bar_length(Bar),
+    on_quarter(N, Number), Number =:= Bar rdiv Quarter - 1.
+
+fits(2, N) :- half(N) ; whole_bar(N), next(N, Last), last_note(Last).
+fits(3, N) :- quarter(N).
+fits(4, N) :- half(N) ; syncope(N, 4) ; fits(2, N).
+fits(5, N) :- half(N) ; whole_bar(N) ; syncope(N, 4) ; syncope(N, 3) ; strong(N), lasts(N, 3).
+fits(5, N) :- quarter(N), on_quarter(N, Number), integer(Number).
+fits(5, N) :- eighth(N), on_quarter(N, Number), floor(Number) mod 2 =:= 0.
+
+message(wrong_rhythm, "{1} has a length or a place that this species does not allow.").
+breaks(wrong_rhythm, "A4/2 B4/4 C5/4 | D5; D4 F4", [species(2)]).
+breaks(wrong_rhythm, "A4/8 B4/8 C5/4 D5/2 | D5; D4 F4", [species(5)]).
+breaks(wrong_rhythm, "A4 A4/2 D5/2 C5; D4 F4 E4", [species(1)]).
+keeps(wrong_rhythm, "A4/4 B4/8 C5/8 D5/2~ | D5/2 C5/2 | D5; D4 E4 D4", [species(5)]).
+
+%!  opening_rest
+%   Fourth species opens with a half rest. Second and fifth species may, and third species
+%   may open with a quarter rest. First species has none.
+forbid(opening_rest, [N]) :-
+    species(Voice, Species), voice(N, Voice), counterpoint(N), first_note(N), against(N, _),
+    memberchk(Species-Rests, [1-[0], 2-[0, 2], 3-[0, 1], 4-[2], 5-[0, 1, 2]]),
+    \+ ( quarter_length(Quarter), member(Rest, Rests), Start is Rest * Quarter, onset(N, Start) ).
+
+message(opening_rest, "{1} does not enter after the rest that this species opens with.").
+breaks(opening_rest, "D5/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4", [species(4)]).
+keeps(opening_rest, "r/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4", [species(4)]).
+
+%!  rest_inside
+%   Once it has entered, the counterpoint sings to the end without a rest.
+forbid(rest_inside, [N]) :- counterpoint(N), \+ last_note(N), \+ next(N, _).
+forbid(rest_inside, [N]) :- counterpoint(N), last_note(N), cantus_goes_on(N).
+
+cantus_goes_on(N) :- against(N, Other), next(Other, After), \+ against(N, After).
+
+message(rest_inside, "The counterpoint rests after {1}.").
+breaks(rest_inside, "A4 r G4; D4 F4 E4").
+keeps(rest_inside, "A4 A4 G4; D4 F4 E4").
+
+%!  late_entry
+%   Entering after a half rest lets the cantus be heard first.
+prefer(late_entry, 2, [N]) :- in_species(N, [2, 5]), first_note(N), \+ strong(N).
+
+breaks(late_entry, "r/2 A4/2 | D5; D4 F4").
+keeps(late_entry, "D4/2 A4/2 | D5; D4 F4").
+
+%!  broken_chain
+%   In fourth species every upbeat is tied over, unless there is no other way.
+avoid(broken_chain, Cost, [N]) :-
+    in_species(N, [4]), next(N, After), strong(After), \+ last_note(After),
+    ( next(Before, N), strong(Before) -> Cost = 8 ; Cost = 5 ).
+
+message(broken_chain, "{1} is not tied over, which breaks the chain of syncopes.").
+breaks(broken_chain, "r/2 A4/2 | D5/2 C5/2 | B4; D4 F4 G4", [species(4)]).
+keeps(broken_chain, "r/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4", [species(4)]).
+
+%!  leaping_eighths
+%   Eighths come in pairs that move by step.
+forbid(leaping_eighths, [A, B]) :- in_species(A, [5]), eighth(A), next(A, B), eighth(B), \+ step(A, B).
+
+message(leaping_eighths, "The eighths {1} and {2} do not move by step.").
+breaks(leaping_eighths, "A4/4 B4/8 D5/8 A4/2 | G4; D4 E4").
+keeps(leaping_eighths, "A4/4 B4/8 C5/8 D5/2 | C5; D4 E4").
+
+%!  abrupt_eighths
+%   A pair of eighths is reached and left by step.
+avoid(abrupt_eighths, 6, [A, B]) :-
+    in_species(A, [5]), next(A, B), \+ step(A, B),
+    ( eighth(A) -> \+ eighth(B) ; eighth(B) ).
+
+message(abrupt_eighths, "The melody goes from {1} to {2}, into or out of eighths, without a step.").
+breaks(abrupt_eighths, "F4/4 B4/8 C5/8 D5/2 | C5; D4 E4").
+keeps(abrupt_eighths, "A4/4 B4/8 C5/8 D5/2 | C5; D4 E4").
+
+%!  busy_eighths
+%   Eighths are an ornament, and lose their effect when they come in neighbouring bars.
+avoid(busy_eighths, 4, [A, B]) :-
+    in_species(A, [5]), eighth(A), next(A, After), \+ eighth(After), eighth_within(4, After, B).
+
+eighth_within(Most, N, Eighth) :-
+    Most > 0, next(N, After), Fewer is Most - 1,
+    ( eighth(After) -> Eighth = After ; eighth_within(Fewer, After, Eighth) ).
+
+message(busy_eighths, "Eighths return at {2}, soon after those that end on {1}.").
+breaks(busy_eighths, "A4/4 B4/8 C5/8 D5/2 | C5/4 B4/8 A4/8 G4/2 | A4; D4 E4 D4").
+keeps(busy_eighths, "A4/4 B4/8 C5/8 D5/2 | C5/4 B4/4 G4/2 | A4; D4 E4 D4").
+
+%!  ornament
+%   A pair of eighths after a tie is the typical ornament of fifth species.
+prefer(ornament, 1.5, [Held, N]) :- in_species(Held, [5]), tied(Held), next(Held, N), eighth(N).
+
+breaks(ornament, "r/2 D5/2~ | D5/4 C5/8 B4/8 C5/2 | D5; F4 E4 D4").
+keeps(ornament, "r/2 D5/2~ | D5/4 G4/4 C5/2 | D5; F4 E4 D4").
+
+%!  halting_bar
+%   A half note that ends a bar after quicker notes should be tied over, or the line stops short.
+avoid(halting_bar, 2.5, [N]) :-
+    in_species(N, [5]), half(N), \+ strong(N), next(Before, N), lasts(Before, Quarters), Quarters =< 1,
+    next(N, After), strong(After), \+ last_note(After).
+
+message(halting_bar, "The line stops short on {1}, which follows quicker notes and is not tied over.").
+breaks(halting_bar, "F4/4 G4/4 A4/2 | G4/2 C5/2 | D5; D4 E4 D4").
+keeps(halting_bar, "F4/4 G4/4 A4/2~ | A4/2 G4/2 | F4; D4 E4 D4").
+
+%!  plain_bar
+%   In fifth species, a bar of two untied halves or one whole note falls back into an earlier species.
+avoid(plain_bar, 2, [N]) :-
+    in_species(N, [5]), strong(N), \+ last_note(N),
+    ( whole_bar(N) ; half(N), next(N, After), half(After) ).
+
+message(plain_bar, "The bar that starts on {1} has only plain notes.").
+breaks(plain_bar, "F4/2 A4/2 | G4; D4 E4", [species(5)]).
+keeps(plain_bar, "F4/2 A4/4 B4/4 | C5; D4 E4", [species(5)]).
+
+%!  same_rhythm
+%   In fifth species, one bar should not repeat the rhythm of the bar before.
+avoid(same_rhythm, 2.5, [A, B]) :-
+    in_species(A, [5]), next(Before, A), beat(A, Beat), beat(Before, Earlier), Beat =< Earlier,
+    rest_of_bar(A, Beat, Beats, B), beat(B, Beat), rest_of_bar(B, Beat, Beats, _).
+
+% After N, notes start on these beats, and then Next starts in a new bar.
+rest_of_bar(N, Beat, Beats, Next) :-
+    next(N, After), beat(After, Later),
+    (   Later > Beat -> Beats = [Later | More], rest_of_bar(After, Later, More, Next)
+    ;   Beats = [], Next = After
+    ).
+
+message(same_rhythm, "The bar with {2} repeats the rhythm of the bar with {1}.").
+breaks(same_rhythm, "r/2 A4/2 | D5/2 C5/4 B4/4 | C5/2 B4/4 A4/4 | B4; D4 F4 E4 D4").
+keeps(same_rhythm, "r/2 A4/2 | D5/2 C5/4 B4/4 | C5/4 D5/4 C5/4 A4/4 | B4; D4 F4 E4 D4").

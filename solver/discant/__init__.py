@@ -1,0 +1,52 @@
+"""Constraint and logic programming for music.
+
+Names are imported on first use, so that the command line can start Prolog before NumPy loads.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from discant.errors import DiscantError, InputError, LimitReached, PrologMissing, RuleError
+    from discant.formats.writing import write_score
+    from discant.jobs.checking import Finding, Report, check
+    from discant.jobs.querying import query
+    from discant.jobs.reasons import Conflict
+    from discant.jobs.rulebook import rules, try_examples
+    from discant.jobs.solving import Result, Solution, count, solve
+    from discant.jobs.sources import read_score
+    from discant.jobs.training import Training, train
+    from discant.music.pitch import Pitch
+    from discant.music.score import Note, PlacedNote, Score, Voice
+
+__version__ = "0.1.0"
+__all__ = [
+    "Conflict", "DiscantError", "Finding", "InputError", "LimitReached", "Note", "Pitch", "PlacedNote",
+    "PrologMissing", "Report", "Result", "RuleError", "Score", "Solution", "Training", "Voice", "check",
+    "count", "query", "read_score", "rules", "solve", "train", "try_examples", "write_score",
+]  # fmt: skip
+
+_HOMES = {
+    "errors": ("DiscantError", "InputError", "LimitReached", "PrologMissing", "RuleError"),
+    "formats.writing": ("write_score",),
+    "jobs.checking": ("Finding", "Report", "check"),
+    "jobs.querying": ("query",),
+    "jobs.reasons": ("Conflict",),
+    "jobs.rulebook": ("rules", "try_examples"),
+    "jobs.solving": ("Result", "Solution", "count", "solve"),
+    "jobs.sources": ("read_score",),
+    "jobs.training": ("Training", "train"),
+    "music.pitch": ("Pitch",),
+    "music.score": ("Note", "PlacedNote", "Score", "Voice"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"discant.{module}"), name)
+        raise AttributeError(f"module 'discant' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

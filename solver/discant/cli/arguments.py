@@ -1,0 +1,86 @@
+"""The commands and their options."""
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING, cast
+
+from discant import __version__
+
+if TYPE_CHECKING:
+    from discant.jobs.settings import SettingOptions
+
+_SCORE = "notes typed in place, a file, - for standard input, or a cantus such as fux_dorian"
+_SETTING = ("rules", "species", "cantus_voice", "mode", "key", "meter", "scale", "range")
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser(prog="discant", description="Solve, check and query counterpoint from Prolog rules.")
+    top.add_argument("--version", action="version", version=f"discant {__version__}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, job: str) -> ArgumentParser:
+        sub = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".")
+        sub.add_argument("--json", action="store_true", help="print JSON")
+        return sub
+
+    _search(command("solve", "write counterpoint to a cantus, or fill the ? of a score"), writes=True)
+    _search(command("count", "count the solutions exactly"), writes=False)
+
+    check = command("check", "report every broken rule")
+    check.add_argument("scores", nargs="+", metavar="SCORE", help=f"{_SCORE}; or a folder")
+    _setting(check)
+
+    query = command("query", "ask the knowledge base; a prompt when there is no goal")
+    query.add_argument("goal", nargs="?", metavar="GOAL", help='a Prolog goal, such as "interval(d4, X, p5)"')
+    query.add_argument("--score", nargs="+", action="extend", default=[], help="the scores to ask about")
+    query.add_argument("--count", action="store_true", help="print only the number of answers")
+    _setting(query)
+
+    rules = command("rules", "list a rule set, or show one rule's text and examples")
+    rules.add_argument("name", nargs="?", metavar="NAME", help="a rule, a rule set or a rule file")
+    rules.add_argument("--test", action="store_true", help="check the rules' breaks and keeps examples")
+    _rules(rules)
+
+    train = command("train", "train a style model")
+    train.add_argument("paths", nargs="+", metavar="PATH", help="scores, folders, or music21:palestrina")
+    train.add_argument("-o", "--output", metavar="FILE", help="where to save the model (JSON)")
+    return top
+
+
+def setting_options(options: Namespace) -> "SettingOptions":
+    return cast("SettingOptions", {name: getattr(options, name) for name in _SETTING})
+
+
+def _rules(sub: ArgumentParser) -> None:
+    sub.add_argument("--rules", default="fux", metavar="NAME|FILE", help="fux (default), palestrina, none or a file")
+
+
+def _setting(sub: ArgumentParser) -> None:
+    _rules(sub)
+    add = sub.add_argument_group("setting (read from the score unless given)").add_argument
+    add("--species", metavar="N", help="1 to 5; or 2,3 with one for each counterpoint")
+    add("--cantus-voice", type=int, metavar="N", help="the voice with the cantus, from 1 at the top")
+    add("--mode", help='such as dorian, or "G dorian"')
+    add("--key", help='such as "C minor"')
+    add("--meter", "--metre", metavar="N/N", help="such as 3/4")
+    add("--scale", metavar="NOTES", help='such as "C D E F# G# A#", or chromatic')
+    add("--range", metavar="LOW:HIGH", help="of the counterpoint, such as C4:C5 or alto")
+
+
+def _search(sub: ArgumentParser, writes: bool) -> None:
+    """`count` takes the options of `solve`, so that one command line serves both; those that rank do nothing."""
+    sub.add_argument("score", metavar="SCORE", help=_SCORE)
+    sub.add_argument("--voices", type=int, metavar="N", help="how many voices in all (default 2)")
+    sub.add_argument("--below", action="store_true", help="write below the cantus")
+    sub.add_argument("--engine", default="auto", metavar="NAME", help="sweep, cpsat or backtrack (default: chosen)")
+    sub.add_argument("--time-limit", type=float, metavar="S", help="seconds (default 120; none with --all)")
+    _setting(sub)
+    add = sub.add_argument_group("results" if writes else "accepted, but without effect on a count").add_argument
+    add("--top", type=int, default=5, metavar="N", help="how many of the best (default 5)")
+    add("--min-distance", type=int, metavar="BARS", help="bars in which any two differ (default: a third)")
+    add("--sample", type=int, metavar="N", help="draw N at random, in proportion to 2^-cost")
+    add("--uniform", action="store_true", help="with --sample: all solutions equally likely")
+    add("--seed", type=int, default=0, metavar="N", help="with --sample (default 0)")
+    add("--all", action="store_true", help="stream every solution, best first")
+    add("--model", default="palestrina", metavar="FILE|none", help="the style model (default palestrina)")
+    if writes:
+        add("-o", "--output", metavar="FILE|DIR/", help="save the best (.musicxml, .mid, .txt), all (.json), or each")

@@ -1,0 +1,1 @@
+"""Search over a Problem. Nothing here knows any music."""

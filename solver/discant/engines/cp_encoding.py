@@ -1,0 +1,163 @@
+"""A Problem as a CP-SAT model. Every auxiliary variable is fixed by the solution, so none is counted twice."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from ortools.sat.python import cp_model
+
+from discant.clock import Clock
+from discant.problem import ALWAYS, BANNED, MATCH, Automaton, Bools, Guard, Pattern, Problem, Values
+
+Literal = cp_model.IntVar | cp_model.NotBooleanVariable
+
+
+class Encoding:
+    def __init__(self, problem: Problem, domains: Sequence[Bools], clock: Clock) -> None:
+        """`domains` marks the values of each variable that are worth a literal."""
+        self.model = model = cp_model.CpModel()
+        self._problem, self._domains = problem, domains
+        self._true: Literal = model.new_constant(1)
+        self.choices = [{value: model.new_bool_var("") for value in np.flatnonzero(d).tolist()} for d in domains]
+        """A literal for each variable and value."""
+        self._sets: dict[tuple[int, bytes], Literal | None] = {}
+        self._readings: dict[int, list[Literal | None]] = {}
+        self._terms: list[tuple[Literal, int]] = []
+        for choice in self.choices:
+            model.add_exactly_one(choice.values())
+        for automaton in (*problem.structure, *problem.scorers):
+            self._add_automaton(automaton, clock)
+        for pattern in problem.patterns:
+            clock.tick("encoding for CP-SAT")
+            self._add_pattern(pattern)
+        self.cost = _weighted(self._terms)
+
+    def values(self, solution: Sequence[int]) -> Values:
+        return tuple(next(v for v, literal in choice.items() if solution[literal.index]) for choice in self.choices)
+
+    def keep_apart(self, other: Values, distance: int) -> None:
+        groups: dict[int, list[Literal | None]] = {}
+        for index, (variable, value) in enumerate(zip(self._problem.variables, other, strict=True)):
+            groups.setdefault(variable.group, []).append(self._within(index, variable.labels != variable.labels[value]))
+        differing = [literal for members in groups.values() if (literal := self._any(members)) is not None]
+        self.model.add(_weighted([(literal, 1) for literal in differing]) >= distance)
+
+    def _within(self, variable: int, values: Bools) -> Literal | None:
+        """The variable has one of the values. None is false."""
+        values = values & self._domains[variable]
+        key = variable, values.tobytes()
+        if key not in self._sets:
+            members = [self.choices[variable][value] for value in np.flatnonzero(values).tolist()]
+            self._sets[key] = self._true if len(members) == len(self.choices[variable]) else self._one_of(members)
+        return self._sets[key]
+
+    def _one_of(self, exclusive: Sequence[Literal]) -> Literal | None:
+        if len(exclusive) < 2:
+            return exclusive[0] if exclusive else None
+        literal = self.model.new_bool_var("")
+        self.model.add_exactly_one([*exclusive, ~literal])
+        return literal
+
+    def _any(self, literals: Sequence[Literal | None]) -> Literal | None:
+        members = [literal for literal in literals if literal is not None]
+        if len(members) < 2:
+            return members[0] if members else None
+        literal = self.model.new_bool_var("")
+        self.model.add_bool_or([*members, ~literal])
+        self.model.add_bool_and([~member for member in members]).only_enforce_if(~literal)
+        return literal
+
+    def _both(self, a: Literal, b: Literal) -> Literal:
+        if a is self._true or b is self._true:
+            return b if a is self._true else a
+        literal = self.model.new_bool_var("")
+        self.model.add_bool_or([~a, ~b, literal])
+        self.model.add_bool_and([a, b]).only_enforce_if(literal)
+        return literal
+
+    def _add_automaton(self, automaton: Automaton, clock: Clock) -> None:
+        """One unit of flow through the states, tied to the values' columns."""
+        states: dict[int, Literal] = {0: self._true}
+        for variable, step in sorted(automaton.steps.items()):
+            clock.tick("encoding for CP-SAT")
+            columns = np.unique(step.column[self._domains[variable]])
+            into: dict[int, list[Literal]] = {}
+            reading: dict[int, list[Literal]] = {column: [] for column in columns.tolist()}
+            for state, here in states.items():
+                leaving = []
+                for column in columns[step.target[state, columns] != BANNED].tolist():
+                    leaving.append(arc := self.model.new_bool_var(""))
+                    into.setdefault(step.target.item(state, column), []).append(arc)
+                    reading[column].append(arc)
+                    if step.cost is not None:
+                        self._terms.append((arc, step.cost.item(state, column)))
+                self.model.add_exactly_one([*leaving, ~here])
+            for column, arcs in reading.items():
+                chosen = self._within(variable, step.column == column)
+                assert chosen is not None
+                self.model.add_exactly_one([*arcs, ~chosen])
+            states = {state: literal for state, arcs in into.items() if (literal := self._one_of(arcs)) is not None}
+
+    def _add_pattern(self, pattern: Pattern) -> None:
+        # Edges between the same nodes read one variable, so their tests join into one set.
+        joined: dict[tuple[int, int, int, int], list[Bools]] = {}
+        for variable, source, test, target, weight in pattern.edges.tolist():
+            sets = joined.setdefault((variable, source, target, weight), [])
+            passes = self._problem.variables[variable].tests[test]
+            if sets and not (target == MATCH and (sets[-1] & passes).any()):
+                sets[-1] = sets[-1] | passes
+            else:
+                sets.append(passes)
+        into: dict[int, list[Literal | None]] = {}
+        live: dict[int, Literal | None] = {ALWAYS: self._true}
+        matches: list[tuple[Literal, int]] = []
+        for (variable, source, target, weight), sets in joined.items():
+            if source not in live:
+                live[source] = self._any(into.get(source, []))
+            for values in sets:
+                here, passed = live[source], self._within(variable, values)
+                if here is None or passed is None:
+                    continue
+                if target != MATCH:
+                    into.setdefault(target, []).append(self._both(here, passed))
+                elif pattern.hard and not pattern.counts:
+                    self.model.add_bool_or([~here, ~passed])
+                else:
+                    matches.append((self._both(here, passed), weight))
+        applies = self._guard(pattern.guard) if pattern.guard else self._true
+        if not matches or applies is None:
+            return
+        if pattern.limit is None:
+            self._terms += [(self._both(applies, match), weight) for match, weight in matches]
+        elif pattern.penalty is None:
+            self.model.add(_weighted(matches) <= pattern.limit).only_enforce_if(applies)
+        else:
+            over = self.model.new_bool_var("")
+            self.model.add(_weighted(matches) > pattern.limit).only_enforce_if(over)
+            self.model.add(_weighted(matches) <= pattern.limit).only_enforce_if(~over)
+            self._terms.append((self._both(applies, over), pattern.penalty))
+
+    def _guard(self, guard: Guard) -> Literal | None:
+        cases = []
+        for ranks in np.argwhere(guard.holds).tolist():
+            case: Literal | None = self._true
+            for gauge, rank, size in zip(guard.gauges, ranks, guard.holds.shape, strict=True):
+                reading = self._reading(gauge, size)[rank]
+                case = None if case is None or reading is None else self._both(case, reading)
+            cases.append(case)
+        return self._any(cases)
+
+    def _reading(self, gauge: int, size: int) -> list[Literal | None]:
+        """For each rank, that the gauge ends on it."""
+        if gauge not in self._readings:
+            ranks = self._problem.gauges[gauge].items()
+            reached = [self._any([self._within(v, of >= rank) for v, of in ranks]) for rank in range(size + 1)]
+            self._readings[gauge] = [
+                here if here is None or above is None else self._both(here, ~above)
+                for here, above in pairwise(reached)
+            ]
+        return self._readings[gauge]
+
+
+def _weighted(terms: Sequence[tuple[Literal, int]]) -> cp_model.LinearExpr:
+    return cp_model.LinearExpr.weighted_sum([literal for literal, _ in terms], [weight for _, weight in terms])

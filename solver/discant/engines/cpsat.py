@@ -1,0 +1,142 @@
+"""The engine for problems that are too wide for a diagram: OR-Tools' CP-SAT."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cached_property
+
+import numpy as np
+from ortools.sat.python import cp_model
+
+from discant.clock import Clock, OutOfTime
+from discant.engines.base import MOST_LISTED, Engine, Found
+from discant.engines.cp_encoding import Encoding
+from discant.errors import LimitReached
+from discant.problem import BANNED, Bools, Problem, Values
+
+OPTIMISING: Mapping[str, object] = {"num_workers": 8}
+"""CP-SAT's portfolio needs eight workers to include core-based and LP search, whatever the number of cores."""
+_LISTING = {"num_workers": 1, "enumerate_all_solutions": True, "linearization_level": 0}
+"""With more workers, enumeration loses solutions."""
+_IN_ORDER = {**_LISTING, "cp_model_presolve": False, "search_branching": cp_model.FIXED_SEARCH, "symmetry_level": 0}
+
+
+class _Listener(cp_model.CpSolverSolutionCallback):
+    def __init__(self, hear: Callable[["_Listener"], bool]) -> None:
+        super().__init__()
+        self._hear = hear
+
+    def on_solution_callback(self) -> None:
+        if not self._hear(self):
+            self.stop_search()
+
+
+class CpSat(Engine):
+    def __init__(self, problem: Problem, clock: Clock, parameters: Mapping[str, object] = OPTIMISING) -> None:
+        super().__init__(problem, clock)
+        self._parameters = parameters
+
+    @cached_property
+    def _encoding(self) -> Encoding:
+        return Encoding(self.problem, self._domains, self.clock)
+
+    @cached_property
+    def _domains(self) -> list[Bools]:
+        domains = [np.ones(variable.size, np.bool_) for variable in self.problem.variables]
+        for automaton in self.problem.structure:
+            for variable, step in automaton.steps.items():
+                domains[variable] &= (step.target != BANNED).any(axis=0)[step.column]
+        return domains
+
+    def ranked(self, most: int | None = None) -> Iterator[Found]:
+        if most is not None:
+            return self._by_levels(self._encoding, most)
+        return self._listed()
+
+    def apart(self, others: Sequence[Values], distance: int) -> Found | None:
+        encoding = Encoding(self.problem, self._domains, self.clock)
+        for other in others:
+            encoding.keep_apart(other, distance)
+        return next(self._by_levels(encoding, 1), None)
+
+    def solvable(self) -> bool:
+        return self.cheapest(self._encoding) is not None
+
+    def count(self) -> int:
+        total = 0
+
+        def hear(_: _Listener) -> bool:
+            nonlocal total
+            total += 1
+            return True
+
+        self._solve(self._encoding.model, _LISTING, hear)
+        return total
+
+    def cheapest(self, encoding: Encoding | None = None, above: float = -math.inf) -> Found | None:
+        """A solution of the least cost above `above`, whichever CP-SAT meets first."""
+        encoding = encoding or self._encoding
+        model, best = encoding.model.clone(), list[Found]()
+        model.minimize(encoding.cost)
+        if above > -math.inf:
+            model.add(encoding.cost > int(above))
+        try:
+            self._solve(model, self._parameters, _collector(encoding, best, math.inf))
+        except OutOfTime:
+            if not best:
+                raise
+            return min(best)._replace(proved=False)
+        return min(best, default=None)
+
+    def _by_levels(self, encoding: Encoding, most: int) -> Iterator[Found]:
+        """Find each next cost, and list its solutions in the order of their values."""
+        level = -math.inf
+        while most > 0 and (best := self.cheapest(encoding, level)):
+            model, tied = encoding.model.clone(), list[Found]()
+            model.add(encoding.cost == best.cost)
+            literals = [literal for choice in encoding.choices for literal in choice.values()]
+            model.add_decision_strategy(literals, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
+            try:
+                self._solve(model, _IN_ORDER, _collector(encoding, tied, most))
+            except OutOfTime:
+                yield from tied or [best]
+                raise
+            yield from tied[:most]
+            most, level = most - len(tied), best.cost
+
+    def _listed(self) -> Iterator[Found]:
+        every: list[Found] = []
+        try:
+            self._solve(self._encoding.model, _LISTING, _collector(self._encoding, every, MOST_LISTED + 1))
+            if len(every) > MOST_LISTED:
+                raise LimitReached(f"the cpsat engine lists at most {MOST_LISTED:,} solutions")
+        except LimitReached:
+            yield from (found._replace(proved=False) for found in sorted(every))
+            raise
+        yield from sorted(every)
+
+    def _solve(self, model: cp_model.CpModel, parameters: Mapping[str, object], hear: Callable[[_Listener], bool]) -> None:
+        """Search in another thread, so that this one keeps the clock and hears Ctrl-C."""
+        self.clock.tick("searching with CP-SAT")
+        solver = cp_model.CpSolver()
+        for name, value in {**parameters, "catch_sigint_signal": False}.items():
+            setattr(solver.parameters, name, value)
+        with ThreadPoolExecutor(1) as pool:
+            search = pool.submit(solver.solve, model, _Listener(hear))
+            try:
+                while not wait([search], timeout=0.05).done:
+                    self.clock.tick("searching with CP-SAT")
+            finally:
+                while not search.done():
+                    solver.stop_search()
+                    wait([search], timeout=0.05)
+        if search.result() in (cp_model.MODEL_INVALID, cp_model.UNKNOWN):
+            raise LimitReached(f"CP-SAT gave up: {solver.solution_info()}")
+
+
+def _collector(encoding: Encoding, into: list[Found], most: float) -> Callable[[_Listener], bool]:
+    def hear(listener: _Listener) -> bool:
+        into.append(Found(listener.value(encoding.cost), encoding.values(list(listener.response_proto.solution))))
+        return len(into) < most
+
+    return hear

@@ -1,0 +1,1 @@
+"""From a score with unknowns and a rule set to a Problem."""

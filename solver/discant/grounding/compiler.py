@@ -1,0 +1,172 @@
+"""Turning ground rules into the patterns of a Problem."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from math import prod
+
+import numpy as np
+
+from discant.clock import Clock
+from discant.errors import LimitReached
+from discant.grounding.formulas import FALSE
+from discant.grounding.proofs import Extreme, Finding, Grounding, GroundRule, Proof
+from discant.grounding.threads import Layout, Threads
+from discant.problem import MATCH, PER_BIT, TARGET, WEIGHT, Bools, Guard, Ints, Pattern, Problem, Variable
+
+MOST_CASES = 30_000
+_BAN = None
+"""The level of a proof that forbids; other levels are costs."""
+
+_Formulas = tuple[int, ...]
+"""One for each proof of a rule, in order."""
+
+
+def to_cost(bits: Fraction) -> int:
+    return round(bits * PER_BIT)
+
+
+class Compiler:
+    def __init__(self, grounding: Grounding, clock: Clock) -> None:
+        self._grounding, self._clock = grounding, clock
+        self._view = grounding.view
+        self._layout = Layout(self._view)
+        self._gauges: dict[Extreme, int] = {}
+
+    def problem(self, patterns: Sequence[Pattern]) -> Problem:
+        """The problem with these patterns, which this compiler has made."""
+        view = self._view
+        tables = self._layout.test_tables()
+        return Problem(
+            [Variable(view.labels(slot), slot.bar, tests) for slot, tests in zip(view.slots, tables, strict=True)],
+            [view.structure(voice) for voice in view.voices.values()],
+            patterns,
+            gauges=[self._ranks(extreme) for extreme in self._gauges],
+        )
+
+    def patterns(self, rule: GroundRule) -> list[Pattern]:
+        return [pattern for pattern, _ in self._compile(rule, by_bars=False)]
+
+    def bans_by_bars(self, rule: GroundRule) -> dict[tuple[int, ...], list[Pattern]]:
+        """The rule's hard part, divided by the bars in which its findings lie."""
+        parts: dict[tuple[int, ...], list[Pattern]] = {}
+        for pattern, bar_sets in self._compile(rule, by_bars=True):
+            edges = pattern.edges
+            matches = edges[:, TARGET] == MATCH
+            plain = edges.copy()
+            plain[:, WEIGHT] = 1
+            found = {bars: n for bars, n in bar_sets.items() if (edges[matches, WEIGHT] == n).any()}
+            if pattern.limit:  # the findings only count together
+                every = tuple(sorted({bar for bars in found for bar in bars}))
+                parts.setdefault(every, []).append(replace(pattern, edges=plain))
+                continue
+            for bars, number in found.items():
+                wanted = _leading_to(edges, matches & (edges[:, WEIGHT] == number))
+                parts.setdefault(bars, []).append(replace(pattern, edges=plain[wanted]))
+        return parts
+
+    def _compile(self, rule: GroundRule, by_bars: bool) -> Iterator[tuple[Pattern, dict[tuple[int, ...], int]]]:
+        first = next(iter(rule.findings.values()))[0]
+        limit = int(first.amount) if first.kind == "at_most" else None
+        penalty = None if limit is None or rule.weight is None else to_cost(rule.weight)
+        for formulas, guard in self._cases(rule):
+            bans, sums = (Threads(rule.name, self._layout, self._grounding.formulas, self._clock) for _ in "bs")
+            remaining = iter(formulas)
+            for tag, (finding, proofs) in enumerate(rule.findings.items()):
+                held = [(proof, formula) for proof in proofs if (formula := next(remaining)) != FALSE]
+                self._add(finding, tag, held, bans, None if by_bars and limit is None else sums, by_bars)
+            for threads, bound in ((bans, 0), (sums, limit)):
+                edges = threads.edges()
+                edges = edges[_leading_to(edges, edges[:, TARGET] == MATCH)]
+                self._layout.edges += len(edges)
+                if len(edges):
+                    yield Pattern(rule.name, edges, bound, penalty, guard), threads.bar_sets
+
+    def _cases(self, rule: GroundRule) -> list[tuple[_Formulas, Guard | None]]:
+        """A rule about a voice's highest or lowest pitch has a case for each pitch that it may be."""
+        grounding = self._grounding
+        proofs = [proof for proofs in rule.findings.values() for proof in proofs]
+        extremes = sorted(frozenset().union(*(grounding.extremes(proof.condition) for proof in proofs)))
+        sizes = [len(self._view.voices[voice].pitches) for voice, _ in extremes]
+        if prod(sizes) > MOST_CASES:
+            raise LimitReached(f"the rule {rule.name} relates too many voices' highest and lowest notes")
+        cases: dict[_Formulas, list[tuple[int, ...]]] = {}
+        for ranks in product(*map(range, sizes)):
+            self._clock.tick(f"compiling the rule {rule.name}")
+            case = {e: r if e[1] == "highest" else n - 1 - r for e, r, n in zip(extremes, ranks, sizes, strict=True)}
+            if all(case.get((voice, "lowest"), 0) <= case[voice, which] for voice, which in extremes):
+                formulas = tuple(grounding.formula(proof.condition, proof.anchor, case) for proof in proofs)
+                cases.setdefault(formulas, []).append(ranks)
+        if len(cases) == 1:
+            return [(formulas, None) for formulas in cases]
+        gauges = tuple(self._gauges.setdefault(extreme, len(self._gauges)) for extreme in extremes)
+        guarded: list[tuple[_Formulas, Guard | None]] = []
+        for formulas, members in cases.items():
+            holds = np.zeros(sizes, np.bool_)
+            holds[tuple(np.array(members).T)] = True
+            guarded.append((formulas, Guard(gauges, holds)))
+        return guarded
+
+    def _ranks(self, extreme: Extreme) -> dict[int, Ints]:
+        voice = self._view.voices[extreme[0]]
+        ranks = np.arange(voice.silence)
+        table = np.append(ranks if extreme[1] == "highest" else ranks[::-1], 0)
+        return {variable: table[slot.pitch] for variable, slot in self._view.slots_of(voice)}
+
+    def _add(self, finding: Finding, tag: int, proofs: list[tuple[Proof, int]], bans: Threads,
+             sums: Threads | None, by_bars: bool) -> None:  # fmt: skip
+        formulas, view = self._grounding.formulas, self._view
+        bars = tuple(sorted({self._grounding.known_bars[note] for note in finding.known})) if by_bars else None
+        if finding.chain is None:
+            if bars is not None:
+                bars = tuple(sorted({*bars, *(view.slots[variable].bar for variable in finding.positions)}))
+            for level, formula in self._levels(proofs):
+                if level is _BAN:
+                    bans.add_slots(formula, None, 1, bars)
+                elif sums:
+                    sums.add_slots(formula, tag, level, bars)
+            return
+        earliest = min((formulas.first[formula] for _, formula in proofs), default=0)
+        by_start: dict[int, list[int]] = {}
+        for index, (proof, _) in enumerate(proofs):
+            anchors = next(int(lit[1], 16) for lit in proof.condition if lit[0] == "shape" and lit[2][1] == 0)
+            for start in self._layout.starts(view.voices[finding.chain], anchors, proof.anchor - earliest):
+                by_start.setdefault(start, []).append(index)
+        levels: dict[tuple[int, ...], list[tuple[int | None, int]]] = {}
+        for start, indices in by_start.items():
+            if (key := tuple(indices)) not in levels:
+                levels[key] = self._levels([proofs[index] for index in indices])
+            for level, formula in levels[key]:
+                if level is _BAN:
+                    bans.add_chain(formula, finding, start, earliest, None, 1, bars)
+                elif sums:
+                    sums.add_chain(formula, finding, start, earliest, tag, level, bars)
+
+    def _levels(self, proofs: list[tuple[Proof, int]]) -> list[tuple[int | None, int]]:
+        """When a finding is banned, and when it has each cost: the largest among its proofs."""
+        formulas = self._grounding.formulas
+        banned = [formula for proof, formula in proofs if proof.kind == "forbid"]
+        levels: list[tuple[int | None, int]] = [(_BAN, formulas.any_of(banned))] if banned else []
+        by_cost: dict[int, list[int]] = {}
+        for proof, formula in proofs:
+            cost = {"at_most": 1, "avoid": to_cost(proof.amount), "prefer": -to_cost(proof.amount)}.get(proof.kind)
+            if cost:
+                by_cost.setdefault(cost, []).append(formula)
+        larger = FALSE
+        for cost in sorted(by_cost, key=abs, reverse=True):
+            holds = formulas.any_of(by_cost[cost])
+            levels.append((cost, formulas.all_of([holds, formulas.negation(larger)])))
+            larger = formulas.any_of([larger, holds])
+        return levels
+
+
+def _leading_to(edges: Ints, wanted: Bools) -> Bools:
+    """Which edges lie on a path that ends with one of the wanted edges."""
+    useful: set[int] = set()
+    keep = wanted.tolist()
+    for index, (_, source, _, target, _) in zip(range(len(edges) - 1, -1, -1), edges[::-1].tolist(), strict=True):
+        if keep[index] or (target != MATCH and target in useful):
+            keep[index] = True
+            useful.add(source)
+    return np.array(keep, np.bool_)

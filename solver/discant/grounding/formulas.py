@@ -1,0 +1,207 @@
+"""Boolean formulas about a sequence of notes, and what is left of one after a note is read.
+
+A formula is a number; equal formulas get the same number. Its atoms speak of positions in the
+sequence, and sets are bit masks, negative for complements:
+
+- SHAPE: the shape at a position is in a set;
+- GRID: its (previous pitch, pitch) cell is in a set;
+- PAIR: its pitch picks one of `rows`, the set that the pitch at a later position must be in.
+
+Reading a note has two parts. Its shape settles the SHAPE atoms; then the grid is split into the
+sets of cells that leave the same formula behind.
+"""
+
+import sys
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+FALSE, TRUE = 0, 1
+NOWHERE = sys.maxsize
+_CONSTANT, _SHAPE, _GRID, _PAIR, _ALL, _ANY, _COUNT = range(7)
+
+Split = list[tuple[int, int]]
+"""Disjoint sets of cells, each with the formula that remains."""
+
+
+@cache
+def columns(pitches: int, width: int) -> int:
+    """The cells whose pitch is in a set, whatever came before."""
+    return pitches * sum(1 << (row * width) for row in range(width))
+
+
+def _as_grid(rows: tuple[int, ...], width: int) -> int:
+    return sum(row << (previous * width) for previous, row in enumerate(rows))
+
+
+class Formulas:
+    def __init__(self) -> None:
+        self._nodes: list[tuple[Any, ...]] = [(_CONSTANT, FALSE), (_CONSTANT, TRUE)]
+        self.first = [NOWHERE, NOWHERE]
+        """The earliest position that each formula speaks of."""
+        self._numbers: dict[tuple[Any, ...], int] = {}
+        self._negations = {FALSE: TRUE, TRUE: FALSE}
+        self._shape_sets: dict[int, tuple[int, ...]] = {}
+        self._readings: dict[tuple[object, ...], Split] = {}
+        self._splits: dict[tuple[int, int], Split] = {}
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def _make(self, node: tuple[Any, ...], first: int) -> int:
+        number = self._numbers.setdefault(node, len(self._nodes))
+        if number == len(self._nodes):
+            self._nodes.append(node)
+            self.first.append(first)
+        return number
+
+    def _atom(self, kind: int, position: int, mask: int) -> int:
+        return FALSE if mask == 0 else TRUE if mask == -1 else self._make((kind, position, mask), position)
+
+    def shape(self, position: int, shapes: int) -> int:
+        return self._atom(_SHAPE, position, shapes)
+
+    def pitch(self, position: int, pitches: int, width: int) -> int:
+        every = (1 << (width - 1)) - 1
+        return TRUE if pitches & every == every else self._atom(_GRID, position, columns(pitches & every, width))
+
+    def move(self, position: int, rows: tuple[int, ...], width: int) -> int:
+        """A pair whose earlier note is the one just before `position`."""
+        return self._atom(_GRID, position, _as_grid(rows, width))
+
+    def pair(self, position: int, later: int, rows: tuple[int, ...], later_width: int) -> int:
+        return self._make((_PAIR, position, later, rows, later_width), position)
+
+    def all_of(self, parts: Iterable[int]) -> int:
+        return self._joined(_ALL, parts)
+
+    def any_of(self, parts: Iterable[int]) -> int:
+        return self._joined(_ANY, parts)
+
+    def _joined(self, kind: int, parts: Iterable[int]) -> int:
+        decisive, neutral = (FALSE, TRUE) if kind == _ALL else (TRUE, FALSE)
+        nodes, kept = self._nodes, set()
+        atoms: dict[tuple[int, int], int] = {}
+        for part in parts:
+            if part == decisive:
+                return decisive
+            for member in nodes[part][1] if nodes[part][0] == kind else (part,):
+                node = nodes[member]
+                if node[0] not in (_SHAPE, _GRID):
+                    kept.add(member)
+                elif (other := atoms.setdefault(node[:2], member)) != member:
+                    mask = nodes[other][2] & node[2] if kind == _ALL else nodes[other][2] | node[2]
+                    atoms[node[:2]] = merged = self._atom(node[0], node[1], mask)
+                    if merged == decisive:
+                        return decisive
+        kept.update(atoms.values())
+        kept.discard(neutral)
+        if len(kept) < 2:
+            return kept.pop() if kept else neutral
+        return self._make((kind, tuple(sorted(kept))), min([self.first[member] for member in kept]))
+
+    def count(self, parts: Iterable[int], totals: int) -> int:
+        """The number of parts that hold is in the set `totals`."""
+        members = sorted(parts)
+        undecided = [member for member in members if member > TRUE]
+        every = (2 << len(undecided)) - 1
+        totals = (totals >> members.count(TRUE)) & every
+        if totals in (0, every):
+            return TRUE if totals else FALSE
+        return self._make((_COUNT, tuple(undecided), totals), min(self.first[member] for member in undecided))
+
+    def negation(self, formula: int) -> int:
+        if formula not in self._negations:
+            kind, *rest = self._nodes[formula]
+            if kind in (_SHAPE, _GRID):
+                result = self._atom(kind, rest[0], ~rest[1])
+            elif kind == _PAIR:
+                every = (1 << (rest[3] - 1)) - 1
+                result = self.pair(rest[0], rest[1], tuple(row ^ every for row in rest[2]), rest[3])
+            elif kind == _COUNT:
+                result = self.count(rest[0], ~rest[1])
+            else:
+                result = self._joined(_ANY if kind == _ALL else _ALL, map(self.negation, rest[0]))
+            self._negations[formula] = result
+        return self._negations[formula]
+
+    def read(self, formula: int, position: int, shape: int, width: int, successor: int | None = None) -> Split:
+        """What may remain, other than FALSE, after a note of this shape at the formula's first position.
+
+        `width` is that of the voice's grid, or 0 for a rest or an absent note. `successor` is the
+        position of the note that follows it directly, where pairs have not yet been made moves.
+        """
+        if self.first[formula] > position:
+            return [(-1, formula)]
+        key = (formula, width, successor, *[shapes >> shape & 1 for shapes in self._first_shape_sets(formula)])
+        if key not in self._readings:
+            settled = self._settled(formula, position, shape, bool(width), successor, {})
+            parts = self._split(settled, position, width) if width else [(-1, settled)]
+            self._readings[key] = [part for part in parts if part[1] != FALSE]
+        return self._readings[key]
+
+    def _first_shape_sets(self, formula: int) -> tuple[int, ...]:
+        if formula not in self._shape_sets:
+            node = self._nodes[formula]
+            found = [node[2]] if node[0] == _SHAPE else []
+            if node[0] >= _ALL:
+                early = (member for member in node[1] if self.first[member] == self.first[formula])
+                found = [shapes for member in early for shapes in self._first_shape_sets(member)]
+            self._shape_sets[formula] = tuple(dict.fromkeys(found))
+        return self._shape_sets[formula]
+
+    def _settled(self, formula: int, position: int, shape: int, sounds: bool, successor: int | None,
+                 done: dict[int, int]) -> int:  # fmt: skip
+        if self.first[formula] > position:
+            return formula
+        node = self._nodes[formula]
+        if node[0] == _SHAPE:
+            return int(node[2] >> shape & 1)
+        if node[0] in (_GRID, _PAIR):
+            if not sounds:  # an atom about the note's existence has already decided this part
+                return FALSE
+            return self.move(*node[2:]) if node[0] == _PAIR and node[2] == successor else formula
+        if formula not in done:
+            parts = [self._settled(member, position, shape, sounds, successor, done) for member in node[1]]
+            done[formula] = self._rebuilt(node, parts)
+        return done[formula]
+
+    def _rebuilt(self, node: tuple[Any, ...], parts: list[int]) -> int:
+        return self.count(parts, node[2]) if node[0] == _COUNT else self._joined(node[0], parts)
+
+    def _split(self, formula: int, position: int, width: int) -> Split:
+        cells = columns((1 << (width - 1)) - 1, width)
+        if self.first[formula] > position:
+            return [(cells, formula)]
+        if (formula, width) in self._splits:
+            return self._splits[formula, width]
+        node = self._nodes[formula]
+        if node[0] == _GRID:
+            parts = [(cells & node[2], TRUE), (cells & ~node[2], FALSE)]
+        elif node[0] == _PAIR:
+            parts = [(columns(1 << p, width), self.pitch(node[2], row, node[4])) for p, row in enumerate(node[3])]
+        else:
+            parts = self._split_members(node, position, width, cells)
+        merged: dict[int, int] = {}
+        for mask, remainder in parts:
+            if mask:
+                merged[remainder] = merged.get(remainder, 0) | mask
+        self._splits[formula, width] = result = [(mask, remainder) for remainder, mask in merged.items()]
+        return result
+
+    def _split_members(self, node: tuple[Any, ...], position: int, width: int, cells: int) -> Split:
+        decisive = {_ALL: FALSE, _ANY: TRUE}.get(node[0])
+        later = [member for member in node[1] if self.first[member] > position]
+        cases: list[tuple[int, tuple[int, ...]]] = [(cells, ())]
+        decided = 0
+        for member in node[1]:
+            if self.first[member] == position:
+                finer = []
+                for mask, remainder in self._split(member, position, width):
+                    if remainder == decisive:
+                        decided |= mask
+                    else:
+                        finer += [(both, (*parts, remainder)) for known, parts in cases if (both := known & mask)]
+                cases = finer
+        result = [(mask, self._rebuilt(node, [*parts, *later])) for mask, parts in cases]
+        return result if decisive is None else [*result, (decided, decisive)]

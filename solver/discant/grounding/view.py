@@ -1,0 +1,123 @@
+"""How a Problem's variables stand for notes.
+
+An open voice has a variable, called a slot, for each time at which a note or a rest may start. Its
+value is absent, or a shape with a pitch and the pitch just before it. With that in the value, a
+melodic interval is a property of one variable. A (previous, pitch) pair is a cell of the voice's grid.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from discant.grounding.rhythm_graph import RhythmGraph, Shape
+from discant.music.pitch import Pitch
+from discant.music.score import Note, Score
+from discant.problem import BANNED, Automaton, Ints, Step, Values
+
+ABSENT = 0
+"""The shape of a slot that an earlier note or rest is held through."""
+
+
+class OpenVoice:
+    """A voice whose notes the solver chooses."""
+
+    def __init__(self, number: int, candidates: Sequence[Pitch], graph: RhythmGraph) -> None:
+        self.number = number
+        self.graph = graph
+        distinct = dict.fromkeys(shape for edges in graph.edges.values() for shape, _ in edges)
+        self.shapes = dict(enumerate(sorted(distinct, key=lambda shape: shape[:5]), ABSENT + 1))
+        self.index_of = {shape: index for index, shape in self.shapes.items()}
+        given = {shape.given for shape in distinct if shape.given}
+        self.pitches = sorted({*candidates, *given}, key=lambda pitch: pitch.height)
+        self.silence = len(self.pitches)
+        """The pitch index of a rest, and the previous pitch of a note that follows none."""
+        self.width = self.silence + 1
+        self._free = sorted(self.pitches.index(pitch) for pitch in set(candidates))
+
+    def choices(self, shape: Shape) -> list[int]:
+        if shape.rest:
+            return [self.silence]
+        return [self.pitches.index(shape.given)] if shape.given else self._free
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    voice: OpenVoice
+    onset: Fraction
+    bar: int
+    shapes: list[int]
+    shape: Ints
+    """For each value; likewise `previous` and `pitch`."""
+    previous: Ints
+    pitch: Ints
+
+
+class View:
+    def __init__(self, score: Score, voices: Sequence[OpenVoice]) -> None:
+        self.score = score
+        self.voices = {voice.number: voice for voice in voices}
+        self.slots = sorted(
+            (slot for voice in voices for slot in _slots(voice, score)), key=lambda s: (s.onset, s.voice.number)
+        )
+        self.variable_at = {(slot.voice.number, slot.onset): index for index, slot in enumerate(self.slots)}
+
+    def slots_of(self, voice: OpenVoice) -> list[tuple[int, Slot]]:
+        return [(index, slot) for index, slot in enumerate(self.slots) if slot.voice is voice]
+
+    def labels(self, slot: Slot) -> Ints:
+        """Equal for values that start the same pitch, so that bars differ when their notes do."""
+        return np.where(slot.shape == ABSENT, slot.voice.silence, slot.pitch)
+
+    def structure(self, voice: OpenVoice) -> Automaton:
+        """Accepts the values that make one line. A state is a node of the rhythm graph and the latest pitch."""
+        steps, nodes, width = {}, [0], voice.width
+        pitches = np.roll(np.arange(width), 1)  # puts silence in state 0
+        state_of = np.argsort(pitches)
+        for variable, slot in self.slots_of(voice):
+            target = np.full((len(nodes) * width, len(slot.shape)), BANNED, np.int32)
+            onward: dict[int, int] = {}
+            for row, node in enumerate(nodes):
+                edges = voice.graph.edges[node]
+                if not edges or edges[0][0].onset > slot.onset:
+                    base = onward.setdefault(node, len(onward)) * width
+                    target[row * width : (row + 1) * width, 0] = base + np.arange(width)
+                    continue
+                for shape, after in edges:
+                    values = np.flatnonzero(slot.shape == voice.index_of[shape])
+                    base = onward.setdefault(after, len(onward)) * width
+                    target[row * width + state_of[slot.previous[values]], values] = base + state_of[slot.pitch[values]]
+            steps[variable] = Step(np.arange(len(slot.shape)), target)
+            nodes = list(onward)
+        return Automaton(f"voice {voice.number}", steps)
+
+    def finished(self, values: Values) -> Score:
+        """The score that a solution stands for."""
+        notes: dict[int, list[Note]] = {number: [] for number in self.voices}
+        for slot, value in zip(self.slots, values, strict=True):
+            voice, pitch = slot.voice, slot.pitch[value]
+            if pitch != voice.silence:
+                duration = voice.shapes[slot.shape[value]].end - slot.onset
+                notes[voice.number].append(Note(voice.pitches[pitch], slot.onset, duration))
+        voices = [
+            replace(voice, notes=tuple(notes[number]), free_bars=()) if number in notes else voice
+            for number, voice in enumerate(self.score.voices, 1)
+        ]
+        return replace(self.score, voices=tuple(voices))
+
+
+def _slots(voice: OpenVoice, score: Score) -> list[Slot]:
+    starting: dict[Fraction, list[int]] = {}
+    before: dict[Fraction, set[int]] = {Fraction(0): {voice.silence}}
+    for index, shape in voice.shapes.items():
+        starting.setdefault(shape.onset, []).append(index)
+        before.setdefault(shape.end, set()).update(voice.choices(shape))
+    slots = []
+    for onset, indices in starting.items():
+        previous = sorted(before[onset])
+        pairs = [(ABSENT, voice.silence)] + [(i, p) for i in indices for p in voice.choices(voice.shapes[i])]
+        shapes, pitches = np.repeat(np.array(pairs), [1] + [len(previous)] * (len(pairs) - 1), axis=0).T
+        befores = np.concatenate([[voice.silence], np.tile(previous, len(pairs) - 1)])
+        slots.append(Slot(voice, onset, score.bar_at(onset), indices, shapes, befores, pitches))
+    return slots

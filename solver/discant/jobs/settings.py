@@ -1,0 +1,136 @@
+"""The options that every job shares, and the setting that follows from them, a score and a rule set."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypedDict
+
+from discant.errors import InputError, suggestion
+from discant.jobs.sources import ScoreSource, read_score
+from discant.music.pitch import Pitch, parse_name, parse_range
+from discant.music.score import Metre, Score
+from discant.music.setting import Setting
+from discant.prolog.rule_files import RuleSet, RuleSource
+from discant.prolog.scores import Timeline, name_atom, scale_facts, setting_facts
+from discant.prolog.worker import Worker
+
+
+class SettingOptions(TypedDict, total=False):
+    """Keyword arguments, named as on the command line. What is left out is read from the score."""
+
+    rules: RuleSource
+    species: int | str | Sequence[int] | None
+    cantus_voice: int | None
+    mode: str | None
+    key: str | None
+    meter: str | None
+    scale: str | None
+    range: str | None
+
+
+@dataclass(frozen=True)
+class Options:
+    rules: RuleSource = "fux"
+    species: int | str | Sequence[int] | None = None
+    cantus_voice: int | None = None
+    mode: str | None = None
+    key: str | None = None
+    meter: str | None = None
+    scale: str | None = None
+    range: str | None = None
+
+    def read(self, source: ScoreSource, rules: RuleSet) -> Score:
+        return read_score(source, Metre.parse(self.meter) if self.meter else None, rules.metre)
+
+    def species_list(self, voices: int) -> list[int] | None:
+        """One species for each of that many counterpoints."""
+        if self.species is None:
+            return None
+        given = [self.species] if isinstance(self.species, int | str) else self.species
+        words = [word for item in given for word in str(item).replace(",", " ").split()]
+        if not words or not set(words) <= set("12345"):
+            raise InputError(f"species {','.join(words)!r}: the species are 1 to 5")
+        if len(words) not in (1, voices):
+            raise InputError(f"{len(words)} species were given for {voices} counterpoint{'s' * (voices != 1)}")
+        return [int(word) for word in words] * (voices // len(words))
+
+
+def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Setting:
+    """Load the score into the worker, and complete what the options, the score and the rules say."""
+    count = len(score.voices)
+    cantus = options.cantus_voice
+    if cantus is None:
+        cantus = next((n for n, voice in enumerate(score.voices, 1) if voice.is_cantus), None)
+    elif not 1 <= cantus <= count:
+        raise InputError(f"there is no voice {cantus} to be the cantus; voices count from 1 at the top to {count}")
+    scale = _scale(options.scale, rules)
+    facts = [*_mode_facts(worker, options, score.key), *scale_facts(scale)]
+    unknown = [n for n, voice in enumerate(score.voices, 1) if voice.unknowns]
+    request = {
+        "score": Timeline(score).score_json(enumerate(score.in_order())),
+        "open": sorted(unknown, key=lambda n: -score.voices[n - 1].unknowns),
+    }
+    chosen = [["cantus", cantus]] if cantus and count > 1 else []
+    cantus, species, final, mode, sharps, diatonic = worker.ask("settle", given=facts + chosen, **request)
+
+    others = [n for n in range(1, count + 1) if n != cantus]
+    asked = dict(zip(others, options.species_list(len(others)) or (), strict=False))
+    species = [asked.get(n) or v.species or species[n - 1] for n, v in enumerate(score.voices, 1)]
+    ranges = {}
+    for number, voice in enumerate(score.voices, 1):
+        declared = rules.declared.get(("range", number)) or (number in others and rules.declared.get(("range", 0)))
+        if options.range and number in others:
+            ranges[number] = _range(worker, options.range)
+        elif voice.range or declared:
+            ranges[number] = voice.range or parse_range(":".join(declared))
+    setting = Setting(
+        cantus or None, tuple(species), parse_name(final), mode, next(iter(sharps), None), scale, bool(diatonic), ranges
+    )
+    worker.ask("settle", given=setting_facts(setting), **request)
+    return setting
+
+
+def settle_alone(worker: Worker, options: Options) -> None:
+    """Leave the worker with no score, and with the mode if the options name one."""
+    worker.ask("clear", given=_mode_facts(worker, options, None))
+
+
+def check_voice_count(score: Score, rules: RuleSet) -> None:
+    most = rules.declared.get(("most_voices", 0))
+    if most and len(score.voices) > most:
+        raise InputError(f"the rule set {rules.name} judges at most {most} voices, and this has {len(score.voices)}")
+
+
+def _mode_facts(worker: Worker, options: Options, written: str | None) -> list[list[object]]:
+    if options.mode and options.key:
+        raise InputError("give a mode or a key, not both")
+    text = options.mode or options.key or written
+    if not text:
+        return []
+    modes = worker.ask("modes")
+    words = re.sub(r"[ -]sharp", "#", re.sub(r"[ -]flat", "b", text.lower())).replace("hypo", "").split()
+    if len(words) == 1 and len(words[0]) <= 3:
+        return [["mode", name_atom(parse_name(words[0])), None]]
+    if not 1 <= len(words) <= 2 or words[-1] not in modes:
+        hint = suggestion(words[-1] if words else "", modes)
+        raise InputError(f"{text!r} is not a mode; write one of {', '.join(modes)}, or one like 'G dorian'{hint}")
+    if len(words) == 1 and written and len(written.split()) == 2:
+        words.insert(0, written.split()[0])
+    return [["mode", name_atom(parse_name(words[0])) if len(words) == 2 else None, words[-1]]]
+
+
+def _scale(text: str | None, rules: RuleSet) -> tuple[Pitch, ...] | str | None:
+    declared = rules.declared.get(("scale", 0))
+    if text is None and declared is None:
+        return None
+    words = text.lower().replace(",", " ").split() if text is not None else declared
+    if words in ("chromatic", ["chromatic"]):
+        return "chromatic"
+    if not words:
+        raise InputError("the scale has no notes")
+    return tuple(map(parse_name, words))
+
+
+def _range(worker: Worker, text: str) -> tuple[Pitch, Pitch]:
+    named = {name: f"{low}:{high}" for name, low, high in worker.ask("voice_ranges")}
+    return parse_range(named.get(text.strip().lower(), text))

@@ -1,0 +1,185 @@
+"""`solve` and `count`."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Literal, Unpack
+
+import numpy as np
+
+from discant.clock import Clock, Progress
+from discant.engines.base import Engine, Found
+from discant.engines.choice import check_engine_name, engine_for
+from discant.engines.sweep import total_costs
+from discant.errors import InputError, LimitReached
+from discant.formats.text_writer import voice_lines
+from discant.jobs.checking import check
+from discant.jobs.reasons import Conflict, explain
+from discant.jobs.settings import Options, SettingOptions
+from discant.jobs.sources import ScoreSource
+from discant.jobs.task import ModelSource, Task, prepare
+from discant.music.pitch import Pitch
+from discant.music.score import Score
+from discant.music.setting import Setting
+from discant.problem import PER_BIT, Problem, Values
+
+if TYPE_CHECKING:
+    from music21 import stream
+
+TIME_LIMIT = 120.0
+MOST_RESULTS = 1_000_000
+
+Status = Literal["optimal", "feasible", "unsatisfiable", "unknown"]
+
+
+@dataclass(frozen=True)
+class Solution:
+    score: Score
+    cost: float
+    """In bits: the soft rules' costs, less their gains, plus the style model's."""
+    _problem: Problem = field(repr=False, compare=False)
+    _values: Values = field(repr=False, compare=False)
+
+    @cached_property
+    def costs(self) -> dict[str, float]:
+        """What each rule and each viewpoint (`style:interval`, ...) adds to the cost."""
+        return {name: cost / PER_BIT for name, cost in self._problem.costs(self._values).items()}
+
+    def to_music21(self) -> "stream.Score":
+        from discant.formats.streams import to_stream
+
+        return to_stream(self.score)
+
+    def __str__(self) -> str:
+        return "\n".join(voice_lines(self.score, [voice.name for voice in self.score.voices]))
+
+
+@dataclass
+class Result:
+    """How a search ended. With `all=True` it is complete only once `stream()` has been read to its end."""
+
+    setting: Setting
+    ranges: dict[int, tuple[Pitch, Pitch]]
+    """The lowest and highest pitch that each written voice could choose."""
+    min_distance: int = 0
+    status: Status = "unknown"
+    conflict: tuple[Conflict, ...] = ()
+    stopped: str | None = None
+    """The limit that ended the search early, if one did."""
+    _kept: list[Solution] = field(default_factory=list, repr=False)
+    _pending: Iterator[Solution] = field(default=iter(()), repr=False)
+
+    @property
+    def solutions(self) -> list[Solution]:
+        """All of them, best first."""
+        return self.first(None)
+
+    def first(self, count: int | None) -> list[Solution]:
+        """The best few, without working out the rest of a stream."""
+        if more := list(islice(self._pending, count and max(0, count - len(self._kept)))):
+            self._kept = sorted([*self._kept, *more], key=lambda solution: (solution.cost, solution._values))
+        return self._kept[:count]
+
+    def stream(self) -> Iterator[Solution]:
+        """The solutions one at a time, without keeping them."""
+        return chain(self._kept, self._pending)
+
+
+def solve(
+    score: ScoreSource,
+    *,
+    voices: int | None = None,
+    below: bool = False,
+    top: int = 5,
+    min_distance: int | None = None,
+    sample: int | None = None,
+    uniform: bool = False,
+    all: bool = False,
+    seed: int = 0,
+    engine: str = "auto",
+    model: ModelSource = "palestrina",
+    time_limit: float | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[SettingOptions],
+) -> Result:
+    """Write counterpoint to a cantus, or fill the `?` of a score.
+
+    Gives the `top` best that differ in `min_distance` bars (a third of the free ones by default),
+    or `sample` random ones, or `all`.
+    """
+    _check_numbers(top=top, sample=sample, min_distance=min_distance, seed=seed, time_limit=time_limit)
+    check_engine_name(engine)
+    if all and sample is not None:
+        raise InputError("ask for a sample or for all solutions, not both")
+    if uniform and sample is None:
+        raise InputError("uniform only applies to a sample; say how many to draw")
+    clock = Clock(time_limit or (None if all else TIME_LIMIT), progress)
+    given = Options(**options)
+    task = prepare(score, given, voices, below, clock)
+    problem = task.problem(clock, model)
+    result = Result(task.setting, task.ranges)
+    if sample is not None:
+        found = _drawn(problem, engine_for(engine, problem.without_costs() if uniform else problem, clock), sample, seed)
+    elif all:
+        found = engine_for(engine, problem, clock).ranked()
+    else:
+        result.min_distance = math.ceil(task.free_bars / 3) if min_distance is None else min_distance
+        found = engine_for(engine, problem, clock).best(top, result.min_distance)
+    result._pending = _solutions(found, result, task, problem, given, clock)
+    result.first(1 if all else None)
+    return result
+
+
+def count(
+    score: ScoreSource,
+    *,
+    voices: int | None = None,
+    below: bool = False,
+    engine: str = "auto",
+    time_limit: float | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[SettingOptions],
+) -> int:
+    """The exact number of solutions. Raises LimitReached rather than estimate."""
+    _check_numbers(time_limit=time_limit)
+    check_engine_name(engine)
+    clock = Clock(time_limit or TIME_LIMIT, progress)
+    task = prepare(score, Options(**options), voices, below, clock)
+    return engine_for(engine, task.problem(clock, hard_only=True), clock).count()
+
+
+def _drawn(problem: Problem, engine: Engine, count: int, seed: int) -> Iterator[Found]:
+    draws = engine.sample(count, np.random.default_rng(seed))
+    for cost, values in zip(total_costs(problem, draws), draws, strict=True):
+        yield Found(cost, values, proved=False)
+
+
+def _solutions(found: Iterator[Found], result: Result, task: Task, problem: Problem, options: Options,
+               clock: Clock) -> Iterator[Solution]:  # fmt: skip
+    """The engine's solutions as scores. It records in `result` how the search goes."""
+    try:
+        for cost, values, proved in found:
+            if clock.remaining <= 0:
+                result.stopped = clock.expiry
+            if result.status == "unknown":
+                result.status = "optimal" if proved else "feasible"
+            score = task.view.finished(values)
+            if task.grounding.had_undefined_arithmetic:  # raises if it is undefined for this score too
+                check(score, rules=options.rules, scale=options.scale, range=options.range)
+            yield Solution(score, cost / PER_BIT, problem, values)
+    except LimitReached as limit:
+        result.stopped = str(limit)
+    if result.status == "unknown" and not result.stopped:
+        result.status = "unsatisfiable"
+        result.conflict = explain(task, problem, clock)
+
+
+def _check_numbers(**numbers: float | None) -> None:
+    for name, number in numbers.items():
+        least = 0 if name in ("min_distance", "seed") else 1e-9
+        most = MOST_RESULTS if name in ("top", "sample") else math.inf
+        if number is not None and not least <= number <= most:
+            bounds = ("above 0" if least else "0 or more") + (f" and at most {most:,}" if most < math.inf else "")
+            raise InputError(f"{name.replace('_', ' ')} must be {bounds}, not {number}")

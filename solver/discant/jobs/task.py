@@ -1,0 +1,163 @@
+"""Setting up what `solve` and `count` work on: the voices to write, and the Problem that they make."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from discant.clock import Clock
+from discant.errors import InputError
+from discant.grounding.compiler import Compiler
+from discant.grounding.proofs import Grounding
+from discant.grounding.rhythm_graph import Rhythm, rhythm_graph
+from discant.grounding.scorers import style_scorers
+from discant.grounding.view import OpenVoice, View
+from discant.jobs.settings import Options, check_voice_count, settle
+from discant.jobs.sources import ScoreSource
+from discant.music.pitch import Pitch
+from discant.music.score import FreeBar, Note, Score, Voice
+from discant.music.setting import Setting
+from discant.problem import Problem
+from discant.prolog.rule_files import RuleSet, RuleSource, load_rules, parse_rhythm
+from discant.prolog.worker import Worker, prolog
+from discant.style.model import SHIPPED, StyleModel
+
+MOST_BARS = 1000
+MOST_OPEN_VOICES = 8
+MOST_PITCHES = 64
+
+ModelSource = str | os.PathLike[str] | StyleModel | None
+"""`palestrina`, a model or its file, or `none`."""
+
+
+@dataclass(frozen=True)
+class Task:
+    view: View
+    setting: Setting
+    grounding: Grounding
+    rules: RuleSource
+
+    def describe(self, rule: str) -> str:
+        with prolog() as worker:
+            return load_rules(worker, self.rules).rules[rule].description
+
+    @property
+    def ranges(self) -> dict[int, tuple[Pitch, Pitch]]:
+        return {number: (voice.pitches[0], voice.pitches[-1]) for number, voice in self.view.voices.items()}
+
+    def problem(self, clock: Clock, model: ModelSource = None, hard_only: bool = False) -> Problem:
+        compiler = Compiler(self.grounding, clock)
+        rules = [rule for rule in self.grounding.rules if rule.can_ban or not hard_only]
+        problem = compiler.problem([pattern for rule in rules for pattern in compiler.patterns(rule)])
+        if hard_only:
+            return problem.without_costs()
+        style = _load_model(model)
+        if style is None or not self.setting.diatonic:
+            return problem
+        return replace(problem, scorers=style_scorers(style, self.view, self.setting))
+
+    @property
+    def free_bars(self) -> int:
+        """How many bars have anything to choose."""
+        score = self.view.score
+        notes = (note.onset for voice in score.voices for note in voice.notes if not note.pitch)
+        return len({*map(score.bar_at, (*notes, *(bar.onset for v in score.voices for bar in v.free_bars)))})
+
+
+def prepare(source: ScoreSource, options: Options, voices: int | None, below: bool, clock: Clock) -> Task:
+    with prolog() as worker:
+        rules = load_rules(worker, options.rules)
+        score = options.read(source, rules)
+        if score.bars > MOST_BARS:
+            raise InputError(f"{score.bars:,} bars is more than the {MOST_BARS:,} that can be solved at once")
+        if score.metre_changes:
+            raise InputError("the solver needs one metre throughout")
+        score, options = _with_added_voices(score, options, voices, below)
+        check_voice_count(score, rules)
+        setting = settle(worker, score, options, rules)
+        numbers = range(1, len(score.voices) + 1)
+        unknown = [n for n in numbers if score.voices[n - 1].unknowns]
+        chosen = unknown or [n for n in numbers if n != setting.cantus_voice]
+        if len(chosen) > MOST_OPEN_VOICES:
+            raise InputError(f"the solver writes at most {MOST_OPEN_VOICES} voices")
+        view = View(_labelled(score, setting), [_open(worker, score, number, rules) for number in chosen])
+        return Task(view, setting, Grounding(worker, view, setting, clock), options.rules)
+
+
+def _with_added_voices(score: Score, options: Options, voices: int | None, below: bool) -> tuple[Score, Options]:
+    """A lone finished voice is a cantus, and gets free voices around it."""
+    if below and options.cantus_voice not in (None, 1):
+        raise InputError(f"below puts the cantus in voice 1, but the cantus voice is {options.cantus_voice}")
+    options = replace(options, cantus_voice=1) if below else options
+    cantus = score.voices[0]
+    if len(score.voices) > 1 or (cantus.unknowns and not voices and not below):
+        if voices not in (None, len(score.voices)):
+            raise InputError(f"the score has {len(score.voices)} voices, not {voices}; give a cantus alone to add some")
+        return score, options
+    listed = len(str(options.species).split(","))
+    total = max(2, listed + 1) if voices is None else voices
+    if not 1 <= total <= MOST_OPEN_VOICES + 1:
+        raise InputError(f"the number of voices must be from 1 to {MOST_OPEN_VOICES + 1}")
+    if total == 1:
+        return score, options
+    place = options.cantus_voice if options.cantus_voice is not None else total
+    if not 1 <= place <= total:
+        raise InputError(f"there is no voice {place} to be the cantus; voices count from 1 at the top to {total}")
+    added = [_free_voice(score, species) for species in options.species_list(total - 1) or [1] * (total - 1)]
+    return replace(score, voices=(*added[: place - 1], cantus, *added[place - 1 :])), replace(options, cantus_voice=place)
+
+
+def _free_voice(score: Score, species: int) -> Voice:
+    notes, length = score.voices[0].notes, score.metre.length
+    odd = [n for n in notes if n.onset % length or (n.duration != length and n is not notes[-1])]
+    if odd and species > 1:
+        raise InputError(
+            f"bar {score.bar_at(odd[0].onset)}: species {species} needs a cantus with one note to each bar of {score.metre}"
+        )
+    copied = notes if odd else [note for note in notes[-1:] if note.duration != length]
+    spans = dict.fromkeys((note.onset, note.duration) for note in copied)
+    free = [FreeBar(line) for line in score.barlines[:-1] if not copied or (not odd and line < copied[0].onset)]
+    return Voice(tuple(Note(None, *span) for span in spans), tuple(free), species=species)
+
+
+def _labelled(score: Score, setting: Setting) -> Score:
+    """The score with its setting written in, so that a saved solution is checked as it was solved."""
+    voices = [
+        replace(voice, name=voice.name if voice.is_cantus else f"{voice.name} cantus".strip())
+        if number == setting.cantus_voice
+        else replace(voice, name="" if voice.is_cantus else voice.name, species=setting.species[number - 1])
+        for number, voice in enumerate(score.voices, 1)
+    ]
+    voices = [replace(voice, name=voice.name or "counterpoint") for voice in voices]
+    return replace(score, voices=tuple(voices), key=setting.key, sharps=None if setting.scale else setting.sharps)
+
+
+def _open(worker: Worker, score: Score, number: int, rules: RuleSet) -> OpenVoice:
+    names, figures = worker.ask("candidates", voice=number)
+    if not 0 < len(names) <= MOST_PITCHES:
+        raise InputError(f"voice {number}: its range holds {len(names)} notes of the scale, not 1 to {MOST_PITCHES}")
+    declared = [parse_rhythm(cells) for cells in rules.declared.get(("rhythms", 0), [])]
+    for rhythm in declared:
+        if (total := sum(cell.length for cell in rhythm)) != score.metre.length:
+            raise InputError(f"{rules.name}: a rhythm of {total} quarters does not fill a bar of {score.metre}")
+    by_place: dict[str, list[Rhythm]] = {}
+    for place, cells in figures:
+        by_place.setdefault(place, []).append(parse_rhythm(cells))
+    try:
+        graph = rhythm_graph(score.voices[number - 1], score, partial(_rhythms, declared, by_place, score.bars))
+    except InputError as error:
+        raise InputError(f"voice {number}: {error}") from None
+    return OpenVoice(number, [Pitch.parse(name) for name in names], graph)
+
+
+def _rhythms(declared: list[Rhythm], by_place: dict[str, list[Rhythm]], bars: int, bar: int) -> Sequence[Rhythm]:
+    return declared or by_place[{bars - 1: "penultimate", 1: "first", bars: "last"}.get(bar, "inner")]
+
+
+def _load_model(model: ModelSource) -> StyleModel | None:
+    if model is None or isinstance(model, StyleModel):
+        return model
+    if model == "none":
+        return None
+    return StyleModel.load(SHIPPED if model == "palestrina" else Path(model))

@@ -1,0 +1,1 @@
+"""Plain values: pitches, keys and scores."""

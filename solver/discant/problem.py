@@ -1,0 +1,147 @@
+"""The one kind of problem that every engine solves. It knows no music.
+
+A solution gives each variable a value. Automata and patterns read the values in the order of the
+variables, and ban or price what they read. Costs are whole thousandths of a bit. Of two solutions
+with one cost, the one whose values sort first is the better.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+Values = tuple[int, ...]
+
+PER_BIT = 1000
+BANNED = -1
+ALWAYS = MATCH = 0
+"""In a pattern, node 0 is both the source that is always live and the target that is a match."""
+VARIABLE, SOURCE, TEST, TARGET, WEIGHT = range(5)
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    labels: Ints
+    """One for each value. Two solutions differ in a group when a label in it differs."""
+    group: int
+    tests: Bools
+    """The sets of values that patterns ask about, one a row."""
+
+    @property
+    def size(self) -> int:
+        return len(self.labels)
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A state and a value's column give the next state, or BANNED, and a cost."""
+
+    column: Ints
+    target: NDArray[np.int32]
+    cost: Ints | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Automaton:
+    """Deterministic and weighted. It starts in state 0, and skips variables that it has no step for."""
+
+    name: str
+    steps: Mapping[int, Step]
+
+
+@dataclass(frozen=True, eq=False)
+class Guard:
+    """A condition on the final readings of some gauges."""
+
+    gauges: tuple[int, ...]
+    holds: Bools
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """Partial matches that run side by side.
+
+    An edge (VARIABLE, SOURCE, TEST, TARGET, WEIGHT) fires when its source is live and the variable's
+    value passes the test; its target then becomes live, until the variable that its own edges read.
+    Edges are sorted by variable. The weights of the edges that reach MATCH add up to a total.
+    """
+
+    name: str
+    edges: Ints
+    limit: int | None = None
+    """Without a limit, the total is the cost."""
+    penalty: int | None = None
+    """The cost of a total above the limit; None bans it."""
+    guard: Guard | None = None
+    """Where it does not hold, the pattern has no effect."""
+
+    @property
+    def hard(self) -> bool:
+        return self.limit is not None and self.penalty is None
+
+    @property
+    def counts(self) -> bool:
+        """Whether its total must be remembered, because a match cannot be settled at once."""
+        return self.guard is not None or (self.limit is not None and (self.limit > 0 or not self.hard))
+
+    def applies(self, readings: Sequence[int]) -> bool:
+        return not self.guard or bool(self.guard.holds[tuple(readings[g] for g in self.guard.gauges)])
+
+    def charge(self, total: int) -> int | None:
+        if self.limit is None:
+            return total
+        return self.penalty if total > self.limit else 0
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    variables: Sequence[Variable]
+    structure: Sequence[Automaton]
+    """Which sequences of values make sense at all."""
+    patterns: Sequence[Pattern] = ()
+    scorers: Sequence[Automaton] = ()
+    """Automata that only add costs."""
+    gauges: Sequence[Mapping[int, Ints]] = ()
+    """Each gives values a rank, by variable, and reads the highest rank in the solution."""
+
+    def without_costs(self) -> "Problem":
+        return replace(self, patterns=[pattern for pattern in self.patterns if pattern.hard], scorers=())
+
+    @cached_property
+    def _first_tests(self) -> Ints:
+        return np.cumsum([0, *(len(variable.tests) for variable in self.variables)])
+
+    def readings(self, values: Values) -> list[int]:
+        return [max(ranks.item(values[v]) for v, ranks in gauge.items()) for gauge in self.gauges]
+
+    def costs(self, values: Values) -> dict[str, int]:
+        """What each scorer and pattern charges a solution, by name."""
+        costs: Counter[str] = Counter()
+        for automaton in self.scorers:
+            state = 0
+            for variable, step in sorted(automaton.steps.items()):
+                column = step.column[values[variable]]
+                costs[automaton.name] += 0 if step.cost is None else int(step.cost[state, column])
+                state = step.target[state, column]
+        readings = self.readings(values)
+        passed = np.concatenate([v.tests[:, value] for v, value in zip(self.variables, values, strict=True)])
+        for pattern in self.patterns:
+            if not pattern.applies(readings):
+                continue
+            edges, live, total = pattern.edges, {ALWAYS}, 0
+            for _, source, _, target, weight in edges[passed[self._first_tests[edges[:, VARIABLE]] + edges[:, TEST]]].tolist():
+                if source in live:
+                    live.add(target)
+                    total += weight if target == MATCH else 0
+            costs[pattern.name] += pattern.charge(total) or 0
+        return {name: cost for name, cost in costs.items() if cost}
+
+
+def differing_groups(problem: Problem, one: Values, other: Values) -> int:
+    triples = zip(problem.variables, one, other, strict=True)
+    return len({variable.group for variable, a, b in triples if variable.labels[a] != variable.labels[b]})

@@ -1,0 +1,1 @@
+"""The SWI-Prolog worker process and the requests that it answers."""

@@ -1,0 +1,69 @@
+"""Scores and settings as the worker takes them."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import lcm
+
+from discant.music.pitch import Pitch
+from discant.music.score import Note, Score
+from discant.music.setting import Setting
+from discant.prolog.worker import PATIENCE
+
+
+class Timeline:
+    """Turns times into the whole numbers that requests carry."""
+
+    def __init__(self, score: Score, other_times: Iterable[Fraction] = ()) -> None:
+        self.score = score
+        own = (time for voice in score.voices for note in voice.notes for time in (note.onset, note.duration))
+        self.ticks = lcm(*{time.denominator for time in (*own, *score.barlines, *other_times)})
+
+    def span(self, onset: Fraction, end: Fraction, opens: bool, closes: bool) -> list[object]:
+        bar = self.score.bar_at(onset)
+        start, stop, line = (
+            time.numerator * self.ticks // time.denominator for time in (onset, end, self.score.barlines[bar - 1])
+        )
+        return [start, stop, bar, start - line, self.score.bar_before(end), opens, closes]
+
+    def score_json(self, notes: Iterable[tuple[int, tuple[int, Note]]]) -> dict[str, object]:
+        """The score with these notes, each given as (id, (voice, note))."""
+        score = self.score
+        onsets = [[each.onset for each in (*voice.notes, *voice.free_bars)] or [0] for voice in score.voices]
+        limits = [(min(times), max(times)) for times in onsets]
+        rows = []
+        for number, (voice, note) in notes:
+            first, last = limits[voice - 1]
+            # A note tied into a free bar is taken to be held as long again.
+            end = note.end + (min(note.duration, score.metre.length) if note.runs_on else 0)
+            span = self.span(note.onset, end, note.onset == first, note.onset == last)
+            rows.append([number, voice, note.pitch.atom if note.pitch else "?", *span])
+        return {
+            "ticks": self.ticks,
+            "voices": len(score.voices),
+            "metre": score.metre,
+            "bars": score.bars,
+            "notes": rows,
+        }
+
+
+def name_atom(pitch: Pitch) -> str:
+    return pitch.atom[:-1]
+
+
+def scale_facts(scale: Sequence[Pitch] | str | None) -> list[list[object]]:
+    return [["scale", scale if isinstance(scale, str) else [name_atom(p) for p in scale]]] if scale else []
+
+
+def setting_facts(setting: Setting) -> list[list[object]]:
+    facts: list[list[object]] = [
+        ["cantus", setting.cantus_voice or "none"],
+        ["mode", name_atom(setting.final), setting.mode],
+    ]
+    facts += [["species", voice, species] for voice, species in enumerate(setting.species, 1)]
+    facts += [["range", voice, low.atom, high.atom] for voice, (low, high) in setting.ranges.items()]
+    return facts + scale_facts(setting.scale)
+
+
+def patience_for(score: Score) -> float:
+    """Seconds that one rule may take: longer scores get more."""
+    return PATIENCE + score.bars / 10

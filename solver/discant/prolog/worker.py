@@ -1,0 +1,138 @@
+"""Talking to the Prolog worker, which is a process of its own so that it can always be stopped."""
+
+import atexit
+import json
+import os
+import queue
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from discant.clock import Clock
+from discant.errors import DiscantError, LimitReached, PrologMissing, RuleError, suggestion
+
+PATIENCE = 10.0
+"""Seconds that one rule may take on a short score before the worker is killed."""
+
+_INSTALL = (
+    "Install it with `sudo apt install swi-prolog-nox` (Debian, Ubuntu) or `brew install swi-prolog` "
+    "(macOS), or from https://www.swi-prolog.org/download/stable, so that `swipl` is on the PATH."
+)
+
+
+class Worker:
+    def __init__(self) -> None:
+        if not shutil.which("swipl") and "LIBSWIPL_PATH" not in os.environ:
+            raise PrologMissing(f"SWI-Prolog was not found. {_INSTALL}")
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", str(Path(__file__).with_name("child.py"))],
+            cwd=str(files("discant._kb")),
+            env={**os.environ, "LC_ALL": "C.UTF-8"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+        self._owner = os.getpid()
+        self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._has_answered = False
+        self.file_names: list[str] = []
+        """The rule files that it holds, by number."""
+        self.loaded: Any = None
+        """Whatever lets `rule_files` skip loading the same rules again."""
+        threading.Thread(target=self._listen, daemon=True).start()
+        atexit.register(self.stop)
+
+    @property
+    def alive(self) -> bool:
+        return self._owner == os.getpid() and self._process.poll() is None
+
+    def stop(self) -> None:
+        if self._owner == os.getpid():
+            atexit.unregister(self.stop)
+            self._process.kill()
+            self._process.wait()
+            with suppress(OSError):
+                self._process.stdin.close()  # type: ignore[union-attr]
+
+    def ask(self, request: str, clock: Clock | None = None, patience: float = PATIENCE, **fields: object) -> Any:
+        """Send one request and return its result. `patience` is the time allowed for each rule."""
+        try:
+            kind, value = self._exchange({"request": request, **fields}, clock or Clock(), patience)
+        except BaseException:
+            self.stop()
+            raise
+        if kind == "mistake":
+            file, line, message, word, known = value
+            raise RuleError(f"{self._place(file, line)}: {message}{suggestion(word, known)}")
+        if kind == "endless":
+            raise self._endless(*value)
+        if kind == "crash":
+            raise RuleError(f"Prolog could not {request} this: {value}")
+        return value
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as output:
+            for line in output:
+                self._lines.put(line)
+        self._lines.put(b"")
+
+    def _exchange(self, request: dict[str, object], clock: Clock, patience: float) -> tuple[str, Any]:
+        assert self._process.stdin
+        with suppress(BrokenPipeError):  # the output says why it is gone
+            self._process.stdin.write(json.dumps(request, ensure_ascii=False).encode(errors="replace") + b"\n")
+            self._process.stdin.flush()
+        rule, since, noise = None, time.monotonic(), ""
+        while True:
+            clock.tick(f"working on the rule {rule[0]}" if rule else "reading the rules")
+            try:
+                line = self._lines.get(timeout=0.1)
+            except queue.Empty:
+                if time.monotonic() - since < (patience if rule else 6 * patience):
+                    continue
+                raise self._endless(*rule) if rule else LimitReached("Prolog stopped answering") from None
+            if not line:
+                if not self._has_answered:
+                    raise PrologMissing(f"SWI-Prolog would not start ({noise}). {_INSTALL}")
+                raise self._endless(*rule) if rule else LimitReached(f"Prolog stopped ({noise})")
+            if not line.startswith(b'{"'):
+                noise = line.decode(errors="replace").strip() or noise
+                continue
+            self._has_answered = True
+            ((kind, value),) = json.loads(line).items()
+            if kind != "working":
+                return kind, value
+            rule, since = value, time.monotonic()
+
+    def _place(self, file: int | str, line: int) -> str:
+        return f"{self.file_names[file]}:{line}" if isinstance(file, int) else "query"
+
+    def _endless(self, name: str, file: int | str, line: int) -> DiscantError:
+        if file == "query":
+            return LimitReached("the query was stopped: it loops, or has too many answers")
+        return RuleError(
+            f"{self._place(file, line)}: the rule {name} was stopped: "
+            "it loops, or tries too many combinations of notes"
+        )
+
+
+_lock = threading.RLock()
+_worker: Worker | None = None
+
+
+@contextmanager
+def prolog() -> Iterator[Worker]:
+    """The worker, started if need be. It holds one rule set and one score, so threads take turns."""
+    global _worker
+    with _lock:
+        if _worker is None or not _worker.alive:
+            _worker = Worker()
+        yield _worker

@@ -1,0 +1,53 @@
+"""Prediction by partial matching: n-gram counts, interpolated with escape method C."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+
+Context = tuple[str, ...]
+Counts = Counter[Context]
+"""How often each n-gram was seen: a context followed by a symbol."""
+
+
+def count_grams(sequences: Iterable[Sequence[str]], order: int) -> Counts:
+    return Counter(gram[start:] for sequence in sequences for gram in grams(sequence, order) for start in range(len(gram)))
+
+
+def grams(sequence: Sequence[str], order: int) -> Iterator[Context]:
+    """Each symbol, after as many of the `order` symbols before it as there are."""
+    return (tuple(sequence[max(0, end - order - 1) : end]) for end in range(1, len(sequence) + 1))
+
+
+class Ppm:
+    def __init__(self, counts: Mapping[Context, int], order: int) -> None:
+        self.counts, self.order = counts, order
+
+    @cached_property
+    def _seen(self) -> dict[Context, tuple[int, int]]:
+        """For each context, how many symbols followed it, and how many different ones."""
+        seen: dict[Context, tuple[int, int]] = {}
+        for gram, count in self.counts.items():
+            total, kinds = seen.get(gram[:-1], (0, 0))
+            seen[gram[:-1]] = total + count, kinds + 1
+        return seen
+
+    def probability(self, context: Context, symbol: str) -> float:
+        """Below order 0, the known symbols and "any other" are equally likely."""
+        chance = 1 / (self._seen.get((), (0, 0))[1] + 1)
+        for start in range(len(context), -1, -1):
+            if context[start:] not in self._seen:
+                break
+            total, kinds = self._seen[context[start:]]
+            chance = (self.counts.get((*context[start:], symbol), 0) + kinds * chance) / (total + kinds)
+        return chance
+
+    def bits(self, context: Context, symbol: str) -> float:
+        return -math.log2(self.probability(context, symbol))
+
+    def after(self, context: Context, symbol: str) -> Context:
+        """The longest context that the model can tell apart, once `symbol` has followed `context`."""
+        longer = (*context, symbol)[max(0, len(context) + 1 - self.order) :]
+        while longer and longer not in self._seen:
+            longer = longer[1:]
+        return longer
