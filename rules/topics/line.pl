@@ -33,21 +33,23 @@ breaks(narrow_range, "D4 E4 F4 E4 G4 F4 E4 D4").
 keeps(narrow_range, "D4 A4 Bb4 A4 G4 F4 E4 D4").
 
 %!  seesaw
-%   The melody should not rock back and forth between two notes.
+%   The melody should not rock back and forth between two notes a fourth or less apart.
 avoid(seesaw, 3.5, [A, B, C, D]) :-
     counterpoint(A), next(A, B), next(B, C), next(C, D),
-    steps(A, B, Steps), Steps =\= 0, steps(C, B, Steps), steps(C, D, Steps).
+    steps(A, B, Steps), near(Steps), steps(C, B, Steps), steps(C, D, Steps).
+
+near(Steps) :- Steps =\= 0, abs(Steps) =< 3.
 
 message(seesaw, "The melody rocks between {1} and {2}.").
 breaks(seesaw, "A4 G4 A4 G4").
 keeps(seesaw, "A4 G4 A4 B4").
 
 %!  circling
-%   In quick notes, the melody should not come back to one note three times over.
+%   The melody should not come back to one note twice running.
 avoid(circling, 2.5, [A, C, E]) :-
     counterpoint(A), returns(A, C), returns(C, E).
 
-returns(A, C) :- next(A, B), next(B, C), steps(A, B, Steps), Steps =\= 0, steps(C, B, Steps).
+returns(A, C) :- next(A, B), next(B, C), steps(A, B, Steps), near(Steps), steps(C, B, Steps).
 
 message(circling, "The melody keeps coming back to {1}.").
 breaks(circling, "A4 G4 A4 B4 A4").

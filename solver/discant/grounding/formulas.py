@@ -5,7 +5,8 @@ sequence, and sets are bit masks, negative for complements:
 
 - SHAPE: the shape at a position is in a set;
 - GRID: its (previous pitch, pitch) cell is in a set;
-- PAIR: its pitch picks one of `rows`, the set that the pitch at a later position must be in.
+- PAIR: its pitch, or the pitch before it, picks one of `rows`: the set that the pitch at a later
+  position must be in.
 
 Reading a note has two parts. Its shape settles the SHAPE atoms; then the grid is split into the
 sets of cells that leave the same formula behind.
@@ -69,8 +70,8 @@ class Formulas:
         """A pair whose earlier note is the one just before `position`."""
         return self._atom(_GRID, position, _as_grid(rows, width))
 
-    def pair(self, position: int, later: int, rows: tuple[int, ...], later_width: int) -> int:
-        return self._make((_PAIR, position, later, rows, later_width), position)
+    def pair(self, position: int, later: int, rows: tuple[int, ...], later_width: int, by_previous: bool) -> int:
+        return self._make((_PAIR, position, later, rows, later_width, by_previous), position)
 
     def all_of(self, parts: Iterable[int]) -> int:
         return self._joined(_ALL, parts)
@@ -117,7 +118,7 @@ class Formulas:
                 result = self._atom(kind, rest[0], ~rest[1])
             elif kind == _PAIR:
                 every = (1 << (rest[3] - 1)) - 1
-                result = self.pair(rest[0], rest[1], tuple(row ^ every for row in rest[2]), rest[3])
+                result = self.pair(rest[0], rest[1], tuple(row ^ every for row in rest[2]), *rest[3:])
             elif kind == _COUNT:
                 result = self.count(rest[0], ~rest[1])
             else:
@@ -160,7 +161,7 @@ class Formulas:
         if node[0] in (_GRID, _PAIR):
             if not sounds:  # an atom about the note's existence has already decided this part
                 return FALSE
-            return self.move(*node[2:]) if node[0] == _PAIR and node[2] == successor else formula
+            return self.move(*node[2:5]) if node[0] == _PAIR and node[2] == successor else formula
         if formula not in done:
             parts = [self._settled(member, position, shape, sounds, successor, done) for member in node[1]]
             done[formula] = self._rebuilt(node, parts)
@@ -179,7 +180,9 @@ class Formulas:
         if node[0] == _GRID:
             parts = [(cells & node[2], TRUE), (cells & ~node[2], FALSE)]
         elif node[0] == _PAIR:
-            parts = [(columns(1 << p, width), self.pitch(node[2], row, node[4])) for p, row in enumerate(node[3])]
+            _, _, later, rows, later_width, by_previous = node
+            picked = (((1 << width) - 1) << (p * width) if by_previous else columns(1 << p, width) for p in range(width))
+            parts = [(cells & mask, self.pitch(later, row, later_width)) for mask, row in zip(picked, (*rows, 0), strict=True)]
         else:
             parts = self._split_members(node, position, width, cells)
         merged: dict[int, int] = {}

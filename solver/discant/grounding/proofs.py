@@ -161,9 +161,12 @@ class Grounding:
         if _is_extreme(second):
             column = case[tuple(second)]
             return self.formulas.pitch(here, sum((row >> column & 1) << p for p, row in enumerate(rows)), width)
-        if not isinstance(first, int) and there == here + 1:
+        if isinstance(first, int):
+            return self.formulas.pair(here, there, rows, later_width, by_previous=False)
+        # In a chain the next note knows this pitch too, which saves remembering it for one step.
+        if there == here + 1:
             return self.formulas.move(there, rows, width)
-        return self.formulas.pair(here, there, rows, later_width)
+        return self.formulas.pair(here + 1, there, rows, later_width, by_previous=True)
 
     def _where(self, subject: Any, anchor: int) -> tuple[int, int]:
         """A note's position, and the width of its voice's grid."""
