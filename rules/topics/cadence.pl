@@ -59,3 +59,12 @@ earlier(Notes, N, Before) :- Notes > 1, Fewer is Notes - 1, next(Just, N), earli
 message(plain_cadence, "The cadence reaches {1} without a suspension.").
 breaks(plain_cadence, "r/2 A4/2 | B4/2 C#5/2 | D5; F4 E4 D4", [species(4)]).
 keeps(plain_cadence, "r/2 D5/2~ | D5/2 C#5/2 | D5; F4 E4 D4").
+
+%!  clear_cadence
+%   Fux leaves the last suspension of fifth species undecorated.
+prefer(clear_cadence, 2, [Held]) :-
+    in_species(Last, [5]), last_note(Last), next(Leading, Last), next(Held, Leading),
+    tied(Held), lasts(Held, 4), steps(Held, Leading, -1).
+
+breaks(clear_cadence, "r/2 D5/2~ | D5/2 C#5/2 | D5; F4 E4 D4", [species(5)]).
+keeps(clear_cadence, "r/2 D5/2~ | D5/4 B4/4 C#5/2 | D5; F4 E4 D4", [species(5)]).

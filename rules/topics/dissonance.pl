@@ -114,6 +114,23 @@ message(hasty_resolution, "The tied {1} resolves to {2} before the third quarter
 breaks(hasty_resolution, "r/2 D5/2~ | D5/4 C5/4 B4/4 G4/4 | A4; F4 E4 D4").
 keeps(hasty_resolution, "r/2 D5/2~ | D5/4 C5/8 B4/8 C5/2 | D5; F4 E4 D4").
 
+%!  escaping_suspension
+%   A suspension is decorated from below, not by first rising.
+avoid(escaping_suspension, 3, [N, Decoration]) :-
+    in_species(N, [5]), held_against(N, Other), dissonant(N, Other),
+    next(N, Decoration), direction(N, Decoration, up).
+
+message(escaping_suspension, "The dissonant tied {1} rises to {2} before it resolves.").
+breaks(escaping_suspension, "r/2 D5/2~ | D5/4 E5/4 C5/2 | D5; F4 E4 D4").
+keeps(escaping_suspension, "r/2 D5/2~ | D5/4 G4/4 C5/2 | D5; F4 E4 D4").
+
+%!  passing_cambiata
+%   The cambiata is the one figure that may leap from a dissonance, and a welcome one.
+prefer(passing_cambiata, 0.5, [N]) :- in_species(N, [3]), cambiata(N), clashes(N).
+
+breaks(passing_cambiata, "D5/4 C5/4 A4/4 B4/4 | C5; D4 E4").
+keeps(passing_cambiata, "D5/4 C5/4 B4/4 A4/4 | G4; D4 E4").
+
 %!  good_suspension
 %   7-6 and 4-3 above the cantus, and 2-3 below it, are what the ties are for.
 prefer(good_suspension, 1.5, [N, Other]) :-

@@ -11,6 +11,16 @@ message(repeated_climax, "The highest note, {1}, comes more than once.").
 breaks(repeated_climax, "D4 A4 G4 A4 F4").
 keeps(repeated_climax, "D4 A4 G4 E4 F4").
 
+%!  misplaced_climax
+%   The line should peak on its way, not on its first or last note.
+at_most(misplaced_climax, 0, [N]) :-
+    bars(Bars), Bars >= 8, counterpoint(N), ( first_note(N) ; last_note(N) ), climax(N).
+:- weight(misplaced_climax, 1).
+
+message(misplaced_climax, "The line has its highest note, {1}, at its very start or end.").
+breaks(misplaced_climax, "D5 C5 A4 Bb4 G4 F4 E4 D4").
+keeps(misplaced_climax, "D4 A4 Bb4 A4 G4 F4 E4 D4").
+
 %!  wide_range
 %   The line should stay within a tenth.
 at_most(wide_range, 0, [N]) :- counterpoint(N), climax(N), voice(N, Voice), compass(Voice, Steps), Steps > 9.
@@ -45,11 +55,11 @@ breaks(seesaw, "A4 G4 A4 G4").
 keeps(seesaw, "A4 G4 A4 B4").
 
 %!  circling
-%   The melody should not come back to one note twice running.
+%   The melody should not circle round one note, stepping away and back twice running.
 avoid(circling, 2.5, [A, C, E]) :-
     counterpoint(A), returns(A, C), returns(C, E).
 
-returns(A, C) :- next(A, B), next(B, C), steps(A, B, Steps), near(Steps), steps(C, B, Steps).
+returns(A, C) :- next(A, B), next(B, C), member(Step, [-1, 1]), steps(A, B, Step), steps(C, B, Step).
 
 message(circling, "The melody keeps coming back to {1}.").
 breaks(circling, "A4 G4 A4 B4 A4").
@@ -58,7 +68,7 @@ keeps(circling, "A4 G4 A4 B4 C5").
 %!  balanced_leap
 %   A leap that is approached and left by step, turning back, gives the line life.
 prefer(balanced_leap, Gain, [A, B]) :-
-    species(Voice, Species), memberchk(Species-Gain, [1-1.5, 2-1.5, 3-1.5, 4-1.5, 5-1.5]),
+    species(Voice, Species), memberchk(Species-Gain, [1-1.75, 2-1.75, 3-1.6, 4-1.5, 5-1.5]),
     voice(A, Voice), counterpoint(A),
     next(A, B), leap(A, B), moves(A, B, Way),
     next(B, C), step(B, C), \+ direction(B, C, Way),
@@ -69,9 +79,37 @@ keeps(balanced_leap, "E4 D4 A4 B4").
 
 %!  sweep_of_steps
 %   Three steps in one direction take the line somewhere.
-prefer(sweep_of_steps, 0.5, [A, B, C, D]) :-
-    in_species(A, [2, 3, 5]), member(Step, [-1, 1]),
-    next(A, B), steps(A, B, Step), next(B, C), steps(B, C, Step), next(C, D), steps(C, D, Step).
+prefer(sweep_of_steps, 0.3, [A, B, C, D]) :-
+    in_species(A, [2, 3, 5]), member(Step, [-1, 1]), runs(Step, [A, B, C, D]).
+
+% Each of the notes is one step above (1), or below (-1), the one before.
+runs(_, [_]).
+runs(Step, [A, B | Rest]) :- next(A, B), steps(A, B, Step), runs(Step, [B | Rest]).
 
 breaks(sweep_of_steps, "D4/4 E4/4 F4/4 G4/4 | A4").
 keeps(sweep_of_steps, "D4/4 E4/4 F4/4 E4/4 | F4").
+
+%!  bare_scale
+%   A scale through a whole octave is an exercise, not a melody.
+avoid(bare_scale, 1.5, [A, H]) :-
+    in_species(A, [1, 2, 3]), member(Step, [-1, 1]), runs(Step, [A, _, _, _, _, _, _, H]).
+
+message(bare_scale, "The melody runs through a whole scale, from {1} to {2}.").
+breaks(bare_scale, "D4 E4 F4 G4 A4 B4 C5 D5").
+keeps(bare_scale, "D4 E4 F4 G4 A4 B4 C5 A4").
+
+%!  sequence
+%   In third species, a bar should not repeat the figure of the bar before.
+avoid(sequence, 2.5, [A, E]) :-
+    in_species(A, [3]), strong(A), figure(A, Figure, D), next(D, E), figure(E, Figure, _),
+    \+ ( Figure = [Step, Step, Step], steps(D, E, Step) ).
+
+% From A to D the melody makes these three moves, each a step or a third.
+figure(A, [First, Second, Third], D) :-
+    small_move(A, First, B), small_move(B, Second, C), small_move(C, Third, D).
+
+small_move(A, Steps, B) :- member(Steps, [-2, -1, 1, 2]), next(A, B), steps(A, B, Steps).
+
+message(sequence, "The bar that starts on {2} repeats the figure of the bar before.").
+breaks(sequence, "D4/4 E4/4 F4/4 D4/4 | E4/4 F4/4 G4/4 E4/4 | F4").
+keeps(sequence, "D4/4 E4/4 F4/4 G4/4 | E4/4 F4/4 G4/4 E4/4 | F4").

@@ -68,10 +68,9 @@ breaks(three_leaps, "F4 C5 A4 D5; D4 E4 F4 D4").
 keeps(three_leaps, "F4 C5 A4 B4; D4 E4 F4 D4").
 
 %!  tritone_outline
-%   A run in one direction should not span a tritone from one turning point to the next.
+%   A run in one direction should not turn back just when it has spanned a tritone.
 avoid(tritone_outline, 3, [A, B]) :-
     counterpoint(A), next(A, Second), moves(A, Second, Way),
-    \+ ( next(Before, A), direction(Before, A, Way) ),
     goes_on(Second, Way, Third),
     ( B = Third ; goes_on(Third, Way, B) ),
     interval(A, B, Interval), memberchk(Interval, [aug4, dim5]),
@@ -79,7 +78,7 @@ avoid(tritone_outline, 3, [A, B]) :-
 
 goes_on(N, Way, After) :- next(N, After), direction(N, After, Way).
 
-message(tritone_outline, "The melody turns on {1} and on {2}, a tritone apart.").
+message(tritone_outline, "The melody runs from {1} to {2}, a tritone, and turns there.").
 breaks(tritone_outline, "G4 F4 G4 A4 B4 A4").
 keeps(tritone_outline, "G4 F4 G4 A4 B4 C5").
 

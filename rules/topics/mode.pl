@@ -39,7 +39,7 @@ keeps(raised_sixth, "F#4 G#4 A4; D4 B3 A3", [mode(a, minor)]).
 avoid(accidental, Cost, [N]) :-
     counterpoint(N), ficta(N, anywhere),
     \+ ( degree(N, _, 1), in_cadence(N) ),
-    ( mode(_, Mode), memberchk(Mode, [lydian, minor]) -> Cost = 1 ; Cost = 3 ).
+    ( mode(_, lydian) -> Cost = 0.1 ; mode(_, minor) -> Cost = 1 ; Cost = 2 ).
 
 message(accidental, "{1} is an accidental away from the cadence.").
 breaks(accidental, "A4 Bb4 A4 C#5 D5; D4 G4 F4 E4 D4", [mode(d, dorian)]).
@@ -54,6 +54,15 @@ avoid(unresolved_leading_note, 4, [N, After]) :-
 message(unresolved_leading_note, "The leading note {1} goes to {2} instead of rising to the final.").
 breaks(unresolved_leading_note, "A4 G#4 E4; A3 B3 C4", [mode(a, minor)]).
 keeps(unresolved_leading_note, "A4 G#4 A4; A3 B3 C4", [mode(a, minor)]).
+
+%!  leap_to_leading_note
+%   A raised leading note is reached by a step or a third.
+avoid(leap_to_leading_note, 4, [Before, N]) :-
+    counterpoint(N), ficta(N, _), leading_note(N), next(Before, N), wide_leap(Before, N).
+
+message(leap_to_leading_note, "{1} leaps a fourth or more to the leading note {2}.").
+breaks(leap_to_leading_note, "B4 F#4 G4; G3 A3 G3").
+keeps(leap_to_leading_note, "A4 F#4 G4; C4 A3 G3").
 
 %!  false_relation
 %   The natural and the altered form of a note should not be heard close together.

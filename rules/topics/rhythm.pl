@@ -66,7 +66,7 @@ keeps(late_entry, "D4/2 A4/2 | D5; D4 F4").
 %   In fourth species every upbeat is tied over, unless there is no other way.
 avoid(broken_chain, Cost, [N]) :-
     in_species(N, [4]), next(N, After), strong(After), \+ last_note(After),
-    ( next(Before, N), strong(Before) -> Cost = 8 ; Cost = 5 ).
+    ( next(Before, N), tied(Before) -> Cost = 6 ; Cost = 10 ).
 
 message(broken_chain, "{1} is not tied over, which breaks the chain of syncopes.").
 breaks(broken_chain, "r/2 A4/2 | D5/2 C5/2 | B4; D4 F4 G4", [species(4)]).
@@ -91,21 +91,25 @@ breaks(abrupt_eighths, "F4/4 B4/8 C5/8 D5/2 | C5; D4 E4").
 keeps(abrupt_eighths, "A4/4 B4/8 C5/8 D5/2 | C5; D4 E4").
 
 %!  busy_eighths
-%   Eighths are an ornament, and lose their effect when they come in neighbouring bars.
+%   Eighths are an ornament, and lose their effect when only one note parts two pairs.
 avoid(busy_eighths, 4, [A, B]) :-
-    in_species(A, [5]), eighth(A), next(A, After), \+ eighth(After), eighth_within(4, After, B).
-
-eighth_within(Most, N, Eighth) :-
-    Most > 0, next(N, After), Fewer is Most - 1,
-    ( eighth(After) -> Eighth = After ; eighth_within(Fewer, After, Eighth) ).
+    in_species(A, [5]), eighth(A), next(A, Between), \+ eighth(Between), next(Between, B), eighth(B).
 
 message(busy_eighths, "Eighths return at {2}, soon after those that end on {1}.").
-breaks(busy_eighths, "A4/4 B4/8 C5/8 D5/2 | C5/4 B4/8 A4/8 G4/2 | A4; D4 E4 D4").
+breaks(busy_eighths, "A4/4 B4/8 C5/8 D5/2~ | D5/4 C5/8 B4/8 C5/2 | D5; D4 E4 D4").
 keeps(busy_eighths, "A4/4 B4/8 C5/8 D5/2 | C5/4 B4/4 G4/2 | A4; D4 E4 D4").
 
+%!  syncope
+%   Ties over the bar line give fifth species its flow.
+prefer(syncope, 0.75, [N]) :- in_species(N, [5]), tied(N).
+
+breaks(syncope, "r/2 A4/2~ | A4/4 B4/4 C5/4 D5/4 | E5; D4 F4 E4").
+keeps(syncope, "r/2 G4/2 | A4/4 B4/4 C5/4 D5/4 | E5; E4 F4 E4").
+
 %!  ornament
-%   A pair of eighths after a tie is the typical ornament of fifth species.
-prefer(ornament, 1.5, [Held, N]) :- in_species(Held, [5]), tied(Held), next(Held, N), eighth(N).
+%   A pair of eighths that falls from a tied note is the typical ornament of fifth species.
+prefer(ornament, 1.75, [Held, N]) :-
+    in_species(Held, [5]), tied(Held), next(Held, N), eighth(N), steps(Held, N, -1).
 
 breaks(ornament, "r/2 D5/2~ | D5/4 C5/8 B4/8 C5/2 | D5; F4 E4 D4").
 keeps(ornament, "r/2 D5/2~ | D5/4 G4/4 C5/2 | D5; F4 E4 D4").
@@ -121,28 +125,38 @@ breaks(halting_bar, "F4/4 G4/4 A4/2 | G4/2 C5/2 | D5; D4 E4 D4").
 keeps(halting_bar, "F4/4 G4/4 A4/2~ | A4/2 G4/2 | F4; D4 E4 D4").
 
 %!  plain_bar
-%   In fifth species, a bar of two untied halves or one whole note falls back into an earlier species.
+%   In fifth species, a whole note, or two halves with no tie onward, falls back into an earlier species.
 avoid(plain_bar, 2, [N]) :-
-    in_species(N, [5]), strong(N), \+ last_note(N),
-    ( whole_bar(N) ; half(N), next(N, After), half(After) ).
-
-message(plain_bar, "The bar that starts on {1} has only plain notes.").
-breaks(plain_bar, "F4/2 A4/2 | G4; D4 E4", [species(5)]).
-keeps(plain_bar, "F4/2 A4/4 B4/4 | C5; D4 E4", [species(5)]).
-
-%!  same_rhythm
-%   In fifth species, one bar should not repeat the rhythm of the bar before.
-avoid(same_rhythm, 2.5, [A, B]) :-
-    in_species(A, [5]), next(Before, A), beat(A, Beat), beat(Before, Earlier), Beat =< Earlier,
-    rest_of_bar(A, Beat, Beats, B), beat(B, Beat), rest_of_bar(B, Beat, Beats, _).
-
-% After N, notes start on these beats, and then Next starts in a new bar.
-rest_of_bar(N, Beat, Beats, Next) :-
-    next(N, After), beat(After, Later),
-    (   Later > Beat -> Beats = [Later | More], rest_of_bar(After, Later, More, Next)
-    ;   Beats = [], Next = After
+    in_species(N, [5]), next(N, After), \+ last_note(After),
+    (   whole_bar(N)
+    ;   half(N), \+ strong(N), next(Before, N), ( half(Before) ; lasts(Before, 4) )
     ).
 
-message(same_rhythm, "The bar with {2} repeats the rhythm of the bar with {1}.").
-breaks(same_rhythm, "r/2 A4/2 | D5/2 C5/4 B4/4 | C5/2 B4/4 A4/4 | B4; D4 F4 E4 D4").
-keeps(same_rhythm, "r/2 A4/2 | D5/2 C5/4 B4/4 | C5/4 D5/4 C5/4 A4/4 | B4; D4 F4 E4 D4").
+message(plain_bar, "The bar with {1} has only plain notes.").
+breaks(plain_bar, "F4/2 A4/2 | G4/2 C5/2 | D5; D4 E4 D4", [species(5)]).
+keeps(plain_bar, "F4/2 A4/4 B4/4 | G4/2 C5/2 | D5; D4 E4 D4", [species(5)]).
+
+%!  same_rhythm
+%   In fifth species, three ties in a row should not be reached in the same rhythm.
+avoid(same_rhythm, 2.5, [A, C]) :-
+    in_species(A, [5]), tie_to_tie(A, Lengths, B), tie_to_tie(B, Lengths, C).
+
+% From one tied note to the next, at most a bar later, the notes have these lengths.
+tie_to_tie(A, Lengths, B) :-
+    member(Lengths, [[4], [3, 1], [3, 1r2, 1r2]]), tied(A), have_lengths(A, Lengths, B), tied(B).
+
+have_lengths(N, [], N).
+have_lengths(N, [Length | Rest], End) :- lasts(N, Length), next(N, After), have_lengths(After, Rest, End).
+
+message(same_rhythm, "The two bars between the tied {1} and {2} have the same rhythm.").
+breaks(same_rhythm, "r/2 A4/2~ | A4/4 F4/4 D5/2~ | D5/4 G4/4 C5/2~ | C5/2 B4/2 | C5; D4 F4 E4 D4 C4").
+keeps(same_rhythm, "r/2 A4/2~ | A4/4 F4/4 D5/2~ | D5/2 C5/2~ | C5/2 B4/2 | C5; D4 F4 E4 D4 C4").
+
+%!  endless_quarters
+%   In fifth species, two whole bars of quarters in a row fall back into third species.
+avoid(endless_quarters, 1.5, [A, B]) :-
+    in_species(A, [5]), strong(A), have_lengths(A, [1, 1, 1, 1, 1, 1, 1], B), quarter(B).
+
+message(endless_quarters, "Eight quarters in a row run from {1} to {2}.").
+breaks(endless_quarters, "D4/4 E4/4 F4/4 G4/4 | A4/4 B4/4 C5/4 D5/4 | E5", [species(5)]).
+keeps(endless_quarters, "D4/4 E4/4 F4/4 G4/4 | A4/4 B4/4 C5/2 | D5", [species(5)]).

@@ -2,44 +2,52 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from discant.engines.counters import Counters
 from discant.engines.machines import Advance, States, floor_from
-from discant.problem import ALWAYS, MATCH, SOURCE, TARGET, VARIABLE, WEIGHT, Bools, Ints, Pattern, Problem
+from discant.problem import ALWAYS, MATCH, SOURCE, TARGET, VARIABLE, WEIGHT, Ints, Pattern, Problem
 
 _BAN, _COST, _FIRST_COUNTER = range(3)
 _OUTPUT = WEIGHT + 1
+_KINDS = 2**20
+"""More than there are outputs."""
+
+
+class _Run(NamedTuple):
+    """Neighbouring bits of one word."""
+
+    word: int
+    shift: np.uint64
+    mask: np.uint64
 
 
 @dataclass(frozen=True)
 class _Wiring:
     """One variable's edges, laid out as bits so that a word of them fires with one AND.
 
-    First come the planes: plane p holds the p-th edge into each node that will be live, so the next
-    state is the OR of the planes. Then come the matches, in words that each have one weight and output.
+    The first words hold one edge into each node that will be live, and so become the next state.
+    The other edges lie in runs: second, third and later edges into those nodes, and matches.
     """
 
     sources: Ints
     """For each bit, the state's bit that must be set."""
     tests: Ints
     """For each word and value, the edges that the value passes."""
-    planes: list[int]
-    """Their lengths in words, longest first."""
-    matches: list[tuple[int, int]]
-    """The output and the weight of each word of matches."""
+    words: int
+    moves: list[tuple[_Run, int]]
+    """Each with the word of the next state that it joins."""
+    matches: list[tuple[_Run, int, int]]
+    """Each with its output and weight."""
 
 
 class PatternMachine:
     def __init__(self, problem: Problem, patterns: Sequence[Pattern]) -> None:
         self._last = len(problem.variables) - 1
-        self._counters = [pattern for pattern in patterns if pattern.counts]
-        self._gauges = sorted({g for pattern in patterns if pattern.guard for g in pattern.guard.gauges})
-        self._ranks = [problem.gauges[gauge] for gauge in self._gauges]
-        self._memory = len(self._counters) + len(self._gauges)
-        self._caps = np.array([2**62 if p.limit is None else p.limit + 1 for p in self._counters], np.int64)[:, None]
-        self._instant = [n for n, pattern in enumerate(self._counters) if pattern.hard and not pattern.guard]
-        self._guards = self._group_guards()
+        self._counters = Counters(problem, [pattern for pattern in patterns if pattern.counts])
+        self._memory = self._counters.rows
         self.start = np.zeros((self._memory, 1), np.int64)
 
         edges = self._merged(patterns)
@@ -61,20 +69,6 @@ class PatternMachine:
         edges = np.concatenate(blocks)
         return edges[np.argsort(edges[:, VARIABLE], kind="stable")]
 
-    def _group_guards(self) -> list[tuple[list[int], list[int], Bools]]:
-        """Counters that read the same gauges, with the readings from which their guard can still hold."""
-        groups: dict[tuple[int, ...], list[tuple[int, Bools]]] = {}
-        for number, pattern in enumerate(self._counters):
-            if pattern.guard:
-                possible = np.flip(pattern.guard.holds)
-                for axis in range(possible.ndim):
-                    possible = np.logical_or.accumulate(possible, axis=axis)
-                groups.setdefault(pattern.guard.gauges, []).append((number, np.flip(possible)))
-        return [
-            ([n for n, _ in members], [self._gauges.index(g) for g in gauges], np.array([t for _, t in members]))
-            for gauges, members in groups.items()
-        ]
-
     def _wire(self, problem: Problem, edges: Ints) -> list[_Wiring]:
         waits = np.zeros(edges[:, [SOURCE, TARGET]].max() + 1, np.int64)
         waits[edges[:, SOURCE]] = edges[:, VARIABLE]
@@ -91,84 +85,74 @@ class PatternMachine:
             from_bits = bit[np.concatenate([source[moves], carried, source[matches]])]
             rows = np.concatenate([test[moves], np.full(len(carried), every), test[matches]])
 
-            live, move_places, planes = _planes(np.concatenate([target[moves], carried]))
+            live, planes, ranks = _planes(np.concatenate([target[moves], carried]))
             bit[live] = np.arange(len(live))
-            match_places, kinds = _match_words(output[matches], weight[matches])
-            places = np.concatenate([move_places, match_places + 64 * sum(planes)])
-            sources, chosen = np.full((2, 64 * (sum(planes) + len(kinds))), [[-1], [nothing]])
+            words = -(-len(live) // 64)
+            kinds, kind_of = np.unique(weight[matches] * _KINDS + output[matches], return_inverse=True)
+            first_match = planes.max(initial=0) + 1
+            groups = np.concatenate([planes, first_match + kind_of])
+            places, runs = _laid_out(groups, np.concatenate([ranks, _ranks_within(kind_of)]), words)
+            joins = [(run, part) for run, group, part in runs if group < first_match]
+            ends = [(run, *divmod(int(kinds[group - first_match]), _KINDS)[::-1]) for run, group, _ in runs if group >= first_match]
+            sources, chosen = np.full((2, 64 * (places.max(initial=-1) // 64 + 1)), [[-1], [nothing]])
             sources[places], chosen[places] = from_bits, rows
             table = np.vstack([variable.tests, np.ones(variable.size, np.bool_), np.zeros(variable.size, np.bool_)])
-            wirings.append(_Wiring(sources, _packed(table.view(np.uint8), chosen), planes, kinds))
+            wirings.append(_Wiring(sources, _packed(table.view(np.uint8), chosen), words, joins, ends))
         return wirings
 
     def advance(self, variable: int, states: States, origins: Ints, values: Ints) -> Advance:
         wiring = self._wirings[variable]
         fired = _packed(_unpacked(states[self._memory :]), wiring.sources).take(origins, axis=1)
         fired &= wiring.tests.take(values, axis=1)
-        words = wiring.planes[0] if wiring.planes else 0
-        done = words
-        for length in wiring.planes[1:]:
-            fired[:length] |= fired[done : done + length]
-            done += length
+        words, bits = wiring.words, fired.view(np.uint64)
+        for run, word in wiring.moves:
+            bits[word] |= bits[run.word] >> run.shift & run.mask
 
         memory = states[: self._memory].take(origins, axis=1)
         allowed, cost = np.ones(len(origins), np.bool_), np.zeros(len(origins), np.int64)
-        for word, (output, weight) in zip(fired[done:], wiring.matches, strict=True):
+        for run, output, weight in wiring.matches:
+            matched = bits[run.word] & (run.mask << run.shift)
             if output == _BAN:
-                allowed &= word == 0
+                allowed &= matched == 0
             else:
                 total = cost if output == _COST else memory[output - _FIRST_COUNTER]
-                total += np.bitwise_count(word.view(np.uint64)) * np.int64(weight)
+                total += np.bitwise_count(matched) * np.int64(weight)
         if not self._memory:
             return Advance(fired[:words], allowed, cost)
-        self._remember(variable, memory, values, allowed, cost)
+        allowed &= self._counters.update(memory, self._counters.ranks(variable).take(values, axis=1))
+        if variable == self._last:
+            accepted, charge = self._counters.settle(memory)
+            allowed &= accepted
+            cost += charge
         return Advance(np.concatenate([memory, fired[:words]]), allowed, cost)
 
-    def _remember(self, variable: int, memory: States, values: Ints, allowed: Bools, cost: Ints) -> None:
-        totals, readings = memory[: len(self._counters)], memory[len(self._counters) :]
-        for reading, ranks in zip(readings, self._ranks, strict=True):
-            if variable in ranks:
-                np.maximum(reading, ranks[variable].take(values), out=reading)
-        np.minimum(totals, self._caps, out=totals)
-        for counters, gauges, possible in self._guards:
-            totals[counters] *= possible[:, *readings[gauges]]
-        allowed &= (totals[self._instant] < self._caps[self._instant]).all(axis=0)
-        if variable < self._last:
-            return
-        for pattern, total in zip(self._counters, totals, strict=True):
-            if pattern.guard:
-                total *= pattern.guard.holds[*readings[[self._gauges.index(g) for g in pattern.guard.gauges]]]
-            if pattern.limit is None:
-                cost += total
-            elif pattern.penalty is None:
-                allowed &= total <= pattern.limit
-            else:
-                cost += pattern.penalty * (total > pattern.limit)
 
-
-def _planes(targets: Ints) -> tuple[Ints, Ints, list[int]]:
-    """The targets in bit order, each edge's bit, and the planes' lengths in words."""
+def _planes(targets: Ints) -> tuple[Ints, Ints, Ints]:
+    """The targets in bit order, most edges first; and for each edge, the how-manieth it is into which bit."""
     nodes, node_of, degrees = np.unique(targets, return_inverse=True, return_counts=True)
     order = np.argsort(-degrees, kind="stable")
-    plane = _ranks_within(node_of, degrees)
-    words = -(-np.bincount(plane) // 64)
-    return nodes[order], 64 * (np.cumsum(words) - words)[plane] + np.argsort(order)[node_of], words.tolist()
+    return nodes[order], _ranks_within(node_of), np.argsort(order)[node_of]
 
 
-def _match_words(outputs: Ints, weights: Ints) -> tuple[Ints, list[tuple[int, int]]]:
-    """Each match's bit, and each word's output and weight."""
-    kinds, first, kind_of, sizes = np.unique(
-        weights * 2**20 + outputs, return_index=True, return_inverse=True, return_counts=True
-    )
-    words = -(-sizes // 64)
-    places = 64 * (np.cumsum(words) - words)[kind_of] + _ranks_within(kind_of, sizes)
-    members = first[np.repeat(np.arange(len(kinds)), words)]
-    return places, list(zip(outputs[members].tolist(), weights[members].tolist(), strict=True))
+def _laid_out(groups: Ints, ranks: Ints, words: int) -> tuple[Ints, list[tuple[_Run, int, int]]]:
+    """Each edge's bit. Group 0 fills the first words; the others are cut into parts of up to 64 and packed.
+
+    Returns the bits, and each run with its group and part.
+    """
+    stride = int(ranks.max(initial=0)) // 64 + 1
+    sizes = np.bincount(groups * stride + ranks // 64)
+    firsts, free, runs = 64 * np.arange(len(sizes)), 64 * words, []
+    for index, size in enumerate(sizes.tolist()):
+        if index >= stride and size:
+            free += -free % 64 if free % 64 + size > 64 else 0
+            runs.append((_Run(free // 64, np.uint64(free % 64), np.uint64(2**size - 1)), *divmod(index, stride)))
+            firsts[index], free = free, free + size
+    return firsts[groups * stride + ranks // 64] + ranks % 64, runs
 
 
-def _ranks_within(groups: Ints, sizes: Ints) -> Ints:
-    ranks = np.empty(len(groups), np.int64)
-    ranks[np.argsort(groups, kind="stable")] = np.arange(len(groups)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+def _ranks_within(groups: Ints) -> Ints:
+    order, ranks = np.argsort(groups, kind="stable"), np.empty(len(groups), np.int64)
+    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
     return ranks
 
 

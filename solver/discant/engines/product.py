@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from discant.clock import Clock
 from discant.engines.diagram import Diagram, Layer
 from discant.engines.machines import DistanceMachine, Machine, States
+from discant.engines.merging import distinct, equal_nodes
 from discant.problem import Ints
 
-_MULTIPLIERS = np.cumprod(np.full(4096, 0x9E3779B97F4A7C15, np.uint64))
 _CHUNK = 40_000
 """Moves made at once. More would leave the processor's cache, and raise the peak of memory."""
 
@@ -120,42 +120,6 @@ def _expand(layer: Layer, variable: int, machines: Sequence[Machine], states: li
     return origins.take(kept), values.take(kept), costs.take(kept), keys.take(kept, axis=1), heights
 
 
-def _hashes(rows: Sequence[Ints] | Ints) -> NDArray[np.uint64]:
-    total = np.zeros(len(rows[0]), np.uint64)
-    for index, row in enumerate(rows):
-        total ^= total >> np.uint64(29)
-        total += row.view(np.uint64)
-        total *= _MULTIPLIERS[index % len(_MULTIPLIERS)]
-    return total ^ (total >> np.uint64(32))
-
-
-def _twins(hashes: NDArray[np.uint64]) -> Ints:
-    """For each item, the first one whose hash starts alike. One plain sort is faster than an argsort."""
-    index_bits = np.uint64(len(hashes).bit_length())
-    tagged = np.sort(hashes >> index_bits << index_bits | np.arange(len(hashes), dtype=np.uint64))
-    order = (tagged & ((np.uint64(1) << index_bits) - np.uint64(1))).view(np.int64)
-    tagged >>= index_bits
-    firsts = np.flatnonzero(np.concatenate([[True], tagged[1:] != tagged[:-1]]))
-    twins = np.empty(len(hashes), np.int64)
-    twins[order] = np.repeat(order[firsts], np.diff(firsts, append=len(hashes)))
-    return twins
-
-
-def distinct(keys: States) -> tuple[Ints, Ints]:
-    """Which columns stand for the others, and each column's number among those.
-
-    Hashes only propose a merge. Columns that turn out to differ stay apart, so no result rests on luck.
-    """
-    twins = _twins(_hashes(keys))
-    own = np.arange(len(twins))
-    unequal = np.zeros(len(twins), np.bool_)
-    for row in keys:
-        unequal |= row != row.take(twins)
-    twins[unequal] = own[unequal]
-    stands = twins == own
-    return np.flatnonzero(stands), (np.cumsum(stands) - 1).take(twins)
-
-
 def _most_promising(spent: Ints, last: Machine | None, states: list[States], beam: int) -> NDArray[np.bool_]:
     """The cheapest states. Where a distance is owed, each size of debt gets its share of the beam."""
     order = np.argsort(spent, kind="stable")
@@ -186,7 +150,7 @@ def _reduced(built: list[_Arcs], least: int, clock: Clock, activity: str, merge:
         degrees = np.diff(starts, append=len(sources))
         cheapest = np.minimum.reduceat(costs, starts)
         costs -= np.repeat(cheapest, degrees)
-        twins = _equal_nodes([values.astype(np.int64), targets, costs], starts, degrees) if merge else None
+        twins = equal_nodes([values.astype(np.int64), targets, costs], starts, degrees) if merge else None
         numbers = np.arange(len(starts))
         width = int(built[-1].targets.max()) + 1 if built else 1
         renamed, onward = np.full(width, -1), np.zeros(width, np.int64)
@@ -198,14 +162,3 @@ def _reduced(built: list[_Arcs], least: int, clock: Clock, activity: str, merge:
         renamed[sources[starts]] = numbers
         layers.append(Layer(np.concatenate([[0], np.cumsum(degrees)]), values, targets.astype(np.int32), costs))
     return Diagram(layers[::-1], least + int(onward[0]))
-
-
-def _equal_nodes(arcs: list[Ints], starts: Ints, degrees: Ints) -> Ints:
-    """For each node, the first one with the same arcs."""
-    hashes = _hashes(arcs)
-    twins = _twins(np.add.reduceat(hashes * hashes + hashes * _MULTIPLIERS[0], starts))
-    own = np.arange(len(starts))
-    twins = np.where(degrees[twins] == degrees, twins, own)
-    partners = np.arange(len(hashes)) + np.repeat(starts[twins] - starts, degrees)
-    unequal = np.logical_or.reduce([column != column.take(partners) for column in arcs])
-    return np.where(np.logical_or.reduceat(unequal, starts), own, twins)

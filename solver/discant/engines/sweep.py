@@ -19,8 +19,9 @@ from discant.engines.matching import PatternMachine
 from discant.engines.product import Budget, Outcome, TooWide, product
 from discant.engines.tabulate import tabulate
 from discant.errors import LimitReached
-from discant.problem import PER_BIT, WEIGHT, Automaton, Pattern, Problem, Values
+from discant.problem import PER_BIT, WEIGHT, Automaton, Ints, Pattern, Problem, Values
 
+QUICK = Budget(layer_arcs=200_000)
 BASE = Budget(layer_arcs=400_000, arcs=16_000_000)
 WHOLE = Budget(layer_arcs=6_000_000, arcs=40_000_000)
 FIRST_BEAM = 300
@@ -141,13 +142,13 @@ class Sweep(Engine):
             if pattern.counts:
                 counting.setdefault(pattern.name, []).append(pattern)
         stages: list[Sequence[_Part]] = [[p for p in local if p.hard], [p for p in local if not p.hard], problem.scorers]
+        penalties = []
         for patterns in counting.values():
-            table = tabulate(problem, patterns, self.clock)
-            parts: Sequence[_Part] = [table] if table else patterns
             if any(pattern.hard or pattern.edges[:, WEIGHT].min() < 0 for pattern in patterns):
-                stages.append(parts)
+                stages.append(_tabulated(problem, [patterns]))
             else:
-                self._deferred += parts
+                penalties.append(patterns)
+        self._deferred += _tabulated(problem, penalties)
 
         free = Diagram.free([np.arange(variable.size) for variable in problem.variables])
         diagram: Diagram | None = free
@@ -184,11 +185,31 @@ class Sweep(Engine):
         return half and self._narrowed(half, parts[len(parts) // 2 :])
 
 
+def supported_values(problem: Problem, clock: Clock) -> list[Ints] | None:
+    """The values of each variable that the plain bans leave; None if they leave none, or that is not quick to tell."""
+    diagram: Diagram | None = Diagram.free([np.arange(variable.size) for variable in problem.variables])
+    bans = [pattern for pattern in problem.patterns if pattern.hard and not pattern.counts]
+    try:
+        for parts in (problem.structure, bans):
+            if diagram and parts:
+                diagram = product(diagram, _machines_of(problem, parts), clock, "applying the rules", QUICK).diagram
+    except TooWide:
+        return None
+    return diagram and [np.unique(layer.values).astype(np.int64) for layer in diagram.layers]
+
+
 def total_costs(problem: Problem, solutions: Sequence[Values]) -> list[int]:
     """The costs of many solutions at once."""
     machines = _machines_of(problem, [*problem.scorers, *(p for p in problem.patterns if not p.hard)])
     batches = (np.array(solutions[start : start + 10_000]) for start in range(0, len(solutions), 10_000))
     return [cost for batch in batches for cost in run(machines, batch)[1].tolist()]
+
+
+def _tabulated(problem: Problem, rules: list[list[Pattern]]) -> list[_Part]:
+    """Counting rules as automata where they are simple enough."""
+    tables = [tabulate(problem, patterns) for patterns in rules]
+    untabulated = [pattern for patterns, table in zip(rules, tables, strict=True) if not table for pattern in patterns]
+    return [*filter(None, tables), *untabulated]
 
 
 def _machines_of(problem: Problem, parts: Sequence[_Part]) -> list[Machine]:

@@ -7,40 +7,37 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from discant.clock import Clock
-from discant.engines.diagram import Diagram
-from discant.engines.matching import PatternMachine
-from discant.engines.product import Budget, TooWide, distinct, product
+from discant.engines.counters import Counters
+from discant.engines.merging import distinct
 from discant.problem import ALWAYS, BANNED, SOURCE, TEST, VARIABLE, WEIGHT, Automaton, Ints, Pattern, Problem, Step
 
-_BUDGET = Budget(layer_arcs=50_000)
+MOST_CELLS = 3_000_000
+_NEVER = 2**60
 
 
-def tabulate(problem: Problem, patterns: Sequence[Pattern], clock: Clock) -> Automaton | None:
+def tabulate(problem: Problem, patterns: Sequence[Pattern]) -> Automaton | None:
     """An automaton that does what the patterns do, or None if they are not that simple."""
     if any((pattern.edges[:, SOURCE] != ALWAYS).any() for pattern in patterns):
         return None
-    classes = [distinct(effects) for effects in _effects(problem, patterns)]
-    free = Diagram.free([members for members, _ in classes])
-    try:
-        diagram = product(free, [PatternMachine(problem, patterns)], clock, "tabulating counters", _BUDGET).diagram
-    except TooWide:
+    counters = Counters(problem, patterns)
+    effects, columns = _effects(problem, patterns, counters)
+    machine = _explored(counters, effects, len(patterns))
+    if machine is None:
         return None
-    if diagram is None:
-        return None
+    target, onward = _minimised(*machine)
     steps = {}
-    for index, (layer, (members, class_of)) in enumerate(zip(diagram.layers, classes, strict=True)):
-        target = np.full((len(layer.starts) - 1, len(members)), BANNED, np.int32)
-        cost = np.zeros(target.shape, np.int64)
-        cells = layer.sources, class_of[layer.values]
-        target[cells], cost[cells] = layer.targets, layer.costs
-        steps[index] = Step(class_of, target, cost + (diagram.least if index == 0 else 0))
+    for variable in reversed(range(len(columns))):
+        used, column = np.unique(columns[variable], return_inverse=True)
+        cost = np.append(onward, _NEVER)[target[:, used]]
+        onward = cost.min(axis=1)
+        pushed = np.where(cost == _NEVER, 0, cost - (onward[:, None] if variable else 0))
+        steps[variable] = Step(column, np.where(cost == _NEVER, BANNED, target[:, used]).astype(np.int32), pushed)
+    steps[0] = Step(steps[0].column, steps[0].target[:1], pushed[:1])
     return Automaton(patterns[0].name, steps)
 
 
-def _effects(problem: Problem, patterns: Sequence[Pattern]) -> list[Ints]:
-    """For each variable, a column for each value: what it adds to each counter, and its rank on each gauge."""
-    gauges = [problem.gauges[g] for g in sorted({g for p in patterns if p.guard for g in p.guard.gauges})]
+def _effects(problem: Problem, patterns: Sequence[Pattern], counters: Counters) -> tuple[Ints, list[Ints]]:
+    """The distinct things that a value does to totals and gauges, as columns, and which of them each value does."""
     edges = np.concatenate([pattern.edges for pattern in patterns])
     owners = np.repeat(np.arange(len(patterns)), [len(pattern.edges) for pattern in patterns])
     order = np.argsort(edges[:, VARIABLE])
@@ -50,5 +47,35 @@ def _effects(problem: Problem, patterns: Sequence[Pattern]) -> list[Ints]:
         weights = np.zeros((len(patterns), len(own)))
         weights[owners[own], np.arange(len(own))] = edges[own, WEIGHT]
         added = (weights @ variable.tests[edges[own, TEST]]).astype(np.int64)
-        tables.append(np.vstack([added, *(gauge[index] for gauge in gauges if index in gauge)]))
-    return tables
+        tables.append(np.vstack([added, counters.ranks(index)]))
+    every = np.hstack(tables)
+    chosen, column = distinct(every)
+    return every[:, chosen], np.split(column, np.cumsum([variable.size for variable in problem.variables])[:-1])
+
+
+def _explored(counters: Counters, effects: Ints, totals: int) -> tuple[Ints, Ints] | None:
+    """Every reachable state's targets and its cost at the end; None when there are too many."""
+    states, rows = np.zeros((counters.rows, 1), np.int64), list[Ints]()
+    done, choices = 0, effects.shape[1]
+    while done < (known := states.shape[1]):
+        if known * effects.size > MOST_CELLS:
+            return None
+        moved, applied = np.repeat(states[:, done:], choices, axis=1), np.tile(effects, known - done)
+        moved[:totals] += applied[:totals]
+        allowed = counters.update(moved, applied[totals:])
+        every = np.hstack([states, moved])
+        chosen, numbers = distinct(every)
+        rows.append(np.where(allowed, numbers[known:], BANNED).reshape(-1, choices))
+        states, done = every[:, chosen], known
+    accepted, cost = counters.settle(states)
+    return np.vstack(rows), np.where(accepted, cost, _NEVER)
+
+
+def _minimised(target: Ints, final: Ints) -> tuple[Ints, Ints]:
+    """Moore's algorithm. State 0 stays first."""
+    chosen, classes = distinct(final[None])
+    while True:
+        finer, refined = distinct(np.vstack([classes, np.append(classes, BANNED)[target.T]]))
+        if len(finer) == len(chosen):
+            return np.append(classes, BANNED)[target[chosen]], final[chosen]
+        chosen, classes = finer, refined

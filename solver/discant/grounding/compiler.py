@@ -13,6 +13,7 @@ from discant.errors import LimitReached
 from discant.grounding.formulas import FALSE
 from discant.grounding.proofs import Extreme, Finding, Grounding, GroundRule, Proof
 from discant.grounding.threads import Layout, Threads
+from discant.grounding.view import View
 from discant.problem import MATCH, PER_BIT, TARGET, WEIGHT, Bools, Guard, Ints, Pattern, Problem, Variable
 
 MOST_CASES = 30_000
@@ -30,13 +31,19 @@ def to_cost(bits: Fraction) -> int:
 class Compiler:
     def __init__(self, grounding: Grounding, clock: Clock) -> None:
         self._grounding, self._clock = grounding, clock
-        self._view = grounding.view
-        self._layout = Layout(self._view)
+        self._layout = Layout(grounding.view)
         self._gauges: dict[Extreme, int] = {}
+
+    @property
+    def view(self) -> View:
+        return self._layout.view
+
+    def narrow(self, domains: Sequence[Ints]) -> None:
+        self._layout.narrow(domains)
 
     def problem(self, patterns: Sequence[Pattern]) -> Problem:
         """The problem with these patterns, which this compiler has made."""
-        view = self._view
+        view = self.view
         tables = self._layout.test_tables()
         return Problem(
             [Variable(view.labels(slot), slot.bar, tests) for slot, tests in zip(view.slots, tables, strict=True)],
@@ -88,7 +95,7 @@ class Compiler:
         grounding = self._grounding
         proofs = [proof for proofs in rule.findings.values() for proof in proofs]
         extremes = sorted(frozenset().union(*(grounding.extremes(proof.condition) for proof in proofs)))
-        sizes = [len(self._view.voices[voice].pitches) for voice, _ in extremes]
+        sizes = [len(self.view.voices[voice].pitches) for voice, _ in extremes]
         if prod(sizes) > MOST_CASES:
             raise LimitReached(f"the rule {rule.name} relates too many voices' highest and lowest notes")
         cases: dict[_Formulas, list[tuple[int, ...]]] = {}
@@ -109,14 +116,14 @@ class Compiler:
         return guarded
 
     def _ranks(self, extreme: Extreme) -> dict[int, Ints]:
-        voice = self._view.voices[extreme[0]]
+        voice = self.view.voices[extreme[0]]
         ranks = np.arange(voice.silence)
         table = np.append(ranks if extreme[1] == "highest" else ranks[::-1], 0)
-        return {variable: table[slot.pitch] for variable, slot in self._view.slots_of(voice)}
+        return {variable: table[slot.pitch] for variable, slot in self.view.slots_of(voice)}
 
     def _add(self, finding: Finding, tag: int, proofs: list[tuple[Proof, int]], bans: Threads,
              sums: Threads | None, by_bars: bool) -> None:  # fmt: skip
-        formulas, view = self._grounding.formulas, self._view
+        formulas, view = self._grounding.formulas, self.view
         bars = tuple(sorted({self._grounding.known_bars[note] for note in finding.known})) if by_bars else None
         if finding.chain is None:
             if bars is not None:

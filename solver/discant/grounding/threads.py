@@ -1,6 +1,6 @@
 """Unrolling a finding's formula over the slots, into the edges of a pattern."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -25,6 +25,8 @@ class _Exit(NamedTuple):
     """Of the grid, or 0 when nothing sounds."""
     successor: int | None
     """The voice's next slot after it."""
+    cells: int
+    """Those that it can have."""
 
 
 class Layout:
@@ -49,11 +51,19 @@ class Layout:
             for index in slot.shapes:
                 shape = voice.shapes[index]
                 successor = view.variable_at.get((voice.number, shape.end))
-                exits.append(_Exit(index, 0 if shape.rest else voice.width, successor))
+                exits.append(_Exit(index, 0 if shape.rest else voice.width, successor, slot.cells(index)))
                 self.variable_of_shape[voice.number][index] = variable
                 if successor is not None:
                     self.predecessors[successor].add(variable)
             self.exits.append(exits)
+
+    def narrow(self, domains: Sequence[Ints]) -> None:
+        """Keep only these values. The patterns made so far stay valid, and later ones get fewer edges."""
+        self.view = self.view.narrowed(domains)
+        self.exits = [
+            [each._replace(cells=cells) for each in exits if (cells := slot.cells(each.shape))]
+            for slot, exits in zip(self.view.slots, self.exits, strict=True)
+        ]
 
     def starts(self, voice: OpenVoice, shapes: int, distance: int) -> set[int]:
         """Where a chain may begin, `distance` notes before one of `shapes`; -k is k notes before the voice."""
@@ -110,9 +120,11 @@ class Threads:
             source, formula = pending.pop()
             variable = formulas.first[formula]
             tests = layout.tests[variable]
-            absent = [_Exit(ABSENT, 0, None)] if layout.optional[variable] else []
-            for shape, width, successor in absent + layout.exits[variable]:
+            absent = [_Exit(ABSENT, 0, None, -1)] if layout.optional[variable] else []
+            for shape, width, successor, possible in absent + layout.exits[variable]:
                 for cells, rest in formulas.read(formula, variable, shape, width, successor):
+                    if not cells & possible:
+                        continue
                     target = MATCH
                     if rest != TRUE:
                         known = len(self._nodes)
@@ -136,9 +148,9 @@ class Threads:
             tests = layout.tests[variable]
             if bars is not None and position in finding.positions:
                 bars = tuple(sorted({*bars, layout.view.slots[variable].bar}))
-            for shape, width, successor in layout.exits[variable]:
+            for shape, width, successor, possible in layout.exits[variable]:
                 for cells, rest in formulas.read(formula, position, shape, width):
-                    if successor is None and (rest := self._absent(rest, None)) == FALSE:
+                    if not cells & possible or (successor is None and (rest := self._absent(rest, None)) == FALSE):
                         continue
                     target, worth = MATCH, weight
                     if rest != TRUE:

@@ -6,6 +6,7 @@ melodic interval is a property of one variable. A (previous, pitch) pair is a ce
 """
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -48,10 +49,17 @@ class Slot:
     onset: Fraction
     bar: int
     shapes: list[int]
+    """All that start here, by length."""
     shape: Ints
     """For each value; likewise `previous` and `pitch`."""
     previous: Ints
     pitch: Ints
+
+    def cells(self, shape: int) -> int:
+        """The set of cells that this shape has among the values."""
+        own, grid = self.shape == shape, np.zeros(self.voice.width**2, np.bool_)
+        grid[self.previous[own] * self.voice.width + self.pitch[own]] = True
+        return int.from_bytes(np.packbits(grid, bitorder="little").tobytes(), "little")
 
 
 class View:
@@ -62,6 +70,15 @@ class View:
             (slot for voice in voices for slot in _slots(voice, score)), key=lambda s: (s.onset, s.voice.number)
         )
         self.variable_at = {(slot.voice.number, slot.onset): index for index, slot in enumerate(self.slots)}
+
+    def narrowed(self, domains: Sequence[Ints]) -> "View":
+        """The same view with only these values, in the same order, for each variable."""
+        view = copy(self)
+        view.slots = [
+            replace(slot, shape=slot.shape[kept], previous=slot.previous[kept], pitch=slot.pitch[kept])
+            for slot, kept in zip(self.slots, domains, strict=True)
+        ]
+        return view
 
     def slots_of(self, voice: OpenVoice) -> list[tuple[int, Slot]]:
         return [(index, slot) for index, slot in enumerate(self.slots) if slot.voice is voice]
@@ -82,7 +99,7 @@ class View:
                 edges = voice.graph.edges[node]
                 if not edges or edges[0][0].onset > slot.onset:
                     base = onward.setdefault(node, len(onward)) * width
-                    target[row * width : (row + 1) * width, 0] = base + np.arange(width)
+                    target[row * width : (row + 1) * width, slot.shape == ABSENT] = base + np.arange(width)[:, None]
                     continue
                 for shape, after in edges:
                     values = np.flatnonzero(slot.shape == voice.index_of[shape])

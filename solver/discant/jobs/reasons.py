@@ -19,14 +19,14 @@ class Conflict:
     description: str
 
 
-def explain(task: Task, problem: Problem, clock: Clock) -> tuple[Conflict, ...]:
+def explain(task: Task, clock: Clock) -> tuple[Conflict, ...]:
     """Shrink to whole rules, then to their findings' bars. Nothing, if time runs out first."""
-    hard = problem.without_costs()
 
     def solvable(base: Problem, patterns: list[Pattern]) -> bool:
         return Automatic(replace(base, patterns=patterns), clock).solvable()
 
     try:
+        hard = task.bans(clock)
         names = list(dict.fromkeys(pattern.name for pattern in hard.patterns))
         guilty = minimal_conflict(names, lambda some: solvable(hard, [p for p in hard.patterns if p.name in some]))
         compiler = Compiler(task.grounding, clock)

@@ -15,11 +15,12 @@ from discant.engines.choice import check_engine_name, engine_for
 from discant.engines.sweep import total_costs
 from discant.errors import InputError, LimitReached
 from discant.formats.text_writer import voice_lines
+from discant.grounding.view import View
 from discant.jobs.checking import check
 from discant.jobs.reasons import Conflict, explain
 from discant.jobs.settings import Options, SettingOptions
 from discant.jobs.sources import ScoreSource
-from discant.jobs.task import ModelSource, Task, prepare
+from discant.jobs.task import ModelSource, Task, load_model, prepare
 from discant.music.pitch import Pitch
 from discant.music.score import Score
 from discant.music.setting import Setting
@@ -117,8 +118,9 @@ def solve(
         raise InputError("uniform only applies to a sample; say how many to draw")
     clock = Clock(time_limit or (None if all else TIME_LIMIT), progress)
     given = Options(**options)
+    style = load_model(model)
     task = prepare(score, given, voices, below, clock)
-    problem = task.problem(clock, model)
+    problem, view = task.problem(clock, style)
     result = Result(task.setting, task.ranges)
     if sample is not None:
         found = _drawn(problem, engine_for(engine, problem.without_costs() if uniform else problem, clock), sample, seed)
@@ -127,7 +129,7 @@ def solve(
     else:
         result.min_distance = math.ceil(task.free_bars / 3) if min_distance is None else min_distance
         found = engine_for(engine, problem, clock).best(top, result.min_distance)
-    result._pending = _solutions(found, result, task, problem, given, clock)
+    result._pending = _solutions(found, result, task, problem, view, given, clock)
     result.first(1 if all else None)
     return result
 
@@ -147,7 +149,7 @@ def count(
     check_engine_name(engine)
     clock = Clock(time_limit or TIME_LIMIT, progress)
     task = prepare(score, Options(**options), voices, below, clock)
-    return engine_for(engine, task.problem(clock, hard_only=True), clock).count()
+    return engine_for(engine, task.bans(clock), clock).count()
 
 
 def _drawn(problem: Problem, engine: Engine, count: int, seed: int) -> Iterator[Found]:
@@ -156,7 +158,7 @@ def _drawn(problem: Problem, engine: Engine, count: int, seed: int) -> Iterator[
         yield Found(cost, values, proved=False)
 
 
-def _solutions(found: Iterator[Found], result: Result, task: Task, problem: Problem, options: Options,
+def _solutions(found: Iterator[Found], result: Result, task: Task, problem: Problem, view: View, options: Options,
                clock: Clock) -> Iterator[Solution]:  # fmt: skip
     """The engine's solutions as scores. It records in `result` how the search goes."""
     try:
@@ -165,7 +167,7 @@ def _solutions(found: Iterator[Found], result: Result, task: Task, problem: Prob
                 result.stopped = clock.expiry
             if result.status == "unknown":
                 result.status = "optimal" if proved else "feasible"
-            score = task.view.finished(values)
+            score = view.finished(values)
             if task.grounding.had_undefined_arithmetic:  # raises if it is undefined for this score too
                 check(score, rules=options.rules, scale=options.scale, range=options.range)
             yield Solution(score, cost / PER_BIT, problem, values)
@@ -173,7 +175,7 @@ def _solutions(found: Iterator[Found], result: Result, task: Task, problem: Prob
         result.stopped = str(limit)
     if result.status == "unknown" and not result.stopped:
         result.status = "unsatisfiable"
-        result.conflict = explain(task, problem, clock)
+        result.conflict = explain(task, clock)
 
 
 def _check_numbers(**numbers: float | None) -> None:

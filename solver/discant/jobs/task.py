@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from discant.clock import Clock
+from discant.engines.sweep import supported_values
 from discant.errors import InputError
 from discant.grounding.compiler import Compiler
 from discant.grounding.proofs import Grounding
@@ -46,16 +47,24 @@ class Task:
     def ranges(self) -> dict[int, tuple[Pitch, Pitch]]:
         return {number: (voice.pitches[0], voice.pitches[-1]) for number, voice in self.view.voices.items()}
 
-    def problem(self, clock: Clock, model: ModelSource = None, hard_only: bool = False) -> Problem:
+    def bans(self, clock: Clock) -> Problem:
+        """The problem of the hard rules alone."""
+        return self._compiled_bans(Compiler(self.grounding, clock)).without_costs()
+
+    def _compiled_bans(self, compiler: Compiler) -> Problem:
+        return compiler.problem([p for rule in self.grounding.rules if rule.can_ban for p in compiler.patterns(rule)])
+
+    def problem(self, clock: Clock, model: StyleModel | None) -> tuple[Problem, View]:
+        """The whole problem, and the view that reads its solutions. Values that no solution has are left out."""
         compiler = Compiler(self.grounding, clock)
-        rules = [rule for rule in self.grounding.rules if rule.can_ban or not hard_only]
-        problem = compiler.problem([pattern for rule in rules for pattern in compiler.patterns(rule)])
-        if hard_only:
-            return problem.without_costs()
-        style = _load_model(model)
-        if style is None or not self.setting.diatonic:
-            return problem
-        return replace(problem, scorers=style_scorers(style, self.view, self.setting))
+        hard = self._compiled_bans(compiler)
+        if domains := supported_values(hard, clock):
+            compiler.narrow(domains)
+        soft = [p for rule in self.grounding.rules if not rule.can_ban for p in compiler.patterns(rule)]
+        problem = compiler.problem([*hard.patterns, *soft])
+        if model and self.setting.diatonic:
+            problem = replace(problem, scorers=style_scorers(model, compiler.view, self.setting))
+        return problem, compiler.view
 
     @property
     def free_bars(self) -> int:
@@ -155,7 +164,7 @@ def _rhythms(declared: list[Rhythm], by_place: dict[str, list[Rhythm]], bars: in
     return declared or by_place[{bars - 1: "penultimate", 1: "first", bars: "last"}.get(bar, "inner")]
 
 
-def _load_model(model: ModelSource) -> StyleModel | None:
+def load_model(model: ModelSource) -> StyleModel | None:
     if model is None or isinstance(model, StyleModel):
         return model
     if model == "none":
