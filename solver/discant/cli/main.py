@@ -1,5 +1,6 @@
 """The `discant` command."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would take Prolog's core
+    gc.set_threshold(200_000)  # compiling rules makes many small objects and no cycles
     sys.set_int_max_str_digits(0)  # counts run to thousands of digits
     try:
         if options.command != "train":

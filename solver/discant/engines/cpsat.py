@@ -37,7 +37,7 @@ class CpSat(Engine):
         self._parameters = parameters
 
     @cached_property
-    def _encoding(self) -> Encoding:
+    def encoding(self) -> Encoding:
         return Encoding(self.problem, self._domains, self.clock)
 
     @cached_property
@@ -50,7 +50,7 @@ class CpSat(Engine):
 
     def ranked(self, most: int | None = None) -> Iterator[Found]:
         if most is not None:
-            return self._by_levels(self._encoding, most)
+            return self._by_levels(self.encoding, most)
         return self._listed()
 
     def apart(self, others: Sequence[Values], distance: int) -> Found | None:
@@ -60,7 +60,7 @@ class CpSat(Engine):
         return next(self._by_levels(encoding, 1), None)
 
     def solvable(self) -> bool:
-        return self.cheapest(self._encoding) is not None
+        return self.cheapest(self.encoding) is not None
 
     def count(self) -> int:
         total = 0
@@ -70,12 +70,12 @@ class CpSat(Engine):
             total += 1
             return True
 
-        self._solve(self._encoding.model, _LISTING, hear)
+        self._solve(self.encoding.model, _LISTING, hear)
         return total
 
     def cheapest(self, encoding: Encoding | None = None, above: float = -math.inf) -> Found | None:
         """A solution of the least cost above `above`, whichever CP-SAT meets first."""
-        encoding = encoding or self._encoding
+        encoding = encoding or self.encoding
         model, best = encoding.model.clone(), list[Found]()
         model.minimize(encoding.cost)
         if above > -math.inf:
@@ -107,7 +107,7 @@ class CpSat(Engine):
     def _listed(self) -> Iterator[Found]:
         every: list[Found] = []
         try:
-            self._solve(self._encoding.model, _LISTING, _collector(self._encoding, every, MOST_LISTED + 1))
+            self._solve(self.encoding.model, _LISTING, _collector(self.encoding, every, MOST_LISTED + 1))
             if len(every) > MOST_LISTED:
                 raise LimitReached(f"the cpsat engine lists at most {MOST_LISTED:,} solutions")
         except LimitReached:

@@ -14,23 +14,33 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def _hashes(rows: Sequence[Ints] | Ints) -> NDArray[np.uint64]:
-    total = np.zeros(len(rows[0]), np.uint64)
-    for row in rows:
-        total ^= total >> np.uint64(29)
+    total = rows[0].view(np.uint64) * _MULTIPLIER
+    for row in rows[1:]:
+        total ^= total >> 29
         total += row.view(np.uint64)
         total *= _MULTIPLIER
-    return total ^ (total >> np.uint64(32))
+    total ^= total >> 32
+    return total
+
+
+def runs(items: NDArray[np.integer]) -> tuple[Ints, Ints]:
+    """Where each run of equal items starts, and its length."""
+    changes = np.empty(len(items) + 1, np.bool_)
+    changes[0] = changes[-1] = True
+    np.not_equal(items[1:], items[:-1], out=changes[1:-1])
+    (bounds,) = changes.nonzero()
+    return bounds[:-1], bounds[1:] - bounds[:-1]
 
 
 def _twins(hashes: NDArray[np.uint64]) -> Ints:
     """For each item, the first one whose hash starts alike. One plain sort is faster than an argsort."""
-    index_bits = np.uint64(len(hashes).bit_length())
+    index_bits = len(hashes).bit_length()
     tagged = np.sort(hashes >> index_bits << index_bits | np.arange(len(hashes), dtype=np.uint64))
-    order = (tagged & ((np.uint64(1) << index_bits) - np.uint64(1))).view(np.int64)
+    order = (tagged & ((1 << index_bits) - 1)).view(np.int64)
     tagged >>= index_bits
-    firsts = np.flatnonzero(np.concatenate([[True], tagged[1:] != tagged[:-1]]))
+    firsts, lengths = runs(tagged)
     twins = np.empty(len(hashes), np.int64)
-    twins[order] = np.repeat(order[firsts], np.diff(firsts, append=len(hashes)))
+    twins[order] = order[firsts].repeat(lengths)
     return twins
 
 
@@ -38,12 +48,10 @@ def distinct(keys: Ints) -> tuple[Ints, Ints]:
     """Which columns stand for the others, and each column's number among those."""
     twins = _twins(_hashes(keys))
     own = np.arange(len(twins))
-    unequal = np.zeros(len(twins), np.bool_)
-    for row in keys:
-        unequal |= row != row.take(twins)
+    unequal = (keys != keys.take(twins, axis=1)).any(axis=0)
     twins[unequal] = own[unequal]
     stands = twins == own
-    return np.flatnonzero(stands), (np.cumsum(stands) - 1).take(twins)
+    return stands.nonzero()[0], (stands.cumsum() - 1).take(twins)
 
 
 def equal_nodes(arcs: list[Ints], starts: Ints, degrees: Ints) -> Ints:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from discant.clock import Clock
 from discant.engines.diagram import Diagram, Layer
 from discant.engines.machines import DistanceMachine, Machine, States
-from discant.engines.merging import distinct, equal_nodes
+from discant.engines.merging import distinct, equal_nodes, runs
 from discant.problem import Ints
 
 _CHUNK = 40_000
@@ -54,30 +54,27 @@ def product(diagram: Diagram, machines: Sequence[Machine], clock: Clock, activit
     exact_below, size = math.inf, 0
     for variable, layer in enumerate(diagram.layers):
         clock.tick(f"{activity} ({100 * variable // len(diagram.layers)}%)")
-        degrees = layer.starts[nodes + 1] - layer.starts[nodes]
-        ends = np.cumsum(degrees)
+        ends = (layer.starts[nodes + 1] - layer.starts[nodes]).cumsum()
         if ends[-1] > budget.layer_arcs or size > budget.arcs:
             raise TooWide
         slack = bound - floor[variable + 1]
-        cuts = [0, *np.searchsorted(ends, np.arange(_CHUNK, ends[-1], _CHUNK)), len(nodes)]
+        cuts = [0, *ends.searchsorted(range(_CHUNK, ends[-1], _CHUNK)), len(nodes)]
         parts = [
-            _expand(layer, variable, machines, [batch[:, a:b] for batch in states], nodes[a:b], spent[a:b], slack)
+            _expand(layer, variable, machines, [batch[:, a:b] for batch in states], nodes[a:b], spent[a:b], slack, a)
             for a, b in pairwise(cuts)
         ]
-        sources = np.concatenate([part[0] + start for part, start in zip(parts, cuts, strict=False)])
-        values, costs = (np.concatenate([part[column] for part in parts]) for column in (1, 2))
-        keys = parts[0][3] if len(parts) == 1 else np.concatenate([part[3] for part in parts], axis=1)
+        sources, values, costs, keys, heights = parts[0]
+        if len(parts) > 1:
+            sources, values, costs, keys = (np.concatenate([part[n] for part in parts], axis=-1) for n in range(4))
         if not len(sources):
             return Outcome(None, exact_below)
 
-        last = variable + 1 == len(diagram.layers)
-        chosen, targets = distinct(keys[:1] if last else keys)
+        chosen, targets = distinct(keys if variable + 1 < len(diagram.layers) else keys[:1])
         reached = spent[sources] + costs
-        spent = reached[chosen]
+        spent, keys = reached[chosen], keys.take(chosen, axis=1)
         if beam or bound < math.inf:
             np.minimum.at(spent, targets, reached)
-        nodes, *states = np.split(keys.take(chosen, axis=1), np.cumsum([1, *parts[0][4][:-1]]))[: len(machines) + 1]
-        nodes = nodes[0]
+        nodes, states = keys[0], [keys[a:b] for a, b in pairwise(accumulate(heights, initial=1))]
         if beam and len(nodes) > beam:
             kept = _most_promising(spent, machines[-1] if machines else None, states, beam)
             exact_below = min(exact_below, int(spent[~kept].min() + floor[variable + 1]))
@@ -90,12 +87,12 @@ def product(diagram: Diagram, machines: Sequence[Machine], clock: Clock, activit
 
 
 def _expand(layer: Layer, variable: int, machines: Sequence[Machine], states: list[States], nodes: Ints,
-            spent: Ints, slack: float) -> tuple[Ints, Ints, Ints, States, list[int]]:  # fmt: skip
+            spent: Ints, slack: float, first: int) -> tuple[Ints, Ints, Ints, States, list[int]]:  # fmt: skip
     """Each allowed move's origin, value, cost and new state, and the height of each machine's part of that."""
     firsts = layer.starts[nodes]
     degrees = layer.starts[nodes + 1] - firsts
-    origins = np.repeat(np.arange(len(nodes)), degrees)
-    arcs = np.arange(len(origins)) + (firsts - np.cumsum(degrees) + degrees).take(origins)
+    origins = np.arange(len(nodes)).repeat(degrees)
+    arcs = np.arange(len(origins)) + (firsts - degrees.cumsum() + degrees).take(origins)
     costs = layer.costs.take(arcs)
     if slack < math.inf:
         cheapest = sum(int(machine.floor[variable] - machine.floor[variable + 1]) for machine in machines)
@@ -115,9 +112,9 @@ def _expand(layer: Layer, variable: int, machines: Sequence[Machine], states: li
         allowed &= spent.take(origins) + costs <= slack
     keys, heights = np.concatenate(parts), [len(part) for part in parts[1:]]
     if allowed.all():
-        return origins, values, costs, keys, heights
+        return origins + first, values, costs, keys, heights
     kept = np.flatnonzero(allowed)
-    return origins.take(kept), values.take(kept), costs.take(kept), keys.take(kept, axis=1), heights
+    return origins.take(kept) + first, values.take(kept), costs.take(kept), keys.take(kept, axis=1), heights
 
 
 def _most_promising(spent: Ints, last: Machine | None, states: list[States], beam: int) -> NDArray[np.bool_]:
@@ -146,8 +143,7 @@ def _reduced(built: list[_Arcs], least: int, clock: Clock, activity: str, merge:
             alive = np.flatnonzero(targets >= 0)
             sources, values, old, costs, targets = (a.take(alive) for a in (sources, values, old, costs, targets))
         costs = costs + onward.take(old)
-        starts = np.flatnonzero(np.concatenate([[True], sources[1:] != sources[:-1]]))
-        degrees = np.diff(starts, append=len(sources))
+        starts, degrees = runs(sources)
         cheapest = np.minimum.reduceat(costs, starts)
         costs -= np.repeat(cheapest, degrees)
         twins = equal_nodes([values.astype(np.int64), targets, costs], starts, degrees) if merge else None

@@ -25,7 +25,7 @@ QUICK = Budget(layer_arcs=200_000)
 BASE = Budget(layer_arcs=400_000, arcs=16_000_000)
 WHOLE = Budget(layer_arcs=6_000_000, arcs=40_000_000)
 FIRST_BEAM = 300
-APART_BEAM = 300
+APART_BEAM = 200
 """Solutions after the first are as good as a beam of this width finds; only the first is proved."""
 PATIENT_BEAM = 20_000
 """Past this width, the order among solutions of equal cost is no longer worth proving."""

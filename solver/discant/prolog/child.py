@@ -6,4 +6,4 @@ It runs as a script in the knowledge base's folder, so that no path is ever quot
 from pyswip import Prolog
 
 if __name__ == "__main__":
-    list(Prolog.query("use_module(server), serve"))
+    list(Prolog.query("set_prolog_flag(optimise, true), use_module(server), serve"))

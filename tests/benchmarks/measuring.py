@@ -1,0 +1,49 @@
+"""Timing whole commands."""
+
+import compileall
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+import discant
+
+
+def run_command(*arguments):
+    """Seconds, peak megabytes of the command plus its Prolog worker, and its JSON output."""
+    started = time.perf_counter()
+    command = [sys.executable, __file__, *map(str, arguments), "--json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    return time.perf_counter() - started, float(done.stderr.split()[-1]), json.loads(done.stdout)
+
+
+def repeated(times, *arguments):
+    """The median time, the largest peak and the last output."""
+    runs = [run_command(*arguments) for _ in range(times)]
+    return median(run[0] for run in runs), max(run[1] for run in runs), runs[-1][2]
+
+
+def prepare():
+    compileall.compile_dir(Path(discant.__file__).parent, quiet=1)
+    print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}\n")
+
+
+def _be_the_command():
+    import resource
+
+    from discant.cli.main import main
+    from discant.prolog.worker import prolog
+
+    status = main(sys.argv[1:])
+    with prolog() as worker:
+        worker.stop()
+    peaks = sum(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    print(peaks / (2**20 if sys.platform == "darwin" else 2**10), file=sys.stderr)
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    _be_the_command()
