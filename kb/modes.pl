@@ -76,11 +76,11 @@ standing(Final, Mode, Pitch, Standing) :-
 chromatic_scale([c, cs, d, eb, e, f, fs, g, ab, a, bb, b]).
 
 %!  diatonic_scale(+Names)
-%   The names all belong to one mode.
+%   The names are the seven of one mode.
 diatonic_scale(Names) :-
     findall(Fifths, (member(Name, Names), pitch_name(Name, _, Fifths)), All),
-    max_list(All, Sharpest), min_list(All, Flattest),
-    Sharpest - Flattest =< 6.
+    sort(All, [Flattest, _, _, _, _, _, Sharpest]),
+    Sharpest - Flattest =:= 6.
 
 %!  voice_range(?Voice, ?Lowest, ?Highest)
 voice_range(soprano, c4, a5).

@@ -20,7 +20,7 @@ atoms and numbers; a rational is written "1/2".
 */
 
 serve :-
-    set_prolog_flag(stack_limit, 400 000 000),
+    set_prolog_flag(stack_limit, 300 000 000),
     forall(member(Stream, [user_input, user_output]), set_stream(Stream, encoding(utf8))),
     prompt(_, ''),
     repeat,

@@ -59,8 +59,8 @@ likeness(Voice, likeness(Plain, Famous, Shaped)) :-
     ( Notes =:= 0 -> Plain = -inf ; Plain is -OffBeat ),
     ( famous(Pitches, _) -> Famous = 1 ; Famous = 0 ),
     (   Notes >= 7, Pitches = [First | _], append(_, [Second, Last], Pitches),
-        steps_between(Second, Last, -1), class_of(First, Class), class_of(Last, Class)
-    ->  Shaped = 1
+        steps_between(Second, Last, -1)
+    ->  ( class_of(First, Class), class_of(Last, Class) -> Shaped = 2 ; Shaped = 1 )
     ;   Shaped = 0
     ).
 

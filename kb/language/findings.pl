@@ -76,6 +76,9 @@ same_limit(Name, Place, Limits) :-
 %   Runs Goal once, and stops it when it seems never to end.
 watched(Name, Place, Budget, Goal) :-
     forall(working_on(Name, Place), true),
-    catch(call_with_inference_limit(Goal, Budget, Result), error(resource_error(_), _), Result = overflow),
+    catch(call_with_inference_limit(Goal, Budget, Result), error(Error, _), Result = Error),
     !,
-    (   memberchk(Result, [inference_limit_exceeded, overflow]) -> throw(endless(Name, Place)) ; true ).
+    (   memberchk(Result, [true, !]) -> true
+    ;   memberchk(Result, [inference_limit_exceeded, resource_error(_)]) -> throw(endless(Name, Place))
+    ;   mistake(Place, "~w cannot be run: ~W", [Name, Result, [max_depth(6)]])
+    ).

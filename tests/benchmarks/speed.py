@@ -12,7 +12,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from measuring import prepare, repeated
 
 from discant.clock import Clock, OutOfTime
-from discant.engines.cpsat import CpSat
+from discant.engines.cpsat import LIGHT_PRESOLVE, OPTIMISING, CpSat
 from discant.engines.sweep import Sweep
 from discant.jobs.settings import Options
 from discant.jobs.task import load_model, prepare as prepare_task
@@ -20,12 +20,15 @@ from melodies import LONGEST
 
 CANTUS = {"11 bars": "fux_dorian", "14 bars": "fux_mixolydian", "16 bars": LONGEST}
 PEER_LIMIT = 20
+_ONE = {"num_workers": 1, **LIGHT_PRESOLVE}
 PEER_SETTINGS = {
+    "clause learning and cores": OPTIMISING,
+    "clause learning": {**_ONE, "linearization_level": 0},
+    "cores": {**_ONE, "linearization_level": 0, "optimize_with_core": True},
+    "linear programming": {**_ONE, "linearization_level": 2, "add_lp_constraints_lazily": False, "cut_level": 0,
+                           "root_lp_iterations": 100_000},
     "portfolio of 8": {"num_workers": 8},
-    "2 workers": {"num_workers": 2},
-    "core-based": {"num_workers": 1, "optimize_with_core": True, "linearization_level": 0},
-    "full LP": {"num_workers": 1, "linearization_level": 2},
-}
+}  # fmt: skip
 
 
 def commands():

@@ -1,21 +1,28 @@
 """A Problem as a CP-SAT model. Every auxiliary variable is fixed by the solution, so none is counted twice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 from ortools.sat.python import cp_model
 
 from discant.clock import Clock
-from discant.problem import ALWAYS, BANNED, MATCH, Automaton, Bools, Guard, Pattern, Problem, Values
+from discant.engines.diagram import Diagram, Layer
+from discant.engines.machines import AutomatonMachine
+from discant.engines.product import Budget, product
+from discant.problem import ALWAYS, MATCH, Automaton, Bools, Guard, Pattern, Problem, Values
 
 Literal = cp_model.IntVar | cp_model.NotBooleanVariable
 
 
 class Encoding:
-    def __init__(self, problem: Problem, domains: Sequence[Bools], clock: Clock) -> None:
-        """`domains` marks the values of each variable that are worth a literal."""
+    def __init__(self, problem: Problem, clock: Clock) -> None:
         self.model = model = cp_model.CpModel()
+        flows = list(_flows(problem, clock))
+        domains = [np.ones(variable.size, np.bool_) for variable in problem.variables]
+        for _, layers in flows:
+            for variable, layer in layers.items():
+                domains[variable] &= np.isin(np.arange(len(domains[variable])), layer.values)
         self._problem, self._domains = problem, domains
         self._true: Literal = model.new_constant(1)
         self.choices = [{value: model.new_bool_var("") for value in np.flatnonzero(d).tolist()} for d in domains]
@@ -25,8 +32,10 @@ class Encoding:
         self._terms: list[tuple[Literal, int]] = []
         for choice in self.choices:
             model.add_exactly_one(choice.values())
-        for automaton in (*problem.structure, *problem.scorers):
-            self._add_automaton(automaton, clock)
+        for least, layers in flows:
+            clock.tick("encoding for CP-SAT")
+            self._terms.append((self._true, least))
+            self._add_flow(layers)
         for pattern in problem.patterns:
             clock.tick("encoding for CP-SAT")
             self._add_pattern(pattern)
@@ -75,28 +84,21 @@ class Encoding:
         self.model.add_bool_and([a, b]).only_enforce_if(literal)
         return literal
 
-    def _add_automaton(self, automaton: Automaton, clock: Clock) -> None:
-        """One unit of flow through the states, tied to the values' columns."""
-        states: dict[int, Literal] = {0: self._true}
-        for variable, step in sorted(automaton.steps.items()):
-            clock.tick("encoding for CP-SAT")
-            columns = np.unique(step.column[self._domains[variable]])
-            into: dict[int, list[Literal]] = {}
-            reading: dict[int, list[Literal]] = {column: [] for column in columns.tolist()}
-            for state, here in states.items():
-                leaving = []
-                for column in columns[step.target[state, columns] != BANNED].tolist():
-                    leaving.append(arc := self.model.new_bool_var(""))
-                    into.setdefault(step.target.item(state, column), []).append(arc)
-                    reading[column].append(arc)
-                    if step.cost is not None:
-                        self._terms.append((arc, step.cost.item(state, column)))
-                self.model.add_exactly_one([*leaving, ~here])
-            for column, arcs in reading.items():
-                chosen = self._within(variable, step.column == column)
-                assert chosen is not None
-                self.model.add_exactly_one([*arcs, ~chosen])
-            states = {state: literal for state, arcs in into.items() if (literal := self._one_of(arcs)) is not None}
+    def _add_flow(self, layers: Mapping[int, Layer]) -> None:
+        """One unit of flow through a diagram, tied to the values on its arcs."""
+        nodes: list[Literal | None] = [self._true]
+        for variable, layer in layers.items():
+            arcs = [self.model.new_bool_var("") for _ in layer.values]
+            for node, (start, stop) in zip(nodes, pairwise(layer.starts.tolist()), strict=True):
+                assert node is not None
+                self.model.add_exactly_one([*arcs[start:stop], ~node])
+            for value, chosen in self.choices[variable].items():
+                self.model.add_exactly_one([*(arcs[n] for n in np.flatnonzero(layer.values == value)), ~chosen])
+            self._terms += [(arc, cost) for arc, cost in zip(arcs, layer.costs.tolist(), strict=True) if cost]
+            into: list[list[Literal]] = [[] for _ in range(layer.targets.max() + 1)]
+            for arc, target in zip(arcs, layer.targets.tolist(), strict=True):
+                into[target].append(arc)
+            nodes = [self._one_of(members) for members in into]
 
     def _add_pattern(self, pattern: Pattern) -> None:
         # Edges between the same nodes read one variable, so their tests join into one set.
@@ -157,6 +159,19 @@ class Encoding:
                 for here, above in pairwise(reached)
             ]
         return self._readings[gauge]
+
+
+def _flows(problem: Problem, clock: Clock) -> Iterator[tuple[int, dict[int, Layer]]]:
+    """Automata over the same variables as one diagram, whose flow has a far tighter relaxation than theirs."""
+    groups: dict[tuple[int, ...], list[Automaton]] = {}
+    for automaton in (*problem.structure, *problem.scorers):
+        groups.setdefault(tuple(sorted(automaton.steps)), []).append(automaton)
+    for scope, automata in groups.items():
+        sizes = [v.size if index in automata[0].steps else 1 for index, v in enumerate(problem.variables)]
+        machines = [AutomatonMachine(automaton, len(sizes)) for automaton in automata]
+        diagram = product(Diagram.free([np.arange(n) for n in sizes]), machines, clock, "encoding", Budget()).diagram
+        assert diagram, "a problem's structure always accepts something"
+        yield diagram.least, {variable: diagram.layers[variable] for variable in scope}
 
 
 def _weighted(terms: Sequence[tuple[Literal, int]]) -> cp_model.LinearExpr:

@@ -5,20 +5,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cached_property
 
-import numpy as np
 from ortools.sat.python import cp_model
 
 from discant.clock import Clock, OutOfTime
 from discant.engines.base import MOST_LISTED, Engine, Found
 from discant.engines.cp_encoding import Encoding
 from discant.errors import LimitReached
-from discant.problem import BANNED, Bools, Problem, Values
+from discant.problem import Problem, Values
 
-OPTIMISING: Mapping[str, object] = {"num_workers": 8}
-"""CP-SAT's portfolio needs eight workers to include core-based and LP search, whatever the number of cores."""
-_LISTING = {"num_workers": 1, "enumerate_all_solutions": True, "linearization_level": 0}
+LIGHT_PRESOLVE = {"cp_model_probing_level": 0, "symmetry_level": 0, "max_presolve_iterations": 1}
+OPTIMISING = {"num_workers": 2, "num_full_subsolvers": 2, "subsolvers": ["no_lp", "core"], **LIGHT_PRESOLVE}
+"""Clause learning beside core-based search. On these problems both beat linear programming and deep presolving."""
+_LISTING = {"num_workers": 1, "enumerate_all_solutions": True, "linearization_level": 0, **LIGHT_PRESOLVE}
 """With more workers, enumeration loses solutions."""
-_IN_ORDER = {**_LISTING, "cp_model_presolve": False, "search_branching": cp_model.FIXED_SEARCH, "symmetry_level": 0}
+_IN_ORDER = {**_LISTING, "cp_model_presolve": False, "search_branching": cp_model.FIXED_SEARCH}
+_FEW_TIES = 100
 
 
 class _Listener(cp_model.CpSolverSolutionCallback):
@@ -38,23 +39,15 @@ class CpSat(Engine):
 
     @cached_property
     def encoding(self) -> Encoding:
-        return Encoding(self.problem, self._domains, self.clock)
-
-    @cached_property
-    def _domains(self) -> list[Bools]:
-        domains = [np.ones(variable.size, np.bool_) for variable in self.problem.variables]
-        for automaton in self.problem.structure:
-            for variable, step in automaton.steps.items():
-                domains[variable] &= (step.target != BANNED).any(axis=0)[step.column]
-        return domains
+        return Encoding(self.problem, self.clock)
 
     def ranked(self, most: int | None = None) -> Iterator[Found]:
         if most is not None:
-            return self._by_levels(self.encoding, most)
+            return self._best(most)
         return self._listed()
 
     def apart(self, others: Sequence[Values], distance: int) -> Found | None:
-        encoding = Encoding(self.problem, self._domains, self.clock)
+        encoding = Encoding(self.problem, self.clock)
         for other in others:
             encoding.keep_apart(other, distance)
         return next(self._by_levels(encoding, 1), None)
@@ -88,21 +81,45 @@ class CpSat(Engine):
             return min(best)._replace(proved=False)
         return min(best, default=None)
 
+    def _best(self, most: int) -> Iterator[Found]:
+        """Any solution comes quickly without the costs, so one is kept in case time runs out."""
+        spare = CpSat(self.problem.without_costs(), self.clock).cheapest()
+        if spare is None:
+            return
+        found = None
+        try:
+            for found in self._by_levels(self.encoding, most):
+                yield found
+        except OutOfTime:
+            if found is None:
+                yield Found(sum(self.problem.costs(spare.values).values()), spare.values, proved=False)
+            raise
+
     def _by_levels(self, encoding: Encoding, most: int) -> Iterator[Found]:
         """Find each next cost, and list its solutions in the order of their values."""
         level = -math.inf
         while most > 0 and (best := self.cheapest(encoding, level)):
-            model, tied = encoding.model.clone(), list[Found]()
-            model.add(encoding.cost == best.cost)
+            try:
+                tied = self._ties(encoding, level, best.cost, most)
+            except OutOfTime:
+                yield best
+                raise
+            yield from tied
+            most, level = most - len(tied), best.cost
+
+    def _ties(self, encoding: Encoding, above: float, cost: int, most: int) -> list[Found]:
+        """A few are quickest listed freely and sorted; very many need a search in the order of the values."""
+        model, tied = encoding.model.clone(), list[Found]()
+        model.add(encoding.cost <= cost)
+        if above > -math.inf:
+            model.add(encoding.cost > int(above))
+        self._solve(model, _LISTING, _collector(encoding, tied, _FEW_TIES))
+        if len(tied) >= _FEW_TIES:
+            tied.clear()
             literals = [literal for choice in encoding.choices for literal in choice.values()]
             model.add_decision_strategy(literals, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
-            try:
-                self._solve(model, _IN_ORDER, _collector(encoding, tied, most))
-            except OutOfTime:
-                yield from tied or [best]
-                raise
-            yield from tied[:most]
-            most, level = most - len(tied), best.cost
+            self._solve(model, _IN_ORDER, _collector(encoding, tied, most))
+        return sorted(tied)[:most]
 
     def _listed(self) -> Iterator[Found]:
         every: list[Found] = []
@@ -120,7 +137,10 @@ class CpSat(Engine):
         self.clock.tick("searching with CP-SAT")
         solver = cp_model.CpSolver()
         for name, value in {**parameters, "catch_sigint_signal": False}.items():
-            setattr(solver.parameters, name, value)
+            if isinstance(value, list):
+                getattr(solver.parameters, name).extend(value)
+            else:
+                setattr(solver.parameters, name, value)
         with ThreadPoolExecutor(1) as pool:
             search = pool.submit(solver.solve, model, _Listener(hear))
             try:

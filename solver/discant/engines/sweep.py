@@ -25,6 +25,7 @@ QUICK = Budget(layer_arcs=200_000)
 BASE = Budget(layer_arcs=400_000, arcs=16_000_000)
 WHOLE = Budget(layer_arcs=6_000_000, arcs=40_000_000)
 FIRST_BEAM = 300
+HURRIED_BEAM = 50
 APART_BEAM = 200
 """Solutions after the first are as good as a beam of this width finds; only the first is proved."""
 PATIENT_BEAM = 20_000
@@ -52,7 +53,7 @@ class Sweep(Engine):
         given: set[Values] = set()
         spare: list[tuple[int, Values]] = []
         try:
-            for beam, (diagram, exact_below) in self._beams(self._machines, FIRST_BEAM, lambda: _bound(spare, most)):
+            for beam, (diagram, exact_below) in self._beams(self._machines, self._first_beam, lambda: _bound(spare, most)):
                 spare = list(islice(diagram.ranked(), most or 1)) if diagram else spare
                 for cost, values in self._listed(diagram) if diagram else ():
                     if cost > exact_below or (cost == exact_below and (beam < PATIENT_BEAM or not most)):
@@ -105,6 +106,14 @@ class Sweep(Engine):
         if len(kept) < count and (whole := self._whole("sample")):
             kept += map(tuple, whole.sample(count - len(kept), random).tolist())
         return kept[:count]
+
+    @property
+    def _hurried(self) -> bool:
+        return self.clock.remaining < self.clock.limit / 2
+
+    @property
+    def _first_beam(self) -> int:
+        return HURRIED_BEAM if self._hurried else FIRST_BEAM
 
     def _listed(self, diagram: Diagram) -> Iterator[tuple[int, Values]]:
         for number, path in enumerate(diagram.ranked(), 1):
@@ -169,7 +178,7 @@ class Sweep(Engine):
         """
         if not parts:
             return diagram
-        hurried = self.clock.remaining < self.clock.limit / 2
+        hurried = self._hurried
         try:
             if not hurried:
                 share = self.clock.share(0.5)

@@ -82,7 +82,7 @@ def _lengths(duration: Fraction) -> tuple[str, ...]:
     """Written lengths that add up to the duration, longest first."""
     if duration in _LENGTHS:
         return (_LENGTHS[duration],)
-    fitting = [n for n in _LENGTHS if n < duration and duration.denominator % n.denominator == 0]
+    fitting = [n for n in _LENGTHS if n < duration and n <= 4 and duration.denominator % n.denominator == 0]
     if not fitting:
         raise InputError(f"a text score cannot write a length of {duration} quarters")
     return (_LENGTHS[max(fitting)], *_lengths(duration - max(fitting)))

@@ -133,7 +133,7 @@ def _free_voice(score: Score, species: int) -> Voice:
 def _labelled(score: Score, setting: Setting) -> Score:
     """The score with its setting written in, so that a saved solution is checked as it was solved."""
     voices = [
-        replace(voice, name=voice.name if voice.is_cantus else f"{voice.name} cantus".strip())
+        replace(voice, name=voice.name if voice.is_cantus else f"{voice.name} (cantus)" if voice.name else "cantus")
         if number == setting.cantus_voice
         else replace(voice, name="" if voice.is_cantus else voice.name, species=setting.species[number - 1])
         for number, voice in enumerate(score.voices, 1)

@@ -1,0 +1,36 @@
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+
+from corpora import fux_solutions
+from discant.cli.main import main
+
+
+@pytest.fixture
+def rule_file(tmp_path):
+    """Writes a rule file and returns its path."""
+
+    def write(text, name="mine.pl"):
+        path = tmp_path / name
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs the command line in this process, and returns its exit status, output and complaints."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def fux():
+    return fux_solutions() or pytest.skip("DISCANT_CORPORA does not name the folder with fux/solutions.json")
