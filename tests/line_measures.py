@@ -22,7 +22,11 @@ def measures(score, voice):
         run = run + 1 if a == c != b else 2
         longest = max(longest, run)
     rhythms = {
-        tuple(min(note.end, end) - max(note.onset, start) for note in notes if note.onset < end and note.end > start)
+        tuple(
+            min(note.end, end) - max(note.onset, start)
+            for note in notes
+            if note.onset < end and note.end > start
+        )
         for start, end in pairwise(score.barlines)
     }
     return {

@@ -39,7 +39,9 @@ class RuleWriter:
         limit = self.one(0, 1, 2)
         clauses = [self.clause(kind, name, limit) for _ in range(self.one(1, 1, 2))]
         if self.random.random() < 0.2:
-            clauses.append(f":- weight({name}, {self.one(2, 0.125) if kind == 'prefer' else self.one('hard', 2.5)}).")
+            clauses.append(
+                f":- weight({name}, {self.one(2, 0.125) if kind == 'prefer' else self.one('hard', 2.5)})."
+            )
         return "\n".join(clauses)
 
     def clause(self, kind, name, limit):
@@ -56,7 +58,9 @@ class RuleWriter:
             cost, value = self.fresh(), self.fresh()
             goals.append(f"{self.number(notes, value, 1)}, {cost} is abs({value}) / 4")
             amount = f"{cost}, "
-        listed = self.random.sample(notes, self.random.randint(0 if self.random.random() < 0.1 else 1, len(notes)))
+        listed = self.random.sample(
+            notes, self.random.randint(0 if self.random.random() < 0.1 else 1, len(notes))
+        )
         goals += [f"nonvar({note})" for note in notes]
         return f"{kind}({name}, {amount}[{', '.join(listed)}]) :-\n    " + ",\n    ".join(goals) + "."
 

@@ -31,7 +31,10 @@ def test_canon():
 
 @pytest.mark.parametrize("engine", ["sweep", "cpsat"])
 def test_twelve_tone_row(engine):
-    row = [note.pitch.midi for note in solved("twelve_tone", "row.pl", engine=engine, top=1).solutions[0].score.voices[0].notes]
+    row = [
+        note.pitch.midi
+        for note in solved("twelve_tone", "row.pl", engine=engine, top=1).solutions[0].score.voices[0].notes
+    ]
     assert sorted(row) == list(range(60, 72))
     assert sorted((b - a) % 12 for a, b in pairwise(row)) == list(range(1, 12))
 
@@ -43,11 +46,18 @@ def test_there_are_3856_all_interval_rows():
 def test_contour_with_a_repeat():
     signs = [{"h": 1, "l": -1, "e": 0}[letter] for letter in "hhlellhhlell"]
     lines = ((1, a, b, c, c, d, e, a, b, c, c, f, 1) for a, b, c, d, e, f in product(range(8), repeat=6))
-    expected = {line for line in lines if all((b > a) - (b < a) == s for (a, b), s in zip(pairwise(line), signs, strict=True))}
+    expected = {
+        line
+        for line in lines
+        if all((b > a) - (b < a) == s for (a, b), s in zip(pairwise(line), signs, strict=True))
+    }
     found = solved("contour", "contour.pl", all=True).solutions
     assert {tuple(note.pitch.place - 28 for note in each.score.voices[0].notes) for each in found} == expected
 
 
 def test_house_rules():
     report = discant.check(EXAMPLES / "house_rules/exercise.txt", rules=EXAMPLES / "house_rules/house.pl")
-    assert [(error.rule, error.bars) for error in report.errors] == [("wide_leap", [8, 9]), ("struck_dissonance", [9])]
+    assert [(error.rule, error.bars) for error in report.errors] == [
+        ("wide_leap", [8, 9]),
+        ("struck_dissonance", [9]),
+    ]

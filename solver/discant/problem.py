@@ -134,7 +134,9 @@ class Problem:
             if not pattern.applies(readings):
                 continue
             edges, live, total = pattern.edges, {ALWAYS}, 0
-            for _, source, _, target, weight in edges[passed[self._first_tests[edges[:, VARIABLE]] + edges[:, TEST]]].tolist():
+            for _, source, _, target, weight in edges[
+                passed[self._first_tests[edges[:, VARIABLE]] + edges[:, TEST]]
+            ].tolist():
                 if source in live:
                     live.add(target)
                     total += weight if target == MATCH else 0

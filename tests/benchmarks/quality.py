@@ -1,6 +1,6 @@
 """How the best-ranked lines compare with Fux's, and how his own solutions rank among random valid ones.
 
-    DISCANT_CORPORA=folder ./run python tests/benchmarks/quality.py
+DISCANT_CORPORA=folder ./run python tests/benchmarks/quality.py
 """
 
 import sys
@@ -19,11 +19,15 @@ DRAWS = 1000
 
 def lines():
     cantus_firmi = FUX + [cantus for cantus in OTHERS if len(cantus.split()) >= 10]
-    print(f"Medians of the best line above and below {len(cantus_firmi)} cantus firmi, with Fux's least and most")
+    print(
+        f"Medians of the best line above and below {len(cantus_firmi)} cantus firmi, with Fux's least and most"
+    )
     print(f"| Species | {' | '.join(FUX_RANGES)} |\n|{'---|' * (len(FUX_RANGES) + 1)}")
     for species in range(1, 6):
         found = [
-            measures(discant.solve(cantus, species=species, below=below, top=1).solutions[0].score, int(below))
+            measures(
+                discant.solve(cantus, species=species, below=below, top=1).solutions[0].score, int(below)
+            )
             for cantus in cantus_firmi
             for below in (False, True)
         ]
@@ -41,7 +45,9 @@ def ranks(solutions):
     print("| Species | Exercises | Whole cost | Style model alone | Rules alone |\n|---|---|---|---|---|")
     for species in range(1, 6):
         shares = [_shares(entry, score) for entry, score in solutions if entry["species"] == [species]]
-        cells = " | ".join(f"{median(column):.1%} ({min(column):.1%})" for column in zip(*shares, strict=True))
+        cells = " | ".join(
+            f"{median(column):.1%} ({min(column):.1%})" for column in zip(*shares, strict=True)
+        )
         print(f"| {species} | {len(shares)} | {cells} |", flush=True)
 
 

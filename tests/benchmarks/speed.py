@@ -1,6 +1,6 @@
 """Time and memory of `discant solve`, its growth with length, and the sweep against CP-SAT.
 
-    ./run python tests/benchmarks/speed.py [commands] [growth] [cpsat]
+./run python tests/benchmarks/speed.py [commands] [growth] [cpsat]
 """
 
 import sys
@@ -15,7 +15,8 @@ from discant.clock import Clock, OutOfTime
 from discant.engines.cpsat import LIGHT_PRESOLVE, OPTIMISING, CpSat
 from discant.engines.sweep import Sweep
 from discant.jobs.settings import Options
-from discant.jobs.task import load_model, prepare as prepare_task
+from discant.jobs.task import load_model
+from discant.jobs.task import prepare as prepare_task
 from melodies import LONGEST
 
 CANTUS = {"11 bars": "fux_dorian", "14 bars": "fux_mixolydian", "16 bars": LONGEST}
@@ -33,7 +34,9 @@ PEER_SETTINGS = {
 
 def commands():
     print("Whole command, five results, median of 3 runs; the slower of above and below")
-    print(f"| Species | {' | '.join(CANTUS)} | Peak memory | All proved best |\n|{'---|' * (len(CANTUS) + 3)}")
+    print(
+        f"| Species | {' | '.join(CANTUS)} | Peak memory | All proved best |\n|{'---|' * (len(CANTUS) + 3)}"
+    )
     for species in range(1, 6):
         runs = [
             [repeated(3, "solve", cantus, "--species", species, *side) for side in ([], ["--below"])]
@@ -58,7 +61,9 @@ def growth():
 
 
 def cpsat():
-    print(f"\nProving the best for fux_dorian, from the same Problem; CP-SAT's model is built beforehand, and it has {PEER_LIMIT} s")
+    print(
+        f"\nProving the best for fux_dorian, from the same Problem; CP-SAT's model is built beforehand, and it has {PEER_LIMIT} s"
+    )
     print("| Species | Style model | Sweep | CP-SAT | Its best setting | Ratio |\n|---|---|---|---|---|---|")
     for model in ("none", "palestrina"):
         for species in range(1, 6):

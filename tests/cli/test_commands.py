@@ -20,7 +20,9 @@ def test_solve_json(command):
     data = json.loads(output)
     assert (status, data["status"]) == (0, "optimal")
     assert data["solutions"][0]["voices"][0][1] == {"pitch": "C#5", "midi": 73, "onset": 4.0, "duration": 4.0}
-    assert json.loads(command("count", "? C#5 D5; D4 E4 D4", "--json")[1]) == {"count": len(data["solutions"])}
+    assert json.loads(command("count", "? C#5 D5; D4 E4 D4", "--json")[1]) == {
+        "count": len(data["solutions"])
+    }
 
 
 def test_no_solution_exits_1_with_the_conflict(command):
@@ -92,7 +94,10 @@ def test_rules(command, rule_file):
 def test_output_files(command, tmp_path):
     for name in ("best.txt", "best.musicxml", "all.json", "each/"):
         assert command("solve", "fux_dorian", "--species", 2, "--top", 2, "-o", f"{tmp_path}/{name}")[0] == 0
-    paths = [tmp_path / name for name in ("best.txt", "best.musicxml", "each/solution-1.musicxml", "each/solution-2.musicxml")]
+    paths = [
+        tmp_path / name
+        for name in ("best.txt", "best.musicxml", "each/solution-1.musicxml", "each/solution-2.musicxml")
+    ]
     lines = [discant.read_score(path).voices[0].notes for path in paths]
     assert lines[0] == lines[1] == lines[2] != lines[3]
     assert len(json.loads((tmp_path / "all.json").read_text())["solutions"]) == 2

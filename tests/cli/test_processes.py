@@ -14,7 +14,11 @@ COMMAND = [sys.executable, "-m", "discant"]
 def on_a_terminal(*arguments, **environment):
     ours, theirs = pty.openpty()
     process = subprocess.Popen(
-        [*COMMAND, *map(str, arguments)], stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | environment
+        [*COMMAND, *map(str, arguments)],
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        env=os.environ | environment,
     )
     os.close(theirs)
     return process, ours
@@ -37,7 +41,10 @@ def test_progress_shows_and_ctrl_c_leaves_no_process(busy, rule_file):
     slow = rule_file("forbid(slow, []) :- between(1, inf, X), Y is 7 ** (3000000 + X), Y < 0.")
     options = ["--rules", slow] if busy == "Prolog" else ["--engine", busy, "--species", 3]
     process, terminal = on_a_terminal("solve", "fux_dorian", *options)
-    read_until(terminal, {"Prolog": "the rule slow", "cpsat": "searching with CP-SAT", "backtrack": "backtracking"}[busy])
+    read_until(
+        terminal,
+        {"Prolog": "the rule slow", "cpsat": "searching with CP-SAT", "backtrack": "backtracking"}[busy],
+    )
     (worker,) = children(process)
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in read_until(terminal, "interrupted")
@@ -67,7 +74,9 @@ def test_a_closed_pipe_ends_an_endless_stream_quietly():
 
 
 def test_a_missing_prolog_says_how_to_install_it(tmp_path):
-    done = subprocess.run([*COMMAND, "solve", "fux_dorian"], env={"PATH": str(tmp_path)}, capture_output=True, text=True)
+    done = subprocess.run(
+        [*COMMAND, "solve", "fux_dorian"], env={"PATH": str(tmp_path)}, capture_output=True, text=True
+    )
     assert done.returncode == 2
     assert "apt install swi-prolog-nox" in done.stderr
     assert "Traceback" not in done.stderr
@@ -76,7 +85,9 @@ def test_a_missing_prolog_says_how_to_install_it(tmp_path):
 def test_output_is_the_same_in_every_process():
     arguments = [*COMMAND, "solve", "fux_lydian", "--species", "2"]
     outputs = {
-        subprocess.run(arguments, env=os.environ | {"PYTHONHASHSEED": seed, "LC_ALL": "C"}, capture_output=True).stdout
+        subprocess.run(
+            arguments, env=os.environ | {"PYTHONHASHSEED": seed, "LC_ALL": "C"}, capture_output=True
+        ).stdout
         for seed in "12"
     }
     assert len(outputs) == 1

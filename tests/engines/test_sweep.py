@@ -41,7 +41,9 @@ def test_samples_follow_the_costs(uniform, engine, rule_file):
 
 
 def test_a_seed_fixes_the_sample():
-    first, again, other = ([str(s) for s in discant.solve(SHORT, species=3, sample=4, seed=n).solutions] for n in (1, 1, 2))
+    first, again, other = (
+        [str(s) for s in discant.solve(SHORT, species=3, sample=4, seed=n).solutions] for n in (1, 1, 2)
+    )
     assert first == again != other
 
 
@@ -71,7 +73,10 @@ def test_an_unproved_answer_is_feasible_and_a_count_is_refused(monkeypatch, rule
 def test_cpsat_takes_over_when_the_beam_finds_nothing(monkeypatch, rule_file):
     for name in ("BASE", "WHOLE"):
         monkeypatch.setattr(sweep, name, Budget(layer_arcs=20))
-    options = {"rules": rule_file("forbid(twice, [A, B]) :- note(A), note(B), A @< B, steps(A, B, 0)."), "top": 1}
+    options = {
+        "rules": rule_file("forbid(twice, [A, B]) :- note(A), note(B), A @< B, steps(A, B, 0)."),
+        "top": 1,
+    }
     assert discant.solve("? ? ? ? ? ?", engine="sweep", **options).status == "unknown"
     assert discant.solve("? ? ? ? ? ?", **options).status == "optimal"
 

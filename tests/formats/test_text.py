@@ -72,7 +72,9 @@ def test_mistakes_name_place_and_cause(text, message):
 
 
 @pytest.mark.parametrize(
-    ("data", "message"), [("D4 E4".encode("utf-16"), "not UTF-8"), (b"D4 " * 700_000, "limit of 2 MB")], ids=["utf-16", "huge"]
+    ("data", "message"),
+    [("D4 E4".encode("utf-16"), "not UTF-8"), (b"D4 " * 700_000, "limit of 2 MB")],
+    ids=["utf-16", "huge"],
 )
 def test_unreadable_files(data, message, tmp_path):
     (tmp_path / "x.txt").write_bytes(data)
@@ -84,8 +86,11 @@ def test_unreadable_files(data, message, tmp_path):
 def test_what_is_written_reads_back(seed):
     chance = random.Random(seed)
     events = [
-        chance.choice(["C4", "F#4", "Bb3", "[C4 E4]", "r", "?"]) + chance.choice(["/1", "/2", "/2.", "/4", "/8..", "/12", "/20"])
+        chance.choice(["C4", "F#4", "Bb3", "[C4 E4]", "r", "?"])
+        + chance.choice(["/1", "/2", "/2.", "/4", "/8..", "/12", "/20"])
         for _ in range(20)
     ]
-    score = parse_score(f"title: T\nmetre: {chance.choice(['3/4', '4/2', '5/8'])}\nalto range=C3:C5: D4 {' '.join(events)}")
+    score = parse_score(
+        f"title: T\nmetre: {chance.choice(['3/4', '4/2', '5/8'])}\nalto range=C3:C5: D4 {' '.join(events)}"
+    )
     assert parse_score(score_text(score)) == score

@@ -11,7 +11,9 @@ SCORE = discant.read_score("title: <b>&; key: G dorian; r/2 D5/2~ | D5/4 C5/8 Bb
 def test_musicxml_reads_back_with_its_ties(tmp_path):
     path = tmp_path / "out.musicxml"
     discant.write_score(SCORE, path)
-    assert [voice.notes for voice in discant.read_score(path).voices] == [voice.notes for voice in SCORE.voices]
+    assert [voice.notes for voice in discant.read_score(path).voices] == [
+        voice.notes for voice in SCORE.voices
+    ]
     tree = ET.parse(path)
     assert [clef.findtext("sign") for clef in tree.iter("clef")] == ["G", "F"]
     assert tree.findtext("movement-title") == "<b>&"
@@ -29,7 +31,10 @@ def test_a_pickup_keeps_the_bar_lines_in_place():
     score = discant.read_score("music21:bach/bwv66.6")
     assert score.voices[0].notes[0].onset == 3
     stream = converter.parse("tinyNotation: 3/4 c2. d2.~ d4 r2")
-    assert [(note.onset, note.duration) for note in discant.read_score(stream).voices[0].notes] == [(0, 3), (3, 4)]
+    assert [(note.onset, note.duration) for note in discant.read_score(stream).voices[0].notes] == [
+        (0, 3),
+        (3, 4),
+    ]
 
 
 def test_an_unknown_extension_writes_nothing(tmp_path):

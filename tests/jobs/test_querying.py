@@ -11,7 +11,10 @@ QUALITIES = {"P": "p", "m": "min", "M": "maj", "A": "aug", "d": "dim", "AA": "aa
 
 
 def values(goal, score=None, **options):
-    return [tuple(str(getattr(v, "pitch", v)) for v in row.values()) for row in discant.query(goal, score, **options)]
+    return [
+        tuple(str(getattr(v, "pitch", v)) for v in row.values())
+        for row in discant.query(goal, score, **options)
+    ]
 
 
 def test_relations_run_in_every_direction():
@@ -64,7 +67,12 @@ def test_suspensions_decorated_or_not():
 def test_motion_between_successive_sonorities():
     score = "A4 B4 D5 C5 C5; F4 G4 A4 C5 A4"
     goal = "motion(_A, _B, L, _C, K)"
-    assert values(goal, score) == [("G4", "parallel"), ("A4", "similar"), ("C5", "contrary"), ("A4", "oblique")]
+    assert values(goal, score) == [
+        ("G4", "parallel"),
+        ("A4", "similar"),
+        ("C5", "contrary"),
+        ("A4", "oblique"),
+    ]
     assert values("motion(c4, g4, d4, a4, K)") == [("parallel",)]
 
 

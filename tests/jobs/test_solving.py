@@ -12,11 +12,16 @@ CANTUS_FIRMI = FUX + OTHERS
 
 def bars_of(score, voice):
     notes = score.voices[voice].notes
-    return [[(n.onset, n.pitch) for n in notes if score.bar_at(n.onset) == bar] for bar in range(1, score.bars + 1)]
+    return [
+        [(n.onset, n.pitch) for n in notes if score.bar_at(n.onset) == bar]
+        for bar in range(1, score.bars + 1)
+    ]
 
 
 def unlabelled(score):
-    return discant.Score(tuple(discant.Voice(voice.notes) for voice in score.voices), score.length, score.metre)
+    return discant.Score(
+        tuple(discant.Voice(voice.notes) for voice in score.voices), score.length, score.metre
+    )
 
 
 @pytest.mark.parametrize("case", range(2 * len(CANTUS_FIRMI)))
@@ -50,16 +55,24 @@ def test_triple_time(species):
 
 
 def test_pinned_notes_are_kept_and_tell_the_species():
-    result = discant.solve("alto range=G3:D5: r/2 A4/2~ | A4/2 D5/2~ | D5/2 C5/4 ?/4 | ? | ? | ?; D4 F4 E4 F4 E4 D4")
+    result = discant.solve(
+        "alto range=G3:D5: r/2 A4/2~ | A4/2 D5/2~ | D5/2 C5/4 ?/4 | ? | ? | ?; D4 F4 E4 F4 E4 D4"
+    )
     assert result.setting.species == (5, 1)
     for solution in result.solutions:
         notes = solution.score.voices[0].notes
-        assert [(str(n.pitch), n.onset, n.duration) for n in notes[:3]] == [("A4", 2, 4), ("D5", 6, 4), ("C5", 10, 1)]
+        assert [(str(n.pitch), n.onset, n.duration) for n in notes[:3]] == [
+            ("A4", 2, 4),
+            ("D5", 6, 4),
+            ("C5", 10, 1),
+        ]
         assert (notes[3].onset, notes[3].duration) == (11, 1)
         assert max(note.pitch.midi for note in notes) <= 74
 
 
-@pytest.mark.parametrize(("line", "tied"), [("r/2 A4/2~ | ? | ?/2 C#5/2 | D5", 4), ("? | ?~ | D5/2 C#5/2 | D5", 8)])
+@pytest.mark.parametrize(
+    ("line", "tied"), [("r/2 A4/2~ | ? | ?/2 C#5/2 | D5", 4), ("? | ?~ | D5/2 C#5/2 | D5", 8)]
+)
 def test_ties_into_and_out_of_free_bars(line, tied):
     for solution in discant.solve(f"{line}; D4 F4 E4 D4", species=4, all=True).solutions:
         assert any(note.onset < tied < note.end for note in solution.score.voices[0].notes)

@@ -27,7 +27,10 @@ def test_at_most_shows_all_its_notes(rule_file):
 
 
 def test_extends_drop_and_weight(rule_file):
-    rule_file("forbid(a, [N]) :- pitch(N, a4). avoid(b, 2, [N]) :- pitch(N, d5). forbid(c, [N]) :- note(N).", "base.pl")
+    rule_file(
+        "forbid(a, [N]) :- pitch(N, a4). avoid(b, 2, [N]) :- pitch(N, d5). forbid(c, [N]) :- note(N).",
+        "base.pl",
+    )
     rules = rule_file(":- extends(base). :- drop(c). :- weight(a, 1.5). :- weight(b, hard).")
     assert found(rules) == [("a", "warning", 1.5), ("b", "error", 0)]
 
@@ -39,7 +42,11 @@ def test_a_shadowed_helper_leaves_inherited_rules_alone(rule_file):
         step(_, _).
         forbid(new, [N]) :- high(N), step(N, N) ; low(N).""")
     report = discant.check(SCORE, rules=rules)
-    assert [(f.rule, str(f.notes[0].pitch)) for f in report.findings] == [("new", "D4"), ("old", "D5"), ("new", "C5")]
+    assert [(f.rule, str(f.notes[0].pitch)) for f in report.findings] == [
+        ("new", "D4"),
+        ("old", "D5"),
+        ("new", "C5"),
+    ]
 
 
 def test_an_inherited_helper_can_call_the_users_closure(rule_file):

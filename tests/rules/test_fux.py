@@ -37,7 +37,9 @@ def at_place(place):
 
 def planted(score, voice, changes):
     notes = tuple(replace(note, pitch=changes.get(note, note.pitch)) for note in score.voices[voice].notes)
-    return replace(score, voices=tuple(replace(v, notes=notes) if n == voice else v for n, v in enumerate(score.voices)))
+    return replace(
+        score, voices=tuple(replace(v, notes=notes) if n == voice else v for n, v in enumerate(score.voices))
+    )
 
 
 def test_planted_faults_are_found_at_their_bar(fux):
@@ -52,12 +54,18 @@ def test_planted_faults_are_found_at_their_bar(fux):
             before, here = cantus[bar - 2].pitch.place, cantus[bar - 1].pitch.place
             faults = {
                 "struck_dissonance": {notes[index]: at_place(here + 6 * side)},
-                "parallel_octaves": {notes[index - 1]: at_place(before + 7 * side), notes[index]: at_place(here + 7 * side)},
+                "parallel_octaves": {
+                    notes[index - 1]: at_place(before + 7 * side),
+                    notes[index]: at_place(here + 7 * side),
+                },
                 "large_leap": {notes[index]: at_place(notes[index - 1].pitch.place + 8 * side)},
             }
             for rule, changes in faults.items():
                 errors = discant.check(planted(score, voice, changes), **options).errors
-                assert any(error.rule == rule and bar in error.bars for error in errors), (entry["figure"], rule)
+                assert any(error.rule == rule and bar in error.bars for error in errors), (
+                    entry["figure"],
+                    rule,
+                )
                 tried += 1
     assert tried > 150
 

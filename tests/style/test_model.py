@@ -29,10 +29,14 @@ def test_probabilities_add_up_to_one(seed):
 @pytest.mark.parametrize("below", [False, True])
 def test_the_solver_charges_what_the_model_says_of_the_finished_line(below):
     model = StyleModel.load(SHIPPED)
-    for solution in discant.solve("fux_ionian_short", species=5, below=below, sample=3, uniform=True).solutions:
+    for solution in discant.solve(
+        "fux_ionian_short", species=5, below=below, sample=3, uniform=True
+    ).solutions:
         symbols = sequences_of(solution.score)
         for name, view in VIEWPOINTS.items():
-            bits = [model.viewpoints[name].bits(g[:-1], g[-1]) for g in grams(symbols[name][below], view.order)]
+            bits = [
+                model.viewpoints[name].bits(g[:-1], g[-1]) for g in grams(symbols[name][below], view.order)
+            ]
             expected = sum(round(1000 * view.weight * max(0, each - view.floor)) for each in bits) / 1000
             assert solution.costs.get(f"style:{name}", 0) == pytest.approx(expected)
 

@@ -51,7 +51,9 @@ def setting_options(options: Namespace) -> "SettingOptions":
 
 
 def _rules(sub: ArgumentParser) -> None:
-    sub.add_argument("--rules", default="fux", metavar="NAME|FILE", help="fux (default), palestrina, none or a file")
+    sub.add_argument(
+        "--rules", default="fux", metavar="NAME|FILE", help="fux (default), palestrina, none or a file"
+    )
 
 
 def _setting(sub: ArgumentParser) -> None:
@@ -71,10 +73,14 @@ def _search(sub: ArgumentParser, writes: bool) -> None:
     sub.add_argument("score", metavar="SCORE", help=_SCORE)
     sub.add_argument("--voices", type=int, metavar="N", help="how many voices in all (default 2)")
     sub.add_argument("--below", action="store_true", help="write below the cantus")
-    sub.add_argument("--engine", default="auto", metavar="NAME", help="sweep, cpsat or backtrack (default: chosen)")
+    sub.add_argument(
+        "--engine", default="auto", metavar="NAME", help="sweep, cpsat or backtrack (default: chosen)"
+    )
     sub.add_argument("--time-limit", type=float, metavar="S", help="seconds (default 120; none with --all)")
     _setting(sub)
-    add = sub.add_argument_group("results" if writes else "accepted, but without effect on a count").add_argument
+    add = sub.add_argument_group(
+        "results" if writes else "accepted, but without effect on a count"
+    ).add_argument
     add("--top", type=int, default=5, metavar="N", help="how many of the best (default 5)")
     add("--min-distance", type=int, metavar="BARS", help="bars in which any two differ (default: a third)")
     add("--sample", type=int, metavar="N", help="draw N at random, in proportion to 2^-cost")
@@ -83,4 +89,9 @@ def _search(sub: ArgumentParser, writes: bool) -> None:
     add("--all", action="store_true", help="stream every solution, best first")
     add("--model", default="palestrina", metavar="FILE|none", help="the style model (default palestrina)")
     if writes:
-        add("-o", "--output", metavar="FILE|DIR/", help="save the best (.musicxml, .mid, .txt), all (.json), or each")
+        add(
+            "-o",
+            "--output",
+            metavar="FILE|DIR/",
+            help="save the best (.musicxml, .mid, .txt), all (.json), or each",
+        )

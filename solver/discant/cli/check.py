@@ -45,7 +45,9 @@ def run_check(options: Namespace) -> int:
 def _show(name: str, report: Report, first: bool) -> None:
     say(f"{'' if first else chr(10)}{name}: {report.setting}")
     for finding in report.findings:
-        by_voice = groupby(sorted(finding.notes, key=lambda note: (note.voice, note.onset)), lambda note: note.voice)
+        by_voice = groupby(
+            sorted(finding.notes, key=lambda note: (note.voice, note.onset)), lambda note: note.voice
+        )
         notes = "; ".join(f"voice {voice}: {' '.join(str(n.pitch) for n in own)}" for voice, own in by_voice)
         say(f"  {bar_list(finding.bars)}: {finding.severity}: {finding.message}")
         say(f"      {finding.rule}{f' ({notes})' if notes else ''}")

@@ -79,7 +79,9 @@ def _answer(goal: str, sources: list[ScoreSource], options: Namespace) -> int:
             unreadable = True
             complain(str(error))
     if options.json:
-        answers = [{k: _json(v) for k, v in row.items()} | ({"file": name} if name else {}) for name, row in rows]
+        answers = [
+            {k: _json(v) for k, v in row.items()} | ({"file": name} if name else {}) for name, row in rows
+        ]
         say_json({"count": len(rows)} if options.count else {"answers": answers})
     elif options.count:
         say(str(len(rows)))

@@ -19,16 +19,24 @@ def run_rules(options: Namespace) -> int:
     elif [rule.name for rule in found] == [options.name]:
         _show(found[0])
     else:
-        names, effects = (max((len(getattr(r, column)) for r in found), default=0) for column in ("name", "effect"))
+        names, effects = (
+            max((len(getattr(r, column)) for r in found), default=0) for column in ("name", "effect")
+        )
         width = max(shutil.get_terminal_size((120, 24)).columns, names + effects + 34)
         for rule in found:
             start = f"{rule.name:{names}}  {rule.effect:{effects}}  "
-            say(textwrap.fill(rule.description, width, initial_indent=start, subsequent_indent=" " * len(start)))
+            say(
+                textwrap.fill(
+                    rule.description, width, initial_indent=start, subsequent_indent=" " * len(start)
+                )
+            )
     return 0
 
 
 def _show(rule: Rule) -> None:
-    say(f"{rule.name}: {rule.effect} ({rule.place})\n\n{textwrap.fill(rule.description, 90)}\n\n{rule.source}\n")
+    say(
+        f"{rule.name}: {rule.effect} ({rule.place})\n\n{textwrap.fill(rule.description, 90)}\n\n{rule.source}\n"
+    )
     for example in rule.examples:
         say(_example(example))
 
@@ -41,7 +49,9 @@ def _example(example: Example) -> str:
 def _test(trials: list[Trial], as_json: bool) -> int:
     failed = [trial for trial in trials if not trial.passed]
     if as_json:
-        say_json({"examples": [{"rule": t.rule.name, "passed": t.passed, **asdict(t.example)} for t in trials]})
+        say_json(
+            {"examples": [{"rule": t.rule.name, "passed": t.passed, **asdict(t.example)} for t in trials]}
+        )
     else:
         for trial in failed:
             outcome = "finds nothing in" if trial.example.breaks else "finds something in"

@@ -119,17 +119,29 @@ def _show(result: Result, solutions: Iterable[Solution], options: Namespace) -> 
     ranges = ", ".join(f"voice {voice} from {low} to {high}" for voice, (low, high) in result.ranges.items())
     say(f"% {result.setting}; {ranges}; rules: {options.rules}")
     if result.status == "unsatisfiable":
-        say("No solution. With the given notes and this range, these rules cannot all be kept:" if result.conflict else "No solution.")
+        say(
+            "No solution. With the given notes and this range, these rules cannot all be kept:"
+            if result.conflict
+            else "No solution."
+        )
         for part in result.conflict:
             say(f"  {part.rule}, {bar_list(part.bars)}: {part.description}")
         return
     shown = 0
     for shown, solution in enumerate(solutions, 1):
-        label = {"optimal": ", proved best", "feasible": "" if options.sample else ", not proved best"}[result.status]
+        label = {"optimal": ", proved best", "feasible": "" if options.sample else ", not proved best"}[
+            result.status
+        ]
         say(f"\n% {shown}. cost {solution.cost:.2f} bits{label if shown == 1 else ''}\n{solution}")
         if not options.all and solution.costs:
             costs = sorted(solution.costs.items(), key=lambda item: -item[1])
             text = ", ".join(f"{name}\N{NO-BREAK SPACE}{bits:+.2f}" for name, bits in costs)
-            say(textwrap.fill(text, 100, initial_indent="%    ", subsequent_indent="%    ").replace("\N{NO-BREAK SPACE}", " "))
+            say(
+                textwrap.fill(text, 100, initial_indent="%    ", subsequent_indent="%    ").replace(
+                    "\N{NO-BREAK SPACE}", " "
+                )
+            )
     if 0 < shown < options.top and result.min_distance > 1 and not result.stopped:
-        say(f"\n% Found no more that differ in {plural(result.min_distance, 'bar')}; --min-distance 0 lists closer ones.")
+        say(
+            f"\n% Found no more that differ in {plural(result.min_distance, 'bar')}; --min-distance 0 lists closer ones."
+        )

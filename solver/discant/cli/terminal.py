@@ -57,7 +57,12 @@ def progress_line() -> Iterator[Progress | None]:
         nonlocal due
         if not over and (now := time.monotonic()) >= due:
             due = now + 0.2
-            print(f"\r\x1b[K{now - started:.0f} s: {_plain(activity, 'ascii')[:70]}", end="", file=sys.stderr, flush=True)
+            print(
+                f"\r\x1b[K{now - started:.0f} s: {_plain(activity, 'ascii')[:70]}",
+                end="",
+                file=sys.stderr,
+                flush=True,
+            )
 
     try:
         yield show

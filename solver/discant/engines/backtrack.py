@@ -41,7 +41,10 @@ class _Reader:
         """For each allowed value: the next state, the cost, and what it adds to patterns that count."""
         moves = {}
         steps = [automaton.steps.get(variable) for automaton in self._automata]
-        rows = [step and step.target[at, step.column].tolist() for step, at in zip(steps, state.automata, strict=True)]
+        rows = [
+            step and step.target[at, step.column].tolist()
+            for step, at in zip(steps, state.automata, strict=True)
+        ]
         waiting = {node for node in state.live if self._waits[node] > variable}
         for value in range(self.problem.variables[variable].size):
             if any(row and row[value] == BANNED for row in rows):
@@ -62,7 +65,9 @@ class _Reader:
             else:
                 for step, at in zip(steps, state.automata, strict=True):
                     cost += int(step.cost[at, step.column[value]]) if step and step.cost is not None else 0
-                automata = tuple(row[value] if row else at for row, at in zip(rows, state.automata, strict=True))
+                automata = tuple(
+                    row[value] if row else at for row, at in zip(rows, state.automata, strict=True)
+                )
                 moves[value] = _State(automata, frozenset(live)), cost, counted
         return moves
 
@@ -89,7 +94,9 @@ class _Trail:
             if not pattern.guard and pattern.charge(totals[number]) is None:
                 return None
         self._after.append((move[0], cost + move[1], totals))
-        return self._reader.moves(variable + 1, move[0]) if variable + 1 < len(self._problem.variables) else {}
+        return (
+            self._reader.moves(variable + 1, move[0]) if variable + 1 < len(self._problem.variables) else {}
+        )
 
     def cost(self, values: Values) -> int | None:
         _, cost, totals = self._after[-1]

@@ -58,7 +58,9 @@ class Engine(ABC):
         """Independent draws in proportion to 2^-cost; none when there is no solution."""
         every = list(islice(self.ranked(), MOST_LISTED + 1))
         if len(every) > MOST_LISTED or not all(found.proved for found in every):
-            raise LimitReached("this engine samples by listing all solutions, and there are too many; use sweep")
+            raise LimitReached(
+                "this engine samples by listing all solutions, and there are too many; use sweep"
+            )
         if not every:
             return []
         weights = np.exp2(np.array([every[0].cost - found.cost for found in every]) / PER_BIT)

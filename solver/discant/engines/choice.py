@@ -15,7 +15,9 @@ ENGINES = ("auto", "sweep", "cpsat", "backtrack")
 
 def check_engine_name(name: str) -> None:
     if name not in ENGINES:
-        raise InputError(f"unknown engine {name!r}; choose from {', '.join(ENGINES)}{suggestion(name, ENGINES)}")
+        raise InputError(
+            f"unknown engine {name!r}; choose from {', '.join(ENGINES)}{suggestion(name, ENGINES)}"
+        )
 
 
 def engine_for(name: str, problem: Problem, clock: Clock) -> Engine:

@@ -13,8 +13,12 @@ class Counters:
         self._problem, self._patterns = problem, patterns
         self._gauges = sorted({g for pattern in patterns if pattern.guard for g in pattern.guard.gauges})
         self.rows = len(patterns) + len(self._gauges)
-        self._caps = np.array([2**62 if p.limit is None else p.limit + 1 for p in patterns], np.int64)[:, None]
-        self._unguarded_bans = [row for row, pattern in enumerate(patterns) if pattern.hard and not pattern.guard]
+        self._caps = np.array([2**62 if p.limit is None else p.limit + 1 for p in patterns], np.int64)[
+            :, None
+        ]
+        self._unguarded_bans = [
+            row for row, pattern in enumerate(patterns) if pattern.hard and not pattern.guard
+        ]
         groups: dict[tuple[int, ...], list[tuple[int, Bools]]] = {}
         for row, pattern in enumerate(patterns):
             if pattern.guard:

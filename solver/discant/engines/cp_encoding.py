@@ -25,7 +25,9 @@ class Encoding:
                 domains[variable] &= np.isin(np.arange(len(domains[variable])), layer.values)
         self._problem, self._domains = problem, domains
         self._true: Literal = model.new_constant(1)
-        self.choices = [{value: model.new_bool_var("") for value in np.flatnonzero(d).tolist()} for d in domains]
+        self.choices = [
+            {value: model.new_bool_var("") for value in np.flatnonzero(d).tolist()} for d in domains
+        ]
         """A literal for each variable and value."""
         self._sets: dict[tuple[int, bytes], Literal | None] = {}
         self._readings: dict[int, list[Literal | None]] = {}
@@ -42,12 +44,16 @@ class Encoding:
         self.cost = _weighted(self._terms)
 
     def values(self, solution: Sequence[int]) -> Values:
-        return tuple(next(v for v, literal in choice.items() if solution[literal.index]) for choice in self.choices)
+        return tuple(
+            next(v for v, literal in choice.items() if solution[literal.index]) for choice in self.choices
+        )
 
     def keep_apart(self, other: Values, distance: int) -> None:
         groups: dict[int, list[Literal | None]] = {}
         for index, (variable, value) in enumerate(zip(self._problem.variables, other, strict=True)):
-            groups.setdefault(variable.group, []).append(self._within(index, variable.labels != variable.labels[value]))
+            groups.setdefault(variable.group, []).append(
+                self._within(index, variable.labels != variable.labels[value])
+            )
         differing = [literal for members in groups.values() if (literal := self._any(members)) is not None]
         self.model.add(_weighted([(literal, 1) for literal in differing]) >= distance)
 
@@ -57,7 +63,9 @@ class Encoding:
         key = variable, values.tobytes()
         if key not in self._sets:
             members = [self.choices[variable][value] for value in np.flatnonzero(values).tolist()]
-            self._sets[key] = self._true if len(members) == len(self.choices[variable]) else self._one_of(members)
+            self._sets[key] = (
+                self._true if len(members) == len(self.choices[variable]) else self._one_of(members)
+            )
         return self._sets[key]
 
     def _one_of(self, exclusive: Sequence[Literal]) -> Literal | None:
@@ -93,7 +101,9 @@ class Encoding:
                 assert node is not None
                 self.model.add_exactly_one([*arcs[start:stop], ~node])
             for value, chosen in self.choices[variable].items():
-                self.model.add_exactly_one([*(arcs[n] for n in np.flatnonzero(layer.values == value)), ~chosen])
+                self.model.add_exactly_one(
+                    [*(arcs[n] for n in np.flatnonzero(layer.values == value)), ~chosen]
+                )
             self._terms += [(arc, cost) for arc, cost in zip(arcs, layer.costs.tolist(), strict=True) if cost]
             into: list[list[Literal]] = [[] for _ in range(layer.targets.max() + 1)]
             for arc, target in zip(arcs, layer.targets.tolist(), strict=True):
@@ -153,7 +163,9 @@ class Encoding:
         """For each rank, that the gauge ends on it."""
         if gauge not in self._readings:
             ranks = self._problem.gauges[gauge].items()
-            reached = [self._any([self._within(v, of >= rank) for v, of in ranks]) for rank in range(size + 1)]
+            reached = [
+                self._any([self._within(v, of >= rank) for v, of in ranks]) for rank in range(size + 1)
+            ]
             self._readings[gauge] = [
                 here if here is None or above is None else self._both(here, ~above)
                 for here, above in pairwise(reached)
@@ -169,10 +181,14 @@ def _flows(problem: Problem, clock: Clock) -> Iterator[tuple[int, dict[int, Laye
     for scope, automata in groups.items():
         sizes = [v.size if index in automata[0].steps else 1 for index, v in enumerate(problem.variables)]
         machines = [AutomatonMachine(automaton, len(sizes)) for automaton in automata]
-        diagram = product(Diagram.free([np.arange(n) for n in sizes]), machines, clock, "encoding", Budget()).diagram
+        diagram = product(
+            Diagram.free([np.arange(n) for n in sizes]), machines, clock, "encoding", Budget()
+        ).diagram
         assert diagram, "a problem's structure always accepts something"
         yield diagram.least, {variable: diagram.layers[variable] for variable in scope}
 
 
 def _weighted(terms: Sequence[tuple[Literal, int]]) -> cp_model.LinearExpr:
-    return cp_model.LinearExpr.weighted_sum([literal for literal, _ in terms], [weight for _, weight in terms])
+    return cp_model.LinearExpr.weighted_sum(
+        [literal for literal, _ in terms], [weight for _, weight in terms]
+    )

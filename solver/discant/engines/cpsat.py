@@ -132,7 +132,9 @@ class CpSat(Engine):
             raise
         yield from sorted(every)
 
-    def _solve(self, model: cp_model.CpModel, parameters: Mapping[str, object], hear: Callable[[_Listener], bool]) -> None:
+    def _solve(
+        self, model: cp_model.CpModel, parameters: Mapping[str, object], hear: Callable[[_Listener], bool]
+    ) -> None:
         """Search in another thread, so that this one keeps the clock and hears Ctrl-C."""
         self.clock.tick("searching with CP-SAT")
         solver = cp_model.CpSolver()
@@ -156,7 +158,9 @@ class CpSat(Engine):
 
 def _collector(encoding: Encoding, into: list[Found], most: float) -> Callable[[_Listener], bool]:
     def hear(listener: _Listener) -> bool:
-        into.append(Found(listener.value(encoding.cost), encoding.values(list(listener.response_proto.solution))))
+        into.append(
+            Found(listener.value(encoding.cost), encoding.values(list(listener.response_proto.solution)))
+        )
         return len(into) < most
 
     return hear

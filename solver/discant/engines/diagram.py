@@ -59,7 +59,11 @@ class Diagram:
             if (depth, node) not in known:
                 layer = self.layers[depth]
                 span = slice(layer.starts[node], layer.starts[node + 1])
-                parts = (layer.costs[span].tolist(), layer.values[span].tolist(), layer.targets[span].tolist())
+                parts = (
+                    layer.costs[span].tolist(),
+                    layer.values[span].tolist(),
+                    layer.targets[span].tolist(),
+                )
                 known[depth, node] = sorted(zip(*parts, strict=True))
             return known[depth, node]
 

@@ -72,7 +72,9 @@ class DistanceMachine:
     def advance(self, variable: int, states: States, origins: Ints, values: Ints) -> Advance:
         labels = self._variables[variable].labels
         differs = labels.take(values) != labels[self._others[:, variable], None]
-        new = states.take(origins, axis=1) - (differs & ((states > 0) & (states % 2 == 0)).take(origins, axis=1))
+        new = states.take(origins, axis=1) - (
+            differs & ((states > 0) & (states % 2 == 0)).take(origins, axis=1)
+        )
         if not self._closes[variable]:
             return Advance(np.where(new == 1, 0, new))
         new &= ~1

@@ -93,10 +93,16 @@ class PatternMachine:
             groups = np.concatenate([planes, first_match + kind_of])
             places, runs = _laid_out(groups, np.concatenate([ranks, _ranks_within(kind_of)]), words)
             joins = [(run, part) for run, group, part in runs if group < first_match]
-            ends = [(run, *divmod(int(kinds[group - first_match]), _KINDS)[::-1]) for run, group, _ in runs if group >= first_match]
+            ends = [
+                (run, *divmod(int(kinds[group - first_match]), _KINDS)[::-1])
+                for run, group, _ in runs
+                if group >= first_match
+            ]
             sources, chosen = np.full((2, 64 * (places.max(initial=-1) // 64 + 1)), [[-1], [nothing]])
             sources[places], chosen[places] = from_bits, rows
-            table = np.vstack([variable.tests, np.ones(variable.size, np.bool_), np.zeros(variable.size, np.bool_)])
+            table = np.vstack(
+                [variable.tests, np.ones(variable.size, np.bool_), np.zeros(variable.size, np.bool_)]
+            )
             wirings.append(_Wiring(sources, _packed(table.view(np.uint8), chosen), words, joins, ends))
         return wirings
 
@@ -145,7 +151,9 @@ def _laid_out(groups: Ints, ranks: Ints, words: int) -> tuple[Ints, list[tuple[_
     for index, size in enumerate(sizes.tolist()):
         if index >= stride and size:
             free += -free % 64 if free % 64 + size > 64 else 0
-            runs.append((_Run(free // 64, np.uint64(free % 64), np.uint64(2**size - 1)), *divmod(index, stride)))
+            runs.append(
+                (_Run(free // 64, np.uint64(free % 64), np.uint64(2**size - 1)), *divmod(index, stride))
+            )
             firsts[index], free = free, free + size
     return firsts[groups * stride + ranks // 64] + ranks % 64, runs
 

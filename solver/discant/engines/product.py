@@ -47,7 +47,9 @@ def product(diagram: Diagram, machines: Sequence[Machine], clock: Clock, activit
 
     Paths dearer than `bound` may be dropped. A `beam` keeps only that many promising states in each layer.
     """
-    floor = diagram.least + sum((machine.floor for machine in machines), np.zeros(len(diagram.layers) + 1, np.int64))
+    floor = diagram.least + sum(
+        (machine.floor for machine in machines), np.zeros(len(diagram.layers) + 1, np.int64)
+    )
     nodes, spent = np.zeros(1, np.int64), np.zeros(1, np.int64)
     states = [machine.start for machine in machines]
     built: list[_Arcs] = []
@@ -60,12 +62,23 @@ def product(diagram: Diagram, machines: Sequence[Machine], clock: Clock, activit
         slack = bound - floor[variable + 1]
         cuts = [0, *ends.searchsorted(range(_CHUNK, ends[-1], _CHUNK)), len(nodes)]
         parts = [
-            _expand(layer, variable, machines, [batch[:, a:b] for batch in states], nodes[a:b], spent[a:b], slack, a)
+            _expand(
+                layer,
+                variable,
+                machines,
+                [batch[:, a:b] for batch in states],
+                nodes[a:b],
+                spent[a:b],
+                slack,
+                a,
+            )
             for a, b in pairwise(cuts)
         ]
         sources, values, costs, keys, heights = parts[0]
         if len(parts) > 1:
-            sources, values, costs, keys = (np.concatenate([part[n] for part in parts], axis=-1) for n in range(4))
+            sources, values, costs, keys = (
+                np.concatenate([part[n] for part in parts], axis=-1) for n in range(4)
+            )
         if not len(sources):
             return Outcome(None, exact_below)
 
@@ -80,8 +93,15 @@ def product(diagram: Diagram, machines: Sequence[Machine], clock: Clock, activit
             exact_below = min(exact_below, int(spent[~kept].min() + floor[variable + 1]))
             nodes, spent, states = nodes[kept], spent[kept], [batch[:, kept] for batch in states]
             arcs = kept[targets]
-            sources, values, costs, targets = sources[arcs], values[arcs], costs[arcs], (np.cumsum(kept) - 1)[targets[arcs]]
-        built.append(_Arcs(sources.astype(np.int32), values.astype(np.int32), targets.astype(np.int32), costs))
+            sources, values, costs, targets = (
+                sources[arcs],
+                values[arcs],
+                costs[arcs],
+                (np.cumsum(kept) - 1)[targets[arcs]],
+            )
+        built.append(
+            _Arcs(sources.astype(np.int32), values.astype(np.int32), targets.astype(np.int32), costs)
+        )
         size += len(sources)
     return Outcome(_reduced(built, diagram.least, clock, activity, merge=beam is None), exact_below)
 
@@ -141,7 +161,9 @@ def _reduced(built: list[_Arcs], least: int, clock: Clock, activity: str, merge:
         targets = renamed.take(old)
         if (targets < 0).any():
             alive = np.flatnonzero(targets >= 0)
-            sources, values, old, costs, targets = (a.take(alive) for a in (sources, values, old, costs, targets))
+            sources, values, old, costs, targets = (
+                a.take(alive) for a in (sources, values, old, costs, targets)
+            )
         costs = costs + onward.take(old)
         starts, degrees = runs(sources)
         cheapest = np.minimum.reduceat(costs, starts)
@@ -154,7 +176,14 @@ def _reduced(built: list[_Arcs], least: int, clock: Clock, activity: str, merge:
         if twins is not None:
             stands = twins == numbers
             numbers, arcs = (np.cumsum(stands) - 1)[twins], np.flatnonzero(np.repeat(stands, degrees))
-            values, targets, costs, degrees = values.take(arcs), targets.take(arcs), costs.take(arcs), degrees[stands]
+            values, targets, costs, degrees = (
+                values.take(arcs),
+                targets.take(arcs),
+                costs.take(arcs),
+                degrees[stands],
+            )
         renamed[sources[starts]] = numbers
-        layers.append(Layer(np.concatenate([[0], np.cumsum(degrees)]), values, targets.astype(np.int32), costs))
+        layers.append(
+            Layer(np.concatenate([[0], np.cumsum(degrees)]), values, targets.astype(np.int32), costs)
+        )
     return Diagram(layers[::-1], least + int(onward[0]))

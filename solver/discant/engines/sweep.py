@@ -53,7 +53,9 @@ class Sweep(Engine):
         given: set[Values] = set()
         spare: list[tuple[int, Values]] = []
         try:
-            for beam, (diagram, exact_below) in self._beams(self._machines, self._first_beam, lambda: _bound(spare, most)):
+            for beam, (diagram, exact_below) in self._beams(
+                self._machines, self._first_beam, lambda: _bound(spare, most)
+            ):
                 spare = list(islice(diagram.ranked(), most or 1)) if diagram else spare
                 for cost, values in self._listed(diagram) if diagram else ():
                     if cost > exact_below or (cost == exact_below and (beam < PATIENT_BEAM or not most)):
@@ -132,12 +134,19 @@ class Sweep(Engine):
             ) from None
         return diagram
 
-    def _beams(self, machines: Sequence[Machine], beam: int, bound: Callable[[], float]) -> Iterator[tuple[int, Outcome]]:
+    def _beams(
+        self, machines: Sequence[Machine], beam: int, bound: Callable[[], float]
+    ) -> Iterator[tuple[int, Outcome]]:
         """Ever wider beams, until the budget is spent."""
         assert self._base
         try:
             while True:
-                yield beam, product(self._base, machines, self.clock, f"searching {beam:,} wide", WHOLE, bound(), beam)
+                yield (
+                    beam,
+                    product(
+                        self._base, machines, self.clock, f"searching {beam:,} wide", WHOLE, bound(), beam
+                    ),
+                )
                 beam *= 6
         except TooWide:
             return
@@ -150,7 +159,11 @@ class Sweep(Engine):
         for pattern in problem.patterns:
             if pattern.counts:
                 counting.setdefault(pattern.name, []).append(pattern)
-        stages: list[Sequence[_Part]] = [[p for p in local if p.hard], [p for p in local if not p.hard], problem.scorers]
+        stages: list[Sequence[_Part]] = [
+            [p for p in local if p.hard],
+            [p for p in local if not p.hard],
+            problem.scorers,
+        ]
         penalties = []
         for patterns in counting.values():
             if any(pattern.hard or pattern.edges[:, WEIGHT].min() < 0 for pattern in patterns):
@@ -182,7 +195,9 @@ class Sweep(Engine):
         try:
             if not hurried:
                 share = self.clock.share(0.5)
-                return product(diagram, _machines_of(self.problem, parts), share, "applying the rules", BASE).diagram
+                return product(
+                    diagram, _machines_of(self.problem, parts), share, "applying the rules", BASE
+                ).diagram
         except OutOfTime:
             hurried = True
         except TooWide:
@@ -201,7 +216,9 @@ def supported_values(problem: Problem, clock: Clock) -> list[Ints] | None:
     try:
         for parts in (problem.structure, bans):
             if diagram and parts:
-                diagram = product(diagram, _machines_of(problem, parts), clock, "applying the rules", QUICK).diagram
+                diagram = product(
+                    diagram, _machines_of(problem, parts), clock, "applying the rules", QUICK
+                ).diagram
     except TooWide:
         return None
     return diagram and [np.unique(layer.values).astype(np.int64) for layer in diagram.layers]
@@ -217,7 +234,9 @@ def total_costs(problem: Problem, solutions: Sequence[Values]) -> list[int]:
 def _tabulated(problem: Problem, rules: list[list[Pattern]]) -> list[_Part]:
     """Counting rules as automata where they are simple enough."""
     tables = [tabulate(problem, patterns) for patterns in rules]
-    untabulated = [pattern for patterns, table in zip(rules, tables, strict=True) if not table for pattern in patterns]
+    untabulated = [
+        pattern for patterns, table in zip(rules, tables, strict=True) if not table for pattern in patterns
+    ]
     return [*filter(None, tables), *untabulated]
 
 

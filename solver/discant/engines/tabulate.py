@@ -9,7 +9,19 @@ import numpy as np
 
 from discant.engines.counters import Counters
 from discant.engines.merging import distinct
-from discant.problem import ALWAYS, BANNED, SOURCE, TEST, VARIABLE, WEIGHT, Automaton, Ints, Pattern, Problem, Step
+from discant.problem import (
+    ALWAYS,
+    BANNED,
+    SOURCE,
+    TEST,
+    VARIABLE,
+    WEIGHT,
+    Automaton,
+    Ints,
+    Pattern,
+    Problem,
+    Step,
+)
 
 MOST_CELLS = 3_000_000
 _NEVER = 2**60
@@ -31,7 +43,9 @@ def tabulate(problem: Problem, patterns: Sequence[Pattern]) -> Automaton | None:
         cost = np.append(onward, _NEVER)[target[:, used]]
         onward = cost.min(axis=1)
         pushed = np.where(cost == _NEVER, 0, cost - (onward[:, None] if variable else 0))
-        steps[variable] = Step(column, np.where(cost == _NEVER, BANNED, target[:, used]).astype(np.int32), pushed)
+        steps[variable] = Step(
+            column, np.where(cost == _NEVER, BANNED, target[:, used]).astype(np.int32), pushed
+        )
     steps[0] = Step(steps[0].column, steps[0].target[:1], pushed[:1])
     return Automaton(patterns[0].name, steps)
 
@@ -50,7 +64,9 @@ def _effects(problem: Problem, patterns: Sequence[Pattern], counters: Counters) 
         tables.append(np.vstack([added, counters.ranks(index)]))
     every = np.hstack(tables)
     chosen, column = distinct(every)
-    return every[:, chosen], np.split(column, np.cumsum([variable.size for variable in problem.variables])[:-1])
+    return every[:, chosen], np.split(
+        column, np.cumsum([variable.size for variable in problem.variables])[:-1]
+    )
 
 
 def _explored(counters: Counters, effects: Ints, totals: int) -> tuple[Ints, Ints] | None:

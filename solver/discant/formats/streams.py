@@ -31,7 +31,9 @@ def from_stream(music: stream.Stream[note.GeneralNote], name: str = "the stream"
         raise InputError(f"{name}: no notes found")
     opening = lines[0][stream.Measure].first()
     shift = Fraction(opening.paddingLeft) if opening is not None else Fraction(0)
-    voices = tuple(Voice(_notes(line, shift, name), name=getattr(line, "partName", "") or "") for line in lines)
+    voices = tuple(
+        Voice(_notes(line, shift, name), name=getattr(line, "partName", "") or "") for line in lines
+    )
     if sum(len(voice.notes) for voice in voices) > MOST_NOTES:
         raise InputError(f"{name}: more than {MOST_NOTES:,} notes")
     metres = {

@@ -37,7 +37,11 @@ def voice_lines(score: Score, labels: list[str]) -> list[str]:
 
 
 def _label(voice: Voice) -> str:
-    options = {"clef": voice.clef, "range": voice.range and "{}:{}".format(*voice.range), "species": voice.species}
+    options = {
+        "clef": voice.clef,
+        "range": voice.range and "{}:{}".format(*voice.range),
+        "species": voice.species,
+    }
     name = "".join(letter for letter in voice.name if letter not in "%;:=")
     return " ".join([*name.split(), *(f"{option}={value}" for option, value in options.items() if value)])
 

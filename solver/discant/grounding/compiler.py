@@ -46,7 +46,10 @@ class Compiler:
         view = self.view
         tables = self._layout.test_tables()
         return Problem(
-            [Variable(view.labels(slot), slot.bar, tests) for slot, tests in zip(view.slots, tables, strict=True)],
+            [
+                Variable(view.labels(slot), slot.bar, tests)
+                for slot, tests in zip(view.slots, tables, strict=True)
+            ],
             [view.structure(voice) for voice in view.voices.values()],
             patterns,
             gauges=[self._ranks(extreme) for extreme in self._gauges],
@@ -73,12 +76,16 @@ class Compiler:
                 parts.setdefault(bars, []).append(replace(pattern, edges=plain[wanted]))
         return parts
 
-    def _compile(self, rule: GroundRule, by_bars: bool) -> Iterator[tuple[Pattern, dict[tuple[int, ...], int]]]:
+    def _compile(
+        self, rule: GroundRule, by_bars: bool
+    ) -> Iterator[tuple[Pattern, dict[tuple[int, ...], int]]]:
         first = next(iter(rule.findings.values()))[0]
         limit = int(first.amount) if first.kind == "at_most" else None
         penalty = None if limit is None or rule.weight is None else to_cost(rule.weight)
         for formulas, guard in self._cases(rule):
-            bans, sums = (Threads(rule.name, self._layout, self._grounding.formulas, self._clock) for _ in "bs")
+            bans, sums = (
+                Threads(rule.name, self._layout, self._grounding.formulas, self._clock) for _ in "bs"
+            )
             remaining = iter(formulas)
             for tag, (finding, proofs) in enumerate(rule.findings.items()):
                 held = [(proof, formula) for proof in proofs if (formula := next(remaining)) != FALSE]
@@ -101,7 +108,10 @@ class Compiler:
         cases: dict[_Formulas, list[tuple[int, ...]]] = {}
         for ranks in product(*map(range, sizes)):
             self._clock.tick(f"compiling the rule {rule.name}")
-            case = {e: r if e[1] == "highest" else n - 1 - r for e, r, n in zip(extremes, ranks, sizes, strict=True)}
+            case = {
+                e: r if e[1] == "highest" else n - 1 - r
+                for e, r, n in zip(extremes, ranks, sizes, strict=True)
+            }
             if all(case.get((voice, "lowest"), 0) <= case[voice, which] for voice, which in extremes):
                 formulas = tuple(grounding.formula(proof.condition, proof.anchor, case) for proof in proofs)
                 cases.setdefault(formulas, []).append(ranks)
@@ -124,7 +134,9 @@ class Compiler:
     def _add(self, finding: Finding, tag: int, proofs: list[tuple[Proof, int]], bans: Threads,
              sums: Threads | None, by_bars: bool) -> None:  # fmt: skip
         formulas, view = self._grounding.formulas, self.view
-        bars = tuple(sorted({self._grounding.known_bars[note] for note in finding.known})) if by_bars else None
+        bars = (
+            tuple(sorted({self._grounding.known_bars[note] for note in finding.known})) if by_bars else None
+        )
         if finding.chain is None:
             if bars is not None:
                 bars = tuple(sorted({*bars, *(view.slots[variable].bar for variable in finding.positions)}))
@@ -157,7 +169,9 @@ class Compiler:
         levels: list[tuple[int | None, int]] = [(_BAN, formulas.any_of(banned))] if banned else []
         by_cost: dict[int, list[int]] = {}
         for proof, formula in proofs:
-            cost = {"at_most": 1, "avoid": to_cost(proof.amount), "prefer": -to_cost(proof.amount)}.get(proof.kind)
+            cost = {"at_most": 1, "avoid": to_cost(proof.amount), "prefer": -to_cost(proof.amount)}.get(
+                proof.kind
+            )
             if cost:
                 by_cost.setdefault(cost, []).append(formula)
         larger = FALSE
@@ -172,7 +186,9 @@ def _leading_to(edges: Ints, wanted: Bools) -> Bools:
     """Which edges lie on a path that ends with one of the wanted edges."""
     useful: set[int] = set()
     keep = wanted.tolist()
-    for index, (_, source, _, target, _) in zip(range(len(edges) - 1, -1, -1), edges[::-1].tolist(), strict=True):
+    for index, (_, source, _, target, _) in zip(
+        range(len(edges) - 1, -1, -1), edges[::-1].tolist(), strict=True
+    ):
         if keep[index] or (target != MATCH and target in useful):
             keep[index] = True
             useful.add(source)

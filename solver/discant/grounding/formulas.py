@@ -64,13 +64,17 @@ class Formulas:
 
     def pitch(self, position: int, pitches: int, width: int) -> int:
         every = (1 << (width - 1)) - 1
-        return TRUE if pitches & every == every else self._atom(_GRID, position, columns(pitches & every, width))
+        return (
+            TRUE if pitches & every == every else self._atom(_GRID, position, columns(pitches & every, width))
+        )
 
     def move(self, position: int, rows: tuple[int, ...], width: int) -> int:
         """A pair whose earlier note is the one just before `position`."""
         return self._atom(_GRID, position, _as_grid(rows, width))
 
-    def pair(self, position: int, later: int, rows: tuple[int, ...], later_width: int, by_previous: bool) -> int:
+    def pair(
+        self, position: int, later: int, rows: tuple[int, ...], later_width: int, by_previous: bool
+    ) -> int:
         return self._make((_PAIR, position, later, rows, later_width, by_previous), position)
 
     def all_of(self, parts: Iterable[int]) -> int:
@@ -126,7 +130,9 @@ class Formulas:
             self._negations[formula] = result
         return self._negations[formula]
 
-    def read(self, formula: int, position: int, shape: int, width: int, successor: int | None = None) -> Split:
+    def read(
+        self, formula: int, position: int, shape: int, width: int, successor: int | None = None
+    ) -> Split:
         """What may remain, other than FALSE, after a note of this shape at the formula's first position.
 
         `width` is that of the voice's grid, or 0 for a rest or an absent note. `successor` is the
@@ -134,7 +140,12 @@ class Formulas:
         """
         if self.first[formula] > position:
             return [(-1, formula)]
-        key = (formula, width, successor, *[shapes >> shape & 1 for shapes in self._first_shape_sets(formula)])
+        key = (
+            formula,
+            width,
+            successor,
+            *[shapes >> shape & 1 for shapes in self._first_shape_sets(formula)],
+        )
         if key not in self._readings:
             settled = self._settled(formula, position, shape, bool(width), successor, {})
             parts = self._split(settled, position, width) if width else [(-1, settled)]
@@ -181,8 +192,14 @@ class Formulas:
             parts = [(cells & node[2], TRUE), (cells & ~node[2], FALSE)]
         elif node[0] == _PAIR:
             _, _, later, rows, later_width, by_previous = node
-            picked = (((1 << width) - 1) << (p * width) if by_previous else columns(1 << p, width) for p in range(width))
-            parts = [(cells & mask, self.pitch(later, row, later_width)) for mask, row in zip(picked, (*rows, 0), strict=True)]
+            picked = (
+                ((1 << width) - 1) << (p * width) if by_previous else columns(1 << p, width)
+                for p in range(width)
+            )
+            parts = [
+                (cells & mask, self.pitch(later, row, later_width))
+                for mask, row in zip(picked, (*rows, 0), strict=True)
+            ]
         else:
             parts = self._split_members(node, position, width, cells)
         merged: dict[int, int] = {}
@@ -204,7 +221,9 @@ class Formulas:
                     if remainder == decisive:
                         decided |= mask
                     else:
-                        finer += [(both, (*parts, remainder)) for known, parts in cases if (both := known & mask)]
+                        finer += [
+                            (both, (*parts, remainder)) for known, parts in cases if (both := known & mask)
+                        ]
                 cases = finer
         result = [(mask, self._rebuilt(node, [*parts, *later])) for mask, parts in cases]
         return result if decisive is None else [*result, (decided, decisive)]

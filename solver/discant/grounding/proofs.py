@@ -60,7 +60,9 @@ class Grounding:
         slots = [(slot.onset, slot.voice.number, variable) for variable, slot in enumerate(view.slots)]
         roster = sorted([*known, *slots], key=lambda entry: entry[:2])
         self._variables = {n: what for n, (_, _, what) in enumerate(roster) if isinstance(what, int)}
-        self.known_bars = {n: score.bar_at(at) for n, (at, _, _) in enumerate(roster) if n not in self._variables}
+        self.known_bars = {
+            n: score.bar_at(at) for n, (at, _, _) in enumerate(roster) if n not in self._variables
+        }
 
         timeline = Timeline(score, (slot.onset for slot in view.slots))
         notes = [(n, (voice, what)) for n, (_, voice, what) in enumerate(roster) if not isinstance(what, int)]
@@ -138,7 +140,9 @@ class Grounding:
                     self._parsed[key] = formulas.count(parts, mask)
                 else:
                     some = formulas.any_of(parts)
-                    self._parsed[key] = formulas.any_of([some if mask & 1 else FALSE, formulas.negation(some) if mask & 2 else FALSE])
+                    self._parsed[key] = formulas.any_of(
+                        [some if mask & 1 else FALSE, formulas.negation(some) if mask & 2 else FALSE]
+                    )
             return self._parsed[key]
         if kind == "pitches":
             return self._pair(mask, subjects, anchor, case)
@@ -160,7 +164,9 @@ class Grounding:
             return self.formulas.pitch(there, row, later_width)
         if _is_extreme(second):
             column = case[tuple(second)]
-            return self.formulas.pitch(here, sum((row >> column & 1) << p for p, row in enumerate(rows)), width)
+            return self.formulas.pitch(
+                here, sum((row >> column & 1) << p for p, row in enumerate(rows)), width
+            )
         if isinstance(first, int):
             return self.formulas.pair(here, there, rows, later_width, by_previous=False)
         # In a chain the next note knows this pitch too, which saves remembering it for one step.

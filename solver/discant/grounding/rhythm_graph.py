@@ -44,7 +44,9 @@ _Place = tuple[int, Rhythm]
 """A stretch's index, and what is left of one of its rhythms."""
 
 
-def rhythm_graph(voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Sequence[Rhythm]]) -> RhythmGraph:
+def rhythm_graph(
+    voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Sequence[Rhythm]]
+) -> RhythmGraph:
     stretches = list(_stretches(voice, score, rhythms_of_bar))
     start = (Fraction(0), frozenset((0, rhythm) for rhythm in stretches[0].rhythms), _BEFORE)
     nodes, edges = [start], dict[int, list[tuple[Shape, int]]]()
@@ -74,18 +76,24 @@ def rhythm_graph(voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Seq
     return RhythmGraph({number: edges[number] for number in sorted(useful)})
 
 
-def _stretches(voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Sequence[Rhythm]]) -> Iterator[_Stretch]:
+def _stretches(
+    voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Sequence[Rhythm]]
+) -> Iterator[_Stretch]:
     events: list[Note | FreeBar] = sorted([*voice.notes, *voice.free_bars], key=lambda event: event.onset)
     free = {bar.onset for bar in voice.free_bars}
     time = Fraction(0)
     for event in events:
         if event.onset < time:
-            raise InputError(f"bar {score.bar_at(event.onset)} has a chord, but the solver writes single lines")
+            raise InputError(
+                f"bar {score.bar_at(event.onset)} has a chord, but the solver writes single lines"
+            )
         if event.onset > time:
             yield _Stretch(time, [(Cell("rest", event.onset - time),)])
         if isinstance(event, Note):
             time = event.end
-            yield _Stretch(event.onset, [(Cell("tie" if event.runs_on else "note", event.duration),)], event.pitch)
+            yield _Stretch(
+                event.onset, [(Cell("tie" if event.runs_on else "note", event.duration),)], event.pitch
+            )
             continue
         time = event.onset + score.metre.length
         rhythms = rhythms_of_bar(score.bar_at(event.onset))
@@ -98,7 +106,9 @@ def _stretches(voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Seque
         yield _Stretch(time, [(Cell("rest", score.length - time),)])
 
 
-def _events(stretches: list[_Stretch], start: _Place) -> Iterator[tuple[Fraction, bool, Pitch | None, list[_Place]]]:
+def _events(
+    stretches: list[_Stretch], start: _Place
+) -> Iterator[tuple[Fraction, bool, Pitch | None, list[_Place]]]:
     """The notes or rests that can begin at a place: length, whether a rest, given pitch and the places after."""
     rest = start[1][0].kind == "rest"
     pending: list[tuple[_Place, Fraction, Pitch | None]] = [(start, Fraction(0), None)]

@@ -26,31 +26,47 @@ def style_scorers(model: StyleModel, view: View, setting: Setting) -> list[Autom
     ]
 
 
-def _scorer(name: str, ppm: Ppm, view: View, voice: OpenVoice, around: Surroundings, setting: Setting) -> Automaton:
+def _scorer(
+    name: str, ppm: Ppm, view: View, voice: OpenVoice, around: Surroundings, setting: Setting
+) -> Automaton:
     viewpoint = VIEWPOINTS[name]
     symbols: dict[str, int] = {}
     tables: dict[tuple[object, ...], Ints] = {}
     columns = {}
     for variable, slot in view.slots_of(voice):
         column = np.full(len(slot.shape), _HOLD)
-        event = Event(setting.final, None, setting.final, around.against(slot.onset), around.offset(slot.onset), slot.onset)
+        event = Event(
+            setting.final,
+            None,
+            setting.final,
+            around.against(slot.onset),
+            around.offset(slot.onset),
+            slot.onset,
+        )
         for index in slot.shapes:
             shape, values = voice.shapes[index], np.flatnonzero(slot.shape == index)
             event = event._replace(duration=shape.end - shape.onset)
             key = tuple(getattr(event, field) for field in viewpoint.reads)
             if key not in tables:
                 tables[key] = _grid(viewpoint, event, voice, symbols)
-            column[values] = _RESTART if shape.rest else tables[key][slot.previous[values], slot.pitch[values]]
+            column[values] = (
+                _RESTART if shape.rest else tables[key][slot.previous[values], slot.pitch[values]]
+            )
         columns[variable] = column
     target, cost = _transitions(ppm, viewpoint, list(symbols))
-    return Automaton(f"style:{name}", {variable: Step(column, target, cost) for variable, column in columns.items()})
+    return Automaton(
+        f"style:{name}", {variable: Step(column, target, cost) for variable, column in columns.items()}
+    )
 
 
 def _grid(viewpoint: Viewpoint, event: Event, voice: OpenVoice, symbols: dict[str, int]) -> Ints:
     """The column for each previous pitch and pitch."""
     befores = [*voice.pitches, None] if "previous" in viewpoint.reads else [None]
     heard = [[viewpoint.symbol(event._replace(previous=b, pitch=p)) for p in voice.pitches] for b in befores]
-    grid = [[_HOLD if s is None else symbols.setdefault(s, len(symbols) + _RESTART + 1) for s in row] for row in heard]
+    grid = [
+        [_HOLD if s is None else symbols.setdefault(s, len(symbols) + _RESTART + 1) for s in row]
+        for row in heard
+    ]
     return np.broadcast_to(np.array(grid), (voice.width, voice.silence))
 
 

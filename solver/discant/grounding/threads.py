@@ -37,7 +37,9 @@ class Layout:
         self.exits: list[list[_Exit]] = []
         self.predecessors: list[set[int]] = [set() for _ in view.slots]
         self.variable_of_shape = {number: dict[int, int]() for number in view.voices}
-        self.opening = {number: view.variable_at[number, voice.shapes[1].onset] for number, voice in view.voices.items()}
+        self.opening = {
+            number: view.variable_at[number, voice.shapes[1].onset] for number, voice in view.voices.items()
+        }
         self.tests: list[dict[tuple[int, int], int]] = [{} for _ in view.slots]
         """For each variable, the row of each (shape, cells); shape -1 is any value."""
         self.edges = 0
@@ -73,7 +75,9 @@ class Layout:
             places.add(of_shape[lowest.bit_length() - 1])
             shapes ^= lowest
         for _ in range(distance):
-            places = {before for at in places for before in ([at - 1] if at < 0 else self.predecessors[at] or [-1])}
+            places = {
+                before for at in places for before in ([at - 1] if at < 0 else self.predecessors[at] or [-1])
+            }
         return places
 
     def test_tables(self) -> Iterator[Bools]:
@@ -85,12 +89,18 @@ class Layout:
             for (shape, cells), row in tests.items():
                 if (cells, width) not in grids:
                     data = (cells & ((1 << width**2) - 1)).to_bytes(width**2 // 8 + 1, "little")
-                    grids[cells, width] = np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little").view(np.bool_)
+                    grids[cells, width] = np.unpackbits(
+                        np.frombuffer(data, np.uint8), bitorder="little"
+                    ).view(np.bool_)
                 by_shape.setdefault(shape, []).append((row, grids[cells, width]))
             for shape, members in by_shape.items():
-                start, stop = (0, len(slot.shape)) if shape < 0 else np.searchsorted(slot.shape, [shape, shape + 1])
+                start, stop = (
+                    (0, len(slot.shape)) if shape < 0 else np.searchsorted(slot.shape, [shape, shape + 1])
+                )
                 where = slot.previous[start:stop] * width + slot.pitch[start:stop]
-                table[[row for row, _ in members], start:stop] = np.array([grid for _, grid in members])[:, where]
+                table[[row for row, _ in members], start:stop] = np.array([grid for _, grid in members])[
+                    :, where
+                ]
             yield table
 
 
@@ -131,7 +141,9 @@ class Threads:
                         target = self._nodes.setdefault((tag, weight, rest), known + 1)
                         if target > known:
                             pending.append((target, rest))
-                    self._edges.append((variable, source, tests.setdefault((shape, cells), len(tests)), target, weight))
+                    self._edges.append(
+                        (variable, source, tests.setdefault((shape, cells), len(tests)), target, weight)
+                    )
             self._watch()
 
     def add_chain(self, formula: int, finding: Finding, start: int, position: int, tag: object, weight: int,
@@ -150,7 +162,9 @@ class Threads:
                 bars = tuple(sorted({*bars, layout.view.slots[variable].bar}))
             for shape, width, successor, possible in layout.exits[variable]:
                 for cells, rest in formulas.read(formula, position, shape, width):
-                    if not cells & possible or (successor is None and (rest := self._absent(rest, None)) == FALSE):
+                    if not cells & possible or (
+                        successor is None and (rest := self._absent(rest, None)) == FALSE
+                    ):
                         continue
                     target, worth = MATCH, weight
                     if rest != TRUE:
@@ -161,7 +175,9 @@ class Threads:
                             pending.append((target, successor, position + 1, rest, bars))
                     elif bars is not None:
                         worth = self.bar_sets.setdefault(bars, len(self.bar_sets) + 1)
-                    edges.append((variable, source, tests.setdefault((shape, cells), len(tests)), target, worth))
+                    edges.append(
+                        (variable, source, tests.setdefault((shape, cells), len(tests)), target, worth)
+                    )
         self._watch()
 
     def _absent(self, formula: int, until: int | None) -> int:

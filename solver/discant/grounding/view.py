@@ -67,7 +67,8 @@ class View:
         self.score = score
         self.voices = {voice.number: voice for voice in voices}
         self.slots = sorted(
-            (slot for voice in voices for slot in _slots(voice, score)), key=lambda s: (s.onset, s.voice.number)
+            (slot for voice in voices for slot in _slots(voice, score)),
+            key=lambda s: (s.onset, s.voice.number),
         )
         self.variable_at = {(slot.voice.number, slot.onset): index for index, slot in enumerate(self.slots)}
 
@@ -99,12 +100,16 @@ class View:
                 edges = voice.graph.edges[node]
                 if not edges or edges[0][0].onset > slot.onset:
                     base = onward.setdefault(node, len(onward)) * width
-                    target[row * width : (row + 1) * width, slot.shape == ABSENT] = base + np.arange(width)[:, None]
+                    target[row * width : (row + 1) * width, slot.shape == ABSENT] = (
+                        base + np.arange(width)[:, None]
+                    )
                     continue
                 for shape, after in edges:
                     values = np.flatnonzero(slot.shape == voice.index_of[shape])
                     base = onward.setdefault(after, len(onward)) * width
-                    target[row * width + state_of[slot.previous[values]], values] = base + state_of[slot.pitch[values]]
+                    target[row * width + state_of[slot.previous[values]], values] = (
+                        base + state_of[slot.pitch[values]]
+                    )
             steps[variable] = Step(np.arange(len(slot.shape)), target)
             nodes = list(onward)
         return Automaton(f"voice {voice.number}", steps)

@@ -71,14 +71,22 @@ def check(score: ScoreSource, **options: Unpack[SettingOptions]) -> Report:
 
 def require_finished(score: Score) -> None:
     for number, voice in enumerate(score.voices, 1):
-        unknown = [bar.onset for bar in voice.free_bars] + [note.onset for note in voice.notes if not note.pitch]
+        unknown = [bar.onset for bar in voice.free_bars] + [
+            note.onset for note in voice.notes if not note.pitch
+        ]
         if unknown:
-            raise InputError(f"voice {number}, bar {score.bar_at(min(unknown))} has a ?; solve fills those in")
+            raise InputError(
+                f"voice {number}, bar {score.bar_at(min(unknown))} has a ?; solve fills those in"
+            )
 
 
 def placed_notes(score: Score) -> list[PlacedNote]:
     """The notes of a finished score, by the ids that the worker gives them."""
-    return [PlacedNote(v, score.bar_at(note.onset), note.onset, note.pitch) for v, note in score.in_order() if note.pitch]
+    return [
+        PlacedNote(v, score.bar_at(note.onset), note.onset, note.pitch)
+        for v, note in score.in_order()
+        if note.pitch
+    ]
 
 
 def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet) -> Report:
@@ -93,11 +101,17 @@ def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet)
     return Report(score, setting, tuple(finding for finding in found if finding.severity != "gain"), gains)
 
 
-def _verdicts(weight: object, rows: list[tuple[str, str | float, list[int]]]) -> Iterator[tuple[Severity, Fraction, list[int]]]:
+def _verdicts(
+    weight: object, rows: list[tuple[str, str | float, list[int]]]
+) -> Iterator[tuple[Severity, Fraction, list[int]]]:
     if rows[0][0] == "at_most":
         if len(rows) > int(rows[0][1]):
             ids = list(dict.fromkeys(number for _, _, members in rows for number in members))
-            yield ("error", Fraction(0), ids) if weight in ("written", "hard") else ("warning", Fraction(weight), ids)  # type: ignore[arg-type]
+            yield (
+                ("error", Fraction(0), ids)
+                if weight in ("written", "hard")
+                else ("warning", Fraction(weight), ids)
+            )  # type: ignore[arg-type]
         return
     for kind, amount, ids in rows:
         if kind == "forbid":
@@ -109,5 +123,7 @@ def _verdicts(weight: object, rows: list[tuple[str, str | float, list[int]]]) ->
 def _filled(template: str, notes: list[PlacedNote]) -> str:
     """{1} is the pitch of the first note that the rule lists."""
     return re.sub(
-        r"\{([1-9][0-9]?)\}", lambda m: str(notes[int(m[1]) - 1].pitch) if int(m[1]) <= len(notes) else m[0], template
+        r"\{([1-9][0-9]?)\}",
+        lambda m: str(notes[int(m[1]) - 1].pitch) if int(m[1]) <= len(notes) else m[0],
+        template,
     )

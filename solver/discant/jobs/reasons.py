@@ -28,15 +28,25 @@ def explain(task: Task, clock: Clock) -> tuple[Conflict, ...]:
     try:
         hard = task.bans(clock)
         names = list(dict.fromkeys(pattern.name for pattern in hard.patterns))
-        guilty = minimal_conflict(names, lambda some: solvable(hard, [p for p in hard.patterns if p.name in some]))
+        guilty = minimal_conflict(
+            names, lambda some: solvable(hard, [p for p in hard.patterns if p.name in some])
+        )
         compiler = Compiler(task.grounding, clock)
         rules = [rule for rule in task.grounding.rules if rule.name in guilty]
-        parts = {(bars, rule.name): found for rule in rules for bars, found in compiler.bans_by_bars(rule).items()}
+        parts = {
+            (bars, rule.name): found for rule in rules for bars, found in compiler.bans_by_bars(rule).items()
+        }
         divided = compiler.problem([])
-        needed = minimal_conflict(sorted(parts), lambda some: solvable(divided, [p for key in some for p in parts[key]]))
+        needed = minimal_conflict(
+            sorted(parts), lambda some: solvable(divided, [p for key in some for p in parts[key]])
+        )
     except OutOfTime:
         return ()
     return tuple(
-        Conflict(name, tuple(sorted({b for bars, rule in needed if rule == name for b in bars})), task.describe(name))
+        Conflict(
+            name,
+            tuple(sorted({b for bars, rule in needed if rule == name for b in bars})),
+            task.describe(name),
+        )
         for name in dict.fromkeys(rule for _, rule in needed)
     )

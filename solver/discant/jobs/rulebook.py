@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass
 
 from discant.errors import InputError, RuleError, suggestion
+from discant.formats.text_reader import parse_score
 from discant.jobs.checking import check_loaded, require_finished
 from discant.jobs.settings import Options, settle
-from discant.formats.text_reader import parse_score
 from discant.prolog.rule_files import Example, Rule, RuleSource, load_rules, names_a_set, shipped_sets
 from discant.prolog.worker import prolog
 

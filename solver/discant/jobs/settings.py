@@ -51,7 +51,9 @@ class Options:
         if not words or not set(words) <= set("12345"):
             raise InputError(f"species {','.join(words)!r}: the species are 1 to 5")
         if len(words) not in (1, voices):
-            raise InputError(f"{len(words)} species were given for {voices} counterpoint{'s' * (voices != 1)}")
+            raise InputError(
+                f"{len(words)} species were given for {voices} counterpoint{'s' * (voices != 1)}"
+            )
         return [int(word) for word in words] * (voices // len(words))
 
 
@@ -62,7 +64,9 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
     if cantus is None:
         cantus = next((n for n, voice in enumerate(score.voices, 1) if voice.is_cantus), None)
     elif not 1 <= cantus <= count:
-        raise InputError(f"there is no voice {cantus} to be the cantus; voices count from 1 at the top to {count}")
+        raise InputError(
+            f"there is no voice {cantus} to be the cantus; voices count from 1 at the top to {count}"
+        )
     scale = _scale(options.scale, rules)
     facts = [*_mode_facts(worker, options, score.key), *scale_facts(scale)]
     unknown = [n for n, voice in enumerate(score.voices, 1) if voice.unknowns]
@@ -78,13 +82,22 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
     species = [asked.get(n) or v.species or species[n - 1] for n, v in enumerate(score.voices, 1)]
     ranges = {}
     for number, voice in enumerate(score.voices, 1):
-        declared = rules.declared.get(("range", number)) or (number in others and rules.declared.get(("range", 0)))
+        declared = rules.declared.get(("range", number)) or (
+            number in others and rules.declared.get(("range", 0))
+        )
         if options.range and number in others:
             ranges[number] = _range(worker, options.range)
         elif voice.range or declared:
             ranges[number] = voice.range or parse_range(":".join(declared))
     setting = Setting(
-        cantus or None, tuple(species), parse_name(final), mode, next(iter(sharps), None), scale, bool(diatonic), ranges
+        cantus or None,
+        tuple(species),
+        parse_name(final),
+        mode,
+        next(iter(sharps), None),
+        scale,
+        bool(diatonic),
+        ranges,
     )
     worker.ask("settle", given=setting_facts(setting), **request)
     return setting
@@ -98,7 +111,9 @@ def settle_alone(worker: Worker, options: Options) -> None:
 def check_voice_count(score: Score, rules: RuleSet) -> None:
     most = rules.declared.get(("most_voices", 0))
     if most and len(score.voices) > most:
-        raise InputError(f"the rule set {rules.name} judges at most {most} voices, and this has {len(score.voices)}")
+        raise InputError(
+            f"the rule set {rules.name} judges at most {most} voices, and this has {len(score.voices)}"
+        )
 
 
 def _mode_facts(worker: Worker, options: Options, written: str | None) -> list[list[object]]:
@@ -113,7 +128,9 @@ def _mode_facts(worker: Worker, options: Options, written: str | None) -> list[l
         return [["mode", name_atom(parse_name(words[0])), None]]
     if not 1 <= len(words) <= 2 or words[-1] not in modes:
         hint = suggestion(words[-1] if words else "", modes)
-        raise InputError(f"{text!r} is not a mode; write one of {', '.join(modes)}, or one like 'G dorian'{hint}")
+        raise InputError(
+            f"{text!r} is not a mode; write one of {', '.join(modes)}, or one like 'G dorian'{hint}"
+        )
     if len(words) == 1 and written and len(written.split()) == 2:
         words.insert(0, written.split()[0])
     return [["mode", name_atom(parse_name(words[0])) if len(words) == 2 else None, words[-1]]]

@@ -123,7 +123,9 @@ def solve(
     problem, view = task.problem(clock, style)
     result = Result(task.setting, task.ranges)
     if sample is not None:
-        found = _drawn(problem, engine_for(engine, problem.without_costs() if uniform else problem, clock), sample, seed)
+        found = _drawn(
+            problem, engine_for(engine, problem.without_costs() if uniform else problem, clock), sample, seed
+        )
     elif all:
         found = engine_for(engine, problem, clock).ranked()
     else:
@@ -183,5 +185,7 @@ def _check_numbers(**numbers: float | None) -> None:
         least = 0 if name in ("min_distance", "seed") else 1e-9
         most = MOST_RESULTS if name in ("top", "sample") else math.inf
         if number is not None and not least <= number <= most:
-            bounds = ("above 0" if least else "0 or more") + (f" and at most {most:,}" if most < math.inf else "")
+            bounds = ("above 0" if least else "0 or more") + (
+                f" and at most {most:,}" if most < math.inf else ""
+            )
             raise InputError(f"{name.replace('_', ' ')} must be {bounds}, not {number}")

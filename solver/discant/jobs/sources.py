@@ -40,7 +40,9 @@ def expand(source: ScoreSource) -> Iterator[ScoreSource]:
         paths = corpus_paths(source.removeprefix(CORPUS))
         yield from paths if len(paths) > 1 else [source]
     elif isinstance(source, str | os.PathLike) and exists(os.fspath(source)) and Path(source).is_dir():
-        paths = [p for p in Path(source).rglob("[!.]*") if p.is_file() and p.suffix.lower() in (".txt", *NOTATION)]
+        paths = [
+            p for p in Path(source).rglob("[!.]*") if p.is_file() and p.suffix.lower() in (".txt", *NOTATION)
+        ]
         if not paths:
             raise InputError(f"{os.fspath(source)}: this folder holds no scores")
         yield from sorted(paths)
@@ -60,7 +62,9 @@ def read_score(source: ScoreSource, metre: Metre | None = None, default_metre: M
         from discant.formats.streams import from_stream
 
         if not isinstance(source, Stream):
-            raise TypeError(f"a score is text, a path, a Score or a music21 stream, not {type(source).__name__}")
+            raise TypeError(
+                f"a score is text, a path, a Score or a music21 stream, not {type(source).__name__}"
+            )
         score = from_stream(source)
     return replace(score, metre=metre, metre_changes=()) if metre else score
 
@@ -68,7 +72,9 @@ def read_score(source: ScoreSource, metre: Metre | None = None, default_metre: M
 def _read_named(text: str, may_be_typed: bool, metre: Metre | None, default_metre: Metre) -> Score:
     if text == "-":
         name = "standard input"
-        return parse_score(decode(sys.stdin.buffer.read(MOST_TEXT_BYTES + 1), name), name, metre, default_metre)
+        return parse_score(
+            decode(sys.stdin.buffer.read(MOST_TEXT_BYTES + 1), name), name, metre, default_metre
+        )
     if text.startswith(CORPUS) or (exists(text) and Path(text).suffix.lower() in NOTATION):
         from discant.formats.notation import corpus_paths, read_notation
 
@@ -90,4 +96,6 @@ def _cantus(name: str, metre: Metre) -> Score:
         raise InputError(f"{name}: no such file or cantus firmus{suggestion(name, known)}")
     final, mode, pitches = known[name.lower()]
     notes = tuple(Note(Pitch.parse(p), bar * metre.length, metre.length) for bar, p in enumerate(pitches))
-    return Score((Voice(notes, name="cantus"),), len(notes) * metre.length, metre, key=f"{final.upper()} {mode}")
+    return Score(
+        (Voice(notes, name="cantus"),), len(notes) * metre.length, metre, key=f"{final.upper()} {mode}"
+    )

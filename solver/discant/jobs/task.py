@@ -52,7 +52,9 @@ class Task:
         return self._compiled_bans(Compiler(self.grounding, clock)).without_costs()
 
     def _compiled_bans(self, compiler: Compiler) -> Problem:
-        return compiler.problem([p for rule in self.grounding.rules if rule.can_ban for p in compiler.patterns(rule)])
+        return compiler.problem(
+            [p for rule in self.grounding.rules if rule.can_ban for p in compiler.patterns(rule)]
+        )
 
     def problem(self, clock: Clock, model: StyleModel | None) -> tuple[Problem, View]:
         """The whole problem, and the view that reads its solutions. Values that no solution has are left out."""
@@ -94,7 +96,9 @@ def prepare(source: ScoreSource, options: Options, voices: int | None, below: bo
         return Task(view, setting, Grounding(worker, view, setting, clock), options.rules)
 
 
-def _with_added_voices(score: Score, options: Options, voices: int | None, below: bool) -> tuple[Score, Options]:
+def _with_added_voices(
+    score: Score, options: Options, voices: int | None, below: bool
+) -> tuple[Score, Options]:
     """A lone finished voice is a cantus, and gets free voices around it."""
     if below and options.cantus_voice not in (None, 1):
         raise InputError(f"below puts the cantus in voice 1, but the cantus voice is {options.cantus_voice}")
@@ -102,7 +106,9 @@ def _with_added_voices(score: Score, options: Options, voices: int | None, below
     cantus = score.voices[0]
     if len(score.voices) > 1 or (cantus.unknowns and not voices and not below):
         if voices not in (None, len(score.voices)):
-            raise InputError(f"the score has {len(score.voices)} voices, not {voices}; give a cantus alone to add some")
+            raise InputError(
+                f"the score has {len(score.voices)} voices, not {voices}; give a cantus alone to add some"
+            )
         return score, options
     listed = len(str(options.species).split(","))
     total = max(2, listed + 1) if voices is None else voices
@@ -112,9 +118,13 @@ def _with_added_voices(score: Score, options: Options, voices: int | None, below
         return score, options
     place = options.cantus_voice if options.cantus_voice is not None else total
     if not 1 <= place <= total:
-        raise InputError(f"there is no voice {place} to be the cantus; voices count from 1 at the top to {total}")
+        raise InputError(
+            f"there is no voice {place} to be the cantus; voices count from 1 at the top to {total}"
+        )
     added = [_free_voice(score, species) for species in options.species_list(total - 1) or [1] * (total - 1)]
-    return replace(score, voices=(*added[: place - 1], cantus, *added[place - 1 :])), replace(options, cantus_voice=place)
+    return replace(score, voices=(*added[: place - 1], cantus, *added[place - 1 :])), replace(
+        options, cantus_voice=place
+    )
 
 
 def _free_voice(score: Score, species: int) -> Voice:
@@ -126,41 +136,56 @@ def _free_voice(score: Score, species: int) -> Voice:
         )
     copied = notes if odd else [note for note in notes[-1:] if note.duration != length]
     spans = dict.fromkeys((note.onset, note.duration) for note in copied)
-    free = [FreeBar(line) for line in score.barlines[:-1] if not copied or (not odd and line < copied[0].onset)]
+    free = [
+        FreeBar(line) for line in score.barlines[:-1] if not copied or (not odd and line < copied[0].onset)
+    ]
     return Voice(tuple(Note(None, *span) for span in spans), tuple(free), species=species)
 
 
 def _labelled(score: Score, setting: Setting) -> Score:
     """The score with its setting written in, so that a saved solution is checked as it was solved."""
     voices = [
-        replace(voice, name=voice.name if voice.is_cantus else f"{voice.name} (cantus)" if voice.name else "cantus")
+        replace(
+            voice,
+            name=voice.name if voice.is_cantus else f"{voice.name} (cantus)" if voice.name else "cantus",
+        )
         if number == setting.cantus_voice
         else replace(voice, name="" if voice.is_cantus else voice.name, species=setting.species[number - 1])
         for number, voice in enumerate(score.voices, 1)
     ]
     voices = [replace(voice, name=voice.name or "counterpoint") for voice in voices]
-    return replace(score, voices=tuple(voices), key=setting.key, sharps=None if setting.scale else setting.sharps)
+    return replace(
+        score, voices=tuple(voices), key=setting.key, sharps=None if setting.scale else setting.sharps
+    )
 
 
 def _open(worker: Worker, score: Score, number: int, rules: RuleSet) -> OpenVoice:
     names, figures = worker.ask("candidates", voice=number)
     if not 0 < len(names) <= MOST_PITCHES:
-        raise InputError(f"voice {number}: its range holds {len(names)} notes of the scale, not 1 to {MOST_PITCHES}")
+        raise InputError(
+            f"voice {number}: its range holds {len(names)} notes of the scale, not 1 to {MOST_PITCHES}"
+        )
     declared = [parse_rhythm(cells) for cells in rules.declared.get(("rhythms", 0), [])]
     for rhythm in declared:
         if (total := sum(cell.length for cell in rhythm)) != score.metre.length:
-            raise InputError(f"{rules.name}: a rhythm of {total} quarters does not fill a bar of {score.metre}")
+            raise InputError(
+                f"{rules.name}: a rhythm of {total} quarters does not fill a bar of {score.metre}"
+            )
     by_place: dict[str, list[Rhythm]] = {}
     for place, cells in figures:
         by_place.setdefault(place, []).append(parse_rhythm(cells))
     try:
-        graph = rhythm_graph(score.voices[number - 1], score, partial(_rhythms, declared, by_place, score.bars))
+        graph = rhythm_graph(
+            score.voices[number - 1], score, partial(_rhythms, declared, by_place, score.bars)
+        )
     except InputError as error:
         raise InputError(f"voice {number}: {error}") from None
     return OpenVoice(number, [Pitch.parse(name) for name in names], graph)
 
 
-def _rhythms(declared: list[Rhythm], by_place: dict[str, list[Rhythm]], bars: int, bar: int) -> Sequence[Rhythm]:
+def _rhythms(
+    declared: list[Rhythm], by_place: dict[str, list[Rhythm]], bars: int, bar: int
+) -> Sequence[Rhythm]:
     return declared or by_place[{bars - 1: "penultimate", 1: "first", bars: "last"}.get(bar, "inner")]
 
 

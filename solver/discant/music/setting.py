@@ -29,7 +29,9 @@ class Setting:
         if self.scale:
             names = self.scale if isinstance(self.scale, str) else " ".join(p.name for p in self.scale)
             parts = [f"scale {names}"]
-        parts.append("species " + ",".join(str(s) for v, s in enumerate(self.species, 1) if v != self.cantus_voice))
+        parts.append(
+            "species " + ",".join(str(s) for v, s in enumerate(self.species, 1) if v != self.cantus_voice)
+        )
         if self.cantus_voice:
             parts.append(f"cantus in voice {self.cantus_voice}")
         return ", ".join(parts)

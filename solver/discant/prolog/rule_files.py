@@ -133,7 +133,9 @@ def _load(worker: Worker, path: Path | None, shown: str, texts: dict[Path, str],
 def _parent_path(name: str, child: Path, place: str) -> Path:
     """A name is a shipped file if there is one; a path, and any other name, lies beside the child."""
     is_path = name.endswith(".pl")
-    for candidate in [child.parent / name] if is_path else [SHIPPED / f"{name}.pl", child.parent / f"{name}.pl"]:
+    for candidate in (
+        [child.parent / name] if is_path else [SHIPPED / f"{name}.pl", child.parent / f"{name}.pl"]
+    ):
         if exists(str(candidate)) and candidate.is_file() and candidate.resolve().suffix == ".pl":
             return candidate.resolve()
     raise RuleError(f"{place}: there is no rule set or .pl file {name!r}{suggestion(name, shipped_sets())}")

@@ -21,7 +21,8 @@ class Timeline:
     def span(self, onset: Fraction, end: Fraction, opens: bool, closes: bool) -> list[object]:
         bar = self.score.bar_at(onset)
         start, stop, line = (
-            time.numerator * self.ticks // time.denominator for time in (onset, end, self.score.barlines[bar - 1])
+            time.numerator * self.ticks // time.denominator
+            for time in (onset, end, self.score.barlines[bar - 1])
         )
         return [start, stop, bar, start - line, self.score.bar_before(end), opens, closes]
 

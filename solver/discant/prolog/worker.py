@@ -62,7 +62,9 @@ class Worker:
             with suppress(OSError):
                 self._process.stdin.close()  # type: ignore[union-attr]
 
-    def ask(self, request: str, clock: Clock | None = None, patience: float = PATIENCE, **fields: object) -> Any:
+    def ask(
+        self, request: str, clock: Clock | None = None, patience: float = PATIENCE, **fields: object
+    ) -> Any:
         """Send one request and return its result. `patience` is the time allowed for each rule."""
         try:
             kind, value = self._exchange({"request": request, **fields}, clock or Clock(), patience)
@@ -88,7 +90,9 @@ class Worker:
     def _exchange(self, request: dict[str, object], clock: Clock, patience: float) -> tuple[str, Any]:
         assert self._process.stdin
         with suppress(BrokenPipeError):  # the output says why it is gone
-            self._process.stdin.write(json.dumps(request, ensure_ascii=False).encode(errors="replace") + b"\n")
+            self._process.stdin.write(
+                json.dumps(request, ensure_ascii=False).encode(errors="replace") + b"\n"
+            )
             self._process.stdin.flush()
         rule, since, noise = None, time.monotonic(), ""
         while True:

@@ -33,7 +33,9 @@ class StyleModel:
                 raise ValueError("it has another format")
             if data["version"] > VERSION:
                 raise InputError(f"{path}: a model of format version {data['version']}, from a newer Discant")
-            return StyleModel({name: _ppm(data["viewpoints"][name]) for name in VIEWPOINTS}, str(data["source"]))
+            return StyleModel(
+                {name: _ppm(data["viewpoints"][name]) for name in VIEWPOINTS}, str(data["source"])
+            )
         except KeyError as error:
             raise InputError(f"{path}: not a style model: {error} is missing") from None
         except (ValueError, TypeError, AttributeError, RecursionError) as error:
@@ -41,7 +43,10 @@ class StyleModel:
 
     def save(self, path: Path) -> None:
         viewpoints = {
-            name: {"order": ppm.order, "counts": {" ".join(gram): n for gram, n in sorted(ppm.counts.items())}}
+            name: {
+                "order": ppm.order,
+                "counts": {" ".join(gram): n for gram, n in sorted(ppm.counts.items())},
+            }
             for name, ppm in self.viewpoints.items()
         }
         data = {"format": FORMAT, "version": VERSION, "source": self.source, "viewpoints": viewpoints}
@@ -60,7 +65,9 @@ def _ppm(data: Mapping[str, object]) -> Ppm:
 def sequences_of(score: Score) -> Sequences:
     lines = list(phrases(score))
     return {
-        name: [[symbol for event in line if (symbol := viewpoint.symbol(event)) is not None] for line in lines]
+        name: [
+            [symbol for event in line if (symbol := viewpoint.symbol(event)) is not None] for line in lines
+        ]
         for name, viewpoint in VIEWPOINTS.items()
     }
 
@@ -70,7 +77,9 @@ def _counts(pieces: Sequence[Sequences], name: str) -> Counts:
 
 
 def fit(pieces: Sequence[Sequences], source: str) -> StyleModel:
-    return StyleModel({name: Ppm(_counts(pieces, name), view.order) for name, view in VIEWPOINTS.items()}, source)
+    return StyleModel(
+        {name: Ppm(_counts(pieces, name), view.order) for name, view in VIEWPOINTS.items()}, source
+    )
 
 
 def cross_validate(pieces: Sequence[Sequences], folds: int) -> dict[str, float]:
@@ -82,7 +91,9 @@ def cross_validate(pieces: Sequence[Sequences], folds: int) -> dict[str, float]:
         for fold in range(folds):
             held = pieces[cuts[fold] : cuts[fold + 1]]
             model = Ppm(everything - _counts(held, name), viewpoint.order)
-            tests = Counter(gram for piece in held for line in piece[name] for gram in grams(line, viewpoint.order))
+            tests = Counter(
+                gram for piece in held for line in piece[name] for gram in grams(line, viewpoint.order)
+            )
             bits += sum(count * model.bits(gram[:-1], gram[-1]) for gram, count in tests.items())
             notes += tests.total()
         if notes:

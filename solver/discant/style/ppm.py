@@ -11,7 +11,12 @@ Counts = Counter[Context]
 
 
 def count_grams(sequences: Iterable[Sequence[str]], order: int) -> Counts:
-    return Counter(gram[start:] for sequence in sequences for gram in grams(sequence, order) for start in range(len(gram)))
+    return Counter(
+        gram[start:]
+        for sequence in sequences
+        for gram in grams(sequence, order)
+        for start in range(len(gram))
+    )
 
 
 def grams(sequence: Sequence[str], order: int) -> Iterator[Context]:

@@ -91,7 +91,14 @@ def phrases(score: Score) -> Iterator[list[Event]]:
             if note.pitch:
                 previous = phrase[-1].pitch if phrase else None
                 phrase.append(
-                    Event(note.pitch, previous, final, around.against(note.onset), around.offset(note.onset), note.duration)
+                    Event(
+                        note.pitch,
+                        previous,
+                        final,
+                        around.against(note.onset),
+                        around.offset(note.onset),
+                        note.duration,
+                    )
                 )
                 time = note.end
         if phrase:
