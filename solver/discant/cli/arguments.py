@@ -69,7 +69,7 @@ def _setting(sub: ArgumentParser) -> None:
 
 
 def _search(sub: ArgumentParser, writes: bool) -> None:
-    """`count` takes the options of `solve`, so that one command line serves both; those that rank do nothing."""
+    """`count` takes the options of `solve`, so that one command line serves both."""
     sub.add_argument("score", metavar="SCORE", help=_SCORE)
     sub.add_argument("--voices", type=int, metavar="N", help="how many voices in all (default 2)")
     sub.add_argument("--below", action="store_true", help="write below the cantus")

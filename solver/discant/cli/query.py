@@ -23,7 +23,7 @@ def run_query(options: Namespace) -> int:
         return _answer(options.goal, sources, options)
     if "-" in sources:
         raise InputError("the prompt reads goals from standard input, so the score cannot come from there")
-    for source in sources or [None]:
+    for source in _or_none(sources):
         query("true", source, **setting_options(options))
     interactive = sys.stdin.isatty()
     if interactive:
@@ -66,10 +66,14 @@ def _history(wanted: bool) -> Iterator[None]:
             readline.write_history_file(path)
 
 
+def _or_none(sources: list[ScoreSource]) -> "list[ScoreSource | None]":
+    return [*sources] or [None]
+
+
 def _answer(goal: str, sources: list[ScoreSource], options: Namespace) -> int:
     rows: list[tuple[str | None, Answer]] = []
     unreadable = False
-    for source in sources or [None]:
+    for source in _or_none(sources):
         try:
             name = None if source is None else name_of(source)
             rows += [(name, answer) for answer in query(goal, source, **setting_options(options))]
@@ -86,9 +90,9 @@ def _answer(goal: str, sources: list[ScoreSource], options: Namespace) -> int:
     elif options.count:
         say(str(len(rows)))
     else:
-        for name, row in rows:
+        for file, row in rows:
             bindings = ", ".join(f"{variable} = {_text(value)}" for variable, value in row.items()) or "true"
-            say(f"{name}: {bindings}" if len(sources) > 1 else bindings)
+            say(f"{file}: {bindings}" if len(sources) > 1 else bindings)
         if not rows:
             say("false")
     return 2 if unreadable else 0 if rows else 1

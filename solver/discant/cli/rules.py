@@ -34,9 +34,8 @@ def run_rules(options: Namespace) -> int:
 
 
 def _show(rule: Rule) -> None:
-    say(
-        f"{rule.name}: {rule.effect} ({rule.place})\n\n{textwrap.fill(rule.description, 90)}\n\n{rule.source}\n"
-    )
+    say(f"{rule.name}: {rule.effect} ({rule.place})\n")
+    say(f"{textwrap.fill(rule.description, 90)}\n\n{rule.source}\n")
     for example in rule.examples:
         say(_example(example))
 

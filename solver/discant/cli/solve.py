@@ -142,6 +142,5 @@ def _show(result: Result, solutions: Iterable[Solution], options: Namespace) -> 
                 )
             )
     if 0 < shown < options.top and result.min_distance > 1 and not result.stopped:
-        say(
-            f"\n% Found no more that differ in {plural(result.min_distance, 'bar')}; --min-distance 0 lists closer ones."
-        )
+        bars = plural(result.min_distance, "bar")
+        say(f"\n% Found no more that differ in {bars}; --min-distance 0 lists closer ones.")

@@ -42,7 +42,7 @@ class _Reader:
         moves = {}
         steps = [automaton.steps.get(variable) for automaton in self._automata]
         rows = [
-            step and step.target[at, step.column].tolist()
+            step.target[at, step.column].tolist() if step else None
             for step, at in zip(steps, state.automata, strict=True)
         ]
         waiting = {node for node in state.live if self._waits[node] > variable}

@@ -13,9 +13,8 @@ class Counters:
         self._problem, self._patterns = problem, patterns
         self._gauges = sorted({g for pattern in patterns if pattern.guard for g in pattern.guard.gauges})
         self.rows = len(patterns) + len(self._gauges)
-        self._caps = np.array([2**62 if p.limit is None else p.limit + 1 for p in patterns], np.int64)[
-            :, None
-        ]
+        caps = [2**62 if pattern.limit is None else pattern.limit + 1 for pattern in patterns]
+        self._caps = np.array(caps, np.int64)[:, None]
         self._unguarded_bans = [
             row for row, pattern in enumerate(patterns) if pattern.hard and not pattern.guard
         ]
@@ -24,7 +23,7 @@ class Counters:
             if pattern.guard:
                 groups.setdefault(pattern.guard.gauges, []).append((row, pattern.guard.holds))
         self._guards = []
-        """Counters that read the same gauges: their rows, the gauges' rows, where they hold, and where they still can."""
+        """Counters with the same gauges: their rows, the gauges' rows, where they hold or still can."""
         for gauges, members in groups.items():
             holds = possible = np.array([table for _, table in members])
             for axis in range(1, holds.ndim):
@@ -39,14 +38,13 @@ class Counters:
         return np.array(ranks, np.int64).reshape(len(ranks), len(nothing))
 
     def update(self, memory: States, ranks: Ints) -> Bools:
-        """After the totals have grown: read the gauges, forget what cannot matter, and say what is still allowed."""
+        """After the totals have grown: read the gauges, forget what cannot matter, say what is allowed."""
         totals, readings = memory[: len(self._patterns)], memory[len(self._patterns) :]
         np.maximum(readings, ranks, out=readings)
         np.minimum(totals, self._caps, out=totals)
         for counters, gauges, _, possible in self._guards:
             totals[counters] *= possible[:, *memory[gauges]]
-        allowed: Bools = (totals[self._unguarded_bans] < self._caps[self._unguarded_bans]).all(axis=0)
-        return allowed
+        return np.asarray((totals[self._unguarded_bans] < self._caps[self._unguarded_bans]).all(axis=0))
 
     def settle(self, memory: States) -> tuple[Bools, Ints]:
         """At the end: what is allowed, and at what cost."""

@@ -1,7 +1,8 @@
-"""A Problem as a CP-SAT model. Every auxiliary variable is fixed by the solution, so none is counted twice."""
+"""A Problem as a CP-SAT model. A solution fixes every auxiliary variable, so none is counted twice."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
+from typing import cast
 
 import numpy as np
 from ortools.sat.python import cp_model
@@ -167,14 +168,14 @@ class Encoding:
                 self._any([self._within(v, of >= rank) for v, of in ranks]) for rank in range(size + 1)
             ]
             self._readings[gauge] = [
-                here if here is None or above is None else self._both(here, ~above)
+                here if here is None or above is None else self._both(here, _negated(above))
                 for here, above in pairwise(reached)
             ]
         return self._readings[gauge]
 
 
 def _flows(problem: Problem, clock: Clock) -> Iterator[tuple[int, dict[int, Layer]]]:
-    """Automata over the same variables as one diagram, whose flow has a far tighter relaxation than theirs."""
+    """Automata over the same variables as one diagram, whose flow has a far tighter relaxation."""
     groups: dict[tuple[int, ...], list[Automaton]] = {}
     for automaton in (*problem.structure, *problem.scorers):
         groups.setdefault(tuple(sorted(automaton.steps)), []).append(automaton)
@@ -186,6 +187,10 @@ def _flows(problem: Problem, clock: Clock) -> Iterator[tuple[int, dict[int, Laye
         ).diagram
         assert diagram, "a problem's structure always accepts something"
         yield diagram.least, {variable: diagram.layers[variable] for variable in scope}
+
+
+def _negated(literal: Literal) -> Literal:
+    return cast("Literal", ~literal)
 
 
 def _weighted(terms: Sequence[tuple[Literal, int]]) -> cp_model.LinearExpr:

@@ -15,7 +15,7 @@ from discant.problem import Problem, Values
 
 LIGHT_PRESOLVE = {"cp_model_probing_level": 0, "symmetry_level": 0, "max_presolve_iterations": 1}
 OPTIMISING = {"num_workers": 2, "num_full_subsolvers": 2, "subsolvers": ["no_lp", "core"], **LIGHT_PRESOLVE}
-"""Clause learning beside core-based search. On these problems both beat linear programming and deep presolving."""
+"""Clause learning beside core-based search. Here both beat linear programming and deep presolving."""
 _LISTING = {"num_workers": 1, "enumerate_all_solutions": True, "linearization_level": 0, **LIGHT_PRESOLVE}
 """With more workers, enumeration loses solutions."""
 _IN_ORDER = {**_LISTING, "cp_model_presolve": False, "search_branching": cp_model.FIXED_SEARCH}

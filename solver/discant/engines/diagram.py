@@ -37,10 +37,13 @@ class Diagram:
     @staticmethod
     def free(domains: Sequence[Ints]) -> "Diagram":
         """Every combination of these values."""
-        return Diagram([
-            Layer(np.array([0, len(d)]), d.astype(np.int32), np.zeros(len(d), np.int32), np.zeros(len(d), np.int64))
-            for d in domains
-        ])  # fmt: skip
+        layers = []
+        for domain in domains:
+            zeros = np.zeros(len(domain), np.int64)
+            layers.append(
+                Layer(np.array([0, len(domain)]), domain.astype(np.int32), zeros.astype(np.int32), zeros)
+            )
+        return Diagram(layers)
 
     def count(self, clock: Clock) -> int:
         paths: NDArray[np.int64 | np.object_] = np.ones(1, np.int64)

@@ -14,7 +14,7 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def _hashes(rows: Sequence[Ints] | Ints) -> NDArray[np.uint64]:
-    total = rows[0].view(np.uint64) * _MULTIPLIER
+    total: NDArray[np.uint64] = rows[0].view(np.uint64) * _MULTIPLIER
     for row in rows[1:]:
         total ^= total >> 29
         total += row.view(np.uint64)

@@ -93,12 +93,8 @@ def product(diagram: Diagram, machines: Sequence[Machine], clock: Clock, activit
             exact_below = min(exact_below, int(spent[~kept].min() + floor[variable + 1]))
             nodes, spent, states = nodes[kept], spent[kept], [batch[:, kept] for batch in states]
             arcs = kept[targets]
-            sources, values, costs, targets = (
-                sources[arcs],
-                values[arcs],
-                costs[arcs],
-                (np.cumsum(kept) - 1)[targets[arcs]],
-            )
+            sources, values, costs = sources[arcs], values[arcs], costs[arcs]
+            targets = (np.cumsum(kept) - 1)[targets[arcs]]
         built.append(
             _Arcs(sources.astype(np.int32), values.astype(np.int32), targets.astype(np.int32), costs)
         )
@@ -108,7 +104,7 @@ def product(diagram: Diagram, machines: Sequence[Machine], clock: Clock, activit
 
 def _expand(layer: Layer, variable: int, machines: Sequence[Machine], states: list[States], nodes: Ints,
             spent: Ints, slack: float, first: int) -> tuple[Ints, Ints, Ints, States, list[int]]:  # fmt: skip
-    """Each allowed move's origin, value, cost and new state, and the height of each machine's part of that."""
+    """Each allowed move's origin, value, cost and new state, and how many rows of that each machine has."""
     firsts = layer.starts[nodes]
     degrees = layer.starts[nodes + 1] - firsts
     origins = np.arange(len(nodes)).repeat(degrees)
@@ -161,9 +157,8 @@ def _reduced(built: list[_Arcs], least: int, clock: Clock, activity: str, merge:
         targets = renamed.take(old)
         if (targets < 0).any():
             alive = np.flatnonzero(targets >= 0)
-            sources, values, old, costs, targets = (
-                a.take(alive) for a in (sources, values, old, costs, targets)
-            )
+            sources, values, old = sources.take(alive), values.take(alive), old.take(alive)
+            costs, targets = costs.take(alive), targets.take(alive)
         costs = costs + onward.take(old)
         starts, degrees = runs(sources)
         cheapest = np.minimum.reduceat(costs, starts)
@@ -176,12 +171,8 @@ def _reduced(built: list[_Arcs], least: int, clock: Clock, activity: str, merge:
         if twins is not None:
             stands = twins == numbers
             numbers, arcs = (np.cumsum(stands) - 1)[twins], np.flatnonzero(np.repeat(stands, degrees))
-            values, targets, costs, degrees = (
-                values.take(arcs),
-                targets.take(arcs),
-                costs.take(arcs),
-                degrees[stands],
-            )
+            values, targets, costs = values.take(arcs), targets.take(arcs), costs.take(arcs)
+            degrees = degrees[stands]
         renamed[sources[starts]] = numbers
         layers.append(
             Layer(np.concatenate([[0], np.cumsum(degrees)]), values, targets.astype(np.int32), costs)

@@ -52,11 +52,11 @@ class Sweep(Engine):
             return
         given: set[Values] = set()
         spare: list[tuple[int, Values]] = []
+        beams = self._beams(self._machines, self._first_beam, lambda: _bound(spare, most))
         try:
-            for beam, (diagram, exact_below) in self._beams(
-                self._machines, self._first_beam, lambda: _bound(spare, most)
-            ):
-                spare = list(islice(diagram.ranked(), most or 1)) if diagram else spare
+            for beam, (diagram, exact_below) in beams:
+                if diagram:
+                    spare[:] = islice(diagram.ranked(), most or 1)
                 for cost, values in self._listed(diagram) if diagram else ():
                     if cost > exact_below or (cost == exact_below and (beam < PATIENT_BEAM or not most)):
                         break
@@ -130,7 +130,8 @@ class Sweep(Engine):
         except TooWide:
             names = ", ".join(dict.fromkeys(part.name for part in self._deferred))
             raise Undecided(
-                f"too many states to {purpose} exactly, because of {names}; give more notes or a narrower range"
+                f"too many states to {purpose} exactly, because of {names}; "
+                "give more notes or a narrower range"
             ) from None
         return diagram
 
@@ -210,7 +211,7 @@ class Sweep(Engine):
 
 
 def supported_values(problem: Problem, clock: Clock) -> list[Ints] | None:
-    """The values of each variable that the plain bans leave; None if they leave none, or that is not quick to tell."""
+    """The values that the plain bans leave each variable; None if there are none, or no quick answer."""
     diagram: Diagram | None = Diagram.free([np.arange(variable.size) for variable in problem.variables])
     bans = [pattern for pattern in problem.patterns if pattern.hard and not pattern.counts]
     try:
@@ -221,7 +222,7 @@ def supported_values(problem: Problem, clock: Clock) -> list[Ints] | None:
                 ).diagram
     except TooWide:
         return None
-    return diagram and [np.unique(layer.values).astype(np.int64) for layer in diagram.layers]
+    return [np.unique(layer.values).astype(np.int64) for layer in diagram.layers] if diagram else None
 
 
 def total_costs(problem: Problem, solutions: Sequence[Values]) -> list[int]:

@@ -24,13 +24,20 @@ from discant.problem import (
 )
 
 MOST_CELLS = 3_000_000
+MOST_COUNTED = 100
+"""A total needs a state for each value up to its limit, and without a limit it has no end of them."""
 _NEVER = 2**60
 
 
 def tabulate(problem: Problem, patterns: Sequence[Pattern]) -> Automaton | None:
     """An automaton that does what the patterns do, or None if they are not that simple."""
-    if any((pattern.edges[:, SOURCE] != ALWAYS).any() for pattern in patterns):
-        return None
+    for pattern in patterns:
+        if (
+            pattern.limit is None
+            or pattern.limit > MOST_COUNTED
+            or (pattern.edges[:, SOURCE] != ALWAYS).any()
+        ):
+            return None
     counters = Counters(problem, patterns)
     effects, columns = _effects(problem, patterns, counters)
     machine = _explored(counters, effects, len(patterns))
@@ -51,7 +58,7 @@ def tabulate(problem: Problem, patterns: Sequence[Pattern]) -> Automaton | None:
 
 
 def _effects(problem: Problem, patterns: Sequence[Pattern], counters: Counters) -> tuple[Ints, list[Ints]]:
-    """The distinct things that a value does to totals and gauges, as columns, and which of them each value does."""
+    """The distinct effects on totals and gauges, as columns, and which of them each value has."""
     edges = np.concatenate([pattern.edges for pattern in patterns])
     owners = np.repeat(np.arange(len(patterns)), [len(pattern.edges) for pattern in patterns])
     order = np.argsort(edges[:, VARIABLE])

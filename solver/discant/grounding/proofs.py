@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from discant.clock import Clock
 from discant.grounding.formulas import FALSE, TRUE, Formulas
 from discant.grounding.view import View
+from discant.music.score import Note
 from discant.music.setting import Setting
 from discant.prolog.scores import Timeline, patience_for, setting_facts
 from discant.prolog.worker import Worker
@@ -58,7 +59,7 @@ class Grounding:
         score = view.score
         known = [(note.onset, voice, note) for voice, note in score.in_order() if voice not in view.voices]
         slots = [(slot.onset, slot.voice.number, variable) for variable, slot in enumerate(view.slots)]
-        roster = sorted([*known, *slots], key=lambda entry: entry[:2])
+        roster: list[tuple[Fraction, int, Note | int]] = sorted([*known, *slots], key=lambda entry: entry[:2])
         self._variables = {n: what for n, (_, _, what) in enumerate(roster) if isinstance(what, int)}
         self.known_bars = {
             n: score.bar_at(at) for n, (at, _, _) in enumerate(roster) if n not in self._variables
@@ -88,10 +89,13 @@ class Grounding:
                 for number, variable in self._variables.items()
                 if (slot := self.view.slots[variable]).voice is voice
             ]
+            spans = [
+                [s.rest, *timeline.span(s.onset, s.end, s.opens, s.closes)] for s in voice.shapes.values()
+            ]
             voices.append({
                 "voice": voice.number,
                 "pitches": [pitch.atom for pitch in voice.pitches],
-                "shapes": [[s.rest, *timeline.span(s.onset, s.end, s.opens, s.closes)] for s in voice.shapes.values()],
+                "shapes": spans,
                 "slots": [slot for slot in slots if len(slot) > 1],
             })  # fmt: skip
         return voices

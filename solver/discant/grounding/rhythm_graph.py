@@ -109,7 +109,7 @@ def _stretches(
 def _events(
     stretches: list[_Stretch], start: _Place
 ) -> Iterator[tuple[Fraction, bool, Pitch | None, list[_Place]]]:
-    """The notes or rests that can begin at a place: length, whether a rest, given pitch and the places after."""
+    """The notes or rests that can begin at a place: length, whether a rest, given pitch, places after."""
     rest = start[1][0].kind == "rest"
     pending: list[tuple[_Place, Fraction, Pitch | None]] = [(start, Fraction(0), None)]
     seen = set()

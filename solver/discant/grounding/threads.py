@@ -68,7 +68,7 @@ class Layout:
         ]
 
     def starts(self, voice: OpenVoice, shapes: int, distance: int) -> set[int]:
-        """Where a chain may begin, `distance` notes before one of `shapes`; -k is k notes before the voice."""
+        """Where a chain may begin, `distance` notes before one of `shapes`; -k lies before the voice."""
         of_shape, places = self.variable_of_shape[voice.number], set()
         while shapes:
             lowest = shapes & -shapes

@@ -89,7 +89,7 @@ class View:
         return np.where(slot.shape == ABSENT, slot.voice.silence, slot.pitch)
 
     def structure(self, voice: OpenVoice) -> Automaton:
-        """Accepts the values that make one line. A state is a node of the rhythm graph and the latest pitch."""
+        """Accepts the values that make one line. A state is a rhythm graph's node and the latest pitch."""
         steps, nodes, width = {}, [0], voice.width
         pitches = np.roll(np.arange(width), 1)  # puts silence in state 0
         state_of = np.argsort(pitches)

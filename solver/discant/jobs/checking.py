@@ -102,7 +102,7 @@ def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet)
 
 
 def _verdicts(
-    weight: object, rows: list[tuple[str, str | float, list[int]]]
+    weight: str | float, rows: list[tuple[str, str | float, list[int]]]
 ) -> Iterator[tuple[Severity, Fraction, list[int]]]:
     if rows[0][0] == "at_most":
         if len(rows) > int(rows[0][1]):
@@ -111,7 +111,7 @@ def _verdicts(
                 ("error", Fraction(0), ids)
                 if weight in ("written", "hard")
                 else ("warning", Fraction(weight), ids)
-            )  # type: ignore[arg-type]
+            )
         return
     for kind, amount, ids in rows:
         if kind == "forbid":

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from discant.errors import InputError, suggestion
 from discant.jobs.sources import ScoreSource, read_score
@@ -70,7 +70,7 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
     scale = _scale(options.scale, rules)
     facts = [*_mode_facts(worker, options, score.key), *scale_facts(scale)]
     unknown = [n for n, voice in enumerate(score.voices, 1) if voice.unknowns]
-    request = {
+    request: dict[str, Any] = {
         "score": Timeline(score).score_json(enumerate(score.in_order())),
         "open": sorted(unknown, key=lambda n: -score.voices[n - 1].unknowns),
     }
@@ -82,9 +82,8 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
     species = [asked.get(n) or v.species or species[n - 1] for n, v in enumerate(score.voices, 1)]
     ranges = {}
     for number, voice in enumerate(score.voices, 1):
-        declared = rules.declared.get(("range", number)) or (
-            number in others and rules.declared.get(("range", 0))
-        )
+        general = rules.declared.get(("range", 0), []) if number in others else []
+        declared = rules.declared.get(("range", number), general)
         if options.range and number in others:
             ranges[number] = _range(worker, options.range)
         elif voice.range or declared:

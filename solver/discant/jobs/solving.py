@@ -160,8 +160,8 @@ def _drawn(problem: Problem, engine: Engine, count: int, seed: int) -> Iterator[
         yield Found(cost, values, proved=False)
 
 
-def _solutions(found: Iterator[Found], result: Result, task: Task, problem: Problem, view: View, options: Options,
-               clock: Clock) -> Iterator[Solution]:  # fmt: skip
+def _solutions(found: Iterator[Found], result: Result, task: Task, problem: Problem, view: View,
+               options: Options, clock: Clock) -> Iterator[Solution]:  # fmt: skip
     """The engine's solutions as scores. It records in `result` how the search goes."""
     try:
         for cost, values, proved in found:

@@ -57,7 +57,7 @@ class Task:
         )
 
     def problem(self, clock: Clock, model: StyleModel | None) -> tuple[Problem, View]:
-        """The whole problem, and the view that reads its solutions. Values that no solution has are left out."""
+        """The whole problem, less values that no solution has, and the view that reads its solutions."""
         compiler = Compiler(self.grounding, clock)
         hard = self._compiled_bans(compiler)
         if domains := supported_values(hard, clock):
@@ -132,7 +132,8 @@ def _free_voice(score: Score, species: int) -> Voice:
     odd = [n for n in notes if n.onset % length or (n.duration != length and n is not notes[-1])]
     if odd and species > 1:
         raise InputError(
-            f"bar {score.bar_at(odd[0].onset)}: species {species} needs a cantus with one note to each bar of {score.metre}"
+            f"bar {score.bar_at(odd[0].onset)}: species {species} needs a cantus "
+            f"with one note to each bar of {score.metre}"
         )
     copied = notes if odd else [note for note in notes[-1:] if note.duration != length]
     spans = dict.fromkeys((note.onset, note.duration) for note in copied)

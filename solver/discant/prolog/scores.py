@@ -29,7 +29,10 @@ class Timeline:
     def score_json(self, notes: Iterable[tuple[int, tuple[int, Note]]]) -> dict[str, object]:
         """The score with these notes, each given as (id, (voice, note))."""
         score = self.score
-        onsets = [[each.onset for each in (*voice.notes, *voice.free_bars)] or [0] for voice in score.voices]
+        onsets = [
+            [note.onset for note in voice.notes] + [bar.onset for bar in voice.free_bars] or [Fraction(0)]
+            for voice in score.voices
+        ]
         limits = [(min(times), max(times)) for times in onsets]
         rows = []
         for number, (voice, note) in notes:
