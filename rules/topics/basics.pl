@@ -36,6 +36,10 @@ opposite(down, up).
 % A to B is a leap of a fourth or more.
 wide_leap(A, B) :- steps(A, B, Steps), abs(Steps) >= 3.
 
+% The bar in which the cantus reaches its last note, which may be held for several.
+final_bar(Bar) :- cantus(N), last_note(N), bar(N, Bar).
+final_bar(Bar) :- \+ cantus(_), bars(Bar).
+
 % Lengths and beats as in 4/4: a bar has two half notes, or three in triple time.
 quarter_length(Quarter) :-
     metre(Beats/_), bar_length(Bar),

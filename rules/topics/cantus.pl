@@ -40,3 +40,12 @@ avoid(cantus_licence, 6, [N]) :- voices(1), firm(N), ( ficta(N, _) ; next(Before
 message(cantus_licence, "{1} is an accidental or a repeated note, which a cantus does without.").
 breaks(cantus_licence, "D4 F4 F4 E4 D4").
 keeps(cantus_licence, "D4 F4 G4 E4 D4").
+
+%!  cantus_arch
+%   A cantus by itself is best with its peak well inside: it has room to rise, and to fall.
+prefer(cantus_arch, 2, [N]) :-
+    voices(1), bars(Bars), Bars >= 7, firm(N), bar(N, Bar), 3 * Bar > Bars, Bar =< Bars - 3, climax(N),
+    \+ ( next(Before, N), next(Earlier, Before), climax(Earlier) ).
+
+breaks(cantus_arch, "D4 E4 F4 A4 G4 E4 D4").
+keeps(cantus_arch, "D4 A4 G4 F4 G4 E4 D4").

@@ -95,7 +95,7 @@ keeps(accented_leap, "A4/4 F4/4 G4/4 A4/4 | G4; D4 C4").
 %!  repeated_note
 %   First species may repeat a note now and then, and fifth species may anticipate one.
 avoid(repeated_note, Cost, [A, B]) :-
-    in_species(A, [1, 5]), next(A, B), steps(A, B, 0),
+    in_species(A, [1, 5]), next(A, B), interval(A, B, p1),
     ( in_species(A, [1]) ; anticipates(A) ),
     ( next(Before, A), steps(Before, A, 0) -> Cost = 6 ; Cost = 2.5 ).
 
@@ -104,6 +104,7 @@ anticipates(N) :- in_species(N, [5]), quarter(N), \+ accented(N), next(Before, N
 message(repeated_note, "{1} is repeated.").
 breaks(repeated_note, "A4 A4; D4 F4").
 keeps(repeated_note, "A4 G4; D4 E4").
+keeps(repeated_note, "C5 C#5; F4 E4").
 
 %!  restruck_note
 %   Outside first species, a note is not struck twice in a row, except as an anticipation.

@@ -18,10 +18,11 @@ forbid(early_leading_note, [N]) :-
     \+ in_cadence(N),
     \+ ( degree(N, 6, 1), next(N, Leading), in_cadence(Leading) ).
 
-in_cadence(N) :- bars(Last), bar(N, Bar), Bar >= Last - 1.
+in_cadence(N) :- final_bar(Last), bar(N, Bar), Bar >= Last - 1.
 
 message(early_leading_note, "{1} is raised before the final cadence.").
 breaks(early_leading_note, "D5 C#5 D5 B4 C#5 D5; D4 E4 F4 G4 E4 D4", [mode(d, dorian)]).
+keeps(early_leading_note, "D5 B4 C#5 D5~ D5; D4 G4 E4 D4~ D4").
 keeps(early_leading_note, "D5 C5 D5 B4 C#5 D5; D4 E4 F4 G4 E4 D4", [mode(d, dorian)]).
 
 %!  raised_sixth

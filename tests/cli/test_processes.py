@@ -55,7 +55,7 @@ def test_progress_shows_and_ctrl_c_leaves_no_process(busy, rule_file):
 
 
 def test_the_prompt_recalls_goals_of_an_earlier_run(tmp_path):
-    for keys in (b"midi(c4, M)\n", b"\x1b[A\n"):
+    for keys in (b"midi(c4, M)\n", b"\x1b[A\x1b[A\n"):
         process, terminal = on_a_terminal("query", XDG_STATE_HOME=str(tmp_path), TERM="xterm")
         read_until(terminal, "?- ")
         os.write(terminal, keys)

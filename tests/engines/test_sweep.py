@@ -77,8 +77,8 @@ def test_cpsat_takes_over_when_the_beam_finds_nothing(monkeypatch, rule_file):
         "rules": rule_file("forbid(twice, [A, B]) :- note(A), note(B), A @< B, steps(A, B, 0)."),
         "top": 1,
     }
-    assert discant.solve("? ? ? ? ? ?", engine="sweep", **options).status == "unknown"
-    assert discant.solve("? ? ? ? ? ?", **options).status == "optimal"
+    assert discant.solve("? ? ? ?", engine="sweep", **options).status == "unknown"
+    assert discant.solve("? ? ? ?", **options).status == "optimal"
 
 
 def test_colliding_hashes_never_merge_different_states(monkeypatch):

@@ -87,7 +87,7 @@ def test_what_is_written_reads_back(seed):
     chance = random.Random(seed)
     events = [
         chance.choice(["C4", "F#4", "Bb3", "[C4 E4]", "r", "?"])
-        + chance.choice(["/1", "/2", "/2.", "/4", "/8..", "/12", "/20"])
+        + chance.choice(["/1", "/2", "/2.", "/4", "/8..", "/12", "/6"])
         for _ in range(20)
     ]
     score = parse_score(

@@ -9,6 +9,7 @@ from discant.music.pitch import NAME, Pitch, parse_range
 from discant.music.score import COMMON_TIME, MOST_NOTES, MOST_VOICES, FreeBar, Metre, Note, Score, Voice
 
 CLEFS = ("treble", "soprano", "mezzo", "alto", "tenor", "baritone", "bass", "treble8")
+SHORTEST = 256
 _HEADER = re.compile(r"\s*(title|metre|meter|time|key|mode)\s*[:=](.*)", re.IGNORECASE)
 _TOKEN = re.compile(r"\|[|\]]*|~|\[[^\]|]*\][^\s,|~]*|[^\s,|~]+")
 _EVENT = re.compile(r"(?P<what>\[.*\]|[^/.]+)(?:/(?P<value>[0-9]{1,3}))?(?P<dots>\.{0,3})")
@@ -144,7 +145,7 @@ class _VoiceReader:
         if not event:
             raise InputError(f"cannot read {token!r}; write a note like C#4/2, a rest like r/2, or ?")
         value = int(event["value"] or 1)
-        if not 1 <= value <= 64:
+        if not 1 <= value <= SHORTEST:
             raise InputError(f"{token!r} has no such length; /2 is a half note and /32 a thirty-second")
         duration = Fraction(4, value) * (2 - Fraction(1, 2 ** len(event["dots"])))
         pitches = _parse_pitches(event["what"])

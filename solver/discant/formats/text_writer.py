@@ -6,12 +6,13 @@ from functools import cache
 from itertools import groupby, pairwise
 
 from discant.errors import InputError
+from discant.formats.text_reader import SHORTEST
 from discant.music.score import COMMON_TIME, Score, Voice
 
 _LENGTHS = {
     Fraction(4, value) * stretch: (f"/{value}" if value > 1 else "") + dots
     for dots, stretch in (("..", Fraction(7, 4)), (".", Fraction(3, 2)), ("", Fraction(1)))
-    for value in range(1, 65)
+    for value in range(1, SHORTEST + 1)
     if not dots or value.bit_count() == 1
 }
 

@@ -154,7 +154,8 @@ def _labelled(score: Score, setting: Setting) -> Score:
         else replace(voice, name="" if voice.is_cantus else voice.name, species=setting.species[number - 1])
         for number, voice in enumerate(score.voices, 1)
     ]
-    voices = [replace(voice, name=voice.name or "counterpoint") for voice in voices]
+    unnamed = "counterpoint" if len(voices) > 1 else "melody"
+    voices = [replace(voice, name=voice.name or unnamed) for voice in voices]
     return replace(
         score, voices=tuple(voices), key=setting.key, sharps=None if setting.scale else setting.sharps
     )

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# A wheel and a git+file install of the latest commit both solve from outside the checkout.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+git clone --quiet "$root" source
+uv build --quiet --wheel --out-dir wheel source
+rm -rf source
+
+for package in wheel/*.whl "git+file://$root"; do
+  uv venv --quiet --clear --python '>=3.11' environment
+  uv pip install --quiet --python environment "$package"
+  environment/bin/discant solve fux_dorian --species 4 --rules palestrina -o best.musicxml | grep "proved best"
+  environment/bin/discant check best.musicxml --rules palestrina | grep "^0 errors"
+done

@@ -1,0 +1,65 @@
+"""Runs the examples in the README and the docs.
+
+A `console` block holds commands and their output, in which ... stands for anything. A `pycon` block is a
+doctest. A block whose first line names a file, as in ```prolog house.pl, is saved under that name.
+"""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import discant
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if any(kind in ("console", "pycon") for kind, _, _ in blocks(page))],
+    ids=lambda page: str(page.relative_to(ROOT)),
+)
+def test_examples_give_what_the_page_shows(page, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "110")
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    names = {}
+    for kind, name, text in blocks(page):
+        if name:
+            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).write_text(text, encoding="utf-8")
+        elif kind == "pycon":
+            test, report = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0), []
+            doctest.DocTestRunner(optionflags=FLAGS).run(test, out=report.append, clear_globs=False)
+            assert not report, "".join(report)
+            names = test.globs
+        elif kind == "console":
+            for line, expected in re.findall(r"^\$ (?:\./run )?discant (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
+                _, output, complaints = command(*shlex.split(line))
+                shown = output + complaints
+                assert doctest.OutputChecker().check_output(expected, shown, FLAGS), f"{line}\n{shown}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_covers_the_vocabulary():
+    exported = re.search(r"module\(vocabulary,(.*?)\]\)", (ROOT / "kb/vocabulary.pl").read_text(), re.DOTALL)[1]
+    page = (ROOT / "docs/vocabulary.md").read_text(encoding="utf-8")
+    assert [name for name in re.findall(r"(\w+)/\d", exported) if f"`{name}(" not in page] == []
+
+
+def test_the_python_page_covers_the_functions():
+    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    assert [name for name in discant.__all__ if name.islower() and f"`{name}(" not in page] == []
