@@ -1,6 +1,6 @@
 :- module(score,
-          [ load_score/1, clear_score/0, set/1, setting/1, span_from_json/2,
-            index_note/4, known/4, near/3, is_note/1, chord_mate/2,
+          [ load_score/1, clear_score/0, set/1, forget_setting/0, setting/1, span_from_json/2,
+            index_note/4, known/4, measure/3, near/3, is_note/1, chord_mate/2,
             note_in/2, next/2, together/2, sounding/3, moment/1,
             timed/3, pitched/3, related/4, extreme/3
           ]).
@@ -25,22 +25,32 @@ grounder/unknowns.pl gives the same nine for a score with unknowns.
     follows/2,      % Id, Id
     in_stretch/3,   % Stretch, Id, Voice
     onset_of_some/1,
+    measure/3,      % Bar, the length that counts as a quarter in it, how many of those go from accent to accent
     bound/3.        % Voice, highest or lowest, Pitch
 
 :- meta_predicate timed(2, +, ?), pitched(2, +, ?), related(3, +, +, ?).
 
 clear_score :-
     forall(member(Fact, [ setting(_), known(_, _, _, _), follows(_, _), in_stretch(_, _, _),
-                          onset_of_some(_), bound(_, _, _) ]),
+                          onset_of_some(_), measure(_, _, _), bound(_, _, _) ]),
            retractall(Fact)).
 
 set(Fact) :- assertz(setting(Fact)).
 
+% What settle/2 has set.
+forget_setting :-
+    forall(member(Fact, [cantus(_), counterpoints(_), species(_, _), mode(_, _), scale(_), range(_, _, _)]),
+           retractall(setting(Fact))).
+
 %!  load_score(+Json)
-%   Replaces the score. Times arrive as whole numbers of ticks.
+%   Replaces the score. Times arrive as whole numbers of ticks, and the notes as
+%   the text of one list, which Prolog reads far faster than it does JSON.
 load_score(Json) :-
     clear_score,
-    _{ticks: Ticks, voices: Voices, metre: [Count, Unit], bars: Bars, notes: Notes} :< Json,
+    _{ticks: Ticks, voices: Voices, metres: Metres, bars: Bars, notes: Text} :< Json,
+    term_string(Notes, Text),
+    Metres = [[_, _, Count, Unit] | _],
+    forall(member([First, Last | Metre], Metres), add_measures(First, Last, Metre)),
     Length is 4 * Count rdiv Unit,
     maplist(set, [ticks(Ticks), voices(Voices), metre(Count/Unit), bar_length(Length), bars(Bars)]),
     forall(member([Id, Voice, Pitch | Time], Notes), add_note(Id, Voice, Pitch, Time)),
@@ -48,6 +58,11 @@ load_score(Json) :-
     findall(Onset, known(_, _, span(Onset, _, _, _, _, _, _), _), Onsets),
     sort(Onsets, Moments),
     forall(member(Moment, Moments), assertz(onset_of_some(Moment))).
+
+add_measures(First, Last, [Beats, Unit]) :-
+    ( memberchk(Beats, [3, 9]) -> Count = 6 ; Count = 4 ),
+    ( Beats/Unit == 4/2 -> Quarter = 1 ; Quarter is 4 * Beats rdiv Unit rdiv Count ),
+    forall(between(First, Last, Bar), assertz(measure(Bar, Quarter, Count))).
 
 quarters(Ticks, Quarters) :- setting(ticks(PerQuarter)), Quarters is Ticks rdiv PerQuarter.
 
@@ -72,7 +87,7 @@ stretch(From, To, Stretch) :-
 
 index_voice(Voice) :-
     forall(( known(A, Voice, span(_, End, _, _, _, _, _), _),
-             near(End, End, Near), member(B-Voice, Near),
+             Stretch is floor(End) div 4, in_stretch(Stretch, B, Voice),
              known(B, _, span(End, _, _, _, _, _, _), _)
            ),
            assertz(follows(A, B))),

@@ -119,7 +119,7 @@ answer(query, Request, Rows) :-
     maplist(maplist(shown_binding), Answers, Rows).
 
 load_setting(Request) :-
-    load_score(Request.score),
+    ( get_dict(score, Request, Score) -> load_score(Score) ; forget_setting ),
     maplist(given, Request.given, Given),
     settle(Given, Request.open).
 

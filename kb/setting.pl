@@ -16,7 +16,8 @@ Each is taken from the user where given, and otherwise read from the notes.
 %!  settle(+Given, +Open)
 %   Completes the loaded score's setting. Given lists what the user said, as
 %   cantus(V), species(V, S), mode(Final, Name), scale(Names) and
-%   range(V, Low, High); Final or Name may be unbound. Open lists the voices
+%   range(V, Low, High); Final or Name may be unbound. It may add what the file
+%   hints at: signature(Sharps) and hint(Final, Name). Open lists the voices
 %   with unknowns, those with most first; an unknown note has the pitch `?`.
 settle(Given, Open) :-
     setting(voices(Count)), numlist(1, Count, Voices),
@@ -31,7 +32,7 @@ settle(Given, Open) :-
            )),
     ignore(memberchk(mode(Final, Mode), Given)),
     guide(Guide),
-    guess_mode(Guide, Open, Final, Mode),
+    guess_mode(Guide, Open, Given, Final, Mode),
     set(mode(Final, Mode)),
     forall(( member(Fact, Given), ( Fact = scale(_) ; Fact = range(_, _, _) ) ), set(Fact)).
 
@@ -97,9 +98,8 @@ guess_species(Voice, _, Species) :-
 subset_of(All, Some) :- subset(Some, All).
 
 kind_of_note(span(Onset, End, Bar, Beat, LastBar, _, false), Bar, Kind) :-
-    setting(bar_length(Length)), setting(metre(Count/_)),
-    ( memberchk(Count, [3, 9]) -> Beats = 3 ; Beats = 2 ),
-    Halves is (End - Onset) * Beats rdiv Length,
+    measure(Bar, Quarter, Count), Length is Quarter * Count,
+    Halves is (End - Onset) rdiv (2 * Quarter),
     (   Beat == 1, End - Onset >= Length -> Kind = whole
     ;   LastBar > Bar, Halves == 2 -> Kind = tie
     ;   LastBar > Bar -> Kind = other
@@ -112,8 +112,8 @@ kind_of_note(span(Onset, End, Bar, Beat, LastBar, _, false), Bar, Kind) :-
                 *             MODE             *
                 *******************************/
 
-guess_mode(_, _, Final, Mode) :- nonvar(Final), nonvar(Mode), !.
-guess_mode(Guide, Open, Final, Mode) :-
+guess_mode(_, _, _, Final, Mode) :- nonvar(Final), nonvar(Mode), !.
+guess_mode(Guide, Open, Given, Final, Mode) :-
     line(Guide, Pitches),
     (   nonvar(Final) -> true
     ;   ( known(_, Guide, span(_, _, _, _, _, _, true), Last), is_pitch(Last) ; Pitches = [Last | _] )
@@ -121,49 +121,75 @@ guess_mode(Guide, Open, Final, Mode) :-
     ;   ( var(Mode) -> Final = d ; once(signature(Final, Mode, 0)) )
     ),
     (   nonvar(Mode) -> true
-    ;   findall(rank(Misfits, Unknown, Signs)-Name,
+    ;   findall(rank(Misfits, Unknown, Rarity)-Name,
                 ( member(Name, [dorian, phrygian, lydian, mixolydian, aeolian, ionian]),
                   misfits(Pitches, Final, Name, Misfits),
                   ( \+ memberchk(Guide, Open), famous(Pitches, Name) -> Unknown = 0 ; Unknown = 1 ),
-                  ( signature(Final, Name, Sharps) -> Signs is abs(Sharps) ; Signs = 9 )
+                  rarity(Final, Name, Rarity)
                 ),
                 Ranked),
-        keysort(Ranked, [rank(Least, _, Signs)-Plainest | Rest]),
+        keysort(Ranked, [rank(Least, _, Rarity)-Plainest | Rest]),
         findall(Name, member(rank(Least, _, _)-Name, Rest), Rivals),
-        heard_mode(Guide, Final, Plainest, Signs, Rivals, Mode)
+        (   written_mode(Given, Pitches, Final, [Plainest | Rivals], Mode) -> true
+        ;   heard_mode(Guide, Final, Plainest, Rarity, Rivals, Mode)
+        )
+    ).
+
+% Untransposed modes are the likeliest, then G dorian, and then the major and minor keys.
+rarity(Final, Mode, Rarity) :-
+    (   signature(Final, Mode, 0) -> Rarity = 0
+    ;   Final-Mode == g-dorian -> Rarity = 1
+    ;   memberchk(Mode, [ionian, aeolian]) -> Rarity = 2
+    ;   signature(Final, Mode, Sharps) -> Rarity is 3 + abs(Sharps)
+    ;   Rarity = 12
     ).
 
 misfits(Pitches, Final, Mode, Misfits) :-
-    aggregate_all(sum(Weight),
-                  ( member(Pitch, Pitches), standing(Final, Mode, Pitch, Standing),
+    msort(Pitches, Sorted), clumped(Sorted, Counts),
+    aggregate_all(sum(Weight * Count),
+                  ( member(Pitch-Count, Counts), standing(Final, Mode, Pitch, Standing),
                     memberchk(Standing-Weight, [foreign-3, cadence-1, anywhere-1])
                   ),
                   Misfits).
 
+% A file's key holds when the music ends on it and nearly all fits it. Its signature chooses among modes that fit.
+written_mode(Given, Pitches, Final, _, Mode) :-
+    memberchk(hint(Final, Mode), Given), mode_name(Mode),
+    misfits(Pitches, Final, Mode, Misfits), length(Pitches, Notes), 4 * Misfits =< Notes.
+written_mode(Given, _, Final, Fitting, Mode) :-
+    memberchk(signature(Sharps), Given), Sharps =\= 0,
+    member(Mode, Fitting), signature(Final, Mode, Sharps).
+
 % A cantus seldom has all seven degrees. The other voices choose among the modes
 % that fit it, but a single stray accidental does not transpose a natural mode.
-heard_mode(Guide, Final, Plainest, Signs, Rivals, Mode) :-
+% Early leading notes make a minor key of an aeolian mode with several sharps or flats.
+heard_mode(Guide, Final, Plainest, Rarity, Rivals, Mode) :-
     setting(bars(Bars)),
     findall(Pitch-Early,
             ( known(_, Voice, span(_, _, Bar, _, _, _, _), Pitch), Voice \== Guide,
               ( Bar < Bars - 2 -> Early = true ; Early = false )
             ),
-            Notes),
+            All),
+    msort(All, Sorted), clumped(Sorted, Notes),
     strays(Notes, Final, Plainest, Strays),
-    ( Signs =:= 0 -> Margin = 1 ; Margin = 0 ),
-    (   aggregate_all(min(Count, Name), ( member(Name, Rivals), strays(Notes, Final, Name, Count) ),
+    ( Rarity =:= 0 -> Margin = 1 ; Margin = 0 ),
+    (   memberchk(aeolian, [Plainest | Rivals]), signature(Final, aeolian, Sharps), abs(Sharps) >= 2
+    ->  append(Rivals, [minor], Others)
+    ;   Others = Rivals
+    ),
+    (   aggregate_all(min(Count, Name), ( member(Name, Others), strays(Notes, Final, Name, Count) ),
                       min(Fewest, Rival)),
         Fewest + Margin < Strays
     ->  Mode = Rival
     ;   Mode = Plainest
     ).
 
-strays(Notes, Final, Mode, Count) :-
-    aggregate_all(count,
-                  ( member(Pitch-Early, Notes), standing(Final, Mode, Pitch, Standing),
+strays(Notes, Final, Mode, Strays) :-
+    aggregate_all(sum(Count),
+                  ( member((Pitch-Early)-Count, Notes), standing(Final, Mode, Pitch, Standing),
                     ( Standing == foreign ; Standing-Early == cadence-true )
                   ),
-                  Count).
+                  Strays).
 
                 /*******************************
                 *     PITCHES TO CHOOSE FROM   *

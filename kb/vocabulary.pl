@@ -1,6 +1,7 @@
 :- module(vocabulary,
           [ note/1, cantus/1, counterpoint/1, voice/2,
             onset/2, duration/2, bar/2, beat/2, strong/1, tied/1, first_note/1, last_note/1,
+            lasts/2, on_quarter/2, quarters_left/2,
             sounding/3, lowest/2, outer/1,
             pitch/2, midi/2, pitch_class/2,
             interval/3, simple_interval/3, steps/3, semitones/3, direction/3,
@@ -65,15 +66,29 @@ strong(N) :- given(N), timed(span_strong, N, true).
 tied(N) :- given(N), timed(span_tied, N, true).
 first_note(N) :- given(N), timed(span_opens, N, true).
 last_note(N) :- given(N), timed(span_closes, N, true).
+lasts(N, Quarters) :- given(N), timed(span_lasts, N, Quarters).
+on_quarter(N, Number) :- given(N), timed(span_quarter, N, Number).
+quarters_left(N, Quarters) :- given(N), timed(span_left, N, Quarters).
 
 span_onset(span(Onset, _, _, _, _, _, _), Onset).
 span_duration(span(Onset, End, _, _, _, _, _), Length) :- Length is End - Onset.
 span_bar(span(_, _, Bar, _, _, _, _), Bar).
 span_beat(span(_, _, _, Beat, _, _, _), Beat).
-span_tied(span(_, _, Bar, _, LastBar, _, _), true) :- LastBar > Bar.
 span_opens(span(_, _, _, _, _, Opens, _), Opens).
 span_closes(span(_, _, _, _, _, _, Closes), Closes).
-span_strong(span(_, _, _, Beat, _, _, _), true) :- ( Beat == 1 -> true ; Beat == 5, bar_length(8) ).
+span_strong(Span, true) :- span_quarter(Span, 1).
+span_tied(Span, true) :-
+    Span = span(_, _, Bar, _, LastBar, _, _),
+    ( LastBar > Bar -> true ; span_lasts(Span, Quarters), span_left(Span, Left), Quarters > Left ).
+
+% Counterpoint measures any bar as four quarters, or six in triple time, and a bar of 4/2 as two.
+span_lasts(span(Onset, End, Bar, _, _, _, _), Quarters) :-
+    measure(Bar, Quarter, _), Quarters is (End - Onset) rdiv Quarter.
+span_quarter(span(_, _, Bar, Beat, _, _, _), Number) :-
+    measure(Bar, Quarter, Count), Gone is (Beat - 1) rdiv Quarter,
+    Number is Gone - Count * floor(Gone rdiv Count) + 1.
+span_left(Span, Quarters) :-
+    span_bar(Span, Bar), measure(Bar, _, Count), span_quarter(Span, Number), Quarters is Count + 1 - Number.
 
 sounding(Voice, Time, N) :-
     ( var(Time) -> moment(Time) ; number(Time) ),
@@ -190,7 +205,10 @@ successive(L1, U1, L2, U2) :-
     ->  together(L2, U2), stays_or_moves(L1, L2), stays_or_moves(U1, U2), together(L1, U1)
     ;   together(L1, U1), stays_or_moves(L1, L2), stays_or_moves(U1, U2), together(L2, U2)
     ),
-    L1-U1 \== L2-U2.
+    (   L1 == L2 -> U1 \== U2
+    ;   U1 == U2 -> true
+    ;   onset(L2, Time), onset(U2, Time)
+    ).
 
 stays_or_moves(A, B) :- ( var(A) -> ( next(A, B) ; A = B ) ; ( A = B ; next(A, B) ) ).
 
@@ -212,9 +230,9 @@ resolution(Held, Against, Resolution) :-
     ).
 
 ornament(N, After) :-
-    timed(span_beat, N, Beat), integer(Beat), Beat mod 2 =:= 0,
-    (   duration(N, 1), next(N, After)
-    ;   duration(N, 1r2), next(N, Second), duration(Second, 1r2), next(Second, After)
+    on_quarter(N, Number), integer(Number), Number mod 2 =:= 0,
+    (   lasts(N, 1), next(N, After)
+    ;   lasts(N, 1r2), next(N, Second), lasts(Second, 1r2), next(Second, After)
     ).
 
 resolves(Held, Against, N) :- steps(Held, N, -1), meets(N, Against), consonant(N, Against).

@@ -11,4 +11,3 @@
 :- extends('topics/rhythm.pl').
 :- extends('topics/cadence.pl').
 :- extends('topics/cantus.pl').
-:- most_voices(2).

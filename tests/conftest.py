@@ -2,6 +2,8 @@ import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+from pathlib import Path
+
 import pytest
 
 from corpora import fux_solutions
@@ -34,3 +36,13 @@ def command(capsys):
 @pytest.fixture(scope="session")
 def fux():
     return fux_solutions() or pytest.skip("DISCANT_CORPORA does not name the folder with fux/solutions.json")
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    return Path(os.environ.get("DISCANT_CORPORA") or pytest.skip("DISCANT_CORPORA names no folder"))
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))

@@ -19,7 +19,9 @@ FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
 def blocks(page):
-    return re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    return re.findall(
+        r"^```(\w+) ?(\S*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL
+    )
 
 
 @pytest.mark.parametrize(
@@ -42,7 +44,9 @@ def test_examples_give_what_the_page_shows(page, tmp_path, monkeypatch, command)
             assert not report, "".join(report)
             names = test.globs
         elif kind == "console":
-            for line, expected in re.findall(r"^\$ (?:\./run )?discant (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
+            for line, expected in re.findall(
+                r"^\$ (?:\./run )?discant (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE
+            ):
                 _, output, complaints = command(*shlex.split(line))
                 shown = output + complaints
                 assert doctest.OutputChecker().check_output(expected, shown, FLAGS), f"{line}\n{shown}"
@@ -55,7 +59,9 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_reference_covers_the_vocabulary():
-    exported = re.search(r"module\(vocabulary,(.*?)\]\)", (ROOT / "kb/vocabulary.pl").read_text(), re.DOTALL)[1]
+    exported = re.search(r"module\(vocabulary,(.*?)\]\)", (ROOT / "kb/vocabulary.pl").read_text(), re.DOTALL)[
+        1
+    ]
     page = (ROOT / "docs/vocabulary.md").read_text(encoding="utf-8")
     assert [name for name in re.findall(r"(\w+)/\d", exported) if f"`{name}(" not in page] == []
 

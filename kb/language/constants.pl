@@ -4,6 +4,7 @@
 :- use_module(library(occurs)).
 :- use_module('../modes').
 :- use_module('../pitch').
+:- use_module('../score', [is_note/1]).
 :- use_module(mistakes).
 
 /** <module> Catching constants that no vocabulary goal can ever match
@@ -40,7 +41,7 @@ signature(beat(any, time)).
 signature(ficta(sound, ficta)).
 
 fits(any, _).
-fits(sound, Term) :- is_pitch(Term).
+fits(sound, Term) :- ( is_pitch(Term) ; is_note(Term) ).
 fits(pitch, Term) :- is_pitch(Term).
 fits(interval, Term) :- is_interval(Term).
 fits(simple_interval, Term) :- example(simple_interval, Term).

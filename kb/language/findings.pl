@@ -57,7 +57,10 @@ finding(Head) :-
 %!  valid_proof(+Name, +Place, +Kind, +Amount, +Notes)
 valid_proof(Name, Place, Kind, Amount, Notes) :-
     largest_weight(Most),
-    (   \+ ( is_list(Notes), maplist(is_note, Notes) )
+    (   is_list(Notes), nth1(Index, Notes, Note), var(Note)
+    ->  mistake(Place, "the rule ~q gives no value to note ~d of its list; \c
+                        a variable gets none inside \\+ or forall", [Name, Index])
+    ;   \+ ( is_list(Notes), maplist(is_note, Notes) )
     ->  mistake(Place, "the rule ~q must give a list of notes, but gave ~W", [Name, Notes, [max_depth(6)]])
     ;   Kind == at_most, \+ ( integer(Amount), between(0, Most, Amount) )
     ->  mistake(Place, "the limit of ~q must be a whole number from 0, not ~q", [Name, Amount])

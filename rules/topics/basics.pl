@@ -40,14 +40,6 @@ wide_leap(A, B) :- steps(A, B, Steps), abs(Steps) >= 3.
 final_bar(Bar) :- cantus(N), last_note(N), bar(N, Bar).
 final_bar(Bar) :- \+ cantus(_), bars(Bar).
 
-% Lengths and beats as in 4/4: a bar has two half notes, or three in triple time.
-quarter_length(Quarter) :-
-    metre(Beats/_), bar_length(Bar),
-    ( memberchk(Beats, [3, 9]) -> Quarter is Bar rdiv 6 ; Quarter is Bar rdiv 4 ).
-
-lasts(N, Quarters) :- quarter_length(Quarter), duration(N, Length), Quarters is Length rdiv Quarter.
-on_quarter(N, Number) :- quarter_length(Quarter), beat(N, Beat), Number is (Beat - 1) rdiv Quarter + 1.
-
 quarter(N) :- lasts(N, 1).
 eighth(N) :- lasts(N, 1r2).
 accented(N) :- on_quarter(N, Number), memberchk(Number, [1, 3, 5]).

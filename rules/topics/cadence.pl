@@ -47,6 +47,25 @@ message(leap_to_final, "{1} does not reach the last note, {2}, by step.").
 breaks(leap_to_final, "A4 D5; F4 D4").
 keeps(leap_to_final, "C5 D5; F4 D4").
 
+%!  early_close
+%   The last bar but one should not give the cadence away, by going from the leading note to the final.
+avoid(early_close, 3, [A, B]) :-
+    in_species(A, [3, 5]), final_bar(Last), Before is Last - 1, bar(A, Before), leading_note(A),
+    next(A, B), steps(A, B, 1), \+ last_note(B).
+
+message(early_close, "{1} rises to {2} before the end, which gives the cadence away.").
+breaks(early_close, "C#5/4 D5/4 E5/4 C#5/4 | D5; E4 D4").
+keeps(early_close, "E5/4 D5/4 B4/4 C#5/4 | D5; E4 D4").
+
+%!  leap_into_cadence
+%   In quick notes, the last note but one is not reached by a wide leap.
+avoid(leap_into_cadence, 4, [A, B]) :-
+    in_species(Last, [3, 5]), last_note(Last), next(B, Last), quarter(B), next(A, B), wide_leap(A, B).
+
+message(leap_into_cadence, "{1} leaps to {2} just before the close.").
+breaks(leap_into_cadence, "A4/4 C5/4 A4/4 D5/4 | E5; F4 E4").
+keeps(leap_into_cadence, "A4/4 B4/4 C5/4 D5/4 | E5; F4 E4").
+
 %!  plain_cadence
 %   In fourth and fifth species the cadence is a suspension.
 avoid(plain_cadence, 8, [A]) :-

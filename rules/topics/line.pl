@@ -68,7 +68,8 @@ keeps(circling, "A4 G4 A4 B4 C5").
 %!  balanced_leap
 %   A leap that is approached and left by step, turning back, gives the line life.
 prefer(balanced_leap, Gain, [A, B]) :-
-    species(Voice, Species), memberchk(Species-Gain, [1-1.75, 2-1.75, 3-1.6, 4-1.5, 5-1.5]),
+    species(Voice, Species), memberchk(Species-Usual, [1-1.75, 2-1.75, 3-1.6, 4-1.5, 5-1.5]),
+    ( voices(1) -> Gain = 0.75 ; Gain = Usual ),
     voice(A, Voice), counterpoint(A),
     next(A, B), leap(A, B), moves(A, B, Way),
     next(B, C), step(B, C), \+ direction(B, C, Way),

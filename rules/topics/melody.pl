@@ -99,7 +99,10 @@ avoid(repeated_note, Cost, [A, B]) :-
     ( in_species(A, [1]) ; anticipates(A) ),
     ( next(Before, A), steps(Before, A, 0) -> Cost = 6 ; Cost = 2.5 ).
 
-anticipates(N) :- in_species(N, [5]), quarter(N), \+ accented(N), next(Before, N), steps(Before, N, -1).
+% A weak quarter, reached by a step down, that comes after a tie or before a longer note.
+anticipates(N) :-
+    in_species(N, [5]), quarter(N), \+ accented(N), next(Before, N), steps(Before, N, -1),
+    ( tied(Before) ; next(N, After), lasts(After, Quarters), Quarters > 1 ).
 
 message(repeated_note, "{1} is repeated.").
 breaks(repeated_note, "A4 A4; D4 F4").
@@ -113,4 +116,5 @@ forbid(restruck_note, [A, B]) :-
 
 message(restruck_note, "{1} is struck twice in a row.").
 breaks(restruck_note, "A4/2 A4/2 | G4; D4 E4").
+breaks(restruck_note, "r/2 A4/2 | D5/4 C5/4 C5/4 F4/4 | G4; D4 F4 E4").
 keeps(restruck_note, "r/2 A4/2~ | A4/4 G4/4 G4/2~ | G4/2 F#4/2 | G4; D4 B3 A3 G3").

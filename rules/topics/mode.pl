@@ -20,7 +20,7 @@ forbid(early_leading_note, [N]) :-
 
 in_cadence(N) :- final_bar(Last), bar(N, Bar), Bar >= Last - 1.
 
-message(early_leading_note, "{1} is raised before the final cadence.").
+message(early_leading_note, "{1} is raised before the final cadence, which a minor key would allow, but not this mode.").
 breaks(early_leading_note, "D5 C#5 D5 B4 C#5 D5; D4 E4 F4 G4 E4 D4", [mode(d, dorian)]).
 keeps(early_leading_note, "D5 B4 C#5 D5~ D5; D4 G4 E4 D4~ D4").
 keeps(early_leading_note, "D5 C5 D5 B4 C#5 D5; D4 E4 F4 G4 E4 D4", [mode(d, dorian)]).

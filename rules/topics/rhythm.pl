@@ -13,11 +13,10 @@ forbid(wrong_rhythm, [N]) :-
     ;   \+ fits(Species, N)
     ).
 
-short_of_a_bar(N) :- bar_length(Bar), duration(N, Length), Length < Bar.
-whole_bar(N) :- strong(N), bar_length(Bar), duration(N, Bar).
+short_of_a_bar(N) :- lasts(N, Quarters), quarters_left(N, Left), Quarters < Left.
+whole_bar(N) :- strong(N), lasts(N, Quarters), quarters_left(N, Quarters).
 half(N) :- lasts(N, 2), accented(N).
-syncope(N, Quarters) :- tied(N), lasts(N, Quarters), quarter_length(Quarter), bar_length(Bar),
-    on_quarter(N, Number), Number =:= Bar rdiv Quarter - 1.
+syncope(N, Quarters) :- quarters_left(N, 2), lasts(N, Quarters).
 
 fits(2, N) :- half(N) ; whole_bar(N), next(N, Last), last_note(Last).
 fits(3, N) :- quarter(N).
@@ -38,7 +37,7 @@ keeps(wrong_rhythm, "A4/4 B4/8 C5/8 D5/2~ | D5/2 C5/2 | D5; D4 E4 D4", [species(
 forbid(opening_rest, [N]) :-
     species(Voice, Species), voice(N, Voice), counterpoint(N), first_note(N), against(N, _),
     memberchk(Species-Rests, [1-[0], 2-[0, 2], 3-[0, 1], 4-[2], 5-[0, 1, 2]]),
-    \+ ( quarter_length(Quarter), member(Rest, Rests), Start is Rest * Quarter, onset(N, Start) ).
+    \+ ( bar(N, 1), on_quarter(N, Number), Rest is Number - 1, memberchk(Rest, Rests) ).
 
 message(opening_rest, "{1} does not enter after the rest that this species opens with.").
 breaks(opening_rest, "D5/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4", [species(4)]).

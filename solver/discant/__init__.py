@@ -9,32 +9,42 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from discant.errors import DiscantError, InputError, LimitReached, PrologMissing, RuleError
     from discant.formats.writing import write_score
-    from discant.jobs.checking import Finding, Report, check
-    from discant.jobs.querying import query
+    from discant.jobs.candidates import Candidate, why_not
+    from discant.jobs.checking import Checked, Finding, Report, check, check_all
+    from discant.jobs.converting import convert
+    from discant.jobs.querying import Answered, query, query_all
     from discant.jobs.reasons import Conflict
+    from discant.jobs.repairing import Change, Repair, repair
     from discant.jobs.rulebook import rules, try_examples
     from discant.jobs.solving import Result, Solution, count, solve
-    from discant.jobs.sources import read_score
+    from discant.jobs.sources import read_score, read_scores
     from discant.jobs.training import Training, train
     from discant.music.pitch import Pitch
     from discant.music.score import Note, PlacedNote, Score, Voice
+    from discant.pages.results import write_page
 
 __version__ = "0.1.0"
 __all__ = [
-    "Conflict", "DiscantError", "Finding", "InputError", "LimitReached", "Note", "Pitch", "PlacedNote",
-    "PrologMissing", "Report", "Result", "RuleError", "Score", "Solution", "Training", "Voice", "check",
-    "count", "query", "read_score", "rules", "solve", "train", "try_examples", "write_score",
+    "Answered", "Candidate", "Change", "Checked", "Conflict", "DiscantError", "Finding", "InputError",
+    "LimitReached", "Note", "Pitch", "PlacedNote", "PrologMissing", "Repair", "Report", "Result", "RuleError",
+    "Score", "Solution", "Training", "Voice", "check", "check_all", "convert", "count", "query", "query_all",
+    "read_score", "read_scores", "repair", "rules", "solve", "train", "try_examples", "why_not", "write_page",
+    "write_score",
 ]  # fmt: skip
 
 _HOMES = {
     "errors": ("DiscantError", "InputError", "LimitReached", "PrologMissing", "RuleError"),
     "formats.writing": ("write_score",),
-    "jobs.checking": ("Finding", "Report", "check"),
-    "jobs.querying": ("query",),
+    "jobs.checking": ("Checked", "Finding", "Report", "check", "check_all"),
+    "jobs.candidates": ("Candidate", "why_not"),
+    "jobs.converting": ("convert",),
+    "jobs.repairing": ("Change", "Repair", "repair"),
+    "pages.results": ("write_page",),
+    "jobs.querying": ("Answered", "query", "query_all"),
     "jobs.reasons": ("Conflict",),
     "jobs.rulebook": ("rules", "try_examples"),
     "jobs.solving": ("Result", "Solution", "count", "solve"),
-    "jobs.sources": ("read_score",),
+    "jobs.sources": ("read_score", "read_scores"),
     "jobs.training": ("Training", "train"),
     "music.pitch": ("Pitch",),
     "music.score": ("Note", "PlacedNote", "Score", "Voice"),

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from discant.jobs.settings import SettingOptions
 
 _SCORE = "notes typed in place, a file, - for standard input, or a cantus such as fux_dorian"
+_FORMATS = ".musicxml, .mxl, .mid, .txt, .json, .svg, .png or .html"
 _SETTING = ("rules", "species", "cantus_voice", "mode", "key", "meter", "scale", "range")
 
 
@@ -27,12 +28,41 @@ def parser() -> ArgumentParser:
 
     check = command("check", "report every broken rule")
     check.add_argument("scores", nargs="+", metavar="SCORE", help=f"{_SCORE}; or a folder")
+    _against(check)
+    check.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE|DIR/",
+        help="a page (.html), a gradebook (.csv), a marked score, or a folder of pages",
+    )
     _setting(check)
+
+    repair = command("repair", "change the fewest notes that leave no error")
+    repair.add_argument("score", metavar="SCORE", help=_SCORE)
+    repair.add_argument("--top", type=int, default=1, metavar="N", help="how many repairs (default 1)")
+    repair.set_defaults(all=False)
+    for add in (_against, _engine, _model, _output, _setting):
+        add(repair)
+
+    why_not = command("why-not", "say which notes can stand in a bar, and why the others cannot")
+    why_not.add_argument("score", metavar="SCORE", help=_SCORE)
+    why_not.add_argument("--bar", type=int, required=True, metavar="N")
+    why_not.add_argument("--beat", type=float, metavar="Q", help="only the note on this quarter, from 1")
+    why_not.add_argument("--voice", type=int, metavar="N", help="only this voice")
+    for add in (_texture, _time_limit, _setting):
+        add(why_not)
+
+    convert = command("convert", "write a score in another format; ? bars become an assignment")
+    convert.add_argument("score", metavar="IN", help=_SCORE)
+    convert.add_argument("output", metavar="OUT", help=_FORMATS)
+    _setting(convert)
 
     query = command("query", "ask the knowledge base; a prompt when there is no goal")
     query.add_argument("goal", nargs="?", metavar="GOAL", help='a Prolog goal, such as "interval(d4, X, p5)"')
     query.add_argument("--score", nargs="+", action="extend", default=[], help="the scores to ask about")
     query.add_argument("--count", action="store_true", help="print only the number of answers")
+    query.add_argument("--csv", action="store_true", help="print CSV")
+    query.add_argument("-o", "--output", metavar="FILE", help="save the answers as .csv or .json")
     _setting(query)
 
     rules = command("rules", "list a rule set, or show one rule's text and examples")
@@ -71,12 +101,9 @@ def _setting(sub: ArgumentParser) -> None:
 def _search(sub: ArgumentParser, writes: bool) -> None:
     """`count` takes the options of `solve`, so that one command line serves both."""
     sub.add_argument("score", metavar="SCORE", help=_SCORE)
-    sub.add_argument("--voices", type=int, metavar="N", help="how many voices in all (default 2)")
-    sub.add_argument("--below", action="store_true", help="write below the cantus")
-    sub.add_argument(
-        "--engine", default="auto", metavar="NAME", help="sweep, cpsat or backtrack (default: chosen)"
-    )
-    sub.add_argument("--time-limit", type=float, metavar="S", help="seconds (default 120; none with --all)")
+    sub.set_defaults(against=None)
+    _texture(sub)
+    _engine(sub)
     _setting(sub)
     add = sub.add_argument_group(
         "results" if writes else "accepted, but without effect on a count"
@@ -87,11 +114,40 @@ def _search(sub: ArgumentParser, writes: bool) -> None:
     add("--uniform", action="store_true", help="with --sample: all solutions equally likely")
     add("--seed", type=int, default=0, metavar="N", help="with --sample (default 0)")
     add("--all", action="store_true", help="stream every solution, best first")
-    add("--model", default="palestrina", metavar="FILE|none", help="the style model (default palestrina)")
+    _model(sub)
     if writes:
-        add(
-            "-o",
-            "--output",
-            metavar="FILE|DIR/",
-            help="save the best (.musicxml, .mid, .txt), all (.json), or each",
-        )
+        _output(sub)
+
+
+def _texture(sub: ArgumentParser) -> None:
+    sub.add_argument("--voices", type=int, metavar="N", help="how many voices in all (default 2)")
+    sub.add_argument("--below", action="store_true", help="write below the cantus")
+
+
+def _engine(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "--engine", default="auto", metavar="NAME", help="sweep, cpsat or backtrack (default: chosen)"
+    )
+    _time_limit(sub)
+
+
+def _time_limit(sub: ArgumentParser) -> None:
+    sub.add_argument("--time-limit", type=float, metavar="S", help="seconds (default 120; none with --all)")
+
+
+def _model(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "--model", default="palestrina", metavar="FILE|none", help="the style model (default palestrina)"
+    )
+
+
+def _output(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "-o", "--output", metavar="FILE|DIR/", help=f"{_FORMATS}; the page and JSON hold every result"
+    )
+
+
+def _against(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "--against", metavar="ASSIGNMENT", help="take the setting and the given notes from this score"
+    )

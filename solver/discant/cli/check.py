@@ -1,49 +1,50 @@
 """`discant check`."""
 
 from argparse import Namespace
+from collections import Counter
 from itertools import groupby
 
 from discant.cli.arguments import setting_options
-from discant.cli.terminal import bar_list, complain, plural, say, say_json
-from discant.errors import InputError
-from discant.formats.json_forms import Json, placed_json
-from discant.jobs.checking import Finding, Report, check
-from discant.jobs.sources import expand, name_of
+from discant.cli.marking import KINDS, check_json, save_marking
+from discant.cli.outputs import output_of
+from discant.cli.terminal import complain, progress_line, say, say_json
+from discant.formats.tables import aligned
+from discant.formats.wording import bar_list, plural
+from discant.jobs.batches import all_cores
+from discant.jobs.checking import Checked, Report, check_all
 
 
 def run_check(options: Namespace) -> int:
-    files: list[Json] = []
-    status = 0
-
-    def refuse(name: str, error: InputError) -> None:
-        nonlocal status
-        status = 2
-        files.append({"file": name, "error": str(error)})
-        complain(str(error))
-
-    for given in options.scores:
-        try:
-            sources = list(expand(given))
-        except InputError as error:
-            refuse(given, error)
-            continue
-        for source in sources:
-            try:
-                report = check(source, **setting_options(options))
-            except InputError as error:
-                refuse(name_of(source), error)
-                continue
-            status = max(status, int(bool(report.errors)))
-            files.append(_report_json(name_of(source), report))
-            if not options.json:
-                _show(name_of(source), report, first=len(files) == 1)
+    output = output_of(options.output, KINDS)
+    with progress_line() as progress:
+        files = list(
+            check_all(
+                *options.scores,
+                against=options.against,
+                processes=all_cores(),
+                progress=progress,
+                **setting_options(options),
+            )
+        )
+    for number, each in enumerate(files):
+        if not each.report:
+            complain(each.error)
+        elif not options.json:
+            _show(each.label, each.report, first=not number)
     if options.json:
-        say_json({"files": files})
-    return status
+        say_json(check_json(files))
+    elif len(files) > 1:
+        _summarise(files)
+    if output:
+        with progress_line() as progress:
+            save_marking(files, output, [options.against, options.rules], progress)
+    return max(int(bool(each.report.errors)) if each.report else 2 for each in files)
 
 
 def _show(name: str, report: Report, first: bool) -> None:
     say(f"{'' if first else chr(10)}{name}: {report.setting}")
+    for remark in report.score.remarks:
+        say(f"  note: {remark}")
     for finding in report.findings:
         by_voice = groupby(
             sorted(finding.notes, key=lambda note: (note.voice, note.onset)), lambda note: note.voice
@@ -51,26 +52,23 @@ def _show(name: str, report: Report, first: bool) -> None:
         notes = "; ".join(f"voice {voice}: {' '.join(str(n.pitch) for n in own)}" for voice, own in by_voice)
         say(f"  {bar_list(finding.bars)}: {finding.severity}: {finding.message}")
         say(f"      {finding.rule}{f' ({notes})' if notes else ''}")
-    say(f"{plural(len(report.errors), 'error')}, {plural(len(report.warnings), 'warning')}")
+    say(report.tally)
 
 
-def _report_json(name: str, report: Report) -> Json:
-    return {
-        "file": name,
-        "findings": [_finding_json(finding) for finding in report.findings],
-        "gains": [_finding_json(finding) for finding in report.gains],
-        "cost": report.cost,
-        "key": report.setting.key,
-        "species": report.setting.species,
-        "cantus_voice": report.setting.cantus_voice,
-    }
-
-
-def _finding_json(finding: Finding) -> Json:
-    return {
-        "rule": finding.rule,
-        "severity": finding.severity,
-        "message": finding.message,
-        "notes": [placed_json(note) for note in finding.notes],
-        "cost": finding.cost,
-    }
+def _summarise(files: list[Checked]) -> None:
+    reports = [each.report for each in files if each.report]
+    rows = [
+        (each.label, len(each.report.errors), len(each.report.warnings))
+        if each.report
+        else (each.label, "unreadable", "")
+        for each in files
+    ]
+    say("\n" + "\n".join(aligned([("file", "errors", "warnings"), *rows])))
+    faulty = sum(bool(report.errors) for report in reports)
+    tally = f"{len(reports) - faulty} without errors, {faulty} with, {len(files) - len(reports)} unreadable"
+    say(f"{plural(len(files), 'score')}: {tally}")
+    broken = Counter(
+        rule for report in reports for rule in dict.fromkeys(error.rule for error in report.errors)
+    )
+    if broken:
+        say("Most often broken: " + ", ".join(f"{rule} ({count})" for rule, count in broken.most_common(5)))

@@ -11,7 +11,7 @@ from discant.cli.terminal import complain
 from discant.errors import DiscantError
 from discant.prolog.worker import prolog
 
-_MODULES = {"count": "solve"}
+_MODULES = {"count": "solve", "repair": "solve"}
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
 
@@ -21,11 +21,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(200_000)  # compiling rules makes many small objects and no cycles
     sys.set_int_max_str_digits(0)  # counts run to thousands of digits
     try:
-        if options.command != "train":
+        command = options.command.replace("-", "_")
+        if command not in ("train", "convert"):
             with prolog():  # starts while the command's modules load
                 pass
-        module = import_module(f"discant.cli.{_MODULES.get(options.command, options.command)}")
-        status: int = getattr(module, f"run_{options.command}")(options)
+        module = import_module(f"discant.cli.{_MODULES.get(command, command)}")
+        status: int = getattr(module, f"run_{command}")(options)
         sys.stdout.flush()
     except DiscantError as error:
         complain(str(error))

@@ -1,30 +1,37 @@
 """`discant query`, on one goal or at a prompt."""
 
+import json
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from fractions import Fraction
 from pathlib import Path
 
+from discant.cli.answers import answer_table, answers_json, bindings
 from discant.cli.arguments import setting_options
-from discant.cli.terminal import complain, say, say_json
+from discant.cli.outputs import output_of
+from discant.cli.terminal import complain, progress_line, say, say_json
 from discant.errors import DiscantError, InputError
-from discant.formats.json_forms import placed_json
-from discant.jobs.querying import Answer, Value, query
-from discant.jobs.sources import ScoreSource, expand, name_of
-from discant.music.score import PlacedNote
+from discant.formats.files import exists, write_whole
+from discant.formats.tables import aligned, to_csv
+from discant.formats.wording import plural
+from discant.jobs.batches import all_cores
+from discant.jobs.converting import refuse_overwriting
+from discant.jobs.querying import Answered, query, query_all
 
 
 def run_query(options: Namespace) -> int:
-    sources = [source for given in options.score for source in expand(given)]
+    sources = options.score
+    if options.goal is None and sources[1:] and "(" in sources[-1] and not exists(sources[-1]):
+        options.goal = sources.pop()  # --score takes all that follows it
     if options.goal is not None:
-        return _answer(options.goal, sources, options)
+        return _answer(options.goal, options)
     if "-" in sources:
         raise InputError("the prompt reads goals from standard input, so the score cannot come from there")
-    for source in _or_none(sources):
-        query("true", source, **setting_options(options))
+    for each in _asked("true", options):
+        if each.error:
+            raise InputError(each.error)
     interactive = sys.stdin.isatty()
     if interactive:
         say("Type a goal, such as interval(d4, X, p5). Leave with halt or Ctrl-D.")
@@ -35,7 +42,7 @@ def run_query(options: Namespace) -> int:
                 if goal.rstrip(".") in ("halt", "quit", "exit"):
                     return 0
                 if goal:
-                    _answer(goal, sources, options)
+                    _answer(goal, options)
             except EOFError:
                 return 0
             except DiscantError as error:
@@ -66,49 +73,40 @@ def _history(wanted: bool) -> Iterator[None]:
             readline.write_history_file(path)
 
 
-def _or_none(sources: list[ScoreSource]) -> "list[ScoreSource | None]":
-    return [*sources] or [None]
+def _asked(goal: str, options: Namespace) -> list[Answered]:
+    if not options.score:
+        return [Answered("", query(goal, **setting_options(options)))]
+    with progress_line() as progress:
+        return list(
+            query_all(
+                goal, *options.score, processes=all_cores(), progress=progress, **setting_options(options)
+            )
+        )
 
 
-def _answer(goal: str, sources: list[ScoreSource], options: Namespace) -> int:
-    rows: list[tuple[str | None, Answer]] = []
-    unreadable = False
-    for source in _or_none(sources):
-        try:
-            name = None if source is None else name_of(source)
-            rows += [(name, answer) for answer in query(goal, source, **setting_options(options))]
-        except InputError as error:
-            if len(sources) < 2:
-                raise
-            unreadable = True
-            complain(str(error))
+def _answer(goal: str, options: Namespace) -> int:
+    if output := output_of(options.output, (".csv", ".json")):
+        refuse_overwriting([output.path], [*options.score, options.rules])
+    files = _asked(goal, options)
+    total, errors = sum(len(each.answers) for each in files), [each.error for each in files if each.error]
+    if len(errors) == len(files) == 1:
+        raise InputError(errors[0])
+    for error in errors:
+        complain(error)
+    if output and output.kind == ".csv":
+        write_whole(output.path, to_csv(answer_table(files)).encode("utf-8-sig", "replace"))
+    elif output:
+        write_whole(output.path, json.dumps({"answers": answers_json(files)}).encode())
     if options.json:
-        answers = [
-            {k: _json(v) for k, v in row.items()} | ({"file": name} if name else {}) for name, row in rows
-        ]
-        say_json({"count": len(rows)} if options.count else {"answers": answers})
+        say_json({"count": total} if options.count else {"answers": answers_json(files)})
     elif options.count:
-        say(str(len(rows)))
+        say(str(total))
+    elif output:
+        say(f"{output.path}: {plural(total, 'answer')}")
+    elif options.csv:
+        say("\n".join(to_csv(answer_table(files)).splitlines()))
+    elif len(files) > 1 and total:
+        say("\n".join(aligned(answer_table(files))))
     else:
-        for file, row in rows:
-            bindings = ", ".join(f"{variable} = {_text(value)}" for variable, value in row.items()) or "true"
-            say(f"{file}: {bindings}" if len(sources) > 1 else bindings)
-        if not rows:
-            say("false")
-    return 2 if unreadable else 0 if rows else 1
-
-
-def _json(value: Value) -> object:
-    if isinstance(value, list):
-        return [_json(item) for item in value]
-    if isinstance(value, PlacedNote):
-        return placed_json(value)
-    return float(value) if isinstance(value, Fraction) else value
-
-
-def _text(value: Value) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_text, value))}]"
-    if isinstance(value, PlacedNote):
-        return f"{value.pitch} (voice {value.voice}, bar {value.bar})"
-    return f"{value.numerator}r{value.denominator}" if isinstance(value, Fraction) else str(value)
+        say("\n".join(bindings(answer) for each in files for answer in each.answers) or "false")
+    return 2 if errors else 0 if total else 1

@@ -5,7 +5,8 @@ import textwrap
 from argparse import Namespace
 from dataclasses import asdict
 
-from discant.cli.terminal import plural, say, say_json
+from discant.cli.terminal import say, say_json
+from discant.formats.wording import plural
 from discant.jobs.rulebook import Trial, rules, try_examples
 from discant.prolog.rule_files import Example, Rule
 

@@ -1,18 +1,22 @@
-"""`discant solve` and `discant count`."""
+"""`discant solve`, `discant count` and `discant repair`."""
 
 import json
-import os
 import textwrap
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
 
 from discant.cli.arguments import setting_options
-from discant.cli.terminal import bar_list, complain, plural, progress_line, say, say_json
+from discant.cli.outputs import Output, output_of
+from discant.cli.terminal import complain, progress_line, say, say_json
+from discant.clock import Progress
 from discant.errors import InputError, LimitReached
-from discant.formats.files import exists, write_whole
-from discant.formats.json_forms import Json, voices_json
-from discant.formats.writing import write_score, writer_for
+from discant.formats.appearance import COLOURS, Appearance
+from discant.formats.files import write_whole
+from discant.formats.json_forms import Json, note_json, voices_json
+from discant.formats.wording import bar_list, plural
+from discant.formats.writing import WRITERS, write_score
+from discant.jobs.converting import refuse_overwriting
+from discant.jobs.repairing import Repair, repair
 from discant.jobs.solving import Result, Solution, count, solve
 
 _EXIT = {"optimal": 0, "feasible": 0, "unsatisfiable": 1, "unknown": 3}
@@ -35,31 +39,56 @@ def run_count(options: Namespace) -> int:
 
 
 def run_solve(options: Namespace) -> int:
-    folder = _check_output(options)
+    return _run(
+        options,
+        lambda progress: solve(
+            options.score,
+            voices=options.voices,
+            below=options.below,
+            top=options.top,
+            min_distance=options.min_distance,
+            sample=options.sample,
+            uniform=options.uniform,
+            all=options.all,
+            seed=options.seed,
+            engine=options.engine,
+            model=options.model,
+            time_limit=options.time_limit,
+            progress=progress,
+            **setting_options(options),
+        ),
+    )
+
+
+def run_repair(options: Namespace) -> int:
+    return _run(
+        options,
+        lambda progress: repair(
+            options.score,
+            against=options.against,
+            top=options.top,
+            engine=options.engine,
+            model=options.model,
+            time_limit=options.time_limit,
+            progress=progress,
+            **setting_options(options),
+        ),
+    )
+
+
+def _run(options: Namespace, search: Callable[[Progress | None], Result]) -> int:
+    if output := output_of(options.output, [*WRITERS, "/"]):
+        targets = output.path.glob("solution-*.musicxml") if output.kind == "/" else [output.path]
+        refuse_overwriting(targets, [options.score, options.rules, options.model, options.against])
     try:
         with progress_line() as progress:
-            result = solve(
-                options.score,
-                voices=options.voices,
-                below=options.below,
-                top=options.top,
-                min_distance=options.min_distance,
-                sample=options.sample,
-                uniform=options.uniform,
-                all=options.all,
-                seed=options.seed,
-                engine=options.engine,
-                model=options.model,
-                time_limit=options.time_limit,
-                progress=progress,
-                **setting_options(options),
-            )
+            result = search(progress)
     except LimitReached as limit:
         if options.json:
             say_json({"status": "unknown", "solutions": [], "stopped": str(limit)})
         raise
-    if options.output and result.status in ("optimal", "feasible"):
-        _save(result, Path(options.output), folder, not options.all)
+    if output and (result.first(1) or output.kind in (".html", ".json")):
+        _save(result, output, not options.all)
     solutions = result.stream() if options.all else result.solutions
     if options.json:
         for piece in _json_pieces(result, solutions, not options.all):
@@ -67,36 +96,30 @@ def run_solve(options: Namespace) -> int:
     else:
         _show(result, solutions, options)
     if result.stopped:
-        complain(result.stopped + ("" if result.status == "unknown" else "; these are the best found so far"))
+        outcomes = {"optimal": "; the first is proved best", "feasible": "; these are the best found so far"}
+        complain(result.stopped + outcomes.get(result.status, ""))
     return _EXIT[result.status]
 
 
-def _check_output(options: Namespace) -> bool:
-    """Refuse a bad `-o` before the search. True when it names a folder."""
-    if not options.output:
-        return False
-    path = Path(options.output)
-    if options.output.endswith(("/", os.sep)) or (exists(options.output) and path.is_dir()):
-        folder, targets = True, list(path.glob("solution-*.musicxml"))
-    else:
-        writer_for(path)
-        folder, targets = False, [path] if exists(options.output) else []
-    for source in (options.score, options.rules, options.model):
-        if exists(source) and any(target.samefile(source) for target in targets):
-            raise InputError(f"{source} is an input; write the result to another file")
-    return folder
-
-
-def _save(result: Result, path: Path, folder: bool, with_costs: bool) -> None:
-    if folder:
+def _save(result: Result, output: Output, with_costs: bool) -> None:
+    if output.kind == "/":
         if len(result.first(MOST_FILES + 1)) > MOST_FILES:
             raise InputError(f"more than {MOST_FILES:,} files would be written; ask for fewer solutions")
         for rank, solution in enumerate(result.solutions, 1):
-            write_score(solution.score, path / f"solution-{rank}.musicxml")
-    elif path.suffix.lower() == ".json":
-        write_whole(path, "".join(_json_pieces(result, result.solutions, with_costs)).encode())
+            write_score(solution.score, output.path / f"solution-{rank}.musicxml")
+    elif output.kind == ".json":
+        write_whole(output.path, "".join(_json_pieces(result, result.solutions, with_costs)).encode())
+    elif output.kind == ".html":
+        from discant.pages.results import write_page
+
+        write_page(result, output.path)
     else:
-        write_score(result.first(1)[0].score, path)
+        best = result.first(1)[0]
+        changed = (
+            [note for c in result.changes(best) for note in c.placed] if isinstance(result, Repair) else []
+        )
+        colours = {(note.voice, note.onset, note.pitch): COLOURS["change"] for note in changed}
+        write_score(best.score, output.path, Appearance(colours, intervals=True))
 
 
 def _json_pieces(result: Result, solutions: Iterable[Solution], with_costs: bool) -> Iterator[str]:
@@ -104,9 +127,20 @@ def _json_pieces(result: Result, solutions: Iterable[Solution], with_costs: bool
     yield f'{{"status": "{result.status}", "solutions": ['
     for number, solution in enumerate(solutions):
         entry: Json = {"voices": voices_json(solution.score), "cost": solution.cost}
+        if isinstance(result, Repair):
+            entry["changes"] = [
+                {
+                    "voice": c.voice,
+                    "bar": c.bar,
+                    "old": c.old and note_json(c.old),
+                    "new": c.new and note_json(c.new),
+                }
+                for c in result.changes(solution)
+            ]
         yield ", " * bool(number) + json.dumps(entry | ({"costs": solution.costs} if with_costs else {}))
     setting = result.setting
     rest: Json = {"key": setting.key, "species": setting.species, "cantus_voice": setting.cantus_voice}
+    rest["assumed"] = result.remarks
     if result.status == "unsatisfiable":
         rest["conflict"] = [{"rule": part.rule, "bars": part.bars} for part in result.conflict]
     if result.stopped:
@@ -116,31 +150,26 @@ def _json_pieces(result: Result, solutions: Iterable[Solution], with_costs: bool
 
 def _show(result: Result, solutions: Iterable[Solution], options: Namespace) -> None:
     """Everything but the notes is a comment, so that any one solution can be pasted into a text score."""
-    ranges = ", ".join(f"voice {voice} from {low} to {high}" for voice, (low, high) in result.ranges.items())
-    say(f"% {result.setting}; {ranges}; rules: {options.rules}")
+    for line in (result.summary, *(f"note: {remark}" for remark in result.remarks)):
+        say(f"% {line}")
     if result.status == "unsatisfiable":
-        say(
-            "No solution. With the given notes and this range, these rules cannot all be kept:"
-            if result.conflict
-            else "No solution."
-        )
+        why = " With the given notes and this range, these rules cannot all be kept:"
+        say("No solution." + why * bool(result.conflict))
         for part in result.conflict:
             say(f"  {part.rule}, {bar_list(part.bars)}: {part.description}")
         return
     shown = 0
     for shown, solution in enumerate(solutions, 1):
-        label = {"optimal": ", proved best", "feasible": "" if options.sample else ", not proved best"}[
-            result.status
-        ]
-        say(f"\n% {shown}. cost {solution.cost:.2f} bits{label if shown == 1 else ''}\n{solution}")
-        if not options.all and solution.costs:
+        changes = result.changes(solution) if isinstance(result, Repair) else None
+        counted = "" if changes is None else f"{plural(len(changes), 'change')}, "
+        say(f"\n% {shown}. {counted}cost {solution.cost:.2f} bits{result.verdict * (shown == 1)}\n{solution}")
+        for change in changes or ():
+            say(f"%    bar {change.bar}, voice {change.voice}: {change}")
+        if changes is None and not options.all and solution.costs:
             costs = sorted(solution.costs.items(), key=lambda item: -item[1])
             text = ", ".join(f"{name}\N{NO-BREAK SPACE}{bits:+.2f}" for name, bits in costs)
-            say(
-                textwrap.fill(text, 100, initial_indent="%    ", subsequent_indent="%    ").replace(
-                    "\N{NO-BREAK SPACE}", " "
-                )
-            )
+            lines = textwrap.fill(text, 100, initial_indent="%    ", subsequent_indent="%    ")
+            say(lines.replace("\N{NO-BREAK SPACE}", " "))
     if 0 < shown < options.top and result.min_distance > 1 and not result.stopped:
         bars = plural(result.min_distance, "bar")
         say(f"\n% Found no more that differ in {bars}; --min-distance 0 lists closer ones.")

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from discant.clock import Progress
@@ -30,18 +30,6 @@ def complain(text: str) -> None:
 
 def say_json(value: object) -> None:
     print(json.dumps(value))
-
-
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def bar_list(bars: Sequence[int]) -> str:
-    """`bar 3`, `bars 3-5, 8`."""
-    starts = [bar for bar in bars if bar - 1 not in bars]
-    ends = [bar for bar in bars if bar + 1 not in bars]
-    runs = ", ".join(str(a) if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True))
-    return f"bar{'s' * (len(bars) > 1)} {runs}" if bars else "the whole piece"
 
 
 @contextmanager

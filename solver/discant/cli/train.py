@@ -3,16 +3,20 @@
 from argparse import Namespace
 from pathlib import Path
 
-from discant.cli.terminal import complain, plural, progress_line, say, say_json
+from discant.cli.terminal import complain, progress_line, say, say_json
 from discant.errors import InputError
+from discant.formats.wording import plural
+from discant.jobs.batches import all_cores
+from discant.jobs.converting import refuse_overwriting
 from discant.jobs.training import train
 
 
 def run_train(options: Namespace) -> int:
     if options.output and Path(options.output).suffix.lower() != ".json":
         raise InputError(f"cannot write {options.output}: a model's extension must be .json")
+    refuse_overwriting([Path(options.output)] if options.output else [], options.paths)
     with progress_line() as progress:
-        training = train(*options.paths, progress=progress)
+        training = train(*options.paths, processes=all_cores(), progress=progress)
     for reason in training.skipped:
         complain(f"skipped {reason}")
     if options.output:

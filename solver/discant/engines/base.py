@@ -42,9 +42,12 @@ class Engine(ABC):
     def solvable(self) -> bool:
         return next(self.ranked(1), None) is not None
 
-    def best(self, most: int, distance: int) -> Iterator[Found]:
-        """The best solution, and then each time the best that keeps its distance from those before."""
-        if distance == 0:
+    def best(self, most: int, distances: Sequence[int]) -> Iterator[Found]:
+        """The best solution, and then each time the best that keeps its distance from those before.
+
+        When none keeps the first of the distances, the next one will do.
+        """
+        if not any(distances):
             yield from islice(self.ranked(most), most)
             return
         taken: list[Values] = []
@@ -52,7 +55,9 @@ class Engine(ABC):
         while found:
             yield found
             taken.append(found.values)
-            found = self.apart(taken, distance) if len(taken) < most else None
+            found = None
+            while distances and len(taken) < most and not (found := self.apart(taken, distances[0])):
+                distances = distances[1:]
 
     def sample(self, count: int, random: np.random.Generator) -> list[Values]:
         """Independent draws in proportion to 2^-cost; none when there is no solution."""

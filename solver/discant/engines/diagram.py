@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -53,6 +53,24 @@ class Diagram:
                 paths = paths.astype(object)
             paths = np.add.reduceat(paths[layer.targets], layer.starts[:-1])
         return int(paths[0])
+
+    def marginals(self, sizes: Mapping[int, int], clock: Clock) -> dict[int, NDArray[np.object_]]:
+        """For some variables, each given with its size, the paths through each value."""
+        kind = np.int64 if self.count(clock) < 2**63 else object
+        before, after = [np.ones(1, kind)], [np.ones(1, kind)]
+        for layer in self.layers[: max(sizes)]:
+            clock.tick("counting")
+            before.append(np.zeros(layer.targets.max() + 1, kind))
+            np.add.at(before[-1], layer.targets, before[-2][layer.sources])
+        for layer in self.layers[: min(sizes) : -1]:
+            clock.tick("counting")
+            after.append(np.add.reduceat(after[-1][layer.targets], layer.starts[:-1]))
+        counts = {variable: np.zeros(size, object) for variable, size in sizes.items()}
+        for variable, totals in counts.items():
+            layer = self.layers[variable]
+            paths = before[variable][layer.sources] * after[len(self.layers) - 1 - variable][layer.targets]
+            np.add.at(totals, layer.values, paths.astype(object))
+        return counts
 
     def ranked(self) -> Iterator[tuple[int, Values]]:
         """Every path with its cost, cheapest first, and in the order of their values at equal cost."""

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from discant.clock import Clock, OutOfTime
 from discant.engines.base import Engine, Found
@@ -90,6 +91,15 @@ class Sweep(Engine):
     def count(self) -> int:
         whole = self._whole("count")
         return whole.count(self.clock) if whole else 0
+
+    def marginals(self, variables: Sequence[int]) -> dict[int, NDArray[np.object_]]:
+        """How many solutions have each value of these variables; nothing when there is no solution."""
+        whole = self._whole("count")
+        return (
+            whole.marginals({v: self.problem.variables[v].size for v in variables}, self.clock)
+            if whole
+            else {}
+        )
 
     def sample(self, count: int, random: np.random.Generator) -> list[Values]:
         """Draw from the base, and keep each draw with the chance that the deferred costs leave it."""

@@ -9,12 +9,19 @@ from discant.errors import InputError
 MOST_TEXT_BYTES = 2_000_000
 
 
-def read_text(path: Path, limit: int = MOST_TEXT_BYTES) -> str:
+def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
-            return decode(file.read(limit + 1), str(path), limit)
+            data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+    if len(data) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit // 1_000_000} MB")
+    return data
+
+
+def read_text(path: Path, limit: int = MOST_TEXT_BYTES) -> str:
+    return decode(read_bytes(path, limit), str(path), limit)
 
 
 def decode(data: bytes, name: str, limit: int = MOST_TEXT_BYTES) -> str:

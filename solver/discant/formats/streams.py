@@ -1,15 +1,37 @@
-"""Scores to and from music21 streams. Importing this module imports music21, which is slow."""
+"""Scores as music21 streams and MusicXML. Importing this module imports music21, which is slow."""
 
+import warnings
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
-from statistics import mean
+from typing import Any
+from xml.etree import ElementTree
 
-from music21 import bar, chord, clef, instrument, key, metadata, meter, note, pitch, stream, tempo
+from music21 import (
+    bar,
+    chord,
+    clef,
+    exceptions21,
+    expressions,
+    instrument,
+    key,
+    layout,
+    metadata,
+    meter,
+    note,
+    pitch,
+    stream,
+    tie,
+)
+from music21.musicxml.m21ToXml import ScoreExporter
 
 from discant.errors import InputError
+from discant.formats.appearance import PLAIN, Appearance, fitting_clef, note_id, vertical_intervals
+from discant.formats.text_writer import voice_label
 from discant.music.pitch import LETTERS, Pitch
-from discant.music.score import COMMON_TIME, MOST_NOTES, Metre, Note, Score, Voice
+from discant.music.score import Note, Score, Voice
+from discant.readers.sheet import KEY_FIELD, VOICE_FIELD
 
 _CLEFS: dict[str, type[clef.Clef]] = {
     "treble": clef.TrebleClef,
@@ -21,92 +43,222 @@ _CLEFS: dict[str, type[clef.Clef]] = {
     "baritone": clef.CBaritoneClef,
     "bass": clef.BassClef,
 }
+_PROLOGUE = """<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE score-partwise PUBLIC "-//Recordare//DTD MusicXML 4.0 Partwise//EN"
+  "http://www.musicxml.org/dtds/partwise.dtd">
+"""
+_Chord = list[Note]
 
 
-def from_stream(music: stream.Stream[note.GeneralNote], name: str = "the stream") -> Score:
-    """One voice for each part, at sounding pitch. A pickup bar is filled up with a rest."""
-    parts = [part.toSoundingPitch() if part.atSoundingPitch is False else part for part in music[stream.Part]]
-    lines = [part for part in parts or [music] if part.recurse().notes]
-    if not lines:
-        raise InputError(f"{name}: no notes found")
-    opening = lines[0][stream.Measure].first()
-    shift = Fraction(opening.paddingLeft) if opening is not None else Fraction(0)
-    voices = tuple(
-        Voice(_notes(line, shift, name), name=getattr(line, "partName", "") or "") for line in lines
-    )
-    if sum(len(voice.notes) for voice in voices) > MOST_NOTES:
-        raise InputError(f"{name}: more than {MOST_NOTES:,} notes")
-    metres = {
-        Fraction(sign.offset) + shift: Metre(sign.numerator, sign.denominator)
-        for sign in lines[0].flatten().getElementsByClass(meter.TimeSignature)
-    }
-    changes = [next(same) for _, same in groupby(sorted(metres.items()), lambda change: change[1])]
-    return Score(
-        voices,
-        length=max(each.end for voice in voices for each in voice.notes),
-        metre=changes[0][1] if changes else COMMON_TIME,
-        metre_changes=tuple(changes[1:]),
-        title=(music.metadata and music.metadata.title) or "",
+def to_musicxml(score: Score, appearance: Appearance = PLAIN) -> bytes:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            root = ScoreExporter(to_stream(score, appearance), makeNotation=False).parse()
+    except exceptions21.Music21Exception as error:
+        raise InputError(f"its rhythm cannot be engraved: {error}") from None
+    for parent in (root, *root.iterfind("identification"), *root.iterfind("identification/encoding")):
+        parent[:] = [child for child in parent if not _is_filler(child, score)]
+    ElementTree.indent(root)
+    return f"{_PROLOGUE}{ElementTree.tostring(root, 'unicode')}\n".encode()
+
+
+def _is_filler(element: ElementTree.Element, score: Score) -> bool:
+    """music21 adds the date, which would make two exports differ, a composer and a title."""
+    return element.tag in ("encoding-date", "creator") or (
+        element.tag == "movement-title" and not score.title
     )
 
 
-def _notes(line: stream.Stream[note.GeneralNote], shift: Fraction, name: str) -> tuple[Note, ...]:
-    notes: list[Note] = []
-    tied: dict[tuple[Pitch, Fraction], int] = {}
-    for event in line.flatten().notes:
-        onset, duration = Fraction(event.offset) + shift, Fraction(event.quarterLength)
-        for member in event.notes if isinstance(event, chord.Chord) else [event]:
-            if not duration or not isinstance(member, note.Note):
-                continue
-            spelled = _from_pitch(member.pitch, name)
-            index = tied.pop((spelled, onset), len(notes))
-            if index == len(notes):
-                notes.append(Note(spelled, onset, duration))
-            else:
-                notes[index] = replace(notes[index], duration=notes[index].duration + duration)
-            if member.tie is not None and member.tie.type in ("start", "continue"):
-                tied[spelled, onset + duration] = index
-    return tuple(notes)
-
-
-def _from_pitch(sound: pitch.Pitch, name: str) -> Pitch:
-    if sound.alter not in range(-2, 3) or not 12 <= sound.ps <= 127:
-        raise InputError(f"{name}: cannot use the pitch {sound.nameWithOctave}")
-    return Pitch(LETTERS.index(sound.step), int(sound.alter), sound.implicitOctave)
-
-
-def to_stream(score: Score) -> stream.Score:
-    """The score with bars, ties, clefs and a key signature, ready to engrave."""
+def to_stream(score: Score, appearance: Appearance = PLAIN) -> stream.Score:
+    """The score with bars, ties, clefs and a key signature, ready to engrave. Unknown notes are rests."""
     music = stream.Score()
-    music.metadata = metadata.Metadata(title=score.title or "Counterpoint", composer="")
+    music.metadata = metadata.Metadata(title=_printable(score.title) or None)
+    if score.key:
+        music.metadata.addCustom(KEY_FIELD, _printable(score.key))
+    staves: list[list[int]] = []
     for number, voice in enumerate(score.voices, 1):
-        part = stream.Part(id=f"voice{number}")
-        part.partName = voice.name or f"Voice {number}"
-        part.insert(0, instrument.Vocalist())
-        part.insert(0, _CLEFS[voice.clef or _fitting_clef(voice)]())
-        part.insert(0, key.KeySignature(score.sharps or 0))
-        for time, metre in [(Fraction(0), score.metre), *score.metre_changes]:
-            part.insert(time, meter.TimeSignature(str(metre)))
-        if number == 1:
-            part.insert(0, tempo.MetronomeMark(number=80, referent=2.0))
-        for (onset, duration), group in groupby(voice.notes, lambda each: (each.onset, each.duration)):
-            pitches = [_to_pitch(each.pitch) for each in group if each.pitch]
-            if pitches:
-                event = note.Note(pitches[0]) if len(pitches) == 1 else chord.Chord(pitches)
-                event.quarterLength = duration
-                part.insert(onset, event)
-        part.makeRests(refStreamOrTimeRange=[0.0, float(score.barlines[-1])], fillGaps=True, inPlace=True)
-        part.makeNotation(inPlace=True)
-        part.getElementsByClass(stream.Measure)[-1].rightBarline = bar.Barline("final")
-        music.insert(0, part)
+        if voice.shares_staff and staves:
+            staves[-1].append(number)
+        else:
+            staves.append([number])
+    figures = vertical_intervals(score) if appearance.intervals else {}
+    for index, numbers in enumerate(staves, 1):
+        voice = score.voices[numbers[0] - 1]
+        if kept := voice_label(replace(voice, name="", clef=None)):
+            music.metadata.addCustom(f"{VOICE_FIELD}{index}", kept)
+        music.insert(0, _StaffWriter(score, appearance, figures).part(index, numbers))
+    if len(staves) > 1:
+        music.insert(0, layout.StaffGroup(list(music.parts), symbol="bracket", barTogether=False))
     return music
+
+
+def _printable(text: str) -> str:
+    """XML cannot hold control characters."""
+    return "".join(letter for letter in " ".join(text.split()) if letter.isprintable())
+
+
+class _StaffWriter:
+    def __init__(
+        self, score: Score, appearance: Appearance, figures: Mapping[tuple[int, Fraction], int]
+    ) -> None:
+        self._score, self._appearance, self._figures = score, appearance, figures
+        self._pieces = 0
+
+    def part(self, index: int, numbers: list[int]) -> stream.Part:
+        score, voices = self._score, [self._score.voices[number - 1] for number in numbers]
+        part, singer = stream.Part(id=f"P{index}"), instrument.Vocalist()
+        singer.partId, singer.instrumentId, singer.instrumentAbbreviation = f"P{index}", f"P{index}-I1", None
+        part.partName = singer.partName = _printable(voices[0].name) or " "
+        part.insert(0, singer)
+        measures = {number: self._measure(number) for number in score.bar_numbers}
+        first = measures[score.first_bar]
+        first.clef = _CLEFS[voices[0].clef or fitting_clef(voices)]()
+        if task := _task(voices[0], score):
+            words = expressions.TextExpression(task)
+            words.placement = "above"
+            first.insert(0, words)
+        lanes = [
+            (number, lane) for number, voice in zip(numbers, voices, strict=True) for lane in _lanes(voice)
+        ]
+        filled: dict[int, list[tuple[int, list[note.GeneralNote]]]] = {number: [] for number in measures}
+        for rank, (number, lane) in enumerate(lanes, 1):
+            for bar_number, events in self._events(number, lane, is_main=rank == 1).items():
+                filled[bar_number].append((rank, events))
+        for number, measure in measures.items():
+            lines = [lane for lane in filled[number] if not all(e.isRest for e in lane[1])] or filled[number][
+                :1
+            ]
+            for rank, events in lines:
+                line = stream.Voice(id=str(rank)) if len(lines) > 1 else measure
+                line.append(events)  # type: ignore[no-untyped-call]
+                if line is not measure:
+                    measure.insert(0, line)
+            part.insert(score.bar_span(number)[0], measure)
+        stream.makeNotation.makeAccidentalsInMeasureStream(part, cautionaryNotImmediateRepeat=False)
+        for measure in measures.values():
+            for line in measure.voices or [measure]:
+                stream.makeNotation.makeTupletBrackets(line, inPlace=True)
+        if any(n.duration < 1 for voice in voices for n in voice.notes):
+            part.makeBeams(inPlace=True, setStemDirections=False, failOnNoTimeSignature=False)
+        return part
+
+    def _measure(self, number: int) -> stream.Measure:
+        score, measure = self._score, stream.Measure(number=number)
+        start, end = score.bar_span(number)
+        if not start or start in dict(score.metre_changes):
+            measure.timeSignature = meter.TimeSignature(str(score.metre_at(start)))
+        signatures = [sharps for time, sharps in score.signature_changes if start <= time < end]
+        if not start or signatures:
+            measure.keySignature = key.KeySignature(signatures[-1] if start else score.sharps or 0)
+        if not number:
+            measure.paddingLeft, measure.showNumber = score.pickup, stream.enums.ShowNumber.NEVER
+        if number == score.bars or end in score.double_bars:
+            measure.rightBarline = bar.Barline("final" if number == score.bars else "double")
+        return measure
+
+    def _events(self, number: int, lane: list[_Chord], is_main: bool) -> dict[int, list[note.GeneralNote]]:
+        """A lane's notes and rests, bar by bar. Only the main lane of a staff has rests that show."""
+        score, voice, time = self._score, self._score.voices[number - 1], Fraction(0)
+        bars: dict[int, list[note.GeneralNote]] = {}
+        open_times = [free.onset for free in voice.free_bars] + [n.onset for n in voice.notes if not n.pitch]
+        unknown = set(map(score.bar_at, open_times))
+        for notes in [*lane, []]:
+            onset = notes[0].onset if notes else score.barlines[-1]
+            for bar_number, _, length in self._cut(time, onset):
+                rest = note.Rest(quarterLength=length)
+                if not is_main or (self._appearance.blanks and bar_number in unknown):
+                    rest.style.hideObjectOnPrint = True
+                bars.setdefault(bar_number, []).append(rest)
+            if notes:
+                time = notes[0].end
+                pieces = list(self._cut(onset, time)) or [
+                    (min(score.bar_at(onset), score.bars), onset, Fraction(0))
+                ]
+                for index, (bar_number, start, length) in enumerate(pieces):
+                    event = self._event(number, notes, start, length)
+                    if len(pieces) > 1:
+                        event.tie = tie.Tie(
+                            "continue" if 0 < index < len(pieces) - 1 else "stop" if index else "start"
+                        )
+                    bars.setdefault(bar_number, []).append(event)
+        return bars
+
+    def _cut(self, start: Fraction, end: Fraction) -> Iterator[tuple[int, Fraction, Fraction]]:
+        """Stretches that one notehead can stand for, each with its bar and onset."""
+        score = self._score
+        for number in range(score.bar_at(start), score.bar_before(end) + 1) if start < end else ():
+            first, last = score.bar_span(number)
+            time = max(start, first)
+            for length in _written_lengths(min(end, last) - time):
+                yield number, time, length
+                time += length
+
+    def _event(self, number: int, notes: _Chord, start: Fraction, length: Fraction) -> note.NotRest:
+        heads = []
+        for each in notes:
+            assert each.pitch
+            heads.append(head := note.Note(_to_pitch(each.pitch), quarterLength=length or 0.5))
+            self._pieces += 1
+            head.id = f"{note_id(number, each.onset, each.pitch)}_{self._pieces}"
+            if colour := self._appearance.colours.get((number, each.onset, each.pitch)):
+                head.style.color = colour
+        event: Any = heads[0] if len(heads) == 1 else chord.Chord(heads, quarterLength=length or 0.5)
+        if not length:
+            event.duration = event.duration.getGraceDuration()
+        elif figure := self._figures.get((number, start)):
+            event.addLyric(str(figure))
+            event.lyrics[0].style.placement = "above" if number == len(self._score.voices) else "below"
+        sounding: note.NotRest = event
+        return sounding
+
+
+def _task(voice: Voice, score: Score) -> str:
+    """What to write on a staff that has bars to fill."""
+    if not voice.unknowns:
+        return ""
+    parts = [
+        score.key,
+        voice.species and f"species {voice.species}",
+        voice.range and "{} to {}".format(*voice.range),
+    ]
+    return ", ".join(part for part in parts if part)
+
+
+def _lanes(voice: Voice) -> list[list[_Chord]]:
+    """The voice's chords, in as few lines as hold them without overlap.
+
+    Grace notes go in the first that can.
+    """
+    known = sorted((n for n in voice.notes if n.pitch), key=lambda n: (n.onset, n.duration))
+    chords = [[grace] for grace in voice.graces] + [
+        list(c) for _, c in groupby(known, lambda n: (n.onset, n.duration))
+    ]
+    lanes: list[list[_Chord]] = [[]]
+    for notes in sorted(chords, key=lambda notes: notes[0].onset):
+        free = next((lane for lane in lanes if not lane or lane[-1][0].end <= notes[0].onset), None)
+        if free is None:
+            lanes.append(free := [])
+        free.append(notes)
+    return lanes
+
+
+def _written_lengths(length: Fraction) -> list[Fraction]:
+    """Plain and dotted lengths, within one kind of tuplet, that add up to it."""
+    odd = length.denominator // (length.denominator & -length.denominator)
+    unit = Fraction(1 << (odd.bit_length() - 1), odd)
+    whole = [Fraction(int(length))] if odd > 1 and length > 1 and (length / unit).numerator > 3 else []
+    if whole:
+        return _written_lengths(whole[0]) + _written_lengths(length - whole[0])
+    lengths, left = [], length / unit
+    while left:
+        plain = min(
+            Fraction(16), Fraction(2) ** (left.numerator.bit_length() - left.denominator.bit_length())
+        )
+        lengths.append(plain * Fraction(3, 2) if left >= plain * Fraction(3, 2) and odd == 1 else plain)
+        left -= lengths[-1]
+    return [each * unit for each in lengths]
 
 
 def _to_pitch(spelled: Pitch) -> pitch.Pitch:
     signs = "#" * spelled.alteration or "-" * -spelled.alteration
     return pitch.Pitch(f"{LETTERS[spelled.letter]}{signs}{spelled.octave}")
-
-
-def _fitting_clef(voice: Voice) -> str:
-    heights = [each.pitch.midi for each in voice.notes if each.pitch] or [p.midi for p in voice.range or ()]
-    return "bass" if heights and mean(heights) < 60 else "treble"

@@ -6,9 +6,19 @@ from fractions import Fraction
 
 from discant.errors import InputError, suggestion
 from discant.music.pitch import NAME, Pitch, parse_range
-from discant.music.score import COMMON_TIME, MOST_NOTES, MOST_VOICES, FreeBar, Metre, Note, Score, Voice
+from discant.music.score import (
+    CLEFS,
+    COMMON_TIME,
+    MOST_BARS,
+    MOST_NOTES,
+    MOST_VOICES,
+    FreeBar,
+    Metre,
+    Note,
+    Score,
+    Voice,
+)
 
-CLEFS = ("treble", "soprano", "mezzo", "alto", "tenor", "baritone", "bass", "treble8")
 SHORTEST = 256
 _HEADER = re.compile(r"\s*(title|metre|meter|time|key|mode)\s*[:=](.*)", re.IGNORECASE)
 _TOKEN = re.compile(r"\|[|\]]*|~|\[[^\]|]*\][^\s,|~]*|[^\s,|~]+")
@@ -57,7 +67,10 @@ def parse_score(text: str, name: str = "score", metre: Metre | None = None,
     if sum(voice.is_cantus for voice in voices) > 1:
         raise InputError(f"{name}: two voices are labelled as the cantus; write each voice on one line")
     title, key = (headers.get(header, (0, ""))[1] for header in ("title", "key"))
-    return Score(voices, readers[0].time, metre, title=title, key=key or None)
+    if readers[0].time > MOST_BARS * metre.length:
+        raise InputError(f"{name}: more than {MOST_BARS:,} bars")
+    doubles = sorted({time for reader in readers for time in reader.double_bars if 0 < time < reader.time})
+    return Score(voices, readers[0].time, metre, title=title, key=key or None, double_bars=tuple(doubles))
 
 
 def looks_like_notes(text: str) -> bool:
@@ -98,6 +111,7 @@ class _VoiceReader:
         self.metre = metre
         self.time = Fraction(0)
         self.started = False
+        self.double_bars: list[Fraction] = []
         self._label = Voice(())
         self._notes: list[Note] = []
         self._free: list[FreeBar] = []
@@ -109,7 +123,7 @@ class _VoiceReader:
 
     def read(self, line: str) -> None:
         label, _, music = line.rpartition(":")
-        self._label = _parse_label(label)
+        self._label = parse_label(label)
         self.started = True
         previous = ""
         for token in _TOKEN.findall(music):
@@ -119,6 +133,7 @@ class _VoiceReader:
                         f"a bar line after {float(filled):g} quarters, but a bar of {self.metre} "
                         f"has {float(self.metre.length):g}"
                     )
+                self.double_bars += [self.time] * (len(token) > 1)
                 continue
             if token == "~":
                 self._tie(previous)
@@ -194,7 +209,7 @@ def _parse_pitches(text: str) -> list[Pitch | None]:
     return [*sorted(chord, key=lambda pitch: pitch.height)]
 
 
-def _parse_label(label: str) -> Voice:
+def parse_label(label: str) -> Voice:
     voice, words = Voice(()), []
     for word in re.sub(r"\s*=\s*", "=", label).replace(",", " ").split():
         option, is_option, value = word.lower().partition("=")

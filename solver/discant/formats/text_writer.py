@@ -1,6 +1,7 @@
 """Writing text scores, with the bars of all voices aligned."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import groupby, pairwise
@@ -19,25 +20,48 @@ _LENGTHS = {
 
 def score_text(score: Score) -> str:
     """The whole score, as `parse_score` reads it back."""
+    if graces := sum(len(voice.graces) for voice in score.voices):
+        raise InputError(f"a text score cannot hold its {graces} grace notes; write MusicXML instead")
     title = " ".join(score.title.replace("%", " ").replace(";", ",").split())
     headers = {"title": title, "metre": "" if score.metre == COMMON_TIME else score.metre, "key": score.key}
     lines = [f"{name}: {value}" for name, value in headers.items() if value]
-    return "\n".join([*lines, *voice_lines(score, [_label(voice) for voice in score.voices])]) + "\n"
+    return "\n".join([*lines, *voice_lines(score, [voice_label(voice) for voice in score.voices])]) + "\n"
 
 
 def voice_lines(score: Score, labels: list[str]) -> list[str]:
     if score.metre_changes:
         raise InputError("a text score cannot change its metre; write MusicXML instead")
+    score = _without_upbeat(score)
     rows = [_bars(voice, score) for voice in score.voices]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     margin = max(len(label) + 2 if label else 0 for label in labels)
+    lines = [" || " if line in score.double_bars else " | " for line in score.barlines[1:-1]] + [""]
     return [
-        (f"{label}:" if label else "").ljust(margin) + " | ".join(map(str.ljust, row, widths)).rstrip()
+        (f"{label}:" if label else "").ljust(margin)
+        + "".join(
+            bar.ljust(width) + line for bar, width, line in zip(row, widths, lines, strict=True)
+        ).rstrip()
         for label, row in zip(labels, rows, strict=True)
     ]
 
 
-def _label(voice: Voice) -> str:
+def _without_upbeat(score: Score) -> Score:
+    """Text has only full bars, so an upbeat gets a rest before it."""
+    for bar in range(1, score.bars):
+        start, end = score.bar_span(bar)
+        if end - start != score.metre.length:
+            raise InputError(f"bar {bar}: a text score cannot have irregular bars; write MusicXML instead")
+    rest = score.pickup
+    voices = [
+        replace(v, notes=tuple(replace(n, onset=n.onset + rest) for n in v.notes)) for v in score.voices
+    ]
+    doubles = tuple(time + rest for time in score.double_bars)
+    return replace(
+        score, voices=tuple(voices), length=score.length + rest, bar_starts=(), double_bars=doubles
+    )
+
+
+def voice_label(voice: Voice) -> str:
     options = {
         "clef": voice.clef,
         "range": voice.range and "{}:{}".format(*voice.range),

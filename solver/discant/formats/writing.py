@@ -1,47 +1,91 @@
-"""Writing a score in the format that a file's extension names."""
+"""Writing a score in the format that a file's extension names.
 
+Slow libraries load only when they are needed.
+"""
+
+import io
 import json
+import os
+import zipfile
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from discant.errors import InputError
+from discant.formats.appearance import PLAIN, Appearance
 from discant.formats.files import write_whole
 from discant.formats.json_forms import voices_json
 from discant.formats.text_writer import score_text
 from discant.music.score import Score
 
-
-def _musicxml(score: Score) -> bytes:
-    from music21.musicxml.m21ToXml import GeneralObjectExporter
-
-    from discant.formats.streams import to_stream
-
-    return GeneralObjectExporter(to_stream(score)).parse()
+Writer = Callable[[Score, Appearance], bytes]
 
 
-def _midi(score: Score) -> bytes:
-    from music21.midi.translate import streamToMidiFile
+def _musicxml(score: Score, appearance: Appearance) -> bytes:
+    from discant.formats.streams import to_musicxml
 
-    from discant.formats.streams import to_stream
-
-    return bytes(streamToMidiFile(to_stream(score)).writestr())
+    return to_musicxml(score, replace(appearance, intervals=False))
 
 
-WRITERS: dict[str, Callable[[Score], bytes]] = {
+def _compressed(score: Score, appearance: Appearance) -> bytes:
+    container = '<container><rootfiles><rootfile full-path="score.musicxml"/></rootfiles></container>'
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr(zipfile.ZipInfo("mimetype"), "application/vnd.recordare.musicxml")
+        archive.writestr(zipfile.ZipInfo("META-INF/container.xml"), container)
+        archive.writestr(
+            zipfile.ZipInfo("score.musicxml"), _musicxml(score, appearance), zipfile.ZIP_DEFLATED
+        )
+    return data.getvalue()
+
+
+def _midi(score: Score, _: Appearance) -> bytes:
+    from discant.formats.midi_writer import to_midi
+
+    return to_midi(score)
+
+
+def _svg(score: Score, appearance: Appearance) -> bytes:
+    from discant.formats.engraving import to_svg
+
+    return to_svg(score, replace(appearance, blanks=True))
+
+
+def _png(score: Score, appearance: Appearance) -> bytes:
+    from discant.formats.engraving import to_png
+
+    return to_png(score, replace(appearance, blanks=True))
+
+
+def _html(score: Score, _: Appearance) -> bytes:
+    from discant.pages.page import Page, Panel, render
+
+    return render(Page(score.title or "Score", [Panel("", score, intervals=False)])).encode()
+
+
+WRITERS: dict[str, Writer] = {
     ".musicxml": _musicxml,
     ".xml": _musicxml,
+    ".mxl": _compressed,
     ".mid": _midi,
     ".midi": _midi,
-    ".txt": lambda score: score_text(score).encode(),
-    ".json": lambda score: json.dumps({"voices": voices_json(score)}).encode(),
+    ".txt": lambda score, _: score_text(score).encode(),
+    ".json": lambda score, _: json.dumps({"voices": voices_json(score)}).encode(),
+    ".svg": _svg,
+    ".png": _png,
+    ".html": _html,
 }
 
 
-def writer_for(path: Path) -> Callable[[Score], bytes]:
+def writer_for(path: Path) -> Writer:
     if path.suffix.lower() not in WRITERS:
         raise InputError(f"cannot write {path}: its extension must be one of {', '.join(WRITERS)}")
     return WRITERS[path.suffix.lower()]
 
 
-def write_score(score: Score, path: Path) -> None:
-    write_whole(path, writer_for(path)(score))
+def write_score(score: Score, path: str | os.PathLike[str], appearance: Appearance = PLAIN) -> None:
+    writer = writer_for(Path(path))
+    try:
+        data = writer(score, appearance)
+    except InputError as error:
+        raise InputError(f"cannot write {os.fspath(path)}: {error}") from None
+    write_whole(Path(path), data)

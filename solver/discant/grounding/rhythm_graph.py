@@ -1,8 +1,10 @@
 """Every way in which a voice can be divided into notes and rests, as a graph through time."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from discant.errors import InputError
@@ -74,6 +76,21 @@ def rhythm_graph(
     if 0 not in useful:
         raise InputError("no rhythm fits its free bars and the ties into and out of them")
     return RhythmGraph({number: edges[number] for number in sorted(useful)})
+
+
+def rhythm_in_bar(voice: Voice, score: Score, bar: int) -> Rhythm:
+    """The rhythm that a written voice has there."""
+    (time, end), cells = score.bar_span(bar), list[Cell]()
+    first = bisect_right(voice.notes, time, key=lambda note: note.onset)
+    for note in takewhile(lambda note: note.onset < end, islice(voice.notes, max(0, first - 2), None)):
+        if note.end <= score.bar_span(bar)[0]:
+            continue
+        if cells and note.onset < time:
+            raise InputError(f"bar {bar} has a chord, but the solver writes single lines")
+        cells += [Cell("rest", note.onset - time)] * (note.onset > time)
+        cells.append(Cell("tie" if note.end > end else "note", min(note.end, end) - max(note.onset, time)))
+        time = min(note.end, end)
+    return (*cells, *[Cell("rest", end - time)] * (time < end))
 
 
 def _stretches(

@@ -24,14 +24,17 @@ ABSENT = 0
 class OpenVoice:
     """A voice whose notes the solver chooses."""
 
-    def __init__(self, number: int, candidates: Sequence[Pitch], graph: RhythmGraph) -> None:
+    def __init__(self, number: int, candidates: Sequence[Pitch], graph: RhythmGraph,
+                 written: Sequence[Note] = ()) -> None:  # fmt: skip
+        """A `written` note may stay, even if its pitch is no candidate."""
         self.number = number
         self.graph = graph
         distinct = dict.fromkeys(shape for edges in graph.edges.values() for shape, _ in edges)
         self.shapes = dict(enumerate(sorted(distinct, key=lambda shape: shape[:5]), ABSENT + 1))
         self.index_of = {shape: index for index, shape in self.shapes.items()}
         given = {shape.given for shape in distinct if shape.given}
-        self.pitches = sorted({*candidates, *given}, key=lambda pitch: pitch.height)
+        self._written = {note.onset: note.pitch for note in written if note.pitch}
+        self.pitches = sorted({*candidates, *given, *self._written.values()}, key=lambda pitch: pitch.height)
         self.silence = len(self.pitches)
         """The pitch index of a rest, and the previous pitch of a note that follows none."""
         self.width = self.silence + 1
@@ -40,7 +43,10 @@ class OpenVoice:
     def choices(self, shape: Shape) -> list[int]:
         if shape.rest:
             return [self.silence]
-        return [self.pitches.index(shape.given)] if shape.given else self._free
+        if shape.given:
+            return [self.pitches.index(shape.given)]
+        written = self._written.get(shape.onset)
+        return sorted({*self._free, self.pitches.index(written)}) if written else self._free
 
 
 @dataclass(frozen=True, eq=False)

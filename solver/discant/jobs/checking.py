@@ -2,16 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from typing import Literal, Unpack
 
+from discant.clock import Progress
 from discant.errors import InputError
-from discant.jobs.settings import Options, SettingOptions, check_voice_count, settle
-from discant.jobs.sources import ScoreSource, name_of
+from discant.formats.wording import plural
+from discant.jobs.assignments import Assignment
+from discant.jobs.batches import each_of
+from discant.jobs.settings import Options, SettingOptions, settle
+from discant.jobs.sources import ScoreSource, expand, file_of, name_of
+from discant.music.exercises import without_empty_staves
 from discant.music.score import PlacedNote, Score
 from discant.music.setting import Setting
-from discant.prolog.rule_files import RuleSet, load_rules
+from discant.prolog.rule_files import Rule, RuleSet, RuleSource, load_rules
 from discant.prolog.scores import patience_for
 from discant.prolog.worker import Worker, prolog
 
@@ -39,6 +45,7 @@ class Report:
     findings: tuple[Finding, ...]
     """Errors and warnings, in score order."""
     gains: tuple[Finding, ...]
+    rules: RuleSource
 
     @property
     def errors(self) -> list[Finding]:
@@ -53,20 +60,104 @@ class Report:
         """What the rules charge: the cost that `solve` gives this score without a style model."""
         return round(sum(finding.cost for finding in (*self.findings, *self.gains)), 3)
 
+    @property
+    def tally(self) -> str:
+        return f"{plural(len(self.errors), 'error')}, {plural(len(self.warnings), 'warning')}"
 
-def check(score: ScoreSource, **options: Unpack[SettingOptions]) -> Report:
-    """Run every rule on one finished score."""
+    def _repr_html_(self) -> str:
+        from discant.pages import page, results
+
+        return page.snippet(results.page_of(self))
+
+
+@dataclass(frozen=True)
+class Checked:
+    """One score of many: its report, or why it has none."""
+
+    file: str
+    report: Report | None
+    exercise: int | None = None
+    """Its number, when the file holds several."""
+    error: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.file}#{self.exercise}" if self.exercise else self.file
+
+
+def check(
+    score: ScoreSource, *, against: "ScoreSource | None" = None, **options: Unpack[SettingOptions]
+) -> Report:
+    """Run every rule on one finished score. An assignment gives the setting, and its notes must be kept."""
     given = Options(**options)
     with prolog() as worker:
         rules = load_rules(worker, given.rules)
-        music = given.read(score, rules)
+        assignment = None if against is None else Assignment.read(worker, against, given, rules)
+        return _report(worker, given.read(score, rules), name_of(score), assignment, given, rules)
+
+
+def check_all(
+    *scores: ScoreSource,
+    against: "ScoreSource | None" = None,
+    processes: int = 1,
+    progress: Progress | None = None,
+    **options: Unpack[SettingOptions],
+) -> Iterator[Checked]:
+    """Check each exercise of some files and folders. One that cannot be read does not stop the rest."""
+    given, sources, sheet = Options(**options), list[ScoreSource](), file_of(against)
+    with prolog() as worker:
+        rules = load_rules(worker, given.rules)
+        assignment = None if against is None else Assignment.read(worker, against, given, rules)
+    for score in scores:
         try:
-            require_finished(music)
-            check_voice_count(music, rules)
-            setting = settle(worker, music, given, rules)
+            found = list(expand(score))
         except InputError as error:
-            raise InputError(f"{name_of(score)}: {error}") from None
-        return check_loaded(worker, music, setting, rules)
+            yield Checked(name_of(score), None, error=str(error))
+            continue
+        sources += [
+            each for each in found if not (sheet and (path := file_of(each)) and path.samefile(sheet))
+        ] or found
+    for outcomes in each_of(partial(_check_file, assignment, given), sources, processes, progress):
+        yield from outcomes
+
+
+def _check_file(assignment: Assignment | None, options: Options, source: ScoreSource) -> list[Checked]:
+    name, outcomes = name_of(source), []
+    with prolog() as worker:
+        rules = load_rules(worker, options.rules)
+        try:
+            scores = options.read_all(source, rules)
+        except InputError as error:
+            return [Checked(name, None, error=str(error))]
+        for number, score in enumerate(scores, 1):
+            outcome = Checked(name, None, number if scores[1:] else None)
+            try:
+                outcomes.append(
+                    replace(outcome, report=_report(worker, score, outcome.label, assignment, options, rules))
+                )
+            except InputError as error:
+                outcomes.append(replace(outcome, error=str(error)))
+    return outcomes
+
+
+def _report(worker: Worker, score: Score, name: str, assignment: Assignment | None, options: Options,
+            rules: RuleSet) -> Report:  # fmt: skip
+    try:
+        require_finished(score)
+        score = assignment.imposed(score) if assignment else without_empty_staves(score)
+        if assignment:
+            options = replace(options, cantus_voice=assignment.cantus_voice)
+        report = check_loaded(worker, score, settle(worker, score, options, rules), rules)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    differences = assignment.differences(score) if assignment else ()
+    altered = (Finding(rule, "error", message, tuple(notes), 0) for rule, message, notes in differences)
+    return replace(report, findings=tuple(sorted((*altered, *report.findings), key=_place)))
+
+
+def rules_of(source: RuleSource) -> dict[str, Rule]:
+    with prolog() as worker:
+        return load_rules(worker, source).rules
 
 
 def require_finished(score: Score) -> None:
@@ -80,25 +171,21 @@ def require_finished(score: Score) -> None:
             )
 
 
-def placed_notes(score: Score) -> list[PlacedNote]:
-    """The notes of a finished score, by the ids that the worker gives them."""
-    return [
-        PlacedNote(v, score.bar_at(note.onset), note.onset, note.pitch)
-        for v, note in score.in_order()
-        if note.pitch
-    ]
-
-
 def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet) -> Report:
-    notes, found = placed_notes(score), []
+    notes, found = score.placed_notes(), []
     for name, weight, rows in worker.ask("check", patience=patience_for(score)):
         for severity, cost, ids in _verdicts(weight, rows):
             involved = tuple(notes[number] for number in dict.fromkeys(ids))
             message = _filled(rules.rules[name].message, [notes[number] for number in ids])
             found.append(Finding(name, severity, message, involved, round(cost * 1000) / 1000))
-    found.sort(key=lambda f: (min((note.onset for note in f.notes), default=Fraction(0)), f.severity, f.rule))
+    found.sort(key=_place)
     gains = tuple(finding for finding in found if finding.severity == "gain")
-    return Report(score, setting, tuple(finding for finding in found if finding.severity != "gain"), gains)
+    faults = tuple(finding for finding in found if finding.severity != "gain")
+    return Report(score, setting, faults, gains, rules.source)
+
+
+def _place(finding: Finding) -> tuple[Fraction, str, str]:
+    return min((note.onset for note in finding.notes), default=Fraction(0)), finding.severity, finding.rule
 
 
 def _verdicts(

@@ -1,19 +1,36 @@
-"""`query`: asking the knowledge base, a rule set's helpers and a score."""
+"""`query`: asking the knowledge base, a rule set's helpers and scores."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any, TypeAlias, Unpack
 
+from discant.clock import Progress
 from discant.errors import InputError
-from discant.jobs.checking import placed_notes, require_finished
+from discant.jobs.batches import each_of
+from discant.jobs.checking import require_finished
 from discant.jobs.settings import Options, SettingOptions, settle, settle_alone
-from discant.jobs.sources import ScoreSource, name_of
-from discant.music.score import PlacedNote
-from discant.prolog.rule_files import load_rules
+from discant.jobs.sources import ScoreSource, expand, name_of
+from discant.music.exercises import without_empty_staves
+from discant.music.score import PlacedNote, Score
+from discant.prolog.rule_files import RuleSet, load_rules
 from discant.prolog.scores import patience_for
-from discant.prolog.worker import PATIENCE, prolog
+from discant.prolog.worker import PATIENCE, Worker, prolog
 
 Value: TypeAlias = "str | int | float | Fraction | PlacedNote | list[Value]"
 Answer = dict[str, Value]
+
+
+@dataclass(frozen=True)
+class Answered:
+    """The answers for one score of many, or why it could not be read."""
+
+    file: str
+    answers: list[Answer]
+    exercise: int | None = None
+    """Its number, when the file holds several."""
+    error: str = ""
 
 
 def query(goal: str, score: "ScoreSource | None" = None, **options: Unpack[SettingOptions]) -> list[Answer]:
@@ -23,16 +40,51 @@ def query(goal: str, score: "ScoreSource | None" = None, **options: Unpack[Setti
         rules = load_rules(worker, given.rules)
         if score is None:
             settle_alone(worker, given)
-            notes, patience = [], PATIENCE
-        else:
-            music = given.read(score, rules)
-            try:
-                require_finished(music)
-                settle(worker, music, given, rules)
-            except InputError as error:
-                raise InputError(f"{name_of(score)}: {error}") from None
-            notes, patience = placed_notes(music), patience_for(music)
-        rows = worker.ask("query", patience=patience, goal=goal)
+            return _answers(worker, goal, [], PATIENCE)
+        return _on_score(worker, goal, given.read(score, rules), name_of(score), given, rules)
+
+
+def query_all(goal: str, *scores: ScoreSource, processes: int = 1, progress: Progress | None = None,
+              **options: Unpack[SettingOptions]) -> Iterator[Answered]:  # fmt: skip
+    """Ask about each score of some files, folders or `music21:` composers.
+
+    Of several, parsed ones are cached.
+    """
+    sources = [source for score in scores for source in expand(score)]
+    job = partial(_on_file, goal, Options(**options), len(sources) > 1)
+    return (each for outcomes in each_of(job, sources, processes, progress) for each in outcomes)
+
+
+def _on_file(goal: str, options: Options, cached: bool, source: ScoreSource) -> list[Answered]:
+    name = name_of(source)
+    with prolog() as worker:
+        rules = load_rules(worker, options.rules)
+        try:
+            scores = options.read_all(source, rules, cached)
+            return [
+                Answered(
+                    name, _on_score(worker, goal, score, name, options, rules), number if scores[1:] else None
+                )
+                for number, score in enumerate(scores, 1)
+            ]
+        except InputError as error:
+            return [Answered(name, [], error=str(error))]
+
+
+def _on_score(
+    worker: Worker, goal: str, score: Score, name: str, options: Options, rules: RuleSet
+) -> list[Answer]:
+    try:
+        require_finished(score)
+        score = without_empty_staves(score)
+        settle(worker, score, options, rules)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    return _answers(worker, goal, score.placed_notes(), patience_for(score))
+
+
+def _answers(worker: Worker, goal: str, notes: list[PlacedNote], patience: float) -> list[Answer]:
+    rows = worker.ask("query", patience=patience, goal=goal)
     return [{name: _value(shown, notes) for name, shown in row} for row in rows]
 
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, TypedDict
+from dataclasses import dataclass, replace
+from statistics import median
+from typing import TypedDict
 
 from discant.errors import InputError, suggestion
-from discant.jobs.sources import ScoreSource, read_score
-from discant.music.pitch import Pitch, parse_name, parse_range
+from discant.jobs.sources import ScoreSource, only_one, read_scores
+from discant.music.pitch import NAME, Pitch, parse_name, parse_range
 from discant.music.score import Metre, Score
 from discant.music.setting import Setting
 from discant.prolog.rule_files import RuleSet, RuleSource
@@ -40,7 +41,31 @@ class Options:
     range: str | None = None
 
     def read(self, source: ScoreSource, rules: RuleSet) -> Score:
-        return read_score(source, Metre.parse(self.meter) if self.meter else None, rules.metre)
+        return only_one(self.read_all(source, rules), source)
+
+    def read_all(self, source: ScoreSource, rules: RuleSet, cached: bool = False) -> list[Score]:
+        scores = read_scores(
+            source, Metre.parse(self.meter) if self.meter else None, rules.metre, cached=cached
+        )
+        return [self.respelled(score) for score in scores]
+
+    def respelled(self, score: Score) -> Score:
+        """MIDI that was spelled in F sharp follows the user into G flat."""
+        named = re.match(rf"\s*({NAME})(\s|$)", self.key or self.mode or "", re.IGNORECASE)
+        if score.spelled or not named:
+            return score
+        fifths = median(note.pitch.fifths for voice in score.voices for note in voice.notes if note.pitch)
+        turns = round((parse_name(named[1]).fifths + 0.5 - fifths) / 12)
+        voices = [
+            replace(v, notes=tuple(replace(n, pitch=n.pitch and n.pitch.moved(-turns, 0)) for n in v.notes))
+            for v in score.voices
+        ]
+        return replace(score, voices=tuple(voices))
+
+    def fixing(self, setting: Setting) -> "Options":
+        """These options with nothing left to be read from the notes."""
+        species = [s for number, s in enumerate(setting.species, 1) if number != setting.cantus_voice]
+        return replace(self, species=species, cantus_voice=setting.cantus_voice, mode=None, key=setting.key)
 
     def species_list(self, voices: int) -> list[int] | None:
         """One species for each of that many counterpoints."""
@@ -70,12 +95,15 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
     scale = _scale(options.scale, rules)
     facts = [*_mode_facts(worker, options, score.key), *scale_facts(scale)]
     unknown = [n for n, voice in enumerate(score.voices, 1) if voice.unknowns]
-    request: dict[str, Any] = {
-        "score": Timeline(score).score_json(enumerate(score.in_order())),
-        "open": sorted(unknown, key=lambda n: -score.voices[n - 1].unknowns),
-    }
-    chosen = [["cantus", cantus]] if cantus and count > 1 else []
-    cantus, species, final, mode, sharps, diatonic = worker.ask("settle", given=facts + chosen, **request)
+    unknown.sort(key=lambda n: -score.voices[n - 1].unknowns)
+    facts += [["cantus", cantus]] if cantus and count > 1 else []
+    facts.append(["signature", score.sharps or 0])
+    if hint := re.fullmatch(rf"({NAME}) (\w+)", (score.key_hint or "").lower()):
+        facts.append(["hint", name_atom(parse_name(hint[1])), hint[2]])
+    notes = Timeline(score).score_json(enumerate(score.in_order()))
+    cantus, species, final, mode, sharps, diatonic = worker.ask(
+        "settle", score=notes, given=facts, open=unknown
+    )
 
     others = [n for n in range(1, count + 1) if n != cantus]
     asked = dict(zip(others, options.species_list(len(others)) or (), strict=False))
@@ -98,21 +126,13 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
         bool(diatonic),
         ranges,
     )
-    worker.ask("settle", given=setting_facts(setting), **request)
+    worker.ask("settle", given=setting_facts(setting), open=unknown)
     return setting
 
 
 def settle_alone(worker: Worker, options: Options) -> None:
     """Leave the worker with no score, and with the mode if the options name one."""
     worker.ask("clear", given=_mode_facts(worker, options, None))
-
-
-def check_voice_count(score: Score, rules: RuleSet) -> None:
-    most = rules.declared.get(("most_voices", 0))
-    if most and len(score.voices) > most:
-        raise InputError(
-            f"the rule set {rules.name} judges at most {most} voices, and this has {len(score.voices)}"
-        )
 
 
 def _mode_facts(worker: Worker, options: Options, written: str | None) -> list[list[object]]:

@@ -1,8 +1,9 @@
 """`solve` and `count`."""
 
 import math
+import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Literal, Unpack
@@ -16,7 +17,7 @@ from discant.engines.sweep import total_costs
 from discant.errors import InputError, LimitReached
 from discant.formats.text_writer import voice_lines
 from discant.grounding.view import View
-from discant.jobs.checking import check
+from discant.jobs.checking import Report, check
 from discant.jobs.reasons import Conflict, explain
 from discant.jobs.settings import Options, SettingOptions
 from discant.jobs.sources import ScoreSource
@@ -25,6 +26,7 @@ from discant.music.pitch import Pitch
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.problem import PER_BIT, Problem, Values
+from discant.prolog.rule_files import RuleSource
 
 if TYPE_CHECKING:
     from music21 import stream
@@ -53,6 +55,11 @@ class Solution:
 
         return to_stream(self.score)
 
+    def _repr_html_(self) -> str:
+        from discant.pages.page import Page, Panel, snippet
+
+        return snippet(Page("", [Panel(f"Cost {self.cost:.2f} bits", self.score)]))
+
     def __str__(self) -> str:
         return "\n".join(voice_lines(self.score, [voice.name for voice in self.score.voices]))
 
@@ -64,6 +71,10 @@ class Result:
     setting: Setting
     ranges: dict[int, tuple[Pitch, Pitch]]
     """The lowest and highest pitch that each written voice could choose."""
+    options: Options = field(repr=False)
+    remarks: tuple[str, ...]
+    """What was assumed in reading the score."""
+    sampled: bool = False
     min_distance: int = 0
     status: Status = "unknown"
     conflict: tuple[Conflict, ...] = ()
@@ -80,12 +91,44 @@ class Result:
     def first(self, count: int | None) -> list[Solution]:
         """The best few, without working out the rest of a stream."""
         if more := list(islice(self._pending, count and max(0, count - len(self._kept)))):
-            self._kept = sorted([*self._kept, *more], key=lambda solution: (solution.cost, solution._values))
+            self._kept = sorted([*self._kept, *more], key=self._rank)
         return self._kept[:count]
 
     def stream(self) -> Iterator[Solution]:
         """The solutions one at a time, without keeping them."""
         return chain(self._kept, self._pending)
+
+    def start(self, solutions: Iterator[Solution], streaming: bool = False) -> None:
+        self._pending = solutions
+        self.first(1 if streaming else None)
+
+    def check(self, solution: Solution) -> Report:
+        """The warnings and gains behind a solution's cost."""
+        return check(solution.score, **asdict(self.options.fixing(self.setting)))
+
+    @property
+    def rules(self) -> RuleSource:
+        return self.options.rules
+
+    @property
+    def summary(self) -> str:
+        ranges = ", ".join(
+            f"voice {voice} from {low} to {high}" for voice, (low, high) in self.ranges.items()
+        )
+        return f"{self.setting}; {ranges}; rules: {os.fspath(self.rules)}"
+
+    @property
+    def verdict(self) -> str:
+        """What to say after the first solution's cost."""
+        return ", proved best" if self.status == "optimal" else "" if self.sampled else ", not proved best"
+
+    def _rank(self, solution: Solution) -> tuple[object, ...]:
+        return solution.cost, solution._values
+
+    def _repr_html_(self) -> str:
+        from discant.pages import page, results
+
+        return page.snippet(results.page_of(self, most=5))
 
 
 def solve(
@@ -107,10 +150,10 @@ def solve(
 ) -> Result:
     """Write counterpoint to a cantus, or fill the `?` of a score.
 
-    Gives the `top` best that differ in `min_distance` bars (a third of the free ones by default),
-    or `sample` random ones, or `all`.
+    Gives the `top` best that differ in `min_distance` bars (by default half of the free ones, or
+    failing that a third), or `sample` random ones, or `all`.
     """
-    _check_numbers(top=top, sample=sample, min_distance=min_distance, seed=seed, time_limit=time_limit)
+    check_numbers(top=top, sample=sample, min_distance=min_distance, seed=seed, time_limit=time_limit)
     check_engine_name(engine)
     if all and sample is not None:
         raise InputError("ask for a sample or for all solutions, not both")
@@ -121,7 +164,7 @@ def solve(
     style = load_model(model)
     task = prepare(score, given, voices, below, clock)
     problem, view = task.problem(clock, style)
-    result = Result(task.setting, task.ranges)
+    result = Result(task.setting, task.ranges, given, view.score.remarks, sampled=sample is not None)
     if sample is not None:
         found = _drawn(
             problem, engine_for(engine, problem.without_costs() if uniform else problem, clock), sample, seed
@@ -130,9 +173,11 @@ def solve(
         found = engine_for(engine, problem, clock).ranked()
     else:
         result.min_distance = math.ceil(task.free_bars / 3) if min_distance is None else min_distance
-        found = engine_for(engine, problem, clock).best(top, result.min_distance)
-    result._pending = _solutions(found, result, task, problem, view, given, clock)
-    result.first(1 if all else None)
+        wished = math.ceil(task.free_bars / 2) if min_distance is None else min_distance
+        found = engine_for(engine, problem, clock).best(
+            top, sorted({wished, result.min_distance}, reverse=True)
+        )
+    result.start(solutions_of(found, result, task, problem, view, clock), streaming=all)
     return result
 
 
@@ -147,7 +192,7 @@ def count(
     **options: Unpack[SettingOptions],
 ) -> int:
     """The exact number of solutions. Raises LimitReached rather than estimate."""
-    _check_numbers(time_limit=time_limit)
+    check_numbers(time_limit=time_limit)
     check_engine_name(engine)
     clock = Clock(time_limit or TIME_LIMIT, progress)
     task = prepare(score, Options(**options), voices, below, clock)
@@ -160,8 +205,8 @@ def _drawn(problem: Problem, engine: Engine, count: int, seed: int) -> Iterator[
         yield Found(cost, values, proved=False)
 
 
-def _solutions(found: Iterator[Found], result: Result, task: Task, problem: Problem, view: View,
-               options: Options, clock: Clock) -> Iterator[Solution]:  # fmt: skip
+def solutions_of(found: Iterator[Found], result: Result, task: Task, problem: Problem, view: View,
+                 clock: Clock) -> Iterator[Solution]:  # fmt: skip
     """The engine's solutions as scores. It records in `result` how the search goes."""
     try:
         for cost, values, proved in found:
@@ -169,10 +214,10 @@ def _solutions(found: Iterator[Found], result: Result, task: Task, problem: Prob
                 result.stopped = clock.expiry
             if result.status == "unknown":
                 result.status = "optimal" if proved else "feasible"
-            score = view.finished(values)
-            if task.grounding.had_undefined_arithmetic:  # raises if it is undefined for this score too
-                check(score, rules=options.rules, scale=options.scale, range=options.range)
-            yield Solution(score, cost / PER_BIT, problem, values)
+            solution = Solution(view.finished(values), cost / PER_BIT, problem, values)
+            if task.grounding.had_undefined_arithmetic:
+                result.check(solution)  # raises if it is undefined for this score too
+            yield solution
     except LimitReached as limit:
         result.stopped = str(limit)
     if result.status == "unknown" and not result.stopped:
@@ -180,7 +225,7 @@ def _solutions(found: Iterator[Found], result: Result, task: Task, problem: Prob
         result.conflict = explain(task, clock)
 
 
-def _check_numbers(**numbers: float | None) -> None:
+def check_numbers(**numbers: float | None) -> None:
     for name, number in numbers.items():
         least = 0 if name in ("min_distance", "seed") else 1e-9
         most = MOST_RESULTS if name in ("top", "sample") else math.inf

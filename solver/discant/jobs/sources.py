@@ -4,13 +4,15 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from discant.errors import InputError, suggestion
-from discant.formats.files import MOST_TEXT_BYTES, decode, exists, read_text
+from discant.formats.files import decode, exists, read_bytes, read_text
 from discant.formats.text_reader import looks_like_notes, parse_score
+from discant.music.exercises import exercises, in_metre
 from discant.music.pitch import Pitch
 from discant.music.score import COMMON_TIME, Metre, Note, Score, Voice
 from discant.prolog.worker import prolog
@@ -21,72 +23,156 @@ if TYPE_CHECKING:
 ScoreSource: TypeAlias = "str | os.PathLike[str] | Score | Stream[Any]"
 """Notes typed in place, a file, `-`, a cantus of the knowledge base, a `music21:` name, or a score object."""
 
-NOTATION = (".musicxml", ".xml", ".mxl", ".krn")
 CORPUS = "music21:"
+NOTATION = (".musicxml", ".xml", ".mxl", ".mei", ".mid", ".midi", ".krn", ".kern", ".abc")
+UNREADABLE = (".mscz", ".mscx", ".sib", ".mus", ".musx", ".dorico", ".cap", ".capx", ".ly", ".pdf")
+"""Scores that students hand in, and that must be exported first."""
 
 
 def name_of(source: ScoreSource) -> str:
     if not isinstance(source, str | os.PathLike):
         return "score"
     name = os.fspath(source)
-    return name if exists(name) or not looks_like_notes(name) else "score"
+    return (
+        name if exists(_picked(name)[0]) or name.startswith(CORPUS) or not looks_like_notes(name) else "score"
+    )
+
+
+def file_of(source: object) -> Path | None:
+    """The file that a source names, if it does."""
+    name = _picked(os.fspath(source))[0] if isinstance(source, str | os.PathLike) else ""
+    return Path(name) if exists(name) else None
 
 
 def expand(source: ScoreSource) -> Iterator[ScoreSource]:
     """The scores of a folder or a composer, or else the source itself."""
     if isinstance(source, str) and source.startswith(CORPUS):
-        from discant.formats.notation import corpus_paths
-
-        paths = corpus_paths(source.removeprefix(CORPUS))
-        yield from paths if len(paths) > 1 else [source]
-    elif isinstance(source, str | os.PathLike) and exists(os.fspath(source)) and Path(source).is_dir():
-        paths = [
-            p for p in Path(source).rglob("[!.]*") if p.is_file() and p.suffix.lower() in (".txt", *NOTATION)
-        ]
-        if not paths:
-            raise InputError(f"{os.fspath(source)}: this folder holds no scores")
-        yield from sorted(paths)
+        paths = _corpus_paths(_picked(source)[0])
+        names = [CORPUS + path.relative_to(_corpus()).as_posix() for path in paths]
+        yield from names if len(names) > 1 else [source]
+    elif (folder := file_of(source)) and folder.is_dir():
+        kinds = (".txt", *NOTATION, *UNREADABLE)
+        paths = [p for p in sorted(folder.rglob("*")) if p.suffix.lower() in kinds and not p.is_dir()]
+        paths = [p for p in paths if not any(part.startswith(".") for part in p.relative_to(folder).parts)]
+        readable = {path.with_suffix("") for path in paths if path.suffix.lower() not in UNREADABLE}
+        if not readable:
+            raise InputError(f"{folder}: this folder holds no scores that can be read")
+        yield from (
+            p for p in paths if p.suffix.lower() not in UNREADABLE or p.with_suffix("") not in readable
+        )
     else:
         yield source
 
 
 def read_score(source: ScoreSource, metre: Metre | None = None, default_metre: Metre = COMMON_TIME) -> Score:
-    """`metre` overrides the score's own, and `default_metre` is for text that names none."""
+    """One score. `metre` overrides its own, and `default_metre` is for text that names none."""
+    return only_one(read_scores(source, metre, default_metre), source)
+
+
+def only_one(scores: list[Score], source: ScoreSource) -> Score:
+    if len(scores) > 1:
+        name = name_of(source)
+        raise InputError(f"{name} holds {len(scores)} exercises or tunes; pick one, as in {name}#1")
+    return scores[0]
+
+
+def read_scores(source: ScoreSource, metre: Metre | None = None, default_metre: Metre = COMMON_TIME, *,
+                whole: bool = False, cached: bool = False) -> list[Score]:  # fmt: skip
+    """Each exercise or tune; `NAME#2` picks one. With `whole`, a piece is left as it is written."""
+    number = None
     if isinstance(source, str | os.PathLike):
-        score = _read_named(os.fspath(source), isinstance(source, str), metre, default_metre)
-    elif isinstance(source, Score):
-        score = source
+        name, number = _picked(os.fspath(source))
+        scores = _read_named(name, isinstance(source, str), metre, default_metre, cached)
     else:
-        from music21.stream import Stream
-
-        from discant.formats.streams import from_stream
-
-        if not isinstance(source, Stream):
-            raise TypeError(
-                f"a score is text, a path, a Score or a music21 stream, not {type(source).__name__}"
-            )
-        score = from_stream(source)
-    return replace(score, metre=metre, metre_changes=()) if metre else score
+        scores = [source if isinstance(source, Score) else _from_stream(source)]
+    if metre:
+        scores = [in_metre(score, metre) for score in scores]
+    if number is not None or not whole:
+        scores = [exercise for score in scores for exercise in exercises(score)]
+    if number is not None and not 1 <= number <= len(scores):
+        raise InputError(f"{name_of(source)}: there is no such exercise; the file holds {len(scores)}")
+    return scores if number is None else [scores[number - 1]]
 
 
-def _read_named(text: str, may_be_typed: bool, metre: Metre | None, default_metre: Metre) -> Score:
+def _picked(name: str) -> tuple[str, int | None]:
+    found = re.fullmatch(r"(.*\.\w+)#([0-9]{1,6})", name, re.DOTALL)
+    return (found[1], int(found[2])) if found and not exists(name) else (name, None)
+
+
+def _from_stream(source: object) -> Score:
+    from music21.stream import Stream
+
+    from discant.readers.assembly import assemble
+    from discant.readers.streams import read_stream
+
+    if not isinstance(source, Stream):
+        raise TypeError(f"a score is text, a path, a Score or a music21 stream, not {type(source).__name__}")
+    return assemble(read_stream(source))
+
+
+def _read_named(
+    text: str, may_be_typed: bool, metre: Metre | None, default_metre: Metre, cached: bool
+) -> list[Score]:
     if text == "-":
-        name = "standard input"
-        return parse_score(
-            decode(sys.stdin.buffer.read(MOST_TEXT_BYTES + 1), name), name, metre, default_metre
-        )
-    if text.startswith(CORPUS) or (exists(text) and Path(text).suffix.lower() in NOTATION):
-        from discant.formats.notation import corpus_paths, read_notation
+        return _read_piped(metre, default_metre)
+    path = Path(text)
+    if text.startswith(CORPUS):
+        path, *others = _corpus_paths(text)
+        if others:
+            raise InputError(
+                f"{text} names {len(others) + 1} pieces; name one, such as {CORPUS}bach/bwv180.7"
+            )
+    extension = path.suffix.lower()
+    if extension in NOTATION:
+        from discant.readers import cache, notation
 
-        paths = corpus_paths(text.removeprefix(CORPUS)) if text.startswith(CORPUS) else [Path(text)]
-        if len(paths) > 1:
-            raise InputError(f"{text} names {len(paths)} pieces; name one, such as {CORPUS}bach/bwv180.7")
-        return read_notation(paths[0])
+        read = cache.read_cached if cached else notation.read_notation
+        return read(read_bytes(path, notation.READERS[extension][1]), extension, text)
+    if extension in UNREADABLE:
+        raise InputError(f"{text}: {extension} files cannot be read; export the score as MusicXML")
     if exists(text) or not may_be_typed or re.search(r"\.[A-Za-z]{3,8}$", text):
-        return parse_score(read_text(Path(text)), text, metre, default_metre)
+        return [parse_score(read_text(path), text, metre, default_metre)]
     if re.fullmatch(r"[\w-]{4,}", text) and not looks_like_notes(text):
-        return _cantus(text, metre or default_metre)
-    return parse_score(text, "score", metre, default_metre)
+        return [_cantus(text, metre or default_metre)]
+    return [parse_score(text, "score", metre, default_metre)]
+
+
+def _read_piped(metre: Metre | None, default_metre: Metre) -> list[Score]:
+    from discant.readers.notation import MOST_XML_BYTES, OPENINGS, read_notation
+
+    data, name = sys.stdin.buffer.read(MOST_XML_BYTES + 1), "standard input"
+    for opening, extension in OPENINGS.items():
+        if data.lstrip(b"\xef\xbb\xbf \r\n").startswith(opening):
+            return read_notation(data, extension, name)
+    return [parse_score(decode(data, name), name, metre, default_metre)]
+
+
+@cache
+def _corpus() -> Path:
+    """Found without importing music21, which is slow."""
+    package = find_spec("music21")
+    assert package and package.origin
+    return Path(package.origin).parent / "corpus"
+
+
+def _corpus_paths(name: str) -> list[Path]:
+    """The files of a composer (`palestrina`) or of one work (`bach/bwv180.7`)."""
+    work = name.removeprefix(CORPUS)
+    place = _corpus() / work
+    if ".." not in work and place.is_relative_to(_corpus()) and work:
+        if place.is_dir():
+            return sorted(path for path in place.rglob("*") if path.suffix in NOTATION)
+        files = (Path(f"{place}{extension}") for extension in ("", *NOTATION))
+        if found := [path for path in files if path.suffix in NOTATION and exists(str(path))]:
+            return found[:1]
+    from music21 import corpus, exceptions21
+
+    try:
+        paths = corpus.getWork(work)
+    except exceptions21.CorpusException:
+        raise InputError(f"{name}: no such work or composer in music21's corpus") from None
+    listed = sorted(map(Path, paths if isinstance(paths, list) else [paths]))
+    return [path for path in listed if path.stem == Path(work).name][:1] or listed
 
 
 def _cantus(name: str, metre: Metre) -> Score:

@@ -1,9 +1,8 @@
 """Setting up what `solve` and `count` work on: the voices to write, and the Problem that they make."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from discant.clock import Clock
@@ -14,8 +13,9 @@ from discant.grounding.proofs import Grounding
 from discant.grounding.rhythm_graph import Rhythm, rhythm_graph
 from discant.grounding.scorers import style_scorers
 from discant.grounding.view import OpenVoice, View
-from discant.jobs.settings import Options, check_voice_count, settle
+from discant.jobs.settings import Options, settle
 from discant.jobs.sources import ScoreSource
+from discant.music.exercises import with_blanks_open, without_empty_staves
 from discant.music.pitch import Pitch
 from discant.music.score import FreeBar, Note, Score, Voice
 from discant.music.setting import Setting
@@ -80,20 +80,38 @@ def prepare(source: ScoreSource, options: Options, voices: int | None, below: bo
     with prolog() as worker:
         rules = load_rules(worker, options.rules)
         score = options.read(source, rules)
-        if score.bars > MOST_BARS:
-            raise InputError(f"{score.bars:,} bars is more than the {MOST_BARS:,} that can be solved at once")
-        if score.metre_changes:
-            raise InputError("the solver needs one metre throughout")
+        check_solvable(score)
         score, options = _with_added_voices(score, options, voices, below)
-        check_voice_count(score, rules)
         setting = settle(worker, score, options, rules)
         numbers = range(1, len(score.voices) + 1)
         unknown = [n for n in numbers if score.voices[n - 1].unknowns]
         chosen = unknown or [n for n in numbers if n != setting.cantus_voice]
-        if len(chosen) > MOST_OPEN_VOICES:
-            raise InputError(f"the solver writes at most {MOST_OPEN_VOICES} voices")
-        view = View(_labelled(score, setting), [_open(worker, score, number, rules) for number in chosen])
-        return Task(view, setting, Grounding(worker, view, setting, clock), options.rules)
+        final_bar = score.bars
+        if setting.cantus_voice and not (cantus := score.voices[setting.cantus_voice - 1]).free_bars:
+            final_bar = score.bar_at(cantus.notes[-1].onset) if cantus.notes else final_bar
+        return task_of(
+            worker,
+            score,
+            setting,
+            [open_voice(worker, score, n, rules, final_bar) for n in chosen],
+            options,
+            clock,
+        )
+
+
+def check_solvable(score: Score) -> None:
+    if score.bars > MOST_BARS:
+        raise InputError(f"{score.bars:,} bars is more than the {MOST_BARS:,} that can be solved at once")
+    if score.metre_changes:
+        raise InputError("the solver needs one metre throughout")
+
+
+def task_of(worker: Worker, score: Score, setting: Setting, voices: Sequence[OpenVoice], options: Options,
+            clock: Clock) -> Task:  # fmt: skip
+    if len(voices) > MOST_OPEN_VOICES:
+        raise InputError(f"the solver writes at most {MOST_OPEN_VOICES} voices")
+    view = View(_labelled(score, setting), voices)
+    return Task(view, setting, Grounding(worker, view, setting, clock), options.rules)
 
 
 def _with_added_voices(
@@ -103,6 +121,14 @@ def _with_added_voices(
     if below and options.cantus_voice not in (None, 1):
         raise InputError(f"below puts the cantus in voice 1, but the cantus voice is {options.cantus_voice}")
     options = replace(options, cantus_voice=1) if below else options
+    written = [number for number, voice in enumerate(score.voices, 1) if not voice.is_empty]
+    if len(written) == 1 and (
+        options.cantus_voice not in (None, *written) or voices not in (None, len(score.voices))
+    ):
+        score = without_empty_staves(score)
+    score = _with_held_final(with_blanks_open(score))
+    if score.bar_starts and any(voice.free_bars for voice in score.voices):
+        raise InputError("empty bars can only be filled in a score without an upbeat or irregular bars")
     cantus = score.voices[0]
     if len(score.voices) > 1 or (cantus.unknowns and not voices and not below):
         if voices not in (None, len(score.voices)):
@@ -125,6 +151,30 @@ def _with_added_voices(
     return replace(score, voices=(*added[: place - 1], cantus, *added[place - 1 :])), replace(
         options, cantus_voice=place
     )
+
+
+def _with_held_final(score: Score) -> Score:
+    """Free bars against a last note that is longer or shorter than a bar become one note as long."""
+    finals = [voice.notes[-1] for voice in score.voices if voice.notes and not voice.unknowns]
+    final = min(finals, key=lambda note: note.onset, default=None)
+    if (
+        not final
+        or final.end != score.length
+        or final.duration == score.metre.length
+        or score.offset(final.onset)
+    ):
+        return score
+    voices = []
+    for voice in score.voices:
+        earlier = tuple(bar for bar in voice.free_bars if bar.onset < final.onset)
+        if (
+            voice.free_bars
+            and all(note.end <= final.onset for note in voice.notes)
+            and earlier != voice.free_bars
+        ):
+            voice = replace(voice, notes=(*voice.notes, replace(final, pitch=None)), free_bars=earlier)
+        voices.append(voice)
+    return replace(score, voices=tuple(voices))
 
 
 def _free_voice(score: Score, species: int) -> Voice:
@@ -156,12 +206,14 @@ def _labelled(score: Score, setting: Setting) -> Score:
     ]
     unnamed = "counterpoint" if len(voices) > 1 else "melody"
     voices = [replace(voice, name=voice.name or unnamed) for voice in voices]
-    return replace(
-        score, voices=tuple(voices), key=setting.key, sharps=None if setting.scale else setting.sharps
-    )
+    sharps = score.sharps if score.sharps or setting.scale else setting.sharps
+    return replace(score, voices=tuple(voices), key=setting.key, sharps=sharps, notated=False)
 
 
-def _open(worker: Worker, score: Score, number: int, rules: RuleSet) -> OpenVoice:
+def open_voice(worker: Worker, score: Score, number: int, rules: RuleSet, final_bar: int,
+               vary: Callable[[int, list[Rhythm]], list[Rhythm]] = lambda _, usual: usual,
+               written: Sequence[Note] = ()) -> OpenVoice:  # fmt: skip
+    """The choices of a voice of the settled score. `vary` may change the rhythms that a bar is offered."""
     names, figures = worker.ask("candidates", voice=number)
     if not 0 < len(names) <= MOST_PITCHES:
         raise InputError(
@@ -176,19 +228,16 @@ def _open(worker: Worker, score: Score, number: int, rules: RuleSet) -> OpenVoic
     by_place: dict[str, list[Rhythm]] = {}
     for place, cells in figures:
         by_place.setdefault(place, []).append(parse_rhythm(cells))
+    places = {final_bar - 1: "penultimate", 1: "first", final_bar: "last"}
     try:
         graph = rhythm_graph(
-            score.voices[number - 1], score, partial(_rhythms, declared, by_place, score.bars)
+            score.voices[number - 1],
+            score,
+            lambda bar: vary(bar, declared or by_place[places.get(bar, "inner")]),
         )
     except InputError as error:
         raise InputError(f"voice {number}: {error}") from None
-    return OpenVoice(number, [Pitch.parse(name) for name in names], graph)
-
-
-def _rhythms(
-    declared: list[Rhythm], by_place: dict[str, list[Rhythm]], bars: int, bar: int
-) -> Sequence[Rhythm]:
-    return declared or by_place[{bars - 1: "penultimate", 1: "first", bars: "last"}.get(bar, "inner")]
+    return OpenVoice(number, [Pitch.parse(name) for name in names], graph, written)
 
 
 def load_model(model: ModelSource) -> StyleModel | None:

@@ -1,21 +1,16 @@
 """`train`: counting a style model from scores."""
 
-import multiprocessing
-import os
-import signal
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from discant.clock import Progress
 from discant.errors import InputError
+from discant.jobs.batches import each_of
 from discant.jobs.checking import require_finished
-from discant.jobs.sources import ScoreSource, expand, name_of, read_score
+from discant.jobs.sources import ScoreSource, expand, name_of, read_scores
 from discant.style.model import Sequences, StyleModel, cross_validate, fit, sequences_of
 
 FOLDS = 10
-WORTH_PROCESSES = 40
-"""Fewer files than this are read faster than processes start."""
 
 
 @dataclass(frozen=True)
@@ -29,17 +24,15 @@ class Training:
     """What was wrong with each file that could not be read."""
 
 
-def train(*scores: ScoreSource, progress: Progress | None = None) -> Training:
+def train(*scores: ScoreSource, processes: int = 1, progress: Progress | None = None) -> Training:
     """Count a model from scores, folders or a `music21:` composer. `model.save(path)` stores it."""
     sources = [each for score in scores for each in expand(score)]
-    pieces, skipped = [], []
-    for number, outcome in enumerate(_read_all(sources), 1):
-        if progress:
-            progress(f"reading score {number} of {len(sources)}")
+    pieces, skipped = list[Sequences](), []
+    for outcome in each_of(_read, sources, processes, progress):
         if isinstance(outcome, str):
             skipped.append(outcome)
         else:
-            pieces.append(outcome)
+            pieces += outcome
     if not pieces:
         raise InputError(skipped[0] if skipped else "no scores to train on")
     model = fit(pieces, ", ".join(dict.fromkeys(Path(name_of(score)).name for score in scores)))
@@ -48,21 +41,14 @@ def train(*scores: ScoreSource, progress: Progress | None = None) -> Training:
     return Training(model, len(pieces), notes, figures, skipped)
 
 
-def _read_all(sources: list[ScoreSource]) -> Iterator[Sequences | str]:
-    if len(sources) < WORTH_PROCESSES or not all(isinstance(source, os.PathLike) for source in sources):
-        yield from map(_read, sources)
-        return
-    with multiprocessing.Pool(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield from pool.imap(_read, sources, chunksize=4)
-
-
-def _read(source: ScoreSource) -> Sequences | str:
+def _read(source: ScoreSource) -> list[Sequences] | str:
     try:
-        score = read_score(source)
+        scores = read_scores(source)
     except InputError as error:
         return str(error)
     try:
-        require_finished(score)
+        for score in scores:
+            require_finished(score)
     except InputError as error:
         return f"{name_of(source)}: {error}"
-    return sequences_of(score)
+    return [sequences_of(score) for score in scores]

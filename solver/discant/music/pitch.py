@@ -32,6 +32,20 @@ class Pitch:
             raise InputError(f"{text} is above G9, the highest pitch")
         return pitch
 
+    @staticmethod
+    def at(place: int, midi: int) -> "Pitch":
+        """The pitch that lies `place` letter names above C0 and has that MIDI number."""
+        octave, letter = divmod(place, 7)
+        return Pitch(letter, midi - Pitch(letter, 0, octave).midi, octave)
+
+    def moved(self, steps: int, semitones: int) -> "Pitch":
+        return Pitch.at(self.place + steps, self.midi + semitones)
+
+    @property
+    def fifths(self) -> int:
+        """Perfect fifths above C."""
+        return (2 * self.letter + 1) % 7 - 1 + 7 * self.alteration
+
     @property
     def place(self) -> int:
         """Letter names above C0."""
@@ -75,3 +89,13 @@ def parse_range(text: str) -> tuple[Pitch, Pitch]:
     if low.midi > high.midi:
         raise InputError(f"the range {text} runs downward; write the lowest pitch first")
     return low, high
+
+
+def signature_alterations(sharps: int) -> dict[int, int]:
+    """How a key signature alters each letter."""
+    return {letter: (sharps + 5 - Pitch(letter, 0, 0).fifths) // 7 for letter in range(7)}
+
+
+def usual_steps(semitones: int) -> int:
+    """The letter names that a transposition by so many semitones usually spans."""
+    return round(semitones * 7 / 12)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +12,8 @@ from discant.music.pitch import Pitch
 
 MOST_VOICES = 32
 MOST_NOTES = 50_000
+MOST_BARS = 50_000
+CLEFS = ("treble", "soprano", "mezzo", "alto", "tenor", "baritone", "bass", "treble8")
 
 
 class Metre(NamedTuple):
@@ -68,6 +70,14 @@ class Voice:
     clef: str | None = None
     range: tuple[Pitch, Pitch] | None = None
     species: int | None = None
+    graces: tuple[Note, ...] = ()
+    """They have no length, and rules do not see them."""
+    shares_staff: bool = False
+    """It is engraved on the staff of the voice above."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.notes and not self.free_bars
 
     @property
     def unknowns(self) -> int:
@@ -90,35 +100,89 @@ class Score:
     key: str | None = None
     """A mode with or without its final, such as `D dorian`."""
     sharps: int | None = None
-    """The key signature, for writing; flats are negative."""
+    """The key signature; flats are negative."""
+    signature_changes: tuple[tuple[Fraction, int], ...] = ()
+    bar_starts: tuple[Fraction, ...] = ()
+    """Given only when some bar is not as long as its metre says."""
+    double_bars: tuple[Fraction, ...] = ()
+    key_hint: str | None = None
+    """The key that a notation file names. Editors write `C major` unasked, so the notes must bear it out."""
+    notated: bool = False
+    """From a notation file, where an empty bar may be one that is still to be written."""
+    spelled: bool = True
+    """False when the file only gave key numbers, and the spelling is ours."""
+    remarks: tuple[str, ...] = field(default=(), compare=False)
+    """What was assumed in reading it."""
 
     @cached_property
     def barlines(self) -> tuple[Fraction, ...]:
         """Where each bar starts, and where the last one ends."""
-        changes = list(self.metre_changes)
-        lines, length = [Fraction(0)], self.metre.length
+        changes = [time for time, _ in self.metre_changes]
+        lines = list(self.bar_starts) or [Fraction(0)]
         while lines[-1] < self.length:
-            while changes and changes[0][0] <= lines[-1]:
-                length = changes.pop(0)[1].length
-            lines.append(min([lines[-1] + length, *(time for time, _ in changes[:1])]))
+            if len(lines) > MOST_BARS:
+                raise InputError(f"more than {MOST_BARS:,} bars")
+            later = bisect_right(changes, lines[-1])
+            lines.append(min([lines[-1] + self.metre_at(lines[-1]).length, *changes[later : later + 1]]))
         return tuple(lines)
+
+    @cached_property
+    def pickup(self) -> Fraction:
+        """What the first bar lacks, when it is an upbeat."""
+        return (
+            max(Fraction(0), self.metre.length - self.bar_starts[1]) if self.bar_starts[1:] else Fraction(0)
+        )
+
+    @property
+    def first_bar(self) -> int:
+        """An upbeat is bar 0."""
+        return 0 if self.pickup else 1
 
     @property
     def bars(self) -> int:
-        return len(self.barlines) - 1
+        """The number of the last bar."""
+        return len(self.barlines) - 2 + self.first_bar
+
+    @property
+    def bar_numbers(self) -> range:
+        return range(self.first_bar, self.bars + 1)
+
+    def bar_span(self, bar: int) -> tuple[Fraction, Fraction]:
+        return self.barlines[bar - self.first_bar], self.barlines[bar - self.first_bar + 1]
 
     def bar_at(self, time: Fraction) -> int:
-        """The number, from 1, of the bar in which a note that starts at `time` lies."""
-        return bisect_right(self.barlines, time)
+        """The number of the bar in which a note that starts at `time` lies."""
+        return bisect_right(self.barlines, time) - 1 + self.first_bar
 
     def bar_before(self, time: Fraction) -> int:
         """The number of the bar in which a note that ends at `time` ends."""
-        return bisect_left(self.barlines, time)
+        return bisect_left(self.barlines, time) - 1 + self.first_bar
+
+    def offset(self, time: Fraction) -> Fraction:
+        """Quarters since the downbeat."""
+        bar = self.bar_at(time)
+        return time - self.bar_span(bar)[0] + (0 if bar else self.pickup)
+
+    def metre_at(self, time: Fraction) -> Metre:
+        index = bisect_right(self.metre_changes, time, key=lambda change: change[0])
+        return self.metre_changes[index - 1][1] if index else self.metre
+
+    def _repr_html_(self) -> str:
+        from discant.pages.page import Page, Panel, snippet
+
+        return snippet(Page("", [Panel(self.title, self, intervals=False)]))
+
+    def remarking(self, *remarks: str) -> "Score":
+        return replace(self, remarks=(*self.remarks, *remarks))
 
     def in_order(self) -> list[tuple[int, Note]]:
         """Each note with its voice number, by onset and then from the top voice down."""
         notes = [(number, note) for number, voice in enumerate(self.voices, 1) for note in voice.notes]
         return sorted(notes, key=lambda pair: (pair[1].onset, pair[0]))
+
+    def placed_notes(self) -> "list[PlacedNote]":
+        """The notes of a finished score, in order."""
+        return [PlacedNote(v, self.bar_at(n.onset), n.onset, n.pitch) for v, n in self.in_order() if n.pitch]
 
 
 @dataclass(frozen=True, slots=True)

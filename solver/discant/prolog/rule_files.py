@@ -52,8 +52,11 @@ class Rule:
 class RuleSet:
     """A loaded rule file. It can be asked for its rules while the worker still holds it."""
 
-    def __init__(self, name: str, texts: dict[Path, str], declared: list[Any], worker: Worker) -> None:
-        self.name = name
+    def __init__(
+        self, source: RuleSource, texts: dict[Path, str], declared: list[Any], worker: Worker
+    ) -> None:
+        self.source = source
+        self.name = os.fspath(source)
         self.texts = texts
         self.declared: dict[tuple[str, int], Any] = {(key, voice): value for key, voice, value in declared}
         """What directives say, by name and voice (0 for all)."""
@@ -88,7 +91,7 @@ def load_rules(worker: Worker, source: RuleSource) -> RuleSet:
     worker.ask("forget")
     texts: dict[Path, str] = {}
     _load(worker, path, name, texts, {}, ())
-    worker.loaded = rule_set = RuleSet(name, texts, worker.ask("use", file=0), worker)
+    worker.loaded = rule_set = RuleSet(source, texts, worker.ask("use", file=0), worker)
     return rule_set
 
 

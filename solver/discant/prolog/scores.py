@@ -1,7 +1,9 @@
 """Scores and settings as the worker takes them."""
 
+import json
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from math import lcm
 
 from discant.music.pitch import Pitch
@@ -16,13 +18,13 @@ class Timeline:
     def __init__(self, score: Score, other_times: Iterable[Fraction] = ()) -> None:
         self.score = score
         own = (time for voice in score.voices for note in voice.notes for time in (note.onset, note.duration))
-        self.ticks = lcm(*{time.denominator for time in (*own, *score.barlines, *other_times)})
+        self.ticks = lcm(*{time.denominator for time in (*own, *score.barlines, score.pickup, *other_times)})
 
     def span(self, onset: Fraction, end: Fraction, opens: bool, closes: bool) -> list[object]:
         bar = self.score.bar_at(onset)
         start, stop, line = (
             time.numerator * self.ticks // time.denominator
-            for time in (onset, end, self.score.barlines[bar - 1])
+            for time in (onset, end, self.score.bar_span(bar)[0] - (0 if bar else self.score.pickup))
         )
         return [start, stop, bar, start - line, self.score.bar_before(end), opens, closes]
 
@@ -41,12 +43,15 @@ class Timeline:
             end = note.end + (min(note.duration, score.metre.length) if note.runs_on else 0)
             span = self.span(note.onset, end, note.onset == first, note.onset == last)
             rows.append([number, voice, note.pitch.atom if note.pitch else "?", *span])
+        firsts = [score.first_bar, *(score.bar_at(time) for time, _ in score.metre_changes)]
+        metres = [score.metre, *(metre for _, metre in score.metre_changes)]
+        stretches = zip(pairwise([*firsts, score.bars + 1]), metres, strict=True)
         return {
             "ticks": self.ticks,
             "voices": len(score.voices),
-            "metre": score.metre,
+            "metres": [[first, after - 1, *metre] for (first, after), metre in stretches],
             "bars": score.bars,
-            "notes": rows,
+            "notes": json.dumps(rows),
         }
 
 

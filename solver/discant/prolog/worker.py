@@ -54,10 +54,13 @@ class Worker:
     def alive(self) -> bool:
         return self._owner == os.getpid() and self._process.poll() is None
 
+    def kill(self) -> None:
+        self._process.kill()
+
     def stop(self) -> None:
         if self._owner == os.getpid():
             atexit.unregister(self.stop)
-            self._process.kill()
+            self.kill()
             self._process.wait()
             with suppress(OSError):
                 self._process.stdin.close()  # type: ignore[union-attr]
@@ -140,3 +143,9 @@ def prolog() -> Iterator[Worker]:
         if _worker is None or not _worker.alive:
             _worker = Worker()
         yield _worker
+
+
+def stop_prolog() -> None:
+    """For a process that is about to end without its exit handlers."""
+    if _worker:
+        _worker.kill()

@@ -70,9 +70,7 @@ class Surroundings:
         return min(sounding, key=lambda pitch: pitch.height, default=None)
 
     def offset(self, time: Fraction) -> Fraction | None:
-        bar = self._score.bar_at(time)
-        start, end = self._score.barlines[bar - 1 : bar + 1]
-        return (time - start) % 4 if end - start in (4, 8) else None
+        return self._score.offset(time) % 4 if self._score.metre_at(time).length in (4, 8) else None
 
 
 def phrases(score: Score) -> Iterator[list[Event]]:

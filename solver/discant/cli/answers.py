@@ -1,0 +1,66 @@
+"""The answers to a query as text, a table and JSON."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from discant.formats.json_forms import Json, placed_json
+from discant.formats.tables import Row
+from discant.jobs.querying import Answer, Answered, Value
+from discant.music.score import PlacedNote
+
+
+def answers_json(files: Sequence[Answered]) -> list[Json]:
+    return [
+        {name: _json(value) for name, value in answer.items()}
+        | ({"file": each.file} if each.file else {})
+        | ({"exercise": each.exercise} if each.exercise else {})
+        for each in files
+        for answer in each.answers
+    ]
+
+
+def _json(value: Value) -> object:
+    if isinstance(value, list):
+        return [_json(item) for item in value]
+    if isinstance(value, PlacedNote):
+        return placed_json(value)
+    return float(value) if isinstance(value, Fraction) else value
+
+
+def bindings(answer: Answer) -> str:
+    return ", ".join(f"{variable} = {_text(value)}" for variable, value in answer.items()) or "true"
+
+
+def _text(value: Value) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_text, value))}]"
+    if isinstance(value, PlacedNote):
+        return f"{value.pitch} (voice {value.voice}, bar {value.bar})"
+    return f"{value.numerator}r{value.denominator}" if isinstance(value, Fraction) else str(value)
+
+
+def answer_table(files: Sequence[Answered]) -> list[Row]:
+    """A row for each answer, with its file and the bar of its first note."""
+    variables = next((list(answer) for each in files for answer in each.answers), [])
+    rows: list[Row] = [["file", "bar", *variables]]
+    for each in files:
+        for answer in each.answers:
+            bar = next((note.bar for value in answer.values() for note in _notes(value)), "")
+            rows.append([label(each), bar, *(_cell(value) for value in answer.values())])
+    return rows if any(each.file for each in files) else [row[2:] for row in rows]
+
+
+def label(each: Answered) -> str:
+    return f"{each.file}#{each.exercise}" if each.exercise else each.file
+
+
+def _cell(value: Value) -> object:
+    return _json(value) if isinstance(value, int | float | Fraction) else _text(value)
+
+
+def _notes(value: Value) -> Iterator[PlacedNote]:
+    if isinstance(value, PlacedNote):
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _notes(item)

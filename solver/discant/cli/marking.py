@@ -1,0 +1,134 @@
+"""What `check` saves: JSON, a gradebook, marked scores and pages."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+from discant.cli.outputs import Output
+from discant.clock import Progress
+from discant.errors import InputError
+from discant.formats.files import write_whole
+from discant.formats.json_forms import Json, placed_json
+from discant.formats.tables import Row, to_csv
+from discant.formats.writing import write_score
+from discant.jobs.batches import all_cores, each_of
+from discant.jobs.checking import Checked, Finding, rules_of
+from discant.jobs.converting import refuse_overwriting
+
+KINDS = (".html", ".csv", ".json", ".svg", ".png", ".musicxml", ".xml", ".mxl", "/")
+INDEX, GRADEBOOK = "index.html", "gradebook.csv"
+
+
+def check_json(files: Sequence[Checked]) -> Json:
+    return {"files": [_file_json(each) for each in files]}
+
+
+def _file_json(each: Checked) -> Json:
+    entry: Json = {"file": each.file} | ({"exercise": each.exercise} if each.exercise else {})
+    if not (report := each.report):
+        return entry | {"error": each.error}
+    return entry | {
+        "findings": [_finding_json(finding) for finding in report.findings],
+        "gains": [_finding_json(finding) for finding in report.gains],
+        "cost": report.cost,
+        "key": report.setting.key,
+        "species": report.setting.species,
+        "cantus_voice": report.setting.cantus_voice,
+        "assumed": report.score.remarks,
+    }
+
+
+def _finding_json(finding: Finding) -> Json:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "message": finding.message,
+        "notes": [placed_json(note) for note in finding.notes],
+        "cost": finding.cost,
+    }
+
+
+def gradebook(files: Sequence[Checked]) -> bytes:
+    """With a byte order mark, without which Excel garbles accents."""
+    reports = [each.report for each in files if each.report]
+    names = [
+        name
+        for r in reports[:1]
+        for name, rule in rules_of(r.rules).items()
+        if not rule.effect.startswith("gains")
+    ]
+    names = list(
+        dict.fromkeys([*names, *(finding.rule for report in reports for finding in report.findings)])
+    )
+    rows: list[Row] = [["file", "errors", "warnings", *names, "problem"]]
+    for each in files:
+        if report := each.report:
+            counts = Counter(finding.rule for finding in report.findings)
+            rows.append(
+                [each.label, len(report.errors), len(report.warnings), *(counts[name] for name in names), ""]
+            )
+        else:
+            rows.append([each.label, *[""] * (2 + len(names)), each.error])
+    return to_csv(rows).encode("utf-8-sig", "replace")
+
+
+def save_marking(
+    files: list[Checked], output: Output, other_inputs: list[object], progress: Progress | None
+) -> None:
+    path, inputs = output.path, [*other_inputs, *(each.file for each in files)]
+    if output.kind == "/":
+        _save_folder(files, path, inputs, progress)
+        return
+    refuse_overwriting([path], inputs)
+    if output.kind == ".json":
+        write_whole(path, json.dumps(check_json(files)).encode())
+    elif output.kind == ".csv":
+        write_whole(path, gradebook(files))
+    elif not any(each.report for each in files):
+        return
+    elif output.kind == ".html":
+        _save_page((files, path))
+    elif len(files) > 1 or not files[0].report:
+        raise InputError(
+            f"cannot write {path}: it would hold one score of {len(files)}; name an .html file or a folder"
+        )
+    else:
+        from discant.pages.results import report_panel
+
+        write_score(files[0].report.score, path, report_panel("", files[0].report).appearance)
+
+
+def _save_folder(files: list[Checked], folder: Path, inputs: list[object], progress: Progress | None) -> None:
+    from discant.pages.page import render
+    from discant.pages.results import index_page
+
+    names = _page_names([each.file for each in files])
+    refuse_overwriting([folder / name for name in (INDEX, GRADEBOOK, *names.values())], inputs)
+    write_whole(folder / GRADEBOOK, gradebook(files))
+    write_whole(folder / INDEX, render(index_page(files, names)).encode(errors="replace"))
+    pages = [(list(own), folder / names[file]) for file, own in groupby(files, lambda each: each.file)]
+    list(each_of(_save_page, pages, all_cores(), progress))
+
+
+def _page_names(files: list[str]) -> dict[str, str]:
+    """Each file's own name where that is free, whatever its letter case."""
+    names, taken = {}, {INDEX}
+    for file in dict.fromkeys(files):
+        path = Path(file)
+        choices = (
+            path.stem,
+            f"{path.parent.name}-{path.name}".lstrip("-"),
+            f"{path.stem}-{len(taken)}-{len(files)}",
+        )
+        names[file] = next(name for stem in choices if (name := f"{stem[:200]}.html").lower() not in taken)
+        taken.add(names[file].lower())
+    return names
+
+
+def _save_page(job: tuple[list[Checked], Path]) -> None:
+    from discant.pages.page import render
+    from discant.pages.results import check_page
+
+    write_whole(job[1], render(check_page(job[0])).encode(errors="replace"))

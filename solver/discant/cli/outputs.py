@@ -1,0 +1,27 @@
+"""What `-o` names."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from discant.errors import InputError
+from discant.formats.files import exists
+
+
+class Output(NamedTuple):
+    path: Path
+    kind: str
+    """The extension, in lower case, or / for a folder."""
+
+
+def output_of(text: str | None, kinds: Iterable[str]) -> Output | None:
+    """Refuse a bad name before any work is done."""
+    if text is None:
+        return None
+    path, kinds = Path(text), list(kinds)
+    kind = "/" if text.endswith(("/", os.sep)) or (exists(text) and path.is_dir()) else path.suffix.lower()
+    if kind not in kinds:
+        choices = ", ".join("a folder (DIR/)" if each == "/" else each for each in kinds)
+        raise InputError(f"cannot write {text}: it must be one of {choices}")
+    return Output(path, kind)

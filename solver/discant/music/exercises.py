@@ -1,0 +1,134 @@
+"""Finding the exercises in a score, and giving each one bar to a note of its cantus."""
+
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+
+from discant.music.score import FreeBar, Metre, Score, Voice
+
+_SHORTEST_CANTUS = 7
+"""Between double bars, fewer notes than this are only an exercise if they end where they began."""
+
+
+def exercises(score: Score) -> list[Score]:
+    """Double bars, or empty bars, part exercises when each part has a cantus of its own."""
+    busy = {bar for first, last in _busy_bars(score) for bar in range(first, last + 1)}
+    held = {bar for first, last in _busy_bars(score) for bar in range(first + 1, last + 1)}
+    cuts = {score.bar_at(time) for time in score.double_bars} - held
+    cuts |= {bar for bar in busy if bar - 1 not in busy and score.notated}
+    starts = sorted({min(busy) if score.notated else score.first_bar, *(cuts & busy)})
+    parts = [_section(score, first, after) for first, after in pairwise([*starts, score.bars + 1])]
+    lines = [[voice.notes for voice in part.voices if _even_length(voice)] for part in parts]
+    closed = all(
+        any(n[0].pitch and n[-1].pitch and n[0].pitch.name == n[-1].pitch.name for n in own) for own in lines
+    )
+    if not closed and not all(any(len(notes) >= _SHORTEST_CANTUS for notes in own) for own in lines):
+        return [_rebarred(score)]
+    return [
+        _rebarred(part.remarking(f"its bar 1 is bar {first} of the file") if first > 1 else part)
+        for first, part in zip(starts, parts, strict=True)
+    ]
+
+
+def in_metre(score: Score, metre: Metre) -> Score:
+    """The score under other bar lines. A lone cantus in whole notes keeps one note to a bar."""
+    score = replace(score, metre=metre, metre_changes=(), bar_starts=(), double_bars=())
+    (voice, *others), length = score.voices, metre.length
+    if others or _even_length(voice) != 4 or voice.notes[-1].end != score.length or length == 8:
+        return score
+    notes = tuple(replace(note, onset=bar * length, duration=length) for bar, note in enumerate(voice.notes))
+    return replace(score, voices=(replace(voice, notes=notes),), length=len(notes) * length)
+
+
+def without_empty_staves(score: Score) -> Score:
+    empty = [number for number, voice in enumerate(score.voices, 1) if voice.is_empty]
+    kept = tuple(voice for voice in score.voices if not voice.is_empty)
+    return replace(score, voices=kept).remarking(*(f"staff {n} is empty, and is left out" for n in empty))
+
+
+def with_blanks_open(score: Score) -> Score:
+    """An empty staff, and in a notation file any empty bar, is for the solver to fill."""
+    if any(voice.unknowns for voice in score.voices) or len(score.voices) == 1:
+        return score
+    voices = []
+    for voice in score.voices:
+        busy = {b for n in voice.notes for b in range(score.bar_at(n.onset), score.bar_before(n.end) + 1)}
+        blank = [bar for bar in score.bar_numbers if bar not in busy] if score.notated or not busy else []
+        voices.append(replace(voice, free_bars=tuple(FreeBar(score.bar_span(bar)[0]) for bar in blank)))
+    return replace(score, voices=tuple(voices))
+
+
+def _busy_bars(score: Score) -> set[tuple[int, int]]:
+    """The first and last bar of each note or free bar."""
+    spans = {(note.onset, note.end) for voice in score.voices for note in voice.notes}
+    spans |= {
+        (bar.onset, bar.onset + score.metre.length) for voice in score.voices for bar in voice.free_bars
+    }
+    return {(score.bar_at(onset), score.bar_before(end)) for onset, end in spans}
+
+
+def _even_length(voice: Voice) -> Fraction | None:
+    """The length of its notes, if it moves like a cantus: without rests, and all alike but the last."""
+    notes = voice.notes
+    if len(notes) < 3 or notes[0].onset or notes[0].duration < 2:
+        return None
+    even = all(a.end == b.onset and a.duration == notes[0].duration for a, b in pairwise(notes))
+    return notes[0].duration if even else None
+
+
+def _section(score: Score, first: int, after: int) -> Score:
+    start, end = score.bar_span(first)[0], score.bar_span(after - 1)[1]
+    if not start and end >= score.length:
+        return score
+
+    def inside(time: Fraction) -> bool:
+        return start <= time < end
+
+    voices = tuple(
+        replace(
+            voice,
+            notes=tuple(replace(n, onset=n.onset - start) for n in voice.notes if inside(n.onset)),
+            graces=tuple(replace(n, onset=n.onset - start) for n in voice.graces if inside(n.onset)),
+            free_bars=tuple(replace(b, onset=b.onset - start) for b in voice.free_bars if inside(b.onset)),
+        )
+        for voice in score.voices
+    )
+    metre = score.metre_at(start)
+    ends = [n.end for v in voices for n in v.notes] + [
+        b.onset + metre.length for v in voices for b in v.free_bars
+    ]
+    length = max(ends, default=end - start)
+    signatures = [score.sharps, *(sharps for time, sharps in score.signature_changes if time <= start)]
+    return replace(
+        score,
+        voices=voices,
+        length=length,
+        metre=metre,
+        metre_changes=tuple((t - start, m) for t, m in score.metre_changes if start < t < start + length),
+        sharps=signatures[-1],
+        signature_changes=(),
+        bar_starts=tuple(time - start for time in score.bar_starts if start <= time < start + length),
+        double_bars=(),
+    )
+
+
+def _rebarred(score: Score) -> Score:
+    """A long last bar needs no metre of its own, and a cantus in whole notes or breves has one to a bar."""
+    lengths = {length for voice in score.voices if (length := _even_length(voice))}
+    if not lengths:
+        return score
+    last = max(note.onset for voice in score.voices for note in voice.notes)
+    plain = replace(score, metre_changes=tuple(c for c in score.metre_changes if c[0] < last), bar_starts=())
+    if plain.metre_changes or any(time % score.metre.length for time in score.bar_starts if time <= last):
+        return score
+    length = max(lengths)
+    metre = {4: Metre(2, 2), 8: Metre(2, 1)}.get(int(length) if length.denominator == 1 else 0)
+    if metre and length == score.metre.length and score.metre == Metre(4, 2):
+        return replace(plain, metre=metre)
+    if (
+        not metre
+        or {length, score.metre.length} not in ({4, 8}, {2, 4})
+        or any(v.free_bars for v in score.voices)
+    ):
+        return plain
+    return replace(plain, metre=metre).remarking(f"each note of the cantus counts as a bar of {metre}")

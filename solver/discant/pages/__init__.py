@@ -1,0 +1,1 @@
+"""The HTML page that shows, marks and plays results."""

@@ -1,0 +1,118 @@
+"use strict";
+
+let audio = null;
+let stopPlaying = null;
+
+function headsByNote(panel) {
+  const heads = new Map();
+  for (const head of panel.querySelectorAll("[data-note]")) {
+    heads.set(head.dataset.note, [...(heads.get(head.dataset.note) || []), head]);
+  }
+  return heads;
+}
+
+// A disc behind each notehead shows that it is chosen or playing, and is large enough for a finger.
+function addHalo(head) {
+  const place = /translate\(([-\d.]+), *([-\d.]+)\)/.exec(head.querySelector(".notehead use").getAttribute("transform"));
+  const halo = document.createElementNS(head.namespaceURI, "circle");
+  halo.setAttribute("class", "halo");
+  halo.setAttribute("cx", Number(place[1]) + 130);
+  halo.setAttribute("cy", place[2]);
+  halo.setAttribute("r", 260);
+  head.prepend(halo);
+}
+
+function reveal(elements) {
+  const visible = elements.find((element) => element.getClientRects().length);
+  if (visible) visible.scrollIntoView({ block: "nearest", behavior: "smooth" });
+}
+
+function linkMarks(panel, heads) {
+  const marks = [...panel.querySelectorAll(".mark")];
+  const notesOf = (mark) => mark.dataset.notes.split(" ");
+  const choose = (chosen) => {
+    for (const element of document.querySelectorAll(".chosen")) element.classList.remove("chosen");
+    const shown = chosen.flatMap(notesOf).flatMap((note) => heads.get(note) || []);
+    for (const element of [...chosen, ...shown]) element.classList.add("chosen");
+    return shown;
+  };
+  for (const mark of marks) {
+    mark.addEventListener("click", (event) => {
+      if (!event.target.closest("a")) reveal(choose([mark]));
+    });
+  }
+  panel.addEventListener("click", (event) => {
+    const head = event.target.closest("[data-note]");
+    if (!head) return;
+    const concerned = marks.filter((mark) => notesOf(mark).includes(head.dataset.note));
+    choose(concerned);
+    reveal(concerned);
+  });
+}
+
+function sing(output, midi, voice, start, end) {
+  const tone = audio.createOscillator();
+  const swell = audio.createGain();
+  const partials = voice % 2 ? [0, 1, 0.3, 0.18, 0.06, 0.03] : [0, 1, 0.55, 0.12, 0.12, 0.02];
+  tone.setPeriodicWave(audio.createPeriodicWave(new Float32Array(partials.length), Float32Array.from(partials)));
+  tone.frequency.value = 440 * 2 ** ((midi - 69) / 12);
+  swell.gain.setValueAtTime(0, start);
+  swell.gain.setTargetAtTime(1, start, 0.015);
+  swell.gain.setTargetAtTime(0, Math.max(start + 0.02, end - 0.05), 0.025);
+  tone.connect(swell).connect(output);
+  tone.start(start);
+  tone.stop(end + 0.2);
+}
+
+// Notes are scheduled a moment ahead, so the tempo can change while it plays.
+function play(player, heads) {
+  audio = audio || new AudioContext();
+  audio.resume();
+  const sounds = JSON.parse(player.dataset.sounds);
+  const button = player.querySelector(".play");
+  const output = audio.createGain();
+  output.gain.value = 0.5 / Math.max(2, ...new Set(sounds.map((sound) => sound[4])));
+  output.connect(audio.destination);
+  const light = (note, on) => (heads.get(note) || []).forEach((head) => head.classList.toggle("playing", on));
+  let [next, quarters, clock, sounding] = [0, -0.3, audio.currentTime, []];
+
+  const timer = setInterval(() => {
+    const pace = player.querySelector("input").value / 60;
+    quarters += (audio.currentTime - clock) * pace;
+    clock = audio.currentTime;
+    for (; next < sounds.length && sounds[next][1] < quarters + 0.2 * pace; next++) {
+      const [, onset, duration, midi, voice] = sounds[next];
+      const start = clock + Math.max(0, onset - quarters) / pace;
+      sing(output, midi, voice, start, start + duration / pace);
+      sounding.push(sounds[next]);
+    }
+    for (const [note, onset, duration] of sounding) light(note, onset <= quarters && quarters < onset + duration);
+    sounding = sounding.filter(([, onset, duration]) => quarters < onset + duration);
+    if (next === sounds.length && !sounding.length) stopPlaying();
+  }, 25);
+
+  const show = (playing) => {
+    button.textContent = playing ? "Stop" : "Play";
+    button.setAttribute("aria-pressed", playing);
+  };
+  show(true);
+  stopPlaying = () => {
+    clearInterval(timer);
+    output.gain.setTargetAtTime(0, audio.currentTime, 0.03);
+    for (const [note] of sounding) light(note, false);
+    show(false);
+    stopPlaying = null;
+  };
+}
+
+for (const panel of document.querySelectorAll(".panel")) {
+  const heads = headsByNote(panel);
+  for (const own of heads.values()) own.forEach(addHalo);
+  linkMarks(panel, heads);
+  const player = panel.querySelector(".player");
+  player?.querySelector(".play").addEventListener("click", (event) => {
+    const wasPlaying = event.target.getAttribute("aria-pressed") === "true";
+    if (stopPlaying) stopPlaying();
+    if (!wasPlaying) play(player, heads);
+  });
+}

@@ -1,0 +1,115 @@
+"""One offline HTML file with engraved scores, marks on their notes, and playback."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import count
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from discant.formats.appearance import COLOURS, Appearance, note_id
+from discant.formats.engraving import NARROW, WIDE, engrave
+from discant.formats.midi_writer import quarters_a_minute
+from discant.formats.streams import to_musicxml
+from discant.music.pitch import Pitch
+from discant.music.score import PlacedNote, Score
+from discant.prolog.rule_files import Rule
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("discant.pages", "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+)
+
+
+class Mark(NamedTuple):
+    """A sentence about some notes."""
+
+    kind: str
+    """A key of COLOURS."""
+    place: str
+    text: str
+    notes: Sequence[PlacedNote]
+    rule: str = ""
+
+
+class Link(NamedTuple):
+    text: str
+    address: str
+
+
+@dataclass(frozen=True)
+class Panel:
+    heading: str
+    score: Score | None = None
+    lines: Sequence[str] = ()
+    marks: Sequence[Mark] = ()
+    costs: Sequence[tuple[str, float]] = ()
+    intervals: bool = True
+    cantus_voice: int | None = None
+    """Its notes are only coloured by marks that concern no other voice."""
+
+    @property
+    def appearance(self) -> Appearance:
+        """A note with several marks has the colour of the gravest."""
+        colours: dict[tuple[int, Fraction, Pitch], str] = {}
+        for mark in sorted(self.marks, key=lambda mark: list(COLOURS).index(mark.kind), reverse=True):
+            blamed = [note for note in mark.notes if note.voice != self.cantus_voice] or mark.notes
+            colours |= {(note.voice, note.onset, note.pitch): COLOURS[mark.kind] for note in blamed}
+        return Appearance(colours, self.intervals, blanks=True)
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    panels: Sequence[Panel]
+    lines: Sequence[str] = ()
+    rules: dict[str, Rule] = field(default_factory=dict)
+    """Those that marks and costs name are printed."""
+    table: Sequence[Sequence[object]] = ()
+    """Its first row is the heading, and a cell may be a Link."""
+
+
+def render(page: Page) -> str:
+    seeds = count(1)
+    panels = []
+    for panel in page.panels:
+        pictures, sounds, tempo = {}, [], 0
+        if score := panel.score:
+            musicxml, roomy = to_musicxml(score, panel.appearance), any(v.unknowns for v in score.voices)
+            for name, width in (("wide", WIDE), ("narrow", NARROW)):
+                pictures[name] = _inline(engrave(musicxml, width, next(seeds), roomy))
+            sounds = [
+                [note_id(voice, n.onset, n.pitch), float(n.onset), float(n.duration), n.pitch.midi, voice]
+                for voice, n in score.in_order()
+                if n.pitch
+            ]
+            tempo = quarters_a_minute(score)
+        panels.append({"panel": panel, "pictures": pictures, "sounds": sounds, "tempo": tempo})
+    named = {mark.rule for p in page.panels for mark in p.marks} | {
+        name for p in page.panels for name, _ in p.costs
+    }
+    rules = {name: rule for name, rule in sorted(page.rules.items()) if name in named}
+    return _TEMPLATES.get_template("page.html").render(
+        page=page, panels=panels, rules=rules, ids=_ids, Link=Link
+    )
+
+
+def snippet(page: Page) -> str:
+    """The panels without style or script, for a notebook."""
+    pictures = [
+        _inline(engrave(to_musicxml(panel.score, panel.appearance), seed=seed)) if panel.score else ""
+        for seed, panel in enumerate(page.panels, 1)
+    ]
+    shown = zip(page.panels, pictures, strict=True)
+    return _TEMPLATES.get_template("snippet.html").render(page=page, shown=shown, colours=COLOURS)
+
+
+def _inline(pages: list[str]) -> Markup:
+    """A note is in both pictures, and when tied has several heads, so its id becomes a shared attribute."""
+    return Markup(re.sub(r'<g id="(n\d+-[\w-]+)_\d+"', r'<g data-note="\1"', "".join(pages)))
+
+
+def _ids(notes: Sequence[PlacedNote]) -> str:
+    return " ".join(note_id(note.voice, note.onset, note.pitch) for note in notes)

@@ -1,0 +1,114 @@
+"""From a Sheet to a Score."""
+
+from dataclasses import replace
+from fractions import Fraction
+from itertools import groupby, pairwise
+from typing import TypeVar
+
+from discant.errors import InputError
+from discant.music.score import COMMON_TIME, MOST_NOTES, MOST_VOICES, Score, Voice
+from discant.readers.sheet import Head, Sheet
+from discant.readers.voices import voices_of
+
+Value = TypeVar("Value")
+_START = Fraction(0)
+
+
+def assemble(sheet: Sheet) -> Score:
+    heads = [head for staff in sheet.staves for head in staff.heads]
+    if len(heads) > MOST_NOTES:
+        raise InputError(f"more than {MOST_NOTES:,} notes")
+    if not any(head.duration for head in heads):
+        raise InputError("no notes found")
+    for pitch in {head.pitch for head in heads}:
+        if abs(pitch.alteration) > 2 or not 0 <= pitch.octave <= 9 or pitch.midi > 127:
+            raise InputError(f"cannot use the pitch {pitch}")
+
+    voices: list[Voice] = []
+    remarks = list(sheet.remarks)
+    for number, staff in enumerate(sheet.staves, 1):
+        found, remark = voices_of(_joined(staff.heads), staff.label)
+        voices += found
+        remarks += [f"staff {number} {remark}"] if remark else []
+    if len(voices) > MOST_VOICES:
+        raise InputError(f"more than {MOST_VOICES} voices")
+    if graces := sum(len(voice.graces) for voice in voices):
+        remarks.append(f"rules do not see grace notes ({graces} here)")
+    if sheet.has_repeats:
+        remarks.append("repeat signs are not played out")
+    if not sheet.metres:
+        remarks.append("the file gives no metre")
+
+    length = max(note.end for voice in voices for note in voice.notes)
+    metre, metre_changes = _changes(sheet.metres, COMMON_TIME, length)
+    sharps, signature_changes = _changes(sheet.signatures, 0, length)
+    score = Score(
+        _plainly_named(voices),
+        length,
+        metre,
+        metre_changes,
+        title=" ".join(sheet.title.split()),
+        key=sheet.key,
+        sharps=sharps,
+        signature_changes=signature_changes,
+        key_hint=sheet.key_hint,
+        notated=True,
+        spelled=sheet.spelled,
+        remarks=tuple(remarks),
+    )
+    score = _barred(score, sheet)
+    first = sheet.numbers.get(score.bar_span(1)[0], "1")
+    return score if first == "1" else score.remarking(f"bars count from 1, which the file numbers {first:.9}")
+
+
+def _joined(heads: list[Head]) -> list[Head]:
+    """Tied heads become one. The later may be respelled, or stand in another layer."""
+    joined: list[Head] = []
+    waiting: dict[Fraction, list[int]] = {}
+    for head in sorted(heads, key=lambda head: head.onset):
+        pitch, index = head.pitch, len(joined)
+        ties = waiting.get(head.onset, ()) if head.duration else ()
+        if fitting := [n for n in ties if joined[n].pitch.midi == pitch.midi]:
+            index = min(fitting, key=lambda n: joined[n].layer != head.layer)
+            waiting[head.onset].remove(index)
+            joined[index] = joined[index]._replace(duration=joined[index].duration + head.duration)
+        else:
+            joined.append(head)
+        if head.tied and head.duration:
+            waiting.setdefault(head.onset + head.duration, []).append(index)
+    return joined
+
+
+def _changes(
+    marks: dict[Fraction, Value], default: Value, length: Fraction
+) -> tuple[Value, tuple[tuple[Fraction, Value], ...]]:
+    timed = sorted(({_START: default} | marks).items(), key=lambda mark: mark[0])
+    first, *later = (next(same) for _, same in groupby(timed, lambda mark: mark[1]))
+    return first[1], tuple(change for change in later if change[0] < length)
+
+
+def _barred(score: Score, sheet: Sheet) -> Score:
+    """Use the file's bar lines. Two short bars that make one, around a repeat sign, are one."""
+    lines = sorted({_START, *(line for line in sheet.barlines if line < score.length)})
+    if not sheet.metres and len(lines) > 1:
+        lengths = [b - a for a, b in pairwise(lines)]
+        usual = max(lengths[::-1][:50], key=lengths.count) / 4
+        if usual.denominator <= 32 and usual < 8:
+            unit = max(4, usual.denominator)
+            score = replace(score, metre=COMMON_TIME._replace(beats=int(usual * unit), unit=unit))
+    starts = lines[:1]
+    for line, after in pairwise([*lines[1:], score.length]):
+        divides = after - starts[-1] == score.metre_at(starts[-1]).length and after < score.length
+        if not divides or line in dict(score.metre_changes):
+            starts.append(line)
+    if tuple(starts) != score.barlines[: len(starts)]:
+        score = replace(score, bar_starts=tuple(starts))
+    return replace(score, double_bars=tuple(sorted(sheet.double_bars & {*score.barlines[1:-1]})))
+
+
+def _plainly_named(voices: list[Voice]) -> tuple[Voice, ...]:
+    """Beside an Altus or a Bassus, a Cantus is the top voice and no cantus firmus."""
+    names = {voice.name.lower() for voice in voices}
+    if not names & {"altus", "bassus"}:
+        return tuple(voices)
+    return tuple(replace(v, name="Superius") if v.name.lower() == "cantus" else v for v in voices)

@@ -1,0 +1,156 @@
+"""Humdrum **kern. music21 loses notes where spines split, and is many times slower."""
+
+import re
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+
+from discant.errors import InputError
+from discant.music.pitch import LETTERS, Pitch
+from discant.readers.sheet import CLEF_NAMES, MODE_NAMES, Head, Sheet, Staff, dotted, metre_of
+
+_MOST_SPINES = 500
+
+
+@dataclass
+class _Spine:
+    staff: Staff | None
+    """None for dynamics, lyrics and the like."""
+    layer: int = 0
+    busy_until: Fraction = Fraction(0)
+
+
+def read_kern(text: str) -> list[Sheet]:
+    sheets: list[Sheet] = []
+    reader, title = None, ""
+    for number, line in enumerate(text.split("\n"), 1):
+        if found := re.match(r"!!!OTL[^:]*:(.*)", line):
+            title = title or found[1]
+        if line.startswith("!") or not line.strip():
+            continue
+        tokens = re.split("\t+", line.strip())
+        try:
+            if reader is None:
+                reader = _Reader(tokens)
+                sheets.append(reader.sheet)
+            else:
+                reader.read(tokens)
+        except InputError as error:
+            raise InputError(f"line {number}: {error}") from None
+        reader = reader if reader.spines else None
+    if reader:
+        raise InputError("it breaks off before the *- that ends its spines")
+    return [replace(sheet, title=title) for sheet in sheets]
+
+
+class _Reader:
+    def __init__(self, headings: list[str]) -> None:
+        if "**kern" not in headings:
+            raise InputError("expected a line of spine headings, with **kern among them")
+        self.spines = [_Spine(Staff() if heading == "**kern" else None) for heading in headings]
+        self.sheet = Sheet([spine.staff for spine in reversed(self.spines) if spine.staff])
+        self._time = Fraction(0)
+
+    def read(self, tokens: list[str]) -> None:
+        if len(tokens) != len(self.spines):
+            raise InputError(f"{len(tokens)} fields for {len(self.spines)} spines; fields are parted by tabs")
+        if tokens[0].startswith("*"):
+            for token, spine in zip(tokens, self.spines, strict=True):
+                if spine.staff:
+                    self._interpret(token, spine.staff)
+            self._rearrange(tokens)
+        elif tokens[0].startswith("="):
+            self._barline(tokens[0])
+        else:
+            self._sound(tokens)
+
+    def _barline(self, token: str) -> None:
+        sheet = self.sheet
+        sheet.barlines.add(self._time)
+        sheet.has_repeats |= ":" in token
+        if number := re.search(r"\d+", token):
+            sheet.numbers[self._time] = number[0]
+        if ":" not in token and re.search(r"==|\|\||\|!", token):
+            sheet.double_bars.add(self._time)
+
+    def _sound(self, tokens: list[str]) -> None:
+        now, passes = self._time, True
+        events = [
+            (s, _event(token))
+            for token, s in zip(tokens, self.spines, strict=True)
+            if s.staff and token != "."
+        ]
+        for spine, event in events:
+            assert spine.staff
+            spine.staff.heads += [Head(p, now, length, spine.layer, tied) for p, length, tied in event if p]
+            spine.busy_until = now + event[0][1]
+            passes = passes and bool(event[0][1])
+        if events and passes:
+            self._time = min(s.busy_until for s in self.spines if s.staff and s.busy_until > now)
+        elif any(event[0][1] for _, event in events):
+            raise InputError("a grace note stands on one line with a note that has a length")
+
+    def _interpret(self, token: str, staff: Staff) -> None:
+        sheet = self.sheet
+        if found := re.fullmatch(r"\*M(\d{1,3})/(\d{1,2})", token):
+            beats, unit = int(found[1]), int(found[2])
+            sheet.metres[self._time] = metre_of(beats, unit) if unit else metre_of(2 * beats, 1)
+        elif token.startswith("*k["):
+            sheet.signatures[self._time] = token.count("#") - len(re.findall("[a-g]-", token))
+        elif token.startswith("*clef") and not staff.heads:
+            staff.label = replace(staff.label, clef=CLEF_NAMES.get(token[5:]))
+        elif token.startswith('*I"'):
+            staff.label = replace(staff.label, name=token[3:].strip())
+        elif (found := re.fullmatch(r"\*([A-Ga-g][#-]?):(\w*)", token)) and not sheet.key_hint:
+            mode = MODE_NAMES.get(found[2]) or ("major" if found[1].isupper() else "minor")
+            sheet.key_hint = f"{found[1]} {mode}"
+
+    def _rearrange(self, tokens: list[str]) -> None:
+        spines: list[_Spine] = []
+        exchanged = [spine for token, spine in zip(tokens, self.spines, strict=True) if token == "*x"]
+        for index, (token, spine) in enumerate(zip(tokens, self.spines, strict=True)):
+            if token == "*^":
+                used = {other.layer for other in (*spines, *self.spines) if other.staff is spine.staff}
+                spines += [spine, replace(spine, layer=min(set(range(len(used) + 1)) - used))]
+            elif token == "*+":
+                spines += [spine, _Spine(None)]
+            elif token == "**kern":
+                spines.append(_Spine(staff := Staff()))
+                self.sheet.staves.insert(0, staff)
+            elif token == "*x":
+                spines.append(exchanged.pop())
+            elif token == "*v" and index and tokens[index - 1] == "*v":
+                spines[-1].layer = min(spines[-1].layer, spine.layer)
+                spines[-1].busy_until = max(spines[-1].busy_until, spine.busy_until)
+            elif token != "*-":
+                spines.append(spine)
+        if len(spines) > _MOST_SPINES:
+            raise InputError(f"more than {_MOST_SPINES} spines")
+        self.spines = spines
+
+
+@cache
+def _event(token: str) -> list[tuple[Pitch | None, Fraction, bool]]:
+    """The notes of a chord, each with its length and tie. A rest has no pitch."""
+    notes: list[tuple[Pitch | None, Fraction, bool]] = []
+    for word in token.split():
+        value = re.search(r"(\d{1,5})(?:%(\d{1,5}))?", word)
+        letters = re.search("[A-Ga-g]", word)
+        is_grace = "q" in word.lower()
+        if not (letters or "r" in word or word.isdigit()) or not (value or is_grace or notes):
+            raise InputError(f"cannot read {word[:20]!r} as a note or a rest")
+        if is_grace or not value:
+            length = Fraction(0) if is_grace else notes[0][1]
+        else:
+            count = int(value[1])
+            plain = Fraction(4 * int(value[2] or 1), count) if count else Fraction(4 * 2 ** len(value[1]))
+            length = dotted(plain, word.count("."))
+        pitch = None
+        if letters and "r" not in word:
+            letter = letters[0]
+            octave = 3 + word.count(letter) if letter.islower() else 4 - word.count(letter)
+            pitch = Pitch(LETTERS.index(letter.upper()), word.count("#") - word.count("-"), octave)
+        notes.append((pitch, length, "[" in word or "_" in word))
+    if not notes:
+        raise InputError("an empty field")
+    return notes

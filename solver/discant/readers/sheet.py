@@ -1,0 +1,67 @@
+"""What a notation file says, before ties are joined and voices are told apart."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+from discant.errors import InputError
+from discant.music.pitch import Pitch
+from discant.music.score import Metre, Voice
+
+CLEF_NAMES = {"G2": "treble", "C1": "soprano", "C2": "mezzo", "C3": "alto", "C4": "tenor", "C5": "baritone",
+              "F4": "bass", "Gv2": "treble8"}  # fmt: skip
+"""By sign and line; v is an octave down."""
+_MODES = ("dorian", "phrygian", "lydian", "mixolydian", "aeolian", "ionian", "locrian", "major", "minor")
+MODE_NAMES = {name[:3]: name for name in _MODES}
+KEY_FIELD, VOICE_FIELD = "discant-key", "discant-voice-"
+"""The fields of the metadata in which Discant keeps a score's key, and each voice's range and species."""
+
+
+class Head(NamedTuple):
+    """A notehead, at sounding pitch. A grace note has no duration."""
+
+    pitch: Pitch
+    onset: Fraction
+    duration: Fraction
+    layer: int = 0
+    tied: bool = False
+    """To the next."""
+
+
+@dataclass
+class Staff:
+    heads: list[Head] = field(default_factory=list)
+    label: Voice = field(default_factory=lambda: Voice(()))
+    """Its name, clef, range and species."""
+
+
+@dataclass
+class Sheet:
+    """Staves from the top down. Times are in quarters."""
+
+    staves: list[Staff] = field(default_factory=list)
+    barlines: set[Fraction] = field(default_factory=set)
+    """Without any, the metre decides."""
+    double_bars: set[Fraction] = field(default_factory=set)
+    metres: dict[Fraction, Metre] = field(default_factory=dict)
+    signatures: dict[Fraction, int] = field(default_factory=dict)
+    numbers: dict[Fraction, str] = field(default_factory=dict)
+    """The file's own number for the bar that starts at each time."""
+    title: str = ""
+    key: str | None = None
+    key_hint: str | None = None
+    has_repeats: bool = False
+    spelled: bool = True
+    remarks: list[str] = field(default_factory=list)
+
+
+def metre_of(beats: int, unit: int) -> Metre:
+    if not (0 < beats < 100 and 0 < unit <= 64):
+        raise InputError(f"cannot use the metre {beats}/{unit}")
+    return Metre(beats, unit)
+
+
+def dotted(length: Fraction, dots: int) -> Fraction:
+    if not 0 <= dots <= 6:
+        raise InputError(f"a note has {dots} dots")
+    return length * (2 - Fraction(1, 2**dots)) if dots else length

@@ -1,0 +1,116 @@
+"""music21 streams, and MusicXML by way of them. Importing this module imports music21, which is slow."""
+
+import warnings
+from dataclasses import replace
+from fractions import Fraction
+from itertools import zip_longest
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from music21 import bar, chord, clef, harmony, key, meter, note, stream
+from music21.musicxml.xmlToM21 import MusicXMLImporter
+
+from discant.errors import InputError
+from discant.formats.text_reader import parse_label
+from discant.music.pitch import LETTERS, Pitch
+from discant.music.score import COMMON_TIME, MOST_BARS, MOST_NOTES, Voice
+from discant.readers.sheet import CLEF_NAMES, KEY_FIELD, VOICE_FIELD, Head, Sheet, Staff, metre_of
+
+
+def read_musicxml(root: Element) -> Sheet:
+    written = len(root.findall("part/measure/note/pitch"))
+    if written > MOST_NOTES or len(root.findall("part/measure")) > 4 * MOST_BARS:
+        raise InputError(f"more than {MOST_NOTES:,} notes or bars")
+    importer = MusicXMLImporter()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            importer.xmlRootToScore(root, importer.stream)
+    except Exception as error:  # music21 lets every kind of error through
+        raise InputError(f"not valid MusicXML: {str(error).partition(chr(10))[0][:200]}") from None
+    sheet = read_stream(importer.stream)
+    if (found := sum(len(staff.heads) for staff in sheet.staves)) < written:
+        raise InputError(f"only {found} of its {written} notes can be read; are all its parts listed?")
+    return sheet
+
+
+def read_stream(music: stream.Stream[Any]) -> Sheet:
+    if isinstance(music, stream.Opus):
+        raise InputError("an Opus holds several pieces; give one of its scores")
+    written: list[stream.Stream[Any]] = [*music[stream.Part]] or [music]
+    parts = [part.toSoundingPitch() if part.atSoundingPitch is False else part for part in written]
+    data = music.metadata
+    fields = {name: str(value) for name, value in data.all(skipContributors=True)} if data else {}
+    sheet = Sheet(
+        [Staff([], _label(part, fields.get(f"{VOICE_FIELD}{n}", ""))) for n, part in enumerate(parts, 1)]
+    )
+    sheet.title = (data and (data.title or data.movementName)) or ""
+    sheet.key = fields.get(KEY_FIELD)
+    rows = [list(part.getElementsByClass(stream.Measure)) for part in parts]
+    if not all(rows):
+        for part, staff in zip(parts, sheet.staves, strict=True):
+            _read(part, Fraction(0), staff, sheet, {})
+        return sheet
+
+    time, metre = Fraction(0), COMMON_TIME
+    layers: list[dict[str, int]] = [{} for _ in parts]
+    for measures in zip_longest(*rows):
+        filled = []
+        for measure, staff, names in zip(measures, sheet.staves, layers, strict=True):
+            if measure is not None:
+                before = len(staff.heads)
+                _read(measure, time, staff, sheet, names)
+                filled.append((len(staff.heads) > before, Fraction(measure.highestTime), measure))
+        metre = sheet.metres.get(time, metre)
+        _, length, measure = max(filled, key=lambda each: each[:2])
+        sheet.barlines.add(time)
+        sheet.numbers[time] = str(measure.number or 1)
+        time += length or metre.length
+        lines = [line for _, _, each in filled for line in (each.leftBarline, each.rightBarline)]
+        sheet.has_repeats |= any(isinstance(line, bar.Repeat) for line in lines)
+        if any(type(line) is bar.Barline and line.type in ("double", "final") for line in lines[1::2]):
+            sheet.double_bars.add(time)
+    return sheet
+
+
+def _label(part: stream.Stream[Any], kept: str) -> Voice:
+    sign = part[clef.Clef].first()
+    name = None if sign is None else f"{sign.sign}{'v' * (sign.octaveChange == -1)}{sign.line}"
+    return replace(
+        parse_label(kept), name=getattr(part, "partName", "") or "", clef=CLEF_NAMES.get(name or "")
+    )
+
+
+def _read(music: stream.Stream[Any], start: Fraction, staff: Staff, sheet: Sheet, layers: dict[str, int],
+          layer: int = 0) -> None:  # fmt: skip
+    for element in music:
+        time = start + Fraction(music.elementOffset(element))
+        if isinstance(element, stream.Stream):
+            inner = (
+                layers.setdefault(str(element.id), len(layers))
+                if isinstance(element, stream.Voice)
+                else layer
+            )
+            named = not isinstance(element, stream.Voice) or isinstance(element.id, str)
+            _read(element, time, staff, sheet, layers, inner if named else list(music.voices).index(element))
+        elif isinstance(element, meter.TimeSignature):
+            sheet.metres[time] = metre_of(element.numerator, element.denominator)
+        elif isinstance(element, key.KeySignature) and not element.isNonTraditional:
+            sheet.signatures.setdefault(time, element.sharps or 0)
+            if isinstance(element, key.Key):
+                sheet.key_hint = sheet.key_hint or f"{element.tonic.name} {element.mode}"
+        elif isinstance(element, note.NotRest) and not isinstance(element, harmony.Harmony):
+            for member in element.notes if isinstance(element, chord.ChordBase) else [element]:
+                if isinstance(member, note.Note):
+                    tied = member.tie is not None and member.tie.type in ("start", "continue")
+                    staff.heads.append(
+                        Head(_pitch(member), time, Fraction(element.quarterLength), layer, tied)
+                    )
+                elif (remark := "unpitched notes were left out") not in sheet.remarks:
+                    sheet.remarks.append(remark)
+
+
+def _pitch(member: note.Note) -> Pitch:
+    sound = member.pitch
+    if sound.alter != int(sound.alter):
+        raise InputError(f"cannot use the microtone {sound.nameWithOctave}")
+    return Pitch(LETTERS.index(sound.step), int(sound.alter), sound.implicitOctave)
