@@ -24,8 +24,8 @@ flat_side(minor, 4).
 mode_name(Name) :- flat_side(Name, _).
 
 %!  ficta(?Mode, ?Degree, ?Alteration, ?Use)
-%   Mode admits Degree raised (1) or lowered (-1), either only at the final
-%   cadence or anywhere.
+%   Mode admits Degree raised (1) or lowered (-1), only at the final cadence,
+%   anywhere, or as the major third of a chord of three voices or more.
 ficta(dorian, 7, 1, cadence).
 ficta(dorian, 6, -1, anywhere).
 ficta(lydian, 4, -1, anywhere).
@@ -34,6 +34,7 @@ ficta(aeolian, 7, 1, cadence).
 ficta(aeolian, 6, 1, cadence).
 ficta(minor, 7, 1, anywhere).
 ficta(minor, 6, 1, anywhere).
+ficta(Mode, 3, 1, chord) :- member(Mode, [dorian, phrygian, aeolian, minor]).
 
 %!  signature(?Final, ?Mode, ?Sharps)
 %   The mode's key signature has Sharps sharps, or flats when negative.
@@ -65,7 +66,7 @@ degree_of(Final, Mode, Pitch, Degree/Alteration) :-
     Alteration is (Fifths - Home + Below) div 7.
 
 %!  standing(+Final, +Mode, +Pitch, -Standing)
-%   Pitch is natural to the mode, ficta (cadence or anywhere), or foreign.
+%   Pitch is natural to the mode, ficta (cadence, anywhere or chord), or foreign.
 standing(Final, Mode, Pitch, Standing) :-
     degree_of(Final, Mode, Pitch, Degree/Alteration),
     (   Alteration =:= 0 -> Standing = natural

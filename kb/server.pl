@@ -44,12 +44,15 @@ findings:working_on(Name, at(File, Line)) :- send(working-[Name, File, Line]).
 send(Key-Value) :- format('{"~w":', [Key]), emit(Value), format('}~n'), flush_output.
 
 emit([]) :- !, write('[]').
-emit([First | Rest]) :- !, put_char('['), emit(First), forall(member(Item, Rest), ( put_char(','), emit(Item) )), put_char(']').
+emit([First | Rest]) :- !, put_char('['), emit(First), emit_rest(Rest).
 emit(Number) :- integer(Number), !, write(Number).
 emit(Number) :- rational(Number, Top, Bottom), !, format('"~d/~d"', [Top, Bottom]).
 emit(mask(Mask)) :- !, format('"~16r"', [Mask]).
 emit(word(Word)) :- !, format('"~w"', [Word]).
 emit(Value) :- ( float(Value) -> Text = Value ; atom_string(Value, Text) ), json_write(current_output, Text, []).
+
+emit_rest([]) :- put_char(']').
+emit_rest([Item | Rest]) :- put_char(','), emit(Item), emit_rest(Rest).
 
                 /*******************************
                 *          RULE FILES          *
@@ -105,9 +108,9 @@ answer(check, _, Rules) :-
               findall([word(Kind), Amount, Ids], ( member(found(Kind, Amount, Notes), Findings), maplist(arg(1), Notes, Ids) ), Found)
             ),
             Rules).
+answer(unknowns, Request, []) :- load_setting(Request), start_grounding(Request.unknowns).
 answer(ground, Request, [Shown, Defined, Swallowed]) :-
-    load_setting(Request),
-    ground_rules(Request.unknowns, Rules, Definitions, Swallowed),
+    ground_rules(Request.strict, Rules, Definitions, Swallowed),
     maplist(shown_rule, Rules, Shown),
     maplist(maplist(maplist(shown_literal)), Definitions, Defined).
 answer(clear, Request, []) :-

@@ -50,8 +50,16 @@ guess_cantus(Voices, Open, Cantus) :-
     subtract(Voices, Open, Written),
     (   Written == []
     ->  last(Open, Cantus)
-    ;   map_list_to_pairs(likeness, Written, Ranked), max_member(_-Cantus, Ranked)
+    ;   map_list_to_pairs(likeness, Written, Ranked), max_member(_-Likeliest, Ranked),
+        ( Open == [], florid(Likeliest) -> Cantus = none ; Cantus = Likeliest )
     ).
+
+% Where even the plainest voice is florid, the score is a composition and has no cantus.
+florid(Voice) :-
+    findall(Length, ( known(_, Voice, span(Onset, End, _, _, _, _, _), _), Length is End - Onset ), Lengths),
+    length(Lengths, Notes), Notes >= 12,
+    msort(Lengths, Sorted), clumped(Sorted, [A, B, C | More]),
+    pairs_values([A, B, C | More], Counts), max_list(Counts, Commonest), 5 * Commonest < 4 * Notes.
 
 % The plainest rhythm, then a cantus that we know, then the shape of one, then the lowest voice.
 likeness(Voice, likeness(Plain, Famous, Shaped)) :-
@@ -59,11 +67,15 @@ likeness(Voice, likeness(Plain, Famous, Shaped)) :-
     aggregate_all(count, ( known(_, Voice, span(_, _, _, Beat, _, _, _), _), Beat \== 1 ), OffBeat),
     ( Notes =:= 0 -> Plain = -inf ; Plain is -OffBeat ),
     ( famous(Pitches, _) -> Famous = 1 ; Famous = 0 ),
-    (   Notes >= 7, Pitches = [First | _], append(_, [Second, Last], Pitches),
-        steps_between(Second, Last, -1)
-    ->  ( class_of(First, Class), class_of(Last, Class) -> Shaped = 2 ; Shaped = 1 )
-    ;   Shaped = 0
-    ).
+    aggregate_all(sum(Weight), shaped(Pitches, Weight), Shaped).
+
+shaped(Pitches, Weight) :-
+    length(Pitches, Notes), Notes >= 7, Pitches = [First | _], append(_, [Second, Last], Pitches),
+    steps_between(Second, Last, -1),
+    ( class_of(First, Class), class_of(Last, Class) -> Weight = 2 ; Weight = 1 ).
+shaped(Pitches, 3) :-
+    setting(voices(Bass)), Bass > 2, line(Bass, Lowest),
+    last(Pitches, Last), last(Lowest, Foot), class_of(Last, Class), class_of(Foot, Class).
 
 % The pitches are a known cantus in that mode, on any final.
 famous(Pitches, Mode) :-
@@ -76,7 +88,8 @@ outline([First | Rest], Outline) :- maplist(semitones_between(First), Rest, Outl
                 *            SPECIES           *
                 *******************************/
 
-% One odd bar in a long exercise is a slip; more make it florid.
+% One odd bar in a long exercise is a slip; more make it florid. Among three voices or
+% more, one in whole notes may split several.
 guess_species(Cantus, Cantus, 1) :- !.
 guess_species(Voice, Cantus, 1) :-
     known(_, Voice, _, _),
@@ -88,7 +101,10 @@ guess_species(Voice, _, Species) :-
     sort(Pairs, Sorted), group_pairs_by_key(Sorted, Bars), pairs_values(Bars, Kinds),
     length(Kinds, Count),
     ( Count >= 8 -> Slips = 1 ; Slips = 0 ),
-    (   member(Species-Allowed, [1-[whole], 3-[quarter], 2-[half], 4-[half, tie], 2-[half, whole]]),
+    (   setting(voices(Voices)), Voices > 2,
+        include(==([whole]), Kinds, Wholes), length(Wholes, Plain), 5 * Plain >= 3 * Count
+    ->  Species = 1
+    ;   member(Species-Allowed, [1-[whole], 3-[quarter], 2-[half], 4-[half, tie], 2-[half, whole]]),
         exclude(subset_of(Allowed), Kinds, Odd), length(Odd, Wrong), Wrong =< Slips,
         \+ ( Species == 2, include(memberchk(tie), Kinds, [_, _ | _]) )
     ->  true
@@ -148,7 +164,7 @@ misfits(Pitches, Final, Mode, Misfits) :-
     msort(Pitches, Sorted), clumped(Sorted, Counts),
     aggregate_all(sum(Weight * Count),
                   ( member(Pitch-Count, Counts), standing(Final, Mode, Pitch, Standing),
-                    memberchk(Standing-Weight, [foreign-3, cadence-1, anywhere-1])
+                    memberchk(Standing-Weight, [foreign-3, chord-3, cadence-1, anywhere-1])
                   ),
                   Misfits).
 
@@ -187,7 +203,7 @@ heard_mode(Guide, Final, Plainest, Rarity, Rivals, Mode) :-
 strays(Notes, Final, Mode, Strays) :-
     aggregate_all(sum(Count),
                   ( member((Pitch-Early)-Count, Notes), standing(Final, Mode, Pitch, Standing),
-                    ( Standing == foreign ; Standing-Early == cadence-true )
+                    ( Standing == foreign ; Early == true, memberchk(Standing, [cadence, chord]) )
                   ),
                   Strays).
 
@@ -211,8 +227,9 @@ available(Pitch, Place, Midi) :-
     (   setting(scale(Scale))
     ->  ( Scale == chromatic -> chromatic_scale(Names) ; sort(Scale, Names) ),
         spelled(Pitch, Name, Place, Midi, _), memberchk(Name, Names)
-    ;   setting(mode(Final, Mode)),
-        spelled(Pitch, _, Place, Midi, _), \+ standing(Final, Mode, Pitch, foreign)
+    ;   setting(mode(Final, Mode)), setting(voices(Count)),
+        spelled(Pitch, _, Place, Midi, _), standing(Final, Mode, Pitch, Standing),
+        Standing \== foreign, ( Standing == chord -> Count > 2 ; true )
     ),
     Midi =< 127.
 
@@ -220,8 +237,10 @@ available(Pitch, Place, Midi) :-
 default_places(Voice, Foot, Top) :-
     guide(Guide),
     home(Guide, Home, Low, High),
-    Side is sign(Guide - Voice),
-    register(Side, Home, Low, High, Foot0, Top0),
+    (   setting(voices(Count)), Count > 2, Voice \== Guide
+    ->  choir_register(Voice, Guide, Home, Low, High, Foot0, Top0)
+    ;   Side is sign(Guide - Voice), register(Side, Home, Low, High, Foot0, Top0)
+    ),
     places(Voice, Own),
     aggregate_all(min(P), ( P = Foot0 ; member(Place, Own), P is Place - 1 ), Foot),
     aggregate_all(max(P), ( P = Top0 ; member(Place, Own), P is Place + 1 ), Top).
@@ -248,3 +267,22 @@ register(-1, Home, Low, High, Foot, Top) :-
     voice_range(bass, Limit, _), spelled(Limit, _, Floor, _, _),
     Top is max(Home + 1, High - 2),
     Foot is min(min(Home - 7, Low - 2), max(Floor, min(Home - 9, Low - 5))).
+
+% In a choir the voices lie about a fourth apart, or closer where singers' notes run out.
+% A quick voice has more room, and the bass can reach the final an octave down.
+choir_register(Voice, Guide, Home, Low, High, Foot, Top) :-
+    setting(voices(Bass)), Middle is (Low + High) rdiv 2,
+    (   Voice < Guide
+    ->  voice_range(soprano, _, Limit), Outermost = 1
+    ;   voice_range(bass, Limit, _), Outermost = Bass
+    ),
+    spelled(Limit, _, Edge, _, _),
+    Gap is max(2, min(4, (abs(Edge - Middle) - 4) rdiv abs(Guide - Outermost))),
+    Centre is round(Middle + Gap * (Guide - Voice)),
+    ( setting(species(Voice, 1)) -> Room = 4 ; Room = 5 ),
+    (   Voice == Bass
+    ->  Foot is min(max(Centre - Room - 1, Edge), min(Home - 7, Low - 4)), Top is max(Centre + Room, Foot + 10)
+    ;   Voice == 1
+    ->  Top is max(min(Centre + Room, Edge), High + 5), Foot is min(Centre, Top - Room) - Room - 1
+    ;   Foot is Centre - Room, Top is Centre + Room + 1
+    ).

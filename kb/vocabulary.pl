@@ -8,7 +8,7 @@
             step/2, leap/2, consonant/2, dissonant/2, perfect/2, imperfect/2,
             motion/5, suspension/4, climax/1, compass/2, highest_pitch/2, lowest_pitch/2,
             species/2, mode/2, degree/3, leading_note/1, in_scale/1, ficta/2,
-            voices/1, bars/1, metre/1, bar_length/1, range/3
+            voices/1, cantus_voice/1, bars/1, metre/1, bar_length/1, range/3
           ]).
 :- reexport(score, [next/2, together/2]).
 :- reexport(modes, [mode_name/1, mode_scale/3, signature/3, ficta/4, voice_range/3]).
@@ -31,6 +31,7 @@ definition serves checking and solving alike.
                 *******************************/
 
 voices(Count) :- setting(voices(Count)).
+cantus_voice(Voice) :- setting(cantus(Voice)).
 bars(Count) :- setting(bars(Count)).
 metre(Metre) :- setting(metre(Metre)).
 bar_length(Quarters) :- setting(bar_length(Quarters)).
@@ -167,7 +168,7 @@ ficta(N, Use) :-
     \+ setting(scale(_)),
     mode(Final, Mode), sound(N),
     pitched(standing(Final, Mode), N, Use),
-    memberchk(Use, [cadence, anywhere]).
+    memberchk(Use, [cadence, anywhere, chord]).
 
                 /*******************************
                 *          WHOLE LINES         *

@@ -1,4 +1,4 @@
-% Two-voice species counterpoint as Fux writes it in Gradus ad Parnassum.
+% Species counterpoint in two or more voices, as Fux writes it in Gradus ad Parnassum.
 %
 % What he never does is an error. Textbook rules that his own solutions break are
 % warnings with a cost in bits, and what makes a line worth singing is a gain.
@@ -10,4 +10,5 @@
 :- extends('topics/dissonance.pl').
 :- extends('topics/rhythm.pl').
 :- extends('topics/cadence.pl').
+:- extends('topics/chords.pl').
 :- extends('topics/cantus.pl').

@@ -1,4 +1,4 @@
-% Two-voice species counterpoint in the stricter manner that Jeppesen drew from Palestrina.
+% Species counterpoint in the stricter manner that Jeppesen drew from Palestrina.
 
 :- extends(fux).
 

@@ -1,4 +1,4 @@
-:- module(ground, [ground_rules/4]).
+:- module(ground, [start_grounding/1, ground_rules/4]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../language/findings').
@@ -13,22 +13,31 @@
 /** <module> Grounding: the conditions under which each rule holds
 */
 
-%!  ground_rules(+Voices, -Rules, -Definitions, -Swallowed)
-%   Voices describes the open voices. Each rule is ground(Name, Weight, Proofs), and a
-%   proof is proof(Anchor, Kind, Amount, Notes)-Condition. Definitions lists
-%   the conditions behind count(Id) and some(Id), by Id. Swallowed says whether
-%   arithmetic had no result under some assumption.
-ground_rules(Voices, Rules, Definitions, Swallowed) :-
+%!  start_grounding(+Voices)
+%   Voices describes the open voices of the loaded score.
+start_grounding(Voices) :-
     load_unknowns(Voices),
-    forget_conditions, forget_plans, forget_proofs, retractall(swallowed),
+    forget_conditions, forget_plans, forget_proofs, retractall(swallowed).
+
+%!  ground_rules(+Strict, -Rules, -Definitions, -Swallowed)
+%   Grounds the rules that may ban (Strict is true), or the others. Each is
+%   ground(Name, Weight, Proofs), and a proof is proof(Anchor, Kind, Amount, Notes)-Condition.
+%   Definitions lists the new conditions behind count(Id) and some(Id), by Id.
+%   Swallowed says whether arithmetic has had no result under some assumption.
+ground_rules(Strict, Rules, Definitions, Swallowed) :-
     setup_call_cleanup(assertz(grounding),
-                       findall(Rule, ground_rule(Rule), Rules),
+                       findall(Rule, ground_rule(Strict, Rule), Rules),
                        retractall(grounding)),
-    findall(Conditions, defined(_, Conditions), Definitions),
+    findall(Conditions, retract(defined(_, Conditions)), Definitions),
     ( swallowed -> Swallowed = true ; Swallowed = false ).
 
-ground_rule(ground(Name, Weight, Proofs)) :-
+may_ban(_, hard) :- !.
+may_ban(Definition, written) :-
+    proof_goal(Definition, Kind, _, _, Goal), clause(Goal, _), memberchk(Kind, [forbid, at_most]), !.
+
+ground_rule(Strict, ground(Name, Weight, Proofs)) :-
     rule(Name, Definition, Weight),
+    ( may_ban(Definition, Weight) -> Strict == true ; Strict == false ),
     Definition = defined(Place, _, _),
     setting(bars(Bars)), Budget is 30 000 000 + 300 000 * Bars,
     watched(Name, Place, Budget, proofs(anywhere, Name, Definition, Weight, Proofs)),

@@ -52,7 +52,7 @@ fits(Type, Term) :- memberchk(Type, [motion, direction, mode, final, ficta]), ex
 
 example(motion, Kind) :- member(Kind, [parallel, similar, contrary, oblique]).
 example(direction, Way) :- member(Way, [up, down, same]).
-example(ficta, Use) :- member(Use, [cadence, anywhere]).
+example(ficta, Use) :- member(Use, [cadence, anywhere, chord]).
 example(mode, Name) :- mode_name(Name).
 example(final, Name) :- pitch_name(Name, _, _).
 example(pitch, Pitch) :- spelled(Pitch, _, _, _, _).
@@ -73,7 +73,7 @@ wanted(time, 'a whole number of quarters or a rational such as 1r2').
 wanted(figure, 'a figure such as 7-6').
 wanted(motion, 'parallel, similar, contrary or oblique').
 wanted(direction, 'up, down or same').
-wanted(ficta, 'cadence or anywhere').
+wanted(ficta, 'cadence, anywhere or chord').
 wanted(mode, 'a mode such as dorian').
 wanted(final, 'a final such as d or bb').
 

@@ -5,8 +5,21 @@ in_species(N, List) :-
     species(Voice, Species), memberchk(Species, List),
     voice(N, Voice), counterpoint(N).
 
-% Other is a note of the other voice that sounds during N.
+two_voices :- voices(2).
+many_voices :- voices(Count), Count > 2.
+
+% A score with a cantus, or a lone line, as opposed to a composition.
+exercise :- cantus_voice(_) ; voices(1).
+
+% The voice accompanies in whole notes, inside or below a choir.
+accompanies(Voice) :- many_voices, species(Voice, 1), Voice > 1.
+in_bass(N) :- many_voices, voices(Bass), voice(N, Bass).
+
+% Other is a note of another voice that sounds during N.
 against(N, Other) :- together(Other, N) ; together(N, Other).
+
+% The same, but so that each two voices are met once: Other is the cantus, or a lower counterpoint.
+paired(N, Other) :- together(Other, N) ; together(N, Other), cantus(Other).
 
 % Other is sounding when N starts.
 meets(N, Other) :- against(N, Other), onset(Other, Since), onset(N, Start), Since =< Start.
@@ -17,11 +30,19 @@ struck_with(N, Other) :- against(N, Other), onset(Other, Start), onset(N, Start)
 % N is still held when Other starts.
 held_against(N, Other) :- against(N, Other), onset(Other, Later), onset(N, Start), Start < Later.
 
-% N is dissonant when it starts.
-clashes(N) :- meets(N, Other), dissonant(N, Other).
+% N is dissonant with Other when it starts. A fourth or a tritone is not, while a third voice sounds lower.
+discord(N, Other) :-
+    dissonant(N, Other),
+    \+ (   many_voices, simple_interval(N, Other, Interval), memberchk(Interval, [p4, aug4, dim5, dim4]),
+           onset(N, Time), sounding(_, Time, Lower), direction(N, Lower, down), direction(Other, Lower, down)
+       ).
 
-% The counterpoint goes from A to B just as the other voice goes from C to D.
-both_move(A, B, C, D) :- counterpoint(B), struck_with(B, D), next(C, D), next(A, B).
+clashes(N) :- meets(N, Other), discord(N, Other).
+
+% The counterpoint goes from A to B just as another voice goes from C to D.
+both_move(A, B, C, D) :- counterpoint(B), paired(B, D), struck_with(B, D), next(C, D), next(A, B).
+
+outer_pair(A, B) :- voice(A, One), outer(One), voice(B, Other), outer(Other).
 
 % The two notes make a fifth, or an octave or unison, perhaps with octaves added.
 fifth(A, B) :- simple_interval(A, B, p5).
@@ -38,7 +59,9 @@ wide_leap(A, B) :- steps(A, B, Steps), abs(Steps) >= 3.
 
 % The bar in which the cantus reaches its last note, which may be held for several.
 final_bar(Bar) :- cantus(N), last_note(N), bar(N, Bar).
-final_bar(Bar) :- \+ cantus(_), bars(Bar).
+final_bar(Bar) :- \+ cantus_voice(_), bars(Bar).
+
+in_cadence(N) :- final_bar(Last), bar(N, Bar), Bar >= Last - 1.
 
 quarter(N) :- lasts(N, 1).
 eighth(N) :- lasts(N, 1r2).

@@ -1,11 +1,11 @@
-% How an exercise opens and closes.
+% How an exercise opens and closes. chords.pl says more about three voices.
 
 :- extends('basics.pl').
 
 %!  wrong_opening
-%   The counterpoint opens on a unison, fifth or octave; from below, only on a unison or octave.
+%   In two voices, the counterpoint opens on a unison, fifth or octave; from below, only on a unison or octave.
 forbid(wrong_opening, [N, Other]) :-
-    counterpoint(N), first_note(N), meets(N, Other),
+    two_voices, exercise, counterpoint(N), first_note(N), meets(N, Other),
     \+ octave(N, Other), \+ ( fifth(N, Other), direction(Other, N, up) ).
 
 message(wrong_opening, "{1} against {2} cannot open: use a unison, an octave, or the fifth above.").
@@ -14,9 +14,9 @@ breaks(wrong_opening, "cantus: D4 E4; G3 C4").
 keeps(wrong_opening, "A4 G4; D4 E4").
 
 %!  wrong_close
-%   The voices end on a unison or an octave.
+%   Two voices end on a unison or an octave.
 forbid(wrong_close, [N, Other]) :-
-    counterpoint(N), last_note(N), against(N, Other), last_note(Other), \+ octave(N, Other).
+    two_voices, exercise, counterpoint(N), last_note(N), against(N, Other), last_note(Other), \+ octave(N, Other).
 
 message(wrong_close, "The exercise ends with {1} against {2}, not on a unison or an octave.").
 breaks(wrong_close, "G4 A4; E4 D4").
@@ -26,9 +26,10 @@ keeps(wrong_close, "C#5 D5; E4 D4").
 %   When the cantus steps down to its final, a major sixth opens to the octave, or a minor third
 %   closes to the unison. When it steps up, the counterpoint steps down.
 forbid(wrong_cadence, [A, B, C, D]) :-
-    closing(A, B, C, D), octave(B, D), step(C, D), \+ cadence(A, B, C, D).
+    two_voices, closing(A, B, C, D), octave(B, D), step(C, D), \+ cadence(A, B, C, D).
 
-closing(A, B, C, D) :- counterpoint(B), last_note(B), struck_with(B, D), last_note(D), next(C, D), next(A, B).
+closing(A, B, C, D) :-
+    counterpoint(B), last_note(B), cantus(D), last_note(D), onset(D, Time), onset(B, Time), next(C, D), next(A, B).
 
 cadence(A, B, C, D) :- steps(C, D, 1), steps(A, B, -1).
 cadence(A, B, C, D) :- steps(C, D, -1), steps(A, B, 1), ( semitones(A, B, 1) ; semitones(C, D, -1) ).
@@ -41,7 +42,7 @@ keeps(wrong_cadence, "D5 E5; F4 E4").
 
 %!  leap_to_final
 %   When the cantus leaps to its final, the counterpoint should still arrive by step.
-avoid(leap_to_final, 3, [A, B]) :- closing(A, B, C, D), \+ step(C, D), \+ step(A, B).
+avoid(leap_to_final, 3, [A, B]) :- closing(A, B, C, D), \+ in_bass(A), \+ step(C, D), \+ step(A, B).
 
 message(leap_to_final, "{1} does not reach the last note, {2}, by step.").
 breaks(leap_to_final, "A4 D5; F4 D4").
@@ -67,10 +68,10 @@ breaks(leap_into_cadence, "A4/4 C5/4 A4/4 D5/4 | E5; F4 E4").
 keeps(leap_into_cadence, "A4/4 B4/4 C5/4 D5/4 | E5; F4 E4").
 
 %!  plain_cadence
-%   In fourth and fifth species the cadence is a suspension.
+%   In fourth and fifth species the cadence is a suspension against the cantus.
 avoid(plain_cadence, 8, [A]) :-
     in_species(B, [4, 5]), closing(A, B, C, _),
-    \+ ( between(1, 3, Notes), earlier(Notes, A, Held), held_against(Held, C), dissonant(Held, C) ).
+    \+ ( between(1, 3, Notes), earlier(Notes, A, Held), tied(Held), against(Held, C), dissonant(Held, C) ).
 
 earlier(1, N, Before) :- next(Before, N).
 earlier(Notes, N, Before) :- Notes > 1, Fewer is Notes - 1, next(Just, N), earlier(Fewer, Just, Before).

@@ -3,8 +3,11 @@
 :- extends('basics.pl').
 
 %!  struck_dissonance
-%   Notes that start together are consonant: a unison, third, fifth, sixth or octave.
-forbid(struck_dissonance, [N, Other]) :- counterpoint(N), struck_with(N, Other), dissonant(N, Other).
+%   Notes that start together are consonant: a unison, third, fifth, sixth or octave, or between upper
+%   voices a fourth or a tritone. Off the downbeat, one of them may be passing.
+forbid(struck_dissonance, [N, Other]) :-
+    counterpoint(N), paired(N, Other), struck_with(N, Other), discord(N, Other),
+    \+ ( \+ strong(N), counterpoint(Other), ( excused(N) ; excused(Other) ) ).
 
 message(struck_dissonance, "{1} and {2} are struck together, and are dissonant.").
 breaks(struck_dissonance, "A4 A4; D4 E4").
@@ -13,11 +16,32 @@ keeps(struck_dissonance, "A4 G4; D4 E4").
 %!  loose_dissonance
 %   A dissonance off the downbeat passes by step between two notes. In quarters it may also be
 %   a lower neighbour, the second note of a cambiata, or an anticipation. A tied note starts consonant.
+%   Among three voices or more, two rough resolutions of a tie are only warned of.
 forbid(loose_dissonance, [N, Other]) :-
-    counterpoint(N), meets(N, Other), dissonant(N, Other), \+ struck_with(N, Other),
-    \+ excused(N).
+    counterpoint(N), meets(N, Other), \+ struck_with(N, Other), \+ ( strong(N), counterpoint(Other) ),
+    discord(N, Other), \+ excused(N), \+ takes_the_blame(Other, N), \+ ( many_voices, rough_resolution(N, Other) ).
+avoid(loose_dissonance, 5, [N, Other]) :-
+    many_voices, counterpoint(N), meets(N, Other), rough_resolution(N, Other), discord(N, Other).
 
-excused(N) :- \+ tied(N), \+ in_species(N, [1]), passes(N).
+% A tied note may fall to a leading note under a diminished fifth, or to a fourth over a repeated bass.
+rough_resolution(N, Other) :-
+    \+ strong(N), next(Held, N), tied(Held), steps(Held, N, -1),
+    (   leading_note(N), in_cadence(N), simple_interval(N, Other, dim5)
+    ;   in_bass(Other), simple_interval(N, Other, p4), next(Before, Other), steps(Before, Other, 0)
+    ).
+
+% Other is itself a passing note, or a suspension that has yet to fall.
+takes_the_blame(Other, _) :- counterpoint(Other), \+ strong(Other), excused(Other).
+takes_the_blame(Other, N) :-
+    counterpoint(Other), tied(Other), onset(Other, Start), quarters_left(Other, Left), onset(N, Time),
+    lasts(Other, Quarters), duration(Other, Length), (Time - Start) * Quarters >= Left * Length, falls(Other).
+
+% N falls by step, at once or after a weak quarter or two eighths.
+falls(N) :- next(N, After), ( Resolution = After ; ornament(After, Resolution) ), steps(N, Resolution, -1).
+
+ornament(N, After) :- \+ accented(N), ( quarter(N), next(N, After) ; eighth(N), next(N, Second), next(Second, After) ).
+
+excused(N) :- \+ tied(N), ( many_voices ; \+ in_species(N, [1]) ), passes(N).
 excused(N) :- in_species(N, [3, 5]), short(N), ( lower_neighbour(N) ; cambiata(N) ).
 excused(N) :- in_species(N, [5]), short(N), \+ accented(N), comes_and_goes(N, -1, 0).
 
@@ -40,9 +64,9 @@ keeps(loose_dissonance, "F4/2 G4/2 | A4; D4 F4").
 keeps(loose_dissonance, "D5/4 C5/4 A4/4 B4/4 | C5; D4 E4").
 
 %!  two_dissonances
-%   A dissonance stands between consonances. Only eighths may join two.
+%   In two voices, a dissonance stands between consonances. Only eighths may join two.
 forbid(two_dissonances, [A, B]) :-
-    in_species(A, [2, 3, 4, 5]), \+ eighth(A), clashes(A), \+ tied(A),
+    two_voices, in_species(A, [2, 3, 4, 5]), \+ eighth(A), clashes(A), \+ tied(A),
     next(A, B), \+ eighth(B), \+ strong(B), clashes(B), moves(A, B, _).
 
 message(two_dissonances, "{1} and {2} are both dissonant.").
@@ -52,7 +76,9 @@ keeps(two_dissonances, "F4/4 G4/4 A4/4 B4/4 | C5; D4 E4").
 %!  dissonant_neighbour
 %   Fux prefers a passing note to a dissonant lower neighbour.
 avoid(dissonant_neighbour, 1.5, [N]) :-
-    in_species(N, [3, 5]), quarter(N), lower_neighbour(N), clashes(N).
+    in_species(N, [3, 5]), quarter(N), lower_neighbour(N), against_cantus(N).
+
+against_cantus(N) :- cantus_voice(Voice), onset(N, Time), sounding(Voice, Time, Firm), dissonant(N, Firm).
 
 message(dissonant_neighbour, "{1} is a dissonant lower neighbour.").
 breaks(dissonant_neighbour, "A4/4 G4/4 A4/4 B4/4 | C5; D4 E4").
@@ -61,7 +87,7 @@ keeps(dissonant_neighbour, "B4/4 A4/4 B4/4 D5/4 | C5; D4 E4").
 %!  accented_dissonance
 %   A dissonance on the third quarter is allowed, but is better kept for falling lines.
 avoid(accented_dissonance, 1.5, [N]) :-
-    in_species(N, [3, 5]), quarter(N), accented(N), \+ strong(N), clashes(N),
+    in_species(N, [3, 5]), quarter(N), accented(N), \+ strong(N), against_cantus(N),
     \+ comes_and_goes(N, -1, -1).
 
 message(accented_dissonance, "{1} is dissonant on an accented quarter.").
@@ -71,7 +97,16 @@ keeps(accented_dissonance, "D5/4 C5/4 B4/4 A4/4 | G4; D4 E4").
 %!  unresolved_suspension
 %   A tied note that becomes dissonant falls by step to a consonance.
 forbid(unresolved_suspension, [N, Other]) :-
-    counterpoint(N), held_against(N, Other), dissonant(N, Other), \+ suspension(Other, N, _, _).
+    two_voices, exercise, counterpoint(N), held_against(N, Other), dissonant(N, Other),
+    \+ suspension(Other, N, _, _).
+forbid(unresolved_suspension, [N, Other]) :-
+    \+ ( two_voices, exercise ), suspended(N, Other), \+ falls(N), \+ ( \+ exercise, gives_way(Other) ).
+
+% N is held into a downbeat, on which Other makes it dissonant.
+suspended(N, Other) :- counterpoint(N), tied(N), held_against(N, Other), strong(Other), discord(Other, N).
+
+% In a composition the struck note may be the one that passes.
+gives_way(N) :- passes(N).
 
 message(unresolved_suspension, "The tied {1} is dissonant against {2}, and does not fall by step to a consonance.").
 breaks(unresolved_suspension, "r/2 D5/2~ | D5/2 E5/2 | F5; F4 E4 D4").
@@ -79,8 +114,8 @@ keeps(unresolved_suspension, "r/2 D5/2~ | D5/2 C5/2 | D5; F4 E4 D4").
 keeps(unresolved_suspension, "r/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4").
 
 %!  seventh_to_octave
-%   In the lower voice, a seventh never resolves to an octave.
-forbid(seventh_to_octave, [N, Other]) :- counterpoint(N), suspension(Other, N, _, 7-8).
+%   In the lower of two voices, a seventh never resolves to an octave.
+forbid(seventh_to_octave, [N, Other]) :- two_voices, counterpoint(N), suspension(Other, N, _, 7-8).
 
 message(seventh_to_octave, "The tied {1} below {2} resolves from a seventh to an octave.").
 breaks(seventh_to_octave, "cantus: F4 E4 D4; r/2 F3/2~ | F3/2 E3/2 | F3").
@@ -88,18 +123,27 @@ keeps(seventh_to_octave, "cantus: F4 E4 D4; r/2 D4/2~ | D4/2 C#4/2 | D4").
 
 %!  delayed_octaves
 %   A suspension that resolves to an octave or unison is not prepared by one.
-forbid(delayed_octaves, [N, Resolution]) :-
-    counterpoint(N), suspension(Other, N, Resolution, _), octave(Resolution, Other),
-    meets(N, Before), octave(N, Before).
+forbid(delayed_octaves, [N, Before, Other]) :-
+    counterpoint(N), tied(N), held_against(N, Other), next(Before, Other), steps(Before, Other, -1), octave(N, Before).
 
-message(delayed_octaves, "{1} and its resolution {2} are consecutive octaves, only delayed by the tie.").
+message(delayed_octaves, "{1} is an octave or unison with {2} and must follow it down to {3}: consecutive octaves, only delayed by the tie.").
 breaks(delayed_octaves, "r/2 F5/2~ | F5/2 E5/2 | F5; F4 E4 D4").
 keeps(delayed_octaves, "r/2 F5/2~ | F5/2 E5/2 | F5; D4 E4 D4").
 
+%!  resolution_doubled
+%   While a note is suspended, no upper voice should already have the note that it falls to.
+avoid(resolution_doubled, 3, [N, Other]) :-
+    many_voices, counterpoint(N), tied(N), held_against(N, Other), strong(Other), \+ in_bass(Other),
+    steps(Other, N, Steps), Steps mod 7 =:= 1.
+
+message(resolution_doubled, "{2} sounds the resolution of the tied {1} before it comes.").
+breaks(resolution_doubled, "r/2 D5/2~ | D5/2 C5/2; F4 C4; cantus: D3 E3").
+keeps(resolution_doubled, "r/2 D5/2~ | D5/2 C5/2; F4 G4; cantus: D3 E3").
+
 %!  hollow_suspension
-%   9-8, 2-1 and 4-5 resolve to a bare perfect consonance; 7-6, 4-3 and 2-3 are better.
+%   In two voices, 9-8, 2-1 and 4-5 resolve to a bare perfect consonance; 7-6, 4-3 and 2-3 are better.
 avoid(hollow_suspension, 2, [N, Other]) :-
-    counterpoint(N), suspension(Other, N, _, Figure), memberchk(Figure, [9-8, 2-1, 4-5]).
+    two_voices, counterpoint(N), suspension(Other, N, _, Figure), memberchk(Figure, [9-8, 2-1, 4-5]).
 
 message(hollow_suspension, "The tied {1} resolves to a perfect consonance with {2}.").
 breaks(hollow_suspension, "r/2 F5/2~ | F5/2 E5/2 | F5; D4 E4 D4").
@@ -108,7 +152,10 @@ keeps(hollow_suspension, "r/2 D5/2~ | D5/2 C5/2 | D5; F4 E4 D4").
 %!  hasty_resolution
 %   A suspension resolves on the third quarter, however it is decorated.
 avoid(hasty_resolution, 4, [N, Resolution]) :-
-    in_species(N, [5]), suspension(_, N, Resolution, _), \+ accented(Resolution).
+    two_voices, in_species(N, [5]), suspension(_, N, Resolution, _), \+ accented(Resolution).
+avoid(hasty_resolution, 4, [N, Resolution]) :-
+    many_voices, in_species(N, [5]), suspended(N, _), next(N, Resolution), \+ accented(Resolution),
+    steps(N, Resolution, -1), \+ ( ornament(Resolution, After), steps(N, After, -1) ).
 
 message(hasty_resolution, "The tied {1} resolves to {2} before the third quarter.").
 breaks(hasty_resolution, "r/2 D5/2~ | D5/4 C5/4 B4/4 G4/4 | A4; F4 E4 D4").
@@ -117,8 +164,7 @@ keeps(hasty_resolution, "r/2 D5/2~ | D5/4 C5/8 B4/8 C5/2 | D5; F4 E4 D4").
 %!  escaping_suspension
 %   A suspension is decorated from below, not by first rising.
 avoid(escaping_suspension, 3, [N, Decoration]) :-
-    in_species(N, [5]), held_against(N, Other), dissonant(N, Other),
-    next(N, Decoration), direction(N, Decoration, up).
+    in_species(N, [5]), suspended(N, _), next(N, Decoration), direction(N, Decoration, up).
 
 message(escaping_suspension, "The dissonant tied {1} rises to {2} before it resolves.").
 breaks(escaping_suspension, "r/2 D5/2~ | D5/4 E5/4 C5/2 | D5; F4 E4 D4").
@@ -126,15 +172,16 @@ keeps(escaping_suspension, "r/2 D5/2~ | D5/4 G4/4 C5/2 | D5; F4 E4 D4").
 
 %!  passing_cambiata
 %   The cambiata is the one figure that may leap from a dissonance, and a welcome one.
-prefer(passing_cambiata, 0.5, [N]) :- in_species(N, [3]), cambiata(N), clashes(N).
+prefer(passing_cambiata, 0.5, [N]) :- in_species(N, [3]), cambiata(N), against_cantus(N).
 
 breaks(passing_cambiata, "D5/4 C5/4 A4/4 B4/4 | C5; D4 E4").
 keeps(passing_cambiata, "D5/4 C5/4 B4/4 A4/4 | G4; D4 E4").
 
 %!  good_suspension
-%   7-6 and 4-3 above the cantus, and 2-3 below it, are what the ties are for.
+%   Suspensions are what the ties are for: in two voices 7-6 and 4-3 above the cantus, and 2-3 below it.
 prefer(good_suspension, 1.5, [N, Other]) :-
-    in_species(N, [4, 5]), suspension(Other, N, _, Figure), memberchk(Figure, [7-6, 4-3, 2-3]).
+    two_voices, in_species(N, [4, 5]), suspension(Other, N, _, Figure), memberchk(Figure, [7-6, 4-3, 2-3]).
+prefer(good_suspension, 1.5, [N]) :- many_voices, in_species(N, [4, 5]), suspended(N, _).
 
 breaks(good_suspension, "r/2 D5/2~ | D5/2 C5/2 | D5; F4 E4 D4").
 keeps(good_suspension, "r/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4").

@@ -2,9 +2,13 @@
 
 :- extends('basics.pl').
 
+% N belongs to a line whose shape is heard: not to one that only accompanies.
+in_relief(N) :- exercise, species(Voice, _), \+ accompanies(Voice), voice(N, Voice), counterpoint(N).
+
 %!  repeated_climax
-%   The highest note should be reached only once.
-at_most(repeated_climax, 1, [N]) :- counterpoint(N), climax(N).
+%   The highest note should be reached only once; in a choir, that of the top voice.
+at_most(repeated_climax, 1, [N]) :- voices(Count), Count =< 2, in_relief(N), climax(N).
+at_most(repeated_climax, 1, [N]) :- many_voices, voice(N, 1), in_relief(N), climax(N).
 :- weight(repeated_climax, 2).
 
 message(repeated_climax, "The highest note, {1}, comes more than once.").
@@ -14,7 +18,7 @@ keeps(repeated_climax, "D4 A4 G4 E4 F4").
 %!  misplaced_climax
 %   The line should peak on its way, not on its first or last note.
 at_most(misplaced_climax, 0, [N]) :-
-    bars(Bars), Bars >= 8, counterpoint(N), ( first_note(N) ; last_note(N) ), climax(N).
+    bars(Bars), Bars >= 8, \+ many_voices, in_relief(N), ( first_note(N) ; last_note(N) ), climax(N).
 :- weight(misplaced_climax, 1).
 
 message(misplaced_climax, "The line has its highest note, {1}, at its very start or end.").
@@ -23,7 +27,7 @@ keeps(misplaced_climax, "D4 A4 Bb4 A4 G4 F4 E4 D4").
 
 %!  wide_range
 %   The line should stay within a tenth.
-at_most(wide_range, 0, [N]) :- counterpoint(N), climax(N), voice(N, Voice), compass(Voice, Steps), Steps > 9.
+at_most(wide_range, 0, [N]) :- \+ many_voices, in_relief(N), climax(N), voice(N, Voice), compass(Voice, Steps), Steps > 9.
 :- weight(wide_range, 3).
 
 message(wide_range, "The line spans more than a tenth, up to {1}.").
@@ -33,9 +37,9 @@ keeps(wide_range, "C4 G4 C5 E5 D5").
 %!  narrow_range
 %   A line of some length should span at least a sixth, or an octave if it moves quickly.
 at_most(narrow_range, 0, [N]) :-
-    bars(Bars), Bars >= 8,
+    bars(Bars), Bars >= 8, \+ many_voices,
     species(Voice, Species), memberchk(Species-Least, [1-5, 2-7, 3-8, 4-5, 5-7]),
-    voice(N, Voice), counterpoint(N), climax(N), compass(Voice, Steps), Steps < Least.
+    voice(N, Voice), in_relief(N), climax(N), compass(Voice, Steps), Steps < Least.
 :- weight(narrow_range, 3).
 
 message(narrow_range, "The line keeps to a narrow range, and rises no higher than {1}.").
@@ -69,7 +73,7 @@ keeps(circling, "A4 G4 A4 B4 C5").
 %   A leap that is approached and left by step, turning back, gives the line life.
 prefer(balanced_leap, Gain, [A, B]) :-
     species(Voice, Species), memberchk(Species-Usual, [1-1.75, 2-1.75, 3-1.6, 4-1.5, 5-1.5]),
-    ( voices(1) -> Gain = 0.75 ; Gain = Usual ),
+    ( ( voices(1) ; accompanies(Voice) ) -> Gain = 0.75 ; Gain = Usual ),
     voice(A, Voice), counterpoint(A),
     next(A, B), leap(A, B), moves(A, B, Way),
     next(B, C), step(B, C), \+ direction(B, C, Way),

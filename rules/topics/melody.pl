@@ -4,7 +4,11 @@
 
 %!  dissonant_leap
 %   The melody never moves by an augmented or diminished interval, such as the tritone.
-forbid(dissonant_leap, [A, B]) :- counterpoint(A), next(A, B), altered(A, B).
+%   In a choir, a voice in whole notes may at a pinch take back the mode's flat.
+forbid(dissonant_leap, [A, B]) :- counterpoint(A), next(A, B), altered(A, B), \+ takes_back_flat(A, B).
+avoid(dissonant_leap, 8, [A, B]) :- counterpoint(A), next(A, B), takes_back_flat(A, B).
+
+takes_back_flat(A, B) :- many_voices, in_species(A, [1]), ficta(A, _), degree(A, _, -1), interval(A, B, aug1), in_scale(B).
 
 altered(A, B) :-
     simple_interval(A, B, Interval),
@@ -35,9 +39,9 @@ breaks(falling_sixth, "C5 E4; A3 C4").
 keeps(falling_sixth, "E4 C5; C4 A3").
 
 %!  unrecovered_leap
-%   After a leap of a fourth or more, the melody turns back by step.
+%   After a leap of a fourth or more, the melody turns back by step. The bass of a choir need not.
 avoid(unrecovered_leap, Cost, [A, B, C]) :-
-    counterpoint(A), next(A, B), wide_leap(A, B), moves(A, B, Way),
+    counterpoint(A), \+ in_bass(A), next(A, B), wide_leap(A, B), moves(A, B, Way),
     next(B, C),
     (   direction(B, C, Way) -> Cost = 3
     ;   \+ step(B, C), Cost = 1.5
@@ -60,8 +64,9 @@ keeps(two_leaps_one_way, "F4 C5 A4; D4 E4 F4").
 
 %!  three_leaps
 %   A melody should not leap three times in a row.
-avoid(three_leaps, 2.5, [A, B, C, D]) :-
-    counterpoint(A), next(A, B), leap(A, B), next(B, C), leap(B, C), next(C, D), leap(C, D).
+avoid(three_leaps, Cost, [A, B, C, D]) :-
+    counterpoint(A), ( in_bass(A) -> Cost = 0.75 ; Cost = 2.5 ),
+    next(A, B), leap(A, B), next(B, C), leap(B, C), next(C, D), leap(C, D).
 
 message(three_leaps, "The melody leaps three times in a row, from {1} to {4}.").
 breaks(three_leaps, "F4 C5 A4 D5; D4 E4 F4 D4").
@@ -95,9 +100,12 @@ keeps(accented_leap, "A4/4 F4/4 G4/4 A4/4 | G4; D4 C4").
 %!  repeated_note
 %   First species may repeat a note now and then, and fifth species may anticipate one.
 avoid(repeated_note, Cost, [A, B]) :-
-    in_species(A, [1, 5]), next(A, B), interval(A, B, p1),
+    exercise, in_species(A, [1, 5]), next(A, B), interval(A, B, p1),
     ( in_species(A, [1]) ; anticipates(A) ),
-    ( next(Before, A), steps(Before, A, 0) -> Cost = 6 ; Cost = 2.5 ).
+    (   next(Before, A), steps(Before, A, 0) -> Cost = 6
+    ;   many_voices, in_species(A, [1]) -> Cost = 0.75
+    ;   Cost = 2.5
+    ).
 
 % A weak quarter, reached by a step down, that comes after a tie or before a longer note.
 anticipates(N) :-
@@ -112,7 +120,8 @@ keeps(repeated_note, "C5 C#5; F4 E4").
 %!  restruck_note
 %   Outside first species, a note is not struck twice in a row, except as an anticipation.
 forbid(restruck_note, [A, B]) :-
-    in_species(A, [2, 3, 4, 5]), next(A, B), interval(A, B, p1), \+ anticipates(A).
+    exercise, in_species(A, [2, 3, 4, 5]), next(A, B), interval(A, B, p1),
+    \+ anticipates(A), \+ ( many_voices, last_note(B), strong(A) ).
 
 message(restruck_note, "{1} is struck twice in a row.").
 breaks(restruck_note, "A4/2 A4/2 | G4; D4 E4").

@@ -4,21 +4,25 @@
 
 %!  foreign_note
 %   The counterpoint keeps to the notes of the mode, with the usual ficta: the leading
-%   note, and B flat in the D and F modes.
-forbid(foreign_note, [N]) :- counterpoint(N), \+ in_scale(N), \+ ficta(N, _).
+%   note, and B flat in the D and F modes. Three voices may raise the third of their first and last chords.
+forbid(foreign_note, [N]) :- exercise, counterpoint(N), \+ in_scale(N), \+ ficta(N, _).
+forbid(foreign_note, [N]) :-
+    exercise, counterpoint(N), ficta(N, chord),
+    \+ ( many_voices, ( last_note(N) ; bar(N, 1) ; next(N, After), semitones(N, After, 1) ) ).
 
 message(foreign_note, "{1} does not belong to the mode.").
 breaks(foreign_note, "A4 Ab4 G4 F4; D4 F4 E4 D4", [mode(d, dorian)]).
 keeps(foreign_note, "A4 Bb4 C#5 D5; D4 G4 E4 D4", [mode(d, dorian)]).
 
 %!  early_leading_note
-%   In the D and A modes, notes are only raised for the final cadence.
+%   In the D and A modes, notes are only raised for the final cadence. Three voices may lead to the final earlier.
 forbid(early_leading_note, [N]) :-
-    counterpoint(N), ficta(N, cadence),
-    \+ in_cadence(N),
-    \+ ( degree(N, 6, 1), next(N, Leading), in_cadence(Leading) ).
+    exercise, raised_early(N), \+ ( many_voices, next(N, After), semitones(N, After, 1) ).
+avoid(early_leading_note, 3, [N]) :- exercise, many_voices, raised_early(N).
 
-in_cadence(N) :- final_bar(Last), bar(N, Bar), Bar >= Last - 1.
+raised_early(N) :-
+    counterpoint(N), ficta(N, cadence), \+ in_cadence(N),
+    \+ ( degree(N, 6, 1), next(N, Leading), in_cadence(Leading) ).
 
 message(early_leading_note, "{1} is raised before the final cadence, which a minor key would allow, but not this mode.").
 breaks(early_leading_note, "D5 C#5 D5 B4 C#5 D5; D4 E4 F4 G4 E4 D4", [mode(d, dorian)]).
@@ -28,7 +32,7 @@ keeps(early_leading_note, "D5 C5 D5 B4 C#5 D5; D4 E4 F4 G4 E4 D4", [mode(d, dori
 %!  raised_sixth
 %   The sixth degree is only raised on the way to the leading note.
 forbid(raised_sixth, [N]) :-
-    counterpoint(N), ficta(N, _), degree(N, 6, 1),
+    exercise, counterpoint(N), ficta(N, _), degree(N, 6, 1),
     \+ ( next(N, Leading), leading_note(Leading) ).
 
 message(raised_sixth, "The raised sixth degree, {1}, does not go on to the leading note.").
@@ -41,6 +45,9 @@ avoid(accidental, Cost, [N]) :-
     counterpoint(N), ficta(N, anywhere),
     \+ ( degree(N, _, 1), in_cadence(N) ),
     ( mode(_, lydian) -> Cost = 0.1 ; mode(_, minor) -> Cost = 1 ; Cost = 2 ).
+avoid(accidental, Cost, [N]) :-
+    many_voices, counterpoint(N), ficta(N, chord), \+ last_note(N),
+    ( bar(N, 1), mode(_, phrygian) -> Cost = 1 ; Cost = 5 ).
 
 message(accidental, "{1} is an accidental away from the cadence.").
 breaks(accidental, "A4 Bb4 A4 C#5 D5; D4 G4 F4 E4 D4", [mode(d, dorian)]).
@@ -71,15 +78,22 @@ avoid(false_relation, 3, [A, B]) :-
     counterpoint(A), next(A, Between),
     ( next(Between, B) ; next(Between, Further), next(Further, B) ),
     two_forms(A, B).
-avoid(false_relation, 3, [N, Other]) :-
-    counterpoint(N), ficta(N, _), struck_with(N, Partner),
-    next(Other, Partner), two_forms(N, Other).
 
 two_forms(A, B) :- simple_interval(A, B, Interval), memberchk(Interval, [aug1, dim8, aug8]).
 
 message(false_relation, "{1} and {2} are heard close together.").
 breaks(false_relation, "C5 B4 C#5 D5; A4 G4 E4 D4").
 keeps(false_relation, "A4 B4 C#5 D5; A4 G4 E4 D4").
+
+%!  cross_relation
+%   Nor should one voice alter the note that another has just sung.
+avoid(cross_relation, 3, [N, Other]) :-
+    counterpoint(N), strong(N), struck_with(N, Partner), next(Other, Partner), two_forms(N, Other),
+    ( ficta(N, _) ; counterpoint(Other) ).
+
+message(cross_relation, "{1} follows {2} in another voice.").
+breaks(cross_relation, "E4 C#5 D5; C4 E4 D4").
+keeps(cross_relation, "B4 C#5 D5; G4 E4 D4").
 
 %!  out_of_range
 %   A voice that has been given a range stays within it.

@@ -1,11 +1,17 @@
-% How the two voices move against each other.
+% How any two voices move against each other.
 
 :- extends('basics.pl').
 
 %!  parallel_fifths
-%   The voices never move from one fifth to another, even in contrary motion.
-forbid(parallel_fifths, [A, B, C, D]) :-
-    both_move(A, B, C, D), moves(C, D, _), fifth(A, C), fifth(B, D), moves(A, B, _).
+%   The voices never move from one fifth to another. Two alone may not even in contrary motion.
+forbid(parallel_fifths, [A, B, C, D]) :- consecutive(fifth, A, B, C, D, Way), ( two_voices ; moves(A, B, Way) ).
+
+% Both voices move, from one interval of that kind to another. C to D goes that way.
+consecutive(Kind, A, B, C, D, Way) :-
+    both_move(A, B, C, D), moves(C, D, Way), makes(Kind, A, C), makes(Kind, B, D), moves(A, B, _).
+
+makes(fifth, A, B) :- fifth(A, B).
+makes(octave, A, B) :- octave(A, B).
 
 message(parallel_fifths, "Consecutive fifths: {1} against {3}, then {2} against {4}.").
 breaks(parallel_fifths, "A4 C5; D4 F4").
@@ -13,17 +19,36 @@ breaks(parallel_fifths, "A4 D5; D4 G3").
 keeps(parallel_fifths, "A4 A4; D4 D4").
 
 %!  parallel_octaves
-%   The voices never move from one octave or unison to another, even in contrary motion.
-forbid(parallel_octaves, [A, B, C, D]) :-
-    both_move(A, B, C, D), moves(C, D, _), octave(A, C), octave(B, D), moves(A, B, _).
+%   The voices never move from one octave or unison to another. Two alone may not even in contrary motion.
+forbid(parallel_octaves, [A, B, C, D]) :- consecutive(octave, A, B, C, D, Way), ( two_voices ; moves(A, B, Way) ).
 
 message(parallel_octaves, "Consecutive octaves or unisons: {1} against {3}, then {2} against {4}.").
 breaks(parallel_octaves, "D5 E5; D4 E4").
 keeps(parallel_octaves, "D4 D5; D4 D4").
 
+%!  contrary_fifths
+%   Among three voices or more, fifths or octaves in a row by contrary motion are a last resort.
+avoid(contrary_fifths, 7, [A, B, C, D]) :-
+    many_voices, member(Kind, [fifth, octave]), consecutive(Kind, A, B, C, D, Way), \+ moves(A, B, Way).
+
+message(contrary_fifths, "Fifths or octaves by contrary motion: {1} against {3}, then {2} against {4}.").
+breaks(contrary_fifths, "A4 D5; F4 Bb3; D4 G3").
+keeps(contrary_fifths, "A4 Bb4; F4 D4; D4 G3").
+
 %!  direct_fifths
-%   A fifth is reached by contrary or oblique motion, never with both voices going the same way.
-forbid(direct_fifths, [A, B, C, D]) :- same_way(A, B, C, D), fifth(B, D), \+ fifth(A, C).
+%   A fifth is reached by contrary or oblique motion. Among three voices or more this is a wish,
+%   strongest for the outer ones.
+forbid(direct_fifths, [A, B, C, D]) :- two_voices, direct(fifth, A, B, C, D).
+avoid(direct_fifths, Cost, [A, B, C, D]) :- many_voices, direct(fifth, A, B, C, D), exposure(A, B, D, Cost).
+
+direct(Kind, A, B, C, D) :- same_way(A, B, C, D), makes(Kind, B, D), \+ makes(Kind, A, C).
+
+% How plainly it is heard that A goes to B, against D.
+exposure(A, B, D, Cost) :-
+    (   outer_pair(B, D) -> ( step(A, B) -> Cost = 1.5 ; Cost = 3.5 )
+    ;   step(A, B) -> Cost = 0.4
+    ;   Cost = 1
+    ).
 
 same_way(A, B, C, D) :- both_move(A, B, C, D), moves(C, D, Way), direction(A, B, Way).
 
@@ -33,8 +58,10 @@ breaks(direct_fifths, "F4 G4; B3 C4").
 keeps(direct_fifths, "C5 B4; D4 E4").
 
 %!  direct_octaves
-%   An octave or unison is reached by contrary or oblique motion.
-forbid(direct_octaves, [A, B, C, D]) :- same_way(A, B, C, D), octave(B, D), \+ octave(A, C).
+%   An octave or unison is reached by contrary or oblique motion. Among three voices or more this is
+%   a wish, strongest for the outer ones.
+forbid(direct_octaves, [A, B, C, D]) :- two_voices, direct(octave, A, B, C, D).
+avoid(direct_octaves, Cost, [A, B, C, D]) :- many_voices, direct(octave, A, B, C, D), exposure(A, B, D, Cost).
 
 message(direct_octaves, "Both voices move the same way into the octave or unison {2} against {4}.").
 breaks(direct_octaves, "B4 E5; D4 E4").
@@ -44,13 +71,10 @@ keeps(direct_octaves, "C5 D5; E4 D4").
 %   Fifths or octaves on successive downbeats still sound parallel. Fux excuses them
 %   when a leap of a fourth or more comes between.
 avoid(downbeat_fifths, 4, [A, B, C, D]) :-
-    in_species(A, [2, 3, 5]), struck_with(A, C), next(C, D), moves(C, D, _),
+    exercise, in_species(A, [2, 3, 5]), strong(A), struck_with(A, C), next(C, D), moves(C, D, _),
     member(Kind, [fifth, octave]), makes(Kind, A, C),
     next(A, Second), \+ wide_leap(A, Second),
     next_downbeat(Second, B), struck_with(B, D), makes(Kind, B, D).
-
-makes(fifth, A, B) :- fifth(A, B).
-makes(octave, A, B) :- octave(A, B).
 
 % Downbeat is the first note after N that starts a bar, at most four notes on.
 next_downbeat(N, Downbeat) :- \+ strong(N), downbeat_within(4, N, Downbeat).
@@ -75,22 +99,29 @@ breaks(upbeat_fifths, "r/2 C5/2~ | C5/2 B4/2 | C5; F4 E4 C4").
 keeps(upbeat_fifths, "r/2 D5/2~ | D5/2 C5/2 | D5; F4 E4 D4").
 
 %!  too_many_thirds
-%   In first species, no more than three thirds, or three sixths, come in a row.
-forbid(too_many_thirds, [A, B, C, D]) :-
-    in_species(A, [1]), struck_with(A, Other), imperfect(A, Other), steps(Other, A, Steps),
+%   In first species, no more than three thirds, or three sixths, come in a row with the cantus.
+%   Among three voices or more this is a wish.
+forbid(too_many_thirds, [A, B, C, D]) :- two_voices, shadows(A, B, C, D).
+avoid(too_many_thirds, 2, [A, B, C, D]) :- many_voices, shadows(A, B, C, D).
+
+shadows(A, B, C, D) :-
+    in_species(A, [1]), with_cantus(A, Firm), imperfect(A, Firm), steps(Firm, A, Steps),
     parallel(A, Steps, B), parallel(B, Steps, C), parallel(C, Steps, D).
 
-parallel(N, Steps, After) :-
-    next(N, After), moves(N, After, _), struck_with(After, Other), steps(Other, After, Steps).
+with_cantus(N, Firm) :- cantus_voice(Voice), onset(N, Time), sounding(Voice, Time, Firm), onset(Firm, Time).
+
+parallel(N, Steps, After) :- next(N, After), moves(N, After, _), with_cantus(After, Firm), steps(Firm, After, Steps).
 
 message(too_many_thirds, "Four thirds or sixths in a row, from {1} to {4}, make one voice a shadow of the other.").
 breaks(too_many_thirds, "F4 G4 A4 B4; D4 E4 F4 G4").
 keeps(too_many_thirds, "F4 G4 A4 D5; D4 E4 F4 F4").
 
 %!  downbeat_unison
-%   The voices strike a unison together only at the start and the end.
-forbid(downbeat_unison, [N, Other]) :-
-    counterpoint(N), struck_with(N, Other), interval(N, Other, p1), inside(N).
+%   The voices strike a unison together only at the start and the end. Among three or more this is a wish.
+forbid(downbeat_unison, [N, Other]) :- two_voices, exercise, struck_unison(N, Other).
+avoid(downbeat_unison, 2.5, [N, Other]) :- many_voices, struck_unison(N, Other).
+
+struck_unison(N, Other) :- counterpoint(N), paired(N, Other), struck_with(N, Other), interval(N, Other, p1), inside(N).
 
 inside(N) :- \+ first_note(N), \+ last_note(N).
 
@@ -110,37 +141,41 @@ keeps(passing_unison, "F4/2 A4/2 | G4; D4 E4").
 %!  voice_crossing
 %   The upper voice should stay above the lower.
 avoid(voice_crossing, 4, [N, Other]) :-
-    counterpoint(N),
+    counterpoint(N), paired(N, Other), neighbours(N, Other),
     (   together(Other, N), direction(Other, N, down)
     ;   together(N, Other), direction(N, Other, down)
     ).
+
+neighbours(A, B) :- voice(A, One), voice(B, Other), abs(One - Other) =:= 1.
 
 message(voice_crossing, "The voices cross: {1} passes {2}.").
 breaks(voice_crossing, "A4 D4; D4 F4").
 keeps(voice_crossing, "A4 A4; D4 F4").
 
 %!  wide_spacing
-%   The voices should be no more than a tenth apart.
+%   Neighbouring voices should be no more than a tenth apart, or a twelfth above the bass of a choir.
 avoid(wide_spacing, 2, [N, Other]) :-
-    counterpoint(N), meets(N, Other), steps(N, Other, Steps), abs(Steps) > 9.
+    counterpoint(N), meets(N, Other), neighbours(N, Other),
+    ( ( in_bass(N) ; in_bass(Other) ) -> Most = 11 ; Most = 9 ),
+    steps(N, Other, Steps), abs(Steps) > Most.
 
-message(wide_spacing, "{1} and {2} are more than a tenth apart.").
+message(wide_spacing, "{1} and {2} are too far apart.").
 breaks(wide_spacing, "A5; D4").
 keeps(wide_spacing, "F5; D4").
 
 %!  leaping_together
-%   The voices should not both leap the same way when either leaps a fourth or more.
+%   The outer voices should not both leap the same way when either leaps a fourth or more.
 avoid(leaping_together, 2.5, [A, B, C, D]) :-
-    same_way(A, B, C, D), leap(C, D), leap(A, B), ( wide_leap(A, B) ; wide_leap(C, D) ).
+    same_way(A, B, C, D), outer_pair(B, D), leap(C, D), leap(A, B), ( wide_leap(A, B) ; wide_leap(C, D) ).
 
 message(leaping_together, "Both voices leap the same way, to {2} and {4}.").
 breaks(leaping_together, "F4 Bb4; D4 G4").
 keeps(leaping_together, "A4 B4; D4 G4").
 
 %!  contrary_motion
-%   Contrary motion keeps the voices independent.
+%   Contrary motion keeps the outer voices independent.
 prefer(contrary_motion, 0.75, [A, B, C, D]) :-
-    both_move(A, B, C, D), moves(C, D, Way), opposite(Way, Other), direction(A, B, Other).
+    both_move(A, B, C, D), outer_pair(B, D), moves(C, D, Way), opposite(Way, Other), direction(A, B, Other).
 
 breaks(contrary_motion, "D5 C5; D4 E4").
 keeps(contrary_motion, "F4 G4; D4 E4").
@@ -148,7 +183,7 @@ keeps(contrary_motion, "F4 G4; D4 E4").
 %!  full_sound
 %   Thirds and sixths on the downbeat sound fuller than fifths and octaves.
 prefer(full_sound, 1, [N, Other]) :-
-    counterpoint(N), against(N, Other), imperfect(N, Other),
+    two_voices, counterpoint(N), against(N, Other), imperfect(N, Other),
     ( struck_with(N, Other) ; held_against(N, Other) ).
 
 breaks(full_sound, "F4; D4").

@@ -5,13 +5,21 @@
 %!  wrong_rhythm
 %   Each species keeps to its notes: one against one, halves, quarters, or syncopated halves.
 %   Fifth species mixes them, with eighths on weak quarters. The last note fills its bar.
+%   Among three voices or more, any may split a whole note, hold one, or take a tie at the cadence.
+forbid(wrong_rhythm, [N]) :- in_species(N, [1]), out_of_step(N), \+ licensed(N).
 forbid(wrong_rhythm, [N]) :-
-    in_species(N, [1]), against(N, Other), \+ struck_with(N, Other).
-forbid(wrong_rhythm, [N]) :-
-    species(Voice, Species), Species > 1, voice(N, Voice), counterpoint(N),
+    exercise, species(Voice, Species), Species > 1, voice(N, Voice), counterpoint(N),
     (   last_note(N) -> \+ ( strong(N), \+ short_of_a_bar(N) )
-    ;   \+ fits(Species, N)
+    ;   \+ fits(Species, N), \+ ( many_voices, cadential(N) )
     ).
+
+% N does not start with each note of the cantus that it meets, or ends the exercise too soon.
+out_of_step(N) :-
+    cantus(Firm), against(N, Firm),
+    ( \+ struck_with(N, Firm) ; last_note(N), short_of_a_bar(N), \+ short_of_a_bar(Firm) ).
+
+licensed(N) :- many_voices, \+ last_note(N), ( half(N) ; strong(N), lasts(N, 6) ; cadential(N) ).
+cadential(N) :- ( whole_bar(N) ; syncope(N, 4) ), next(N, After), ( last_note(After) ; next(After, Last), last_note(Last) ).
 
 short_of_a_bar(N) :- lasts(N, Quarters), quarters_left(N, Left), Quarters < Left.
 whole_bar(N) :- strong(N), lasts(N, Quarters), quarters_left(N, Quarters).
@@ -33,11 +41,11 @@ keeps(wrong_rhythm, "A4/4 B4/8 C5/8 D5/2~ | D5/2 C5/2 | D5; D4 E4 D4", [species(
 
 %!  opening_rest
 %   Fourth species opens with a half rest. Second and fifth species may, and third species
-%   may open with a quarter rest. First species has none.
+%   may open with a quarter rest. First species has none. In a choir, a voice may wait a bar longer.
 forbid(opening_rest, [N]) :-
-    species(Voice, Species), voice(N, Voice), counterpoint(N), first_note(N), against(N, _),
+    cantus_voice(_), species(Voice, Species), voice(N, Voice), counterpoint(N), first_note(N),
     memberchk(Species-Rests, [1-[0], 2-[0, 2], 3-[0, 1], 4-[2], 5-[0, 1, 2]]),
-    \+ ( bar(N, 1), on_quarter(N, Number), Rest is Number - 1, memberchk(Rest, Rests) ).
+    \+ ( ( bar(N, 1) ; many_voices, Species > 1, bar(N, 2) ), on_quarter(N, Number), Rest is Number - 1, memberchk(Rest, Rests) ).
 
 message(opening_rest, "{1} does not enter after the rest that this species opens with.").
 breaks(opening_rest, "D5/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4", [species(4)]).
@@ -45,10 +53,13 @@ keeps(opening_rest, "r/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4", [species(4)]).
 
 %!  rest_inside
 %   Once it has entered, the counterpoint sings to the end without a rest.
-forbid(rest_inside, [N]) :- counterpoint(N), \+ last_note(N), \+ next(N, _).
-forbid(rest_inside, [N]) :- counterpoint(N), last_note(N), cantus_goes_on(N).
+%   In a choir, a chain of syncopes may take breath for half a bar.
+forbid(rest_inside, [N]) :- exercise, counterpoint(N), \+ last_note(N), \+ next(N, _), \+ takes_breath(N).
+forbid(rest_inside, [N]) :- counterpoint(N), last_note(N), cantus(Last), last_note(Last), \+ against(N, Last).
 
-cantus_goes_on(N) :- against(N, Other), next(Other, After), \+ against(N, After).
+takes_breath(N) :-
+    many_voices, in_species(N, [4]), half(N), \+ strong(N), voice(N, Voice), onset(N, Start), duration(N, Half),
+    Again is Start + 2 * Half, sounding(Voice, Again, _).
 
 message(rest_inside, "The counterpoint rests after {1}.").
 breaks(rest_inside, "A4 r G4; D4 F4 E4").
@@ -116,7 +127,7 @@ keeps(ornament, "r/2 D5/2~ | D5/4 G4/4 C5/2 | D5; F4 E4 D4").
 %!  halting_bar
 %   A half note that ends a bar after quicker notes should be tied over, or the line stops short.
 avoid(halting_bar, 2.5, [N]) :-
-    in_species(N, [5]), half(N), \+ strong(N), next(Before, N), lasts(Before, Quarters), Quarters =< 1,
+    exercise, in_species(N, [5]), half(N), \+ strong(N), next(Before, N), lasts(Before, Quarters), Quarters =< 1,
     next(N, After), strong(After), \+ last_note(After).
 
 message(halting_bar, "The line stops short on {1}, which follows quicker notes and is not tied over.").
@@ -126,7 +137,7 @@ keeps(halting_bar, "F4/4 G4/4 A4/2~ | A4/2 G4/2 | F4; D4 E4 D4").
 %!  plain_bar
 %   In fifth species, a whole note, or two halves with no tie onward, falls back into an earlier species.
 avoid(plain_bar, 2, [N]) :-
-    in_species(N, [5]), next(N, After), \+ last_note(After),
+    exercise, in_species(N, [5]), next(N, After), \+ last_note(After),
     (   whole_bar(N)
     ;   half(N), \+ strong(N), next(Before, N), ( half(Before) ; lasts(Before, 4) )
     ).

@@ -26,6 +26,11 @@ class Clock:
         return self.limit - (time.monotonic() - self._started)
 
     @property
+    def hurried(self) -> bool:
+        """So much time is gone that any answer matters more than a good one."""
+        return self.remaining < 0.35 * self.limit
+
+    @property
     def expiry(self) -> str:
         return f"the time limit of {self.limit:g} s ran out"
 

@@ -31,6 +31,8 @@ class Variable:
     group: int
     tests: Bools
     """The sets of values that patterns ask about, one a row."""
+    track: int = 0
+    """Variables of one track are related more closely than others."""
 
     @property
     def size(self) -> int:
@@ -79,6 +81,8 @@ class Pattern:
     """The cost of a total above the limit; None bans it."""
     guard: Guard | None = None
     """Where it does not hold, the pattern has no effect."""
+    gains: Mapping[int, int] | None = None
+    """If known, a bound on its negative weights: from any variable on, they add up to no less than these."""
 
     @property
     def hard(self) -> bool:
@@ -111,6 +115,22 @@ class Problem:
 
     def without_costs(self) -> "Problem":
         return replace(self, patterns=[pattern for pattern in self.patterns if pattern.hard], scorers=())
+
+    @cached_property
+    def tracks(self) -> dict[int, list[int]]:
+        """The variables of each."""
+        tracks: dict[int, list[int]] = {}
+        for index, variable in enumerate(self.variables):
+            tracks.setdefault(variable.track, []).append(index)
+        return tracks
+
+    def tracks_of(self, part: Pattern | Automaton) -> frozenset[int]:
+        if isinstance(part, Automaton):
+            return frozenset(self.variables[variable].track for variable in part.steps)
+        gauged = (
+            variable for gauge in (part.guard.gauges if part.guard else ()) for variable in self.gauges[gauge]
+        )
+        return frozenset(self.variables[v].track for v in {*part.edges[:, VARIABLE].tolist(), *gauged})
 
     @cached_property
     def _first_tests(self) -> Ints:

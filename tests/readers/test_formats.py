@@ -33,7 +33,7 @@ def test_every_mazurka_has_the_noteheads_that_verovio_finds(corpora, tmp_path):
     for path in paths:
         toolkit = verovio.toolkit()
         toolkit.setOptions({"breaks": "none", "expandNever": True})
-        toolkit.loadFile(str(path))
+        toolkit.loadData(path.read_text().replace("yy", ""))  # it leaves out hidden notes
         theirs, ours = defaultdict(list), defaultdict(list)
         for event in toolkit.renderToTimemap():
             for name in event.get("on", ()):
@@ -68,7 +68,9 @@ def test_abc_agrees_with_music21_on_plain_tunes():
     ours = discant.read_scores(path, whole=True)
     theirs = converter.parse(path, forceSource=True, storePickle=False).scores
     assert len(ours) == len(theirs) > 3
-    for own, other, text in zip(ours, theirs, path.read_text(errors="replace").split("\nX:")[1:], strict=True):
+    for own, other, text in zip(
+        ours, theirs, path.read_text(errors="replace").split("\nX:")[1:], strict=True
+    ):
         if "-^" in text:  # music21 ties F to F sharp
             continue
         expected = [

@@ -113,6 +113,7 @@ def _search(sub: ArgumentParser, writes: bool) -> None:
     add("--sample", type=int, metavar="N", help="draw N at random, in proportion to 2^-cost")
     add("--uniform", action="store_true", help="with --sample: all solutions equally likely")
     add("--seed", type=int, default=0, metavar="N", help="with --sample (default 0)")
+    add("--prove", action="store_true", help="with three voices or more: go on until the best is proved")
     add("--all", action="store_true", help="stream every solution, best first")
     _model(sub)
     if writes:

@@ -51,6 +51,7 @@ def run_solve(options: Namespace) -> int:
             uniform=options.uniform,
             all=options.all,
             seed=options.seed,
+            prove=options.prove,
             engine=options.engine,
             model=options.model,
             time_limit=options.time_limit,
@@ -143,6 +144,10 @@ def _json_pieces(result: Result, solutions: Iterable[Solution], with_costs: bool
     rest["assumed"] = result.remarks
     if result.status == "unsatisfiable":
         rest["conflict"] = [{"rule": part.rule, "bars": part.bars} for part in result.conflict]
+    if result.bound is not None:
+        rest["bound"] = result.bound
+    if result.approximate:
+        rest["approximate"] = True
     if result.stopped:
         rest["stopped"] = result.stopped
     yield "], " + json.dumps(rest)[1:] + "\n"

@@ -1,7 +1,8 @@
 """What every engine offers."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -27,6 +28,11 @@ class Engine(ABC):
     def __init__(self, problem: Problem, clock: Clock) -> None:
         self.problem = problem
         self.clock = clock
+        self.bound = -math.inf
+        """No solution costs less."""
+        self.samples_exactly = True
+        self.found: Callable[[int], None] = lambda _: None
+        """Hears the cost of the best solution so far."""
 
     @abstractmethod
     def ranked(self, most: int | None = None) -> Iterator[Found]:

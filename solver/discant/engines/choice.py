@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from discant.clock import Clock
 from discant.engines.base import Engine, Found
 from discant.engines.sweep import Sweep, Undecided
@@ -20,7 +18,8 @@ def check_engine_name(name: str) -> None:
         )
 
 
-def engine_for(name: str, problem: Problem, clock: Clock) -> Engine:
+def engine_for(name: str, problem: Problem, clock: Clock, patient: bool = True) -> Engine:
+    """Unless it is patient, the sweep gives up a long proof and keeps its best solution."""
     if name == "cpsat":
         from discant.engines.cpsat import CpSat
 
@@ -29,24 +28,22 @@ def engine_for(name: str, problem: Problem, clock: Clock) -> Engine:
         from discant.engines.backtrack import Backtrack
 
         return Backtrack(problem, clock)
-    return Sweep(problem, clock) if name == "sweep" else Automatic(problem, clock)
+    return (Sweep if name == "sweep" else Automatic)(problem, clock, patient)
 
 
-class Automatic(Engine):
+class Automatic(Sweep):
     """Sweeps, and hands over to CP-SAT when the widest beam finds nothing."""
 
-    def __init__(self, problem: Problem, clock: Clock) -> None:
-        super().__init__(problem, clock)
-        self._engine: Engine = Sweep(problem, clock)
+    _helper: Engine | None = None
 
     def _hand_over(self) -> Engine:
-        self._engine = engine_for("cpsat", self.problem, self.clock)
-        return self._engine
+        self._helper = engine_for("cpsat", self.problem, self.clock)
+        return self._helper
 
     def ranked(self, most: int | None = None) -> Iterator[Found]:
         found = None
         try:
-            for found in self._engine.ranked(most):
+            for found in super().ranked(most):
                 yield found
         except Undecided:
             if found:
@@ -55,15 +52,9 @@ class Automatic(Engine):
 
     def solvable(self) -> bool:
         try:
-            return self._engine.solvable()
+            return super().solvable()
         except Undecided:
             return self._hand_over().solvable()
 
     def apart(self, others: Sequence[Values], distance: int) -> Found | None:
-        return self._engine.apart(others, distance)
-
-    def count(self) -> int:
-        return self._engine.count()
-
-    def sample(self, count: int, random: np.random.Generator) -> list[Values]:
-        return self._engine.sample(count, random)
+        return self._helper.apart(others, distance) if self._helper else super().apart(others, distance)

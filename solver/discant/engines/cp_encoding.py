@@ -19,9 +19,9 @@ Literal = cp_model.IntVar | cp_model.NotBooleanVariable
 class Encoding:
     def __init__(self, problem: Problem, clock: Clock) -> None:
         self.model = model = cp_model.CpModel()
-        flows = list(_flows(problem, clock))
+        lines = list(flows(problem, clock))
         domains = [np.ones(variable.size, np.bool_) for variable in problem.variables]
-        for _, layers in flows:
+        for _, layers in lines:
             for variable, layer in layers.items():
                 domains[variable] &= np.isin(np.arange(len(domains[variable])), layer.values)
         self._problem, self._domains = problem, domains
@@ -35,7 +35,7 @@ class Encoding:
         self._terms: list[tuple[Literal, int]] = []
         for choice in self.choices:
             model.add_exactly_one(choice.values())
-        for least, layers in flows:
+        for least, layers in lines:
             clock.tick("encoding for CP-SAT")
             self._terms.append((self._true, least))
             self._add_flow(layers)
@@ -174,19 +174,17 @@ class Encoding:
         return self._readings[gauge]
 
 
-def _flows(problem: Problem, clock: Clock) -> Iterator[tuple[int, dict[int, Layer]]]:
+def flows(problem: Problem, clock: Clock) -> Iterator[tuple[int, dict[int, Layer]]]:
     """Automata over the same variables as one diagram, whose flow has a far tighter relaxation."""
     groups: dict[tuple[int, ...], list[Automaton]] = {}
     for automaton in (*problem.structure, *problem.scorers):
         groups.setdefault(tuple(sorted(automaton.steps)), []).append(automaton)
     for scope, automata in groups.items():
-        sizes = [v.size if index in automata[0].steps else 1 for index, v in enumerate(problem.variables)]
-        machines = [AutomatonMachine(automaton, len(sizes)) for automaton in automata]
-        diagram = product(
-            Diagram.free([np.arange(n) for n in sizes]), machines, clock, "encoding", Budget()
-        ).diagram
+        free = Diagram.free({variable: np.arange(problem.variables[variable].size) for variable in scope})
+        machines = [AutomatonMachine(automaton, len(problem.variables)) for automaton in automata]
+        diagram = product([free], machines, clock, "encoding", Budget()).diagram
         assert diagram, "a problem's structure always accepts something"
-        yield diagram.least, {variable: diagram.layers[variable] for variable in scope}
+        yield diagram.least, dict(zip(scope, diagram.layers, strict=True))
 
 
 def _negated(literal: Literal) -> Literal:

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,18 +32,36 @@ class Diagram:
     """Every node lies on a path, and has an arc of cost 0. A path costs `least` plus its arcs' costs."""
 
     layers: Sequence[Layer]
+    scope: Sequence[int]
+    """The variable of each layer."""
     least: int = 0
 
     @staticmethod
-    def free(domains: Sequence[Ints]) -> "Diagram":
-        """Every combination of these values."""
+    def free(domains: Mapping[int, Ints]) -> "Diagram":
+        """Every combination of these variables' values."""
         layers = []
-        for domain in domains:
+        for domain in domains.values():
             zeros = np.zeros(len(domain), np.int64)
             layers.append(
                 Layer(np.array([0, len(domain)]), domain.astype(np.int32), zeros.astype(np.int32), zeros)
             )
-        return Diagram(layers)
+        return Diagram(layers, list(domains))
+
+    @cached_property
+    def widths(self) -> list[int]:
+        return [len(layer.starts) - 1 for layer in self.layers]
+
+    @property
+    def arcs(self) -> int:
+        return sum(len(layer.values) for layer in self.layers)
+
+    def repriced(self, costs: Sequence[Ints], onward: Sequence[Ints]) -> "Diagram":
+        """With other costs on its arcs, given the cheapest way on from each node under them."""
+        layers = [
+            replace(layer, costs=own + onward[depth + 1][layer.targets] - onward[depth][layer.sources])
+            for depth, (layer, own) in enumerate(zip(self.layers, costs, strict=True))
+        ]
+        return Diagram(layers, self.scope, self.least + int(onward[0][0]))
 
     def count(self, clock: Clock) -> int:
         paths: NDArray[np.int64 | np.object_] = np.ones(1, np.int64)

@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from discant.engines.diagram import Diagram
 from discant.problem import BANNED, Automaton, Bools, Ints, Problem, Values
 
 States = NDArray[np.int64]
@@ -52,6 +53,26 @@ class AutomatonMachine:
         target = step.target.take(cell).astype(np.int64)
         allowed = target != BANNED if self._bans[variable] else None
         return Advance(target[None], allowed, None if step.cost is None else step.cost.take(cell))
+
+
+class DiagramMachine:
+    """Accepts the paths of a diagram, and charges what its arcs cost."""
+
+    def __init__(self, diagram: Diagram, variables: int) -> None:
+        self._layers = dict(zip(diagram.scope, diagram.layers, strict=True))
+        self._keys = {v: layer.sources << 24 | layer.values for v, layer in self._layers.items()}
+        self.start = np.zeros((1, 1), np.int64)
+        self.floor = np.zeros(variables + 1, np.int64)
+
+    def advance(self, variable: int, states: States, origins: Ints, values: Ints) -> Advance:
+        if variable not in self._layers:
+            return Advance(states.take(origins, axis=1))
+        layer, keys = self._layers[variable], self._keys[variable]
+        wanted = (states[0] << 24).take(origins) | values
+        arcs = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+        return Advance(
+            layer.targets.take(arcs).astype(np.int64)[None], keys.take(arcs) == wanted, layer.costs.take(arcs)
+        )
 
 
 class DistanceMachine:

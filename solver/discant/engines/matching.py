@@ -44,18 +44,22 @@ class _Wiring:
 
 
 class PatternMachine:
-    def __init__(self, problem: Problem, patterns: Sequence[Pattern]) -> None:
-        self._last = len(problem.variables) - 1
+    def __init__(self, problem: Problem, patterns: Sequence[Pattern], scope: Sequence[int]) -> None:
+        """It will only be given the variables of `scope`."""
+        self._last = scope[-1]
         self._counters = Counters(problem, [pattern for pattern in patterns if pattern.counts])
         self._memory = self._counters.rows
         self.start = np.zeros((self._memory, 1), np.int64)
 
-        edges = self._merged(patterns)
-        gains = np.minimum(edges[:, WEIGHT], 0) * (edges[:, TARGET] == MATCH)
-        least = np.zeros(self._last + 1, np.int64)
-        np.add.at(least, np.where(edges[:, _OUTPUT] == _COST, edges[:, VARIABLE], self._last), gains)
+        least = np.zeros(len(problem.variables), np.int64)
+        for pattern in patterns:
+            ends = pattern.edges[(pattern.edges[:, TARGET] == MATCH) & (pattern.edges[:, WEIGHT] < 0)]
+            places, gains = ends[:, VARIABLE], ends[:, WEIGHT]
+            if pattern.gains:
+                places, gains = np.array(list(pattern.gains.items())).T
+            np.add.at(least, np.full(len(places), self._last) if pattern.counts else places, gains)
         self.floor = floor_from(least)
-        self._wirings = self._wire(problem, edges)
+        self._wirings = self._wire(problem, self._merged(patterns), scope)
 
     def _merged(self, patterns: Sequence[Pattern]) -> Ints:
         """All edges by variable, with distinct node numbers and a last column for what a match feeds."""
@@ -69,14 +73,15 @@ class PatternMachine:
         edges = np.concatenate(blocks)
         return edges[np.argsort(edges[:, VARIABLE], kind="stable")]
 
-    def _wire(self, problem: Problem, edges: Ints) -> list[_Wiring]:
+    def _wire(self, problem: Problem, edges: Ints, scope: Sequence[int]) -> dict[int, _Wiring]:
         waits = np.zeros(edges[:, [SOURCE, TARGET]].max() + 1, np.int64)
         waits[edges[:, SOURCE]] = edges[:, VARIABLE]
         bit = np.zeros(len(waits), np.int64)
         live = np.zeros(0, np.int64)
-        wirings = []
+        wirings = {}
         bounds = np.searchsorted(edges[:, VARIABLE], np.arange(self._last + 2))
-        for index, variable in enumerate(problem.variables):
+        for index in scope:
+            variable = problem.variables[index]
             _, source, test, target, weight, output = edges[bounds[index] : bounds[index + 1]].T
             carried = live[waits[live] > index]
             moves, matches = np.flatnonzero(target != MATCH), np.flatnonzero(target == MATCH)
@@ -103,7 +108,7 @@ class PatternMachine:
             table = np.vstack(
                 [variable.tests, np.ones(variable.size, np.bool_), np.zeros(variable.size, np.bool_)]
             )
-            wirings.append(_Wiring(sources, _packed(table.view(np.uint8), chosen), words, joins, ends))
+            wirings[index] = _Wiring(sources, _packed(table.view(np.uint8), chosen), words, joins, ends)
         return wirings
 
     def advance(self, variable: int, states: States, origins: Ints, values: Ints) -> Advance:

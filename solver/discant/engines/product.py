@@ -1,4 +1,4 @@
-"""The one operation of the sweep: narrowing a diagram to what some machines accept."""
+"""The one operation of the sweep: narrowing some diagrams to what some machines accept."""
 
 import math
 from collections.abc import Sequence
@@ -25,6 +25,8 @@ class TooWide(Exception):
 class Budget(NamedTuple):
     layer_arcs: float = math.inf
     arcs: float = math.inf
+    moves: float = math.inf
+    """Arcs that are tried, whether kept or not."""
 
 
 class Outcome(NamedTuple):
@@ -32,6 +34,13 @@ class Outcome(NamedTuple):
     """None when no path is left."""
     exact_below: float
     """Every path that costs less than this is in the diagram. It is infinite unless a beam was cut."""
+    moves: int
+
+
+class _Step(NamedTuple):
+    variable: int
+    lane: int
+    layer: Layer
 
 
 class _Arcs(NamedTuple):
@@ -41,35 +50,38 @@ class _Arcs(NamedTuple):
     costs: Ints
 
 
-def product(diagram: Diagram, machines: Sequence[Machine], clock: Clock, activity: str, budget: Budget,
-            bound: float = math.inf, beam: int | None = None) -> Outcome:  # fmt: skip
-    """Sweep through the layers, merging partial solutions that have the same future.
+def product(lanes: Sequence[Diagram], machines: Sequence[Machine], clock: Clock, activity: str,
+            budget: Budget, bound: float = math.inf, beam: int | None = None) -> Outcome:  # fmt: skip
+    """Sweep through diagrams of distinct variables, merging partial solutions that have the same future.
 
     Paths dearer than `bound` may be dropped. A `beam` keeps only that many promising states in each layer.
     """
-    floor = diagram.least + sum(
-        (machine.floor for machine in machines), np.zeros(len(diagram.layers) + 1, np.int64)
+    steps = sorted(
+        (v, n, layer)
+        for n, lane in enumerate(lanes)
+        for v, layer in zip(lane.scope, lane.layers, strict=True)
     )
-    nodes, spent = np.zeros(1, np.int64), np.zeros(1, np.int64)
-    states = [machine.start for machine in machines]
+    least = sum(lane.least for lane in lanes)
+    spent = np.zeros(1, np.int64)
+    states = [np.zeros((len(lanes), 1), np.int64), *(machine.start for machine in machines)]
     built: list[_Arcs] = []
-    exact_below, size = math.inf, 0
-    for variable, layer in enumerate(diagram.layers):
-        clock.tick(f"{activity} ({100 * variable // len(diagram.layers)}%)")
+    exact_below, size, moves = math.inf, 0, 0
+    for variable, lane, layer in steps:
+        clock.tick(f"{activity} ({100 * len(built) // len(steps)}%)")
+        nodes = states[0][lane]
         ends = (layer.starts[nodes + 1] - layer.starts[nodes]).cumsum()
-        if ends[-1] > budget.layer_arcs or size > budget.arcs:
+        moves += int(ends[-1])
+        if ends[-1] > budget.layer_arcs or size > budget.arcs or moves > budget.moves:
             raise TooWide
-        slack = bound - floor[variable + 1]
+        floor = least + sum(int(machine.floor[variable + 1]) for machine in machines)
         cuts = [0, *ends.searchsorted(range(_CHUNK, ends[-1], _CHUNK)), len(nodes)]
         parts = [
             _expand(
-                layer,
-                variable,
+                _Step(variable, lane, layer),
                 machines,
-                [batch[:, a:b] for batch in states],
-                nodes[a:b],
+                [rows[:, a:b] for rows in states],
                 spent[a:b],
-                slack,
+                bound - floor,
                 a,
             )
             for a, b in pairwise(cuts)
@@ -80,18 +92,18 @@ def product(diagram: Diagram, machines: Sequence[Machine], clock: Clock, activit
                 np.concatenate([part[n] for part in parts], axis=-1) for n in range(4)
             )
         if not len(sources):
-            return Outcome(None, exact_below)
+            return Outcome(None, exact_below, moves)
 
-        chosen, targets = distinct(keys if variable + 1 < len(diagram.layers) else keys[:1])
+        chosen, targets = distinct(keys if len(built) + 1 < len(steps) else keys[:1])
         reached = spent[sources] + costs
         spent, keys = reached[chosen], keys.take(chosen, axis=1)
         if beam or bound < math.inf:
             np.minimum.at(spent, targets, reached)
-        nodes, states = keys[0], [keys[a:b] for a, b in pairwise(accumulate(heights, initial=1))]
-        if beam and len(nodes) > beam:
+        states = [keys[a:b] for a, b in pairwise(accumulate(heights, initial=0))]
+        if beam and len(spent) > beam:
             kept = _most_promising(spent, machines[-1] if machines else None, states, beam)
-            exact_below = min(exact_below, int(spent[~kept].min() + floor[variable + 1]))
-            nodes, spent, states = nodes[kept], spent[kept], [batch[:, kept] for batch in states]
+            exact_below = min(exact_below, int(spent[~kept].min()) + floor)
+            spent, states = spent[kept], [batch[:, kept] for batch in states]
             arcs = kept[targets]
             sources, values, costs = sources[arcs], values[arcs], costs[arcs]
             targets = (np.cumsum(kept) - 1)[targets[arcs]]
@@ -99,12 +111,18 @@ def product(diagram: Diagram, machines: Sequence[Machine], clock: Clock, activit
             _Arcs(sources.astype(np.int32), values.astype(np.int32), targets.astype(np.int32), costs)
         )
         size += len(sources)
-    return Outcome(_reduced(built, diagram.least, clock, activity, merge=beam is None), exact_below)
+    layers, cheapest = _reduced(built, clock, activity, merge=beam is None)
+    return Outcome(Diagram(layers, [step[0] for step in steps], least + cheapest), exact_below, moves)
 
 
-def _expand(layer: Layer, variable: int, machines: Sequence[Machine], states: list[States], nodes: Ints,
-            spent: Ints, slack: float, first: int) -> tuple[Ints, Ints, Ints, States, list[int]]:  # fmt: skip
-    """Each allowed move's origin, value, cost and new state, and how many rows of that each machine has."""
+def _expand(step: _Step, machines: Sequence[Machine], states: list[States], spent: Ints, slack: float,
+            first: int) -> tuple[Ints, Ints, Ints, States, list[int]]:  # fmt: skip
+    """Each allowed move's origin, value, cost and new state, and the rows that each part of a state has.
+
+    The first part of a state is its node in each lane, and the others are the machines'.
+    """
+    variable, lane, layer = step
+    nodes = states[0][lane]
     firsts = layer.starts[nodes]
     degrees = layer.starts[nodes + 1] - firsts
     origins = np.arange(len(nodes)).repeat(degrees)
@@ -116,17 +134,18 @@ def _expand(layer: Layer, variable: int, machines: Sequence[Machine], states: li
         origins, arcs, costs = origins.take(affordable), arcs.take(affordable), costs.take(affordable)
     values = layer.values.take(arcs).astype(np.int64)
     allowed = np.ones(len(arcs), np.bool_)
-    parts = [layer.targets.take(arcs).astype(np.int64)[None]]
-    for machine, batch in zip(machines, states, strict=True):
-        step = machine.advance(variable, batch, origins, values)
-        parts.append(step.states)
-        if step.allowed is not None:
-            allowed &= step.allowed
-        if step.cost is not None:
-            costs += step.cost
+    parts = [states[0].take(origins, axis=1)]
+    parts[0][lane] = layer.targets.take(arcs)
+    for machine, batch in zip(machines, states[1:], strict=True):
+        advance = machine.advance(variable, batch, origins, values)
+        parts.append(advance.states)
+        if advance.allowed is not None:
+            allowed &= advance.allowed
+        if advance.cost is not None:
+            costs += advance.cost
     if slack < math.inf:
         allowed &= spent.take(origins) + costs <= slack
-    keys, heights = np.concatenate(parts), [len(part) for part in parts[1:]]
+    keys, heights = np.concatenate(parts), [len(part) for part in parts]
     if allowed.all():
         return origins + first, values, costs, keys, heights
     kept = np.flatnonzero(allowed)
@@ -147,7 +166,7 @@ def _most_promising(spent: Ints, last: Machine | None, states: list[States], bea
     return kept
 
 
-def _reduced(built: list[_Arcs], least: int, clock: Clock, activity: str, merge: bool) -> Diagram:
+def _reduced(built: list[_Arcs], clock: Clock, activity: str, merge: bool) -> tuple[list[Layer], int]:
     """From the end back: drop dead ends, move costs towards the start, and merge equal nodes."""
     layers: list[Layer] = []
     renamed, onward = np.zeros(1, np.int64), np.zeros(1, np.int64)
@@ -177,4 +196,4 @@ def _reduced(built: list[_Arcs], least: int, clock: Clock, activity: str, merge:
         layers.append(
             Layer(np.concatenate([[0], np.cumsum(degrees)]), values, targets.astype(np.int32), costs)
         )
-    return Diagram(layers[::-1], least + int(onward[0]))
+    return layers[::-1], int(onward[0])

@@ -29,8 +29,8 @@ MOST_COUNTED = 100
 _NEVER = 2**60
 
 
-def tabulate(problem: Problem, patterns: Sequence[Pattern]) -> Automaton | None:
-    """An automaton that does what the patterns do, or None if they are not that simple."""
+def tabulate(problem: Problem, patterns: Sequence[Pattern], scope: Sequence[int]) -> Automaton | None:
+    """An automaton over `scope` that does what the patterns do, or None if they are not that simple."""
     for pattern in patterns:
         if (
             pattern.limit is None
@@ -45,15 +45,15 @@ def tabulate(problem: Problem, patterns: Sequence[Pattern]) -> Automaton | None:
         return None
     target, onward = _minimised(*machine)
     steps = {}
-    for variable in reversed(range(len(columns))):
+    for variable in reversed(scope):
         used, column = np.unique(columns[variable], return_inverse=True)
         cost = np.append(onward, _NEVER)[target[:, used]]
         onward = cost.min(axis=1)
-        pushed = np.where(cost == _NEVER, 0, cost - (onward[:, None] if variable else 0))
+        pushed = np.where(cost == _NEVER, 0, cost - (onward[:, None] if variable != scope[0] else 0))
         steps[variable] = Step(
             column, np.where(cost == _NEVER, BANNED, target[:, used]).astype(np.int32), pushed
         )
-    steps[0] = Step(steps[0].column, steps[0].target[:1], pushed[:1])
+    steps[scope[0]] = Step(column, steps[scope[0]].target[:1], pushed[:1])
     return Automaton(patterns[0].name, steps)
 
 

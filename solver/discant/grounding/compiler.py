@@ -20,6 +20,8 @@ MOST_CASES = 30_000
 _BAN = None
 """The level of a proof that forbids; other levels are costs."""
 
+_Held = tuple[Finding, list[tuple[Proof, int]]]
+"""A finding, and its proofs with their formulas."""
 _Formulas = tuple[int, ...]
 """One for each proof of a rule, in order."""
 
@@ -33,6 +35,10 @@ class Compiler:
         self._grounding, self._clock = grounding, clock
         self._layout = Layout(grounding.view)
         self._gauges: dict[Extreme, int] = {}
+        self._known_cases: dict[str, list[tuple[_Formulas, Guard | None]]] = {}
+        self._variables_of = {
+            n: {v for v, _ in self.view.slots_of(voice)} for n, voice in self.view.voices.items()
+        }
 
     @property
     def view(self) -> View:
@@ -47,7 +53,7 @@ class Compiler:
         tables = self._layout.test_tables()
         return Problem(
             [
-                Variable(view.labels(slot), slot.bar, tests)
+                Variable(view.labels(slot), slot.bar, tests, slot.voice.number)
                 for slot, tests in zip(view.slots, tables, strict=True)
             ],
             [view.structure(voice) for voice in view.voices.values()],
@@ -55,13 +61,14 @@ class Compiler:
             gauges=[self._ranks(extreme) for extreme in self._gauges],
         )
 
-    def patterns(self, rule: GroundRule) -> list[Pattern]:
-        return [pattern for pattern, _ in self._compile(rule, by_bars=False)]
+    def patterns(self, rule: GroundRule, joint: bool) -> list[Pattern]:
+        """Those that relate several open voices, or else those that concern one at most."""
+        return [pattern for pattern, _ in self._compile(rule, joint)]
 
     def bans_by_bars(self, rule: GroundRule) -> dict[tuple[int, ...], list[Pattern]]:
         """The rule's hard part, divided by the bars in which its findings lie."""
         parts: dict[tuple[int, ...], list[Pattern]] = {}
-        for pattern, bar_sets in self._compile(rule, by_bars=True):
+        for pattern, bar_sets in self._compile(rule, None):
             edges = pattern.edges
             matches = edges[:, TARGET] == MATCH
             plain = edges.copy()
@@ -77,25 +84,72 @@ class Compiler:
         return parts
 
     def _compile(
-        self, rule: GroundRule, by_bars: bool
+        self, rule: GroundRule, joint: bool | None
     ) -> Iterator[tuple[Pattern, dict[tuple[int, ...], int]]]:
-        first = next(iter(rule.findings.values()))[0]
+        """A pattern for each set of voices. With `joint` None, those of all findings, with their bars."""
+        first, by_bars = next(iter(rule.findings.values()))[0], joint is None
         limit = int(first.amount) if first.kind == "at_most" else None
         penalty = None if limit is None or rule.weight is None else to_cost(rule.weight)
-        for formulas, guard in self._cases(rule):
-            bans, sums = (
-                Threads(rule.name, self._layout, self._grounding.formulas, self._clock) for _ in "bs"
-            )
-            remaining = iter(formulas)
-            for tag, (finding, proofs) in enumerate(rule.findings.items()):
-                held = [(proof, formula) for proof in proofs if (formula := next(remaining)) != FALSE]
-                self._add(finding, tag, held, bans, None if by_bars and limit is None else sums, by_bars)
-            for threads, bound in ((bans, 0), (sums, limit)):
-                edges = threads.edges()
-                edges = edges[_leading_to(edges, edges[:, TARGET] == MATCH)]
-                self._layout.edges += len(edges)
-                if len(edges):
-                    yield Pattern(rule.name, edges, bound, penalty, guard), threads.bar_sets
+        if rule.name not in self._known_cases:
+            self._known_cases[rule.name] = self._cases(rule)
+        for formulas, guard in self._known_cases[rule.name]:
+            for voices, findings in self._by_voices(
+                rule, formulas, bool(limit is not None or by_bars)
+            ).items():
+                if not by_bars and joint != (len(voices) > 1):
+                    continue
+                bans, sums = (
+                    Threads(rule.name, self._layout, self._grounding.formulas, self._clock) for _ in "bs"
+                )
+                for tag, (finding, held) in enumerate(findings):
+                    self._add(finding, tag, held, bans, None if by_bars and limit is None else sums, by_bars)
+                for threads, bound in ((bans, 0), (sums, limit)):
+                    edges = threads.edges()
+                    edges = edges[_leading_to(edges, edges[:, TARGET] == MATCH)]
+                    self._layout.edges += len(edges)
+                    if len(edges):
+                        yield (
+                            Pattern(rule.name, edges, bound, penalty, guard, threads.gains()),
+                            threads.bar_sets,
+                        )
+
+    def _by_voices(
+        self, rule: GroundRule, case: _Formulas, together: bool
+    ) -> dict[frozenset[int], list[_Held]]:
+        """The findings that can hold, by the open voices that decide them.
+
+        Where a ban on one voice's notes also depends on others, what it bans whatever they do is added for
+        that voice. It is redundant, but narrows the voice early.
+        """
+        formulas, slots, remaining = self._grounding.formulas, self.view.slots, iter(case)
+        groups: dict[frozenset[int], list[_Held]] = {}
+        for finding, proofs in rule.findings.items():
+            held = [(proof, formula) for proof in proofs if (formula := next(remaining)) != FALSE]
+            voices = frozenset([finding.chain or 0])
+            if finding.chain is None:
+                voices = frozenset(
+                    slots[v].voice.number for _, formula in held for v in formulas.positions(formula)
+                )
+            groups.setdefault(voices, []).append((finding, held))
+            if (
+                len(voices) > 1
+                and not together
+                and len(own := {slots[v].voice.number for v in finding.positions}) == 1
+            ):
+                seen = self._variables_of[min(own)]
+                sure = [
+                    (proof, formulas.surely(formula, seen))
+                    for proof, formula in held
+                    if proof.kind == "forbid"
+                ]
+                groups.setdefault(frozenset(own), []).append(
+                    (finding, [pair for pair in sure if pair[1] != FALSE])
+                )
+        return (
+            {frozenset().union(*groups): [each for own in groups.values() for each in own]}
+            if together
+            else groups
+        )
 
     def _cases(self, rule: GroundRule) -> list[tuple[_Formulas, Guard | None]]:
         """A rule about a voice's highest or lowest pitch has a case for each pitch that it may be."""

@@ -13,7 +13,7 @@ sets of cells that leave the same formula behind.
 """
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import cache
 from typing import Any
 
@@ -43,6 +43,7 @@ class Formulas:
         self._numbers: dict[tuple[Any, ...], int] = {}
         self._negations = {FALSE: TRUE, TRUE: FALSE}
         self._shape_sets: dict[int, tuple[int, ...]] = {}
+        self._positions: dict[int, frozenset[int]] = {}
         self._readings: dict[tuple[object, ...], Split] = {}
         self._splits: dict[tuple[int, int], Split] = {}
 
@@ -129,6 +130,22 @@ class Formulas:
                 result = self._joined(_ANY if kind == _ALL else _ALL, map(self.negation, rest[0]))
             self._negations[formula] = result
         return self._negations[formula]
+
+    def positions(self, formula: int) -> frozenset[int]:
+        if formula not in self._positions:
+            kind, *rest = self._nodes[formula]
+            own = () if kind == _CONSTANT else rest[:2] if kind == _PAIR else rest[:1]
+            self._positions[formula] = (
+                frozenset().union(*map(self.positions, rest[0])) if kind >= _ALL else frozenset(own)
+            )
+        return self._positions[formula]
+
+    def surely(self, formula: int, seen: Set[int]) -> int:
+        """A formula about the positions `seen` alone, under which this one holds whatever the others are."""
+        if self.positions(formula) <= seen:
+            return formula
+        kind, members, *_ = self._nodes[formula]
+        return self._joined(kind, (self.surely(m, seen) for m in members)) if kind in (_ALL, _ANY) else FALSE
 
     def read(
         self, formula: int, position: int, shape: int, width: int, successor: int | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from discant.clock import Clock
@@ -51,9 +52,9 @@ class GroundRule:
 
 
 class Grounding:
-    """All the rules' conditions on one score."""
+    """All the rules' conditions on one score. Prolog works on the costs while the bans are being compiled."""
 
-    def __init__(self, worker: Worker, view: View, setting: Setting, clock: Clock) -> None:
+    def __init__(self, worker: Worker, view: View, setting: Setting, clock: Clock, with_costs: bool) -> None:
         self.view = view
         self.formulas = Formulas()
         score = view.score
@@ -67,19 +68,28 @@ class Grounding:
 
         timeline = Timeline(score, (slot.onset for slot in view.slots))
         notes = [(n, (voice, what)) for n, (_, voice, what) in enumerate(roster) if not isinstance(what, int)]
-        rules, self._definitions, swallowed = worker.ask(
-            "ground",
-            clock,
-            patience_for(score),
-            score=timeline.score_json(notes),
-            given=setting_facts(setting),
-            open=[],
-            unknowns=self._unknowns(timeline),
-        )
-        self.had_undefined_arithmetic = swallowed == "true"
-        self.rules = [self._rule(*rule) for rule in rules if rule[2]]
+        self._definitions: list[Any] = []
+        self.had_undefined_arithmetic = False
+        request = {"score": timeline.score_json(notes), "given": setting_facts(setting), "open": []}
+        patience = patience_for(score)
+        worker.ask("unknowns", clock, patience, unknowns=self._unknowns(timeline), **request)
+        self.rules = self._received(worker.ask("ground", clock, patience, strict=True))
+        """Those that may ban, judging by their heads."""
+        self._others = worker.begin("ground", clock, patience, strict=False) if with_costs else None
         self._parsed: dict[tuple[object, ...], int] = {}
         self._extremes: dict[int, frozenset[Extreme]] = {}
+
+    @cached_property
+    def costly_rules(self) -> list[GroundRule]:
+        """All that cannot ban."""
+        assert self._others
+        return [rule for rule in self.rules if not rule.can_ban] + self._received(self._others())
+
+    def _received(self, reply: list[Any]) -> list[GroundRule]:
+        rules, definitions, swallowed = reply
+        self._definitions += definitions
+        self.had_undefined_arithmetic = swallowed == "true"
+        return [self._rule(*rule) for rule in rules if rule[2]]
 
     def _unknowns(self, timeline: Timeline) -> list[dict[str, object]]:
         voices: list[dict[str, object]] = []

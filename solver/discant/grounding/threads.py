@@ -111,6 +111,8 @@ class Threads:
         self._name, self._layout, self._formulas, self._clock = name, layout, formulas, clock
         self._nodes: dict[tuple[object, ...], int] = {}
         self._edges: list[tuple[int, int, int, int, int]] = []
+        self._gains: dict[object, tuple[int, int]] | None = {}
+        """For each finding, its last variable and its lowest weight; None once there is a chain."""
         self.bar_sets: dict[tuple[int, ...], int] = {}
         """When bars are tracked, a match's weight is the number of its set of bars."""
 
@@ -118,10 +120,20 @@ class Threads:
         edges = np.array(self._edges, np.int64).reshape(-1, 5)
         return edges[np.argsort(edges[:, VARIABLE], kind="stable")]
 
+    def gains(self) -> dict[int, int] | None:
+        """A finding gains once, and no later than at its last variable."""
+        totals: dict[int, int] = {}
+        for variable, weight in (self._gains or {}).values():
+            totals[variable] = totals.get(variable, 0) + weight
+        return totals or None
+
     def add_slots(self, formula: int, tag: object, weight: int, bars: tuple[int, ...] | None) -> None:
         """A formula whose positions are variables. Threads merge only when their tags are equal."""
         formulas, layout = self._formulas, self._layout
         weight = weight if bars is None else self.bar_sets.setdefault(bars, len(self.bar_sets) + 1)
+        if weight < 0 and self._gains is not None:
+            last, lowest = self._gains.get(tag, (0, 0))
+            self._gains[tag] = max([last, *formulas.positions(formula)]), min(lowest, weight)
         if formula == TRUE:
             tests = layout.tests[0]
             self._edges.append((0, ALWAYS, tests.setdefault((-1, -1), len(tests)), MATCH, weight))
@@ -151,6 +163,7 @@ class Threads:
         """A formula about successive notes, whose `position` is read at the variable `start`."""
         formulas, layout, nodes, edges = self._formulas, self._layout, self._nodes, self._edges
         assert finding.chain is not None
+        self._gains = None
         if start < 0:
             formula = self._absent(formula, position - start)
             start, position = layout.opening[finding.chain], position - start

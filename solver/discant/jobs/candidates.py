@@ -74,12 +74,17 @@ def why_not(
                 for candidate in _tried(worker, music, number, note, given.fixing(setting), rules)
             ]
         else:
-            task = prepare(music, given, voices, below, clock)
+            task = prepare(music, given, voices, below, clock, with_costs=False)
             found = list(_counted(task, bar, voice, beat, clock))
             music, setting = task.view.score, task.setting
             for number, note in _written(music, setting, bar, voice, beat):
                 freed = prepare(
-                    _with_pitch(music, number, note, None), given.fixing(setting), None, False, clock
+                    _with_pitch(music, number, note, None),
+                    given.fixing(setting),
+                    None,
+                    False,
+                    clock,
+                    with_costs=False,
                 )
                 tried = _counted(freed, bar, number, float(music.offset(note.onset) + 1), clock)
                 found += [replace(each, written=each.pitch == note.pitch) for each in tried]

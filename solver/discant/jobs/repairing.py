@@ -100,12 +100,12 @@ def repair(
     clock, given, style = Clock(time_limit or TIME_LIMIT, progress), Options(**options), load_model(model)
     report = check(score, against=against, **options)
     task = _task(report.score, report.setting, given, clock)
-    problem, view = task.problem(clock, style)
+    problem, view, _ = compiled = task.problem(clock, style)
     price = _more_than_any_saving(problem)
     edits = [_edits(view, number, report.score, price) for number in view.voices]
     ranked = engine_for(engine, replace(problem, scorers=[*problem.scorers, *edits]), clock).best(top, [0])
     result = Repair(task.setting, task.ranges, given, report.score.remarks, report=report)
-    result.start(solutions_of(_at_own_cost(ranked, problem), result, task, problem, view, clock))
+    result.start(solutions_of(_at_own_cost(ranked, problem), result, task, compiled, clock))
     return result
 
 

@@ -2,9 +2,10 @@
 
 import math
 import os
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property, partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Literal, Unpack
 
@@ -16,12 +17,11 @@ from discant.engines.choice import check_engine_name, engine_for
 from discant.engines.sweep import total_costs
 from discant.errors import InputError, LimitReached
 from discant.formats.text_writer import voice_lines
-from discant.grounding.view import View
 from discant.jobs.checking import Report, check
 from discant.jobs.reasons import Conflict, explain
 from discant.jobs.settings import Options, SettingOptions
 from discant.jobs.sources import ScoreSource
-from discant.jobs.task import ModelSource, Task, load_model, prepare
+from discant.jobs.task import Compiled, ModelSource, Task, load_model, prepare
 from discant.music.pitch import Pitch
 from discant.music.score import Score
 from discant.music.setting import Setting
@@ -42,13 +42,13 @@ class Solution:
     score: Score
     cost: float
     """In bits: the soft rules' costs, less their gains, plus the style model's."""
-    _problem: Problem = field(repr=False, compare=False)
+    _costs: Callable[[], dict[str, int]] = field(repr=False, compare=False)
     _values: Values = field(repr=False, compare=False)
 
     @cached_property
     def costs(self) -> dict[str, float]:
         """What each rule and each viewpoint (`style:interval`, ...) adds to the cost."""
-        return {name: cost / PER_BIT for name, cost in self._problem.costs(self._values).items()}
+        return {name: cost / PER_BIT for name, cost in self._costs().items()}
 
     def to_music21(self) -> "stream.Score":
         from discant.formats.streams import to_stream
@@ -80,6 +80,10 @@ class Result:
     conflict: tuple[Conflict, ...] = ()
     stopped: str | None = None
     """The limit that ended the search early, if one did."""
+    bound: float | None = None
+    """When the first solution is not proved best: a cost that none is below, if one is known."""
+    approximate: bool = False
+    """A sample was drawn from the most promising solutions only."""
     _kept: list[Solution] = field(default_factory=list, repr=False)
     _pending: Iterator[Solution] = field(default=iter(()), repr=False)
 
@@ -120,7 +124,13 @@ class Result:
     @property
     def verdict(self) -> str:
         """What to say after the first solution's cost."""
-        return ", proved best" if self.status == "optimal" else "" if self.sampled else ", not proved best"
+        if self.sampled:
+            return ", drawn from the most promising lines only" * self.approximate
+        if self.status == "optimal":
+            return ", proved best"
+        return ", not proved best" + (
+            "" if self.bound is None else f" (none costs less than {self.bound:.2f})"
+        )
 
     def _rank(self, solution: Solution) -> tuple[object, ...]:
         return solution.cost, solution._values
@@ -144,6 +154,7 @@ def solve(
     seed: int = 0,
     engine: str = "auto",
     model: ModelSource = "palestrina",
+    prove: bool = False,
     time_limit: float | None = None,
     progress: Progress | None = None,
     **options: Unpack[SettingOptions],
@@ -151,7 +162,8 @@ def solve(
     """Write counterpoint to a cantus, or fill the `?` of a score.
 
     Gives the `top` best that differ in `min_distance` bars (by default half of the free ones, or
-    failing that a third), or `sample` random ones, or `all`.
+    failing that a third), or `sample` random ones, or `all`. With several voices to write, a long
+    proof that the first is best is only attempted with `prove`.
     """
     check_numbers(top=top, sample=sample, min_distance=min_distance, seed=seed, time_limit=time_limit)
     check_engine_name(engine)
@@ -163,21 +175,24 @@ def solve(
     given = Options(**options)
     style = load_model(model)
     task = prepare(score, given, voices, below, clock)
-    problem, view = task.problem(clock, style)
-    result = Result(task.setting, task.ranges, given, view.score.remarks, sampled=sample is not None)
+    compiled = task.problem(clock, style)
+    problem = compiled.problem
+    result = Result(task.setting, task.ranges, given, task.view.score.remarks, sampled=sample is not None)
+    searcher = engine_for(
+        engine, problem.without_costs() if uniform else problem, clock, patient=prove or all
+    )
     if sample is not None:
-        found = _drawn(
-            problem, engine_for(engine, problem.without_costs() if uniform else problem, clock), sample, seed
-        )
+        found = _drawn(problem, searcher, sample, seed)
     elif all:
-        found = engine_for(engine, problem, clock).ranked()
+        found = searcher.ranked()
     else:
         result.min_distance = math.ceil(task.free_bars / 3) if min_distance is None else min_distance
         wished = math.ceil(task.free_bars / 2) if min_distance is None else min_distance
-        found = engine_for(engine, problem, clock).best(
-            top, sorted({wished, result.min_distance}, reverse=True)
-        )
-    result.start(solutions_of(found, result, task, problem, view, clock), streaming=all)
+        found = searcher.best(top, sorted({wished, result.min_distance}, reverse=True))
+    result.start(solutions_of(found, result, task, compiled, clock), streaming=all)
+    result.approximate = not (searcher.samples_exactly and compiled.has_all_costs) and result.sampled
+    if result.status == "feasible" and compiled.has_all_costs and math.isfinite(searcher.bound):
+        result.bound = searcher.bound / PER_BIT
     return result
 
 
@@ -195,7 +210,7 @@ def count(
     check_numbers(time_limit=time_limit)
     check_engine_name(engine)
     clock = Clock(time_limit or TIME_LIMIT, progress)
-    task = prepare(score, Options(**options), voices, below, clock)
+    task = prepare(score, Options(**options), voices, below, clock, with_costs=False)
     return engine_for(engine, task.bans(clock), clock).count()
 
 
@@ -205,17 +220,22 @@ def _drawn(problem: Problem, engine: Engine, count: int, seed: int) -> Iterator[
         yield Found(cost, values, proved=False)
 
 
-def solutions_of(found: Iterator[Found], result: Result, task: Task, problem: Problem, view: View,
-                 clock: Clock) -> Iterator[Solution]:  # fmt: skip
+def solutions_of(
+    found: Iterator[Found], result: Result, task: Task, compiled: Compiled, clock: Clock
+) -> Iterator[Solution]:
     """The engine's solutions as scores. It records in `result` how the search goes."""
+    problem, view, has_all_costs = compiled
     try:
         for cost, values, proved in found:
             if clock.remaining <= 0:
                 result.stopped = clock.expiry
             if result.status == "unknown":
-                result.status = "optimal" if proved else "feasible"
-            solution = Solution(view.finished(values), cost / PER_BIT, problem, values)
-            if task.grounding.had_undefined_arithmetic:
+                result.status = "optimal" if proved and has_all_costs else "feasible"
+            solution = Solution(view.finished(values), cost / PER_BIT, partial(problem.costs, values), values)
+            if not has_all_costs:
+                result.stopped = result.stopped or "the time limit left no time to weigh every rule"
+                solution = _priced_by_check(solution, problem, result.check(solution))
+            elif task.grounding.had_undefined_arithmetic:
                 result.check(solution)  # raises if it is undefined for this score too
             yield solution
     except LimitReached as limit:
@@ -223,6 +243,13 @@ def solutions_of(found: Iterator[Found], result: Result, task: Task, problem: Pr
     if result.status == "unknown" and not result.stopped:
         result.status = "unsatisfiable"
         result.conflict = explain(task, clock)
+
+
+def _priced_by_check(solution: Solution, problem: Problem, report: Report) -> Solution:
+    costs = Counter(replace(problem, patterns=()).costs(solution._values))
+    for finding in (*report.findings, *report.gains):
+        costs[finding.rule] += round(finding.cost * PER_BIT)
+    return replace(solution, cost=costs.total() / PER_BIT, _costs=costs.copy)
 
 
 def check_numbers(**numbers: float | None) -> None:

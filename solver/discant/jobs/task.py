@@ -3,10 +3,12 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from discant.clock import Clock
-from discant.engines.sweep import supported_values
+from discant.engines.planning import supported_values
 from discant.errors import InputError
 from discant.grounding.compiler import Compiler
 from discant.grounding.proofs import Grounding
@@ -19,7 +21,7 @@ from discant.music.exercises import with_blanks_open, without_empty_staves
 from discant.music.pitch import Pitch
 from discant.music.score import FreeBar, Note, Score, Voice
 from discant.music.setting import Setting
-from discant.problem import Problem
+from discant.problem import Pattern, Problem
 from discant.prolog.rule_files import RuleSet, RuleSource, load_rules, parse_rhythm
 from discant.prolog.worker import Worker, prolog
 from discant.style.model import SHIPPED, StyleModel
@@ -30,6 +32,13 @@ MOST_PITCHES = 64
 
 ModelSource = str | os.PathLike[str] | StyleModel | None
 """`palestrina`, a model or its file, or `none`."""
+
+
+class Compiled(NamedTuple):
+    problem: Problem
+    view: View
+    """Reads its solutions."""
+    has_all_costs: bool
 
 
 @dataclass(frozen=True)
@@ -49,24 +58,31 @@ class Task:
 
     def bans(self, clock: Clock) -> Problem:
         """The problem of the hard rules alone."""
-        return self._compiled_bans(Compiler(self.grounding, clock)).without_costs()
-
-    def _compiled_bans(self, compiler: Compiler) -> Problem:
-        return compiler.problem(
-            [p for rule in self.grounding.rules if rule.can_ban for p in compiler.patterns(rule)]
-        )
-
-    def problem(self, clock: Clock, model: StyleModel | None) -> tuple[Problem, View]:
-        """The whole problem, less values that no solution has, and the view that reads its solutions."""
         compiler = Compiler(self.grounding, clock)
-        hard = self._compiled_bans(compiler)
-        if domains := supported_values(hard, clock):
+        return compiler.problem(self._compiled_bans(compiler, narrowing=None)).without_costs()
+
+    def _compiled_bans(self, compiler: Compiler, narrowing: Clock | None) -> list[Pattern]:
+        rules = [rule for rule in self.grounding.rules if rule.can_ban]
+        patterns = [pattern for rule in rules for pattern in compiler.patterns(rule, joint=False)]
+        if narrowing and (domains := supported_values(compiler.problem(patterns), narrowing)):
             compiler.narrow(domains)
-        soft = [p for rule in self.grounding.rules if not rule.can_ban for p in compiler.patterns(rule)]
-        problem = compiler.problem([*hard.patterns, *soft])
+        return patterns + [pattern for rule in rules for pattern in compiler.patterns(rule, joint=True)]
+
+    def problem(self, clock: Clock, model: StyleModel | None) -> Compiled:
+        """The whole problem, less values that no solution has.
+
+        When time is short, some costs are left out.
+        """
+        compiler = Compiler(self.grounding, clock)
+        patterns, is_whole = self._compiled_bans(compiler, clock), True
+        for joint, rule in product((False, True), self.grounding.costly_rules):
+            if not (is_whole := not clock.hurried):
+                break
+            patterns += compiler.patterns(rule, joint)
+        problem = compiler.problem(patterns)
         if model and self.setting.diatonic:
             problem = replace(problem, scorers=style_scorers(model, compiler.view, self.setting))
-        return problem, compiler.view
+        return Compiled(problem, compiler.view, is_whole)
 
     @property
     def free_bars(self) -> int:
@@ -76,7 +92,14 @@ class Task:
         return len({*map(score.bar_at, (*notes, *(bar.onset for v in score.voices for bar in v.free_bars)))})
 
 
-def prepare(source: ScoreSource, options: Options, voices: int | None, below: bool, clock: Clock) -> Task:
+def prepare(
+    source: ScoreSource,
+    options: Options,
+    voices: int | None,
+    below: bool,
+    clock: Clock,
+    with_costs: bool = True,
+) -> Task:
     with prolog() as worker:
         rules = load_rules(worker, options.rules)
         score = options.read(source, rules)
@@ -89,14 +112,8 @@ def prepare(source: ScoreSource, options: Options, voices: int | None, below: bo
         final_bar = score.bars
         if setting.cantus_voice and not (cantus := score.voices[setting.cantus_voice - 1]).free_bars:
             final_bar = score.bar_at(cantus.notes[-1].onset) if cantus.notes else final_bar
-        return task_of(
-            worker,
-            score,
-            setting,
-            [open_voice(worker, score, n, rules, final_bar) for n in chosen],
-            options,
-            clock,
-        )
+        opened = [open_voice(worker, score, number, rules, final_bar) for number in chosen]
+        return task_of(worker, score, setting, opened, options, clock, with_costs)
 
 
 def check_solvable(score: Score) -> None:
@@ -107,11 +124,11 @@ def check_solvable(score: Score) -> None:
 
 
 def task_of(worker: Worker, score: Score, setting: Setting, voices: Sequence[OpenVoice], options: Options,
-            clock: Clock) -> Task:  # fmt: skip
+            clock: Clock, with_costs: bool = True) -> Task:  # fmt: skip
     if len(voices) > MOST_OPEN_VOICES:
         raise InputError(f"the solver writes at most {MOST_OPEN_VOICES} voices")
     view = View(_labelled(score, setting), voices)
-    return Task(view, setting, Grounding(worker, view, setting, clock), options.rules)
+    return Task(view, setting, Grounding(worker, view, setting, clock, with_costs), options.rules)
 
 
 def _with_added_voices(

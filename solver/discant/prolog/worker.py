@@ -9,7 +9,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
@@ -43,6 +44,7 @@ class Worker:
         self._owner = os.getpid()
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._has_answered = False
+        self._finish_latest: Callable[[], None] | None = None
         self.file_names: list[str] = []
         """The rule files that it holds, by number."""
         self.loaded: Any = None
@@ -69,8 +71,43 @@ class Worker:
         self, request: str, clock: Clock | None = None, patience: float = PATIENCE, **fields: object
     ) -> Any:
         """Send one request and return its result. `patience` is the time allowed for each rule."""
+        return self.begin(request, clock, patience, **fields)()
+
+    def begin(self, request: str, clock: Clock | None = None, patience: float = PATIENCE,
+              **fields: object) -> Callable[[], Any]:  # fmt: skip
+        """Send a request, and return the function that waits for its result."""
+        self.settle()
+        assert self._process.stdin
+        with suppress(BrokenPipeError, ValueError):  # the output says why it is gone
+            line = json.dumps({"request": request, **fields}, ensure_ascii=False)
+            self._process.stdin.write(line.encode(errors="replace") + b"\n")
+            self._process.stdin.flush()
+        outcome: Future[Any] = Future()
+
+        def finish() -> None:
+            with _lock:
+                if not outcome.done():
+                    self._finish_latest = None
+                    try:
+                        outcome.set_result(self._result(request, clock or Clock(), patience))
+                    except DiscantError as error:
+                        outcome.set_exception(error)
+
+        def result() -> Any:
+            finish()
+            return outcome.result()
+
+        self._finish_latest = finish
+        return result
+
+    def settle(self) -> None:
+        """Wait for a request that is still running."""
+        if self._finish_latest:
+            self._finish_latest()
+
+    def _result(self, request: str, clock: Clock, patience: float) -> Any:
         try:
-            kind, value = self._exchange({"request": request, **fields}, clock or Clock(), patience)
+            kind, value = self._reply(clock, patience)
         except BaseException:
             self.stop()
             raise
@@ -90,16 +127,11 @@ class Worker:
                 self._lines.put(line)
         self._lines.put(b"")
 
-    def _exchange(self, request: dict[str, object], clock: Clock, patience: float) -> tuple[str, Any]:
-        assert self._process.stdin
-        with suppress(BrokenPipeError):  # the output says why it is gone
-            self._process.stdin.write(
-                json.dumps(request, ensure_ascii=False).encode(errors="replace") + b"\n"
-            )
-            self._process.stdin.flush()
+    def _reply(self, clock: Clock, patience: float) -> tuple[str, Any]:
         rule, since, noise = None, time.monotonic(), ""
         while True:
-            clock.tick(f"working on the rule {rule[0]}" if rule else "reading the rules")
+            if self._lines.empty():
+                clock.tick(f"working on the rule {rule[0]}" if rule else "reading the rules")
             try:
                 line = self._lines.get(timeout=0.1)
             except queue.Empty:
@@ -140,6 +172,8 @@ def prolog() -> Iterator[Worker]:
     """The worker, started if need be. It holds one rule set and one score, so threads take turns."""
     global _worker
     with _lock:
+        if _worker and _worker.alive:
+            _worker.settle()
         if _worker is None or not _worker.alive:
             _worker = Worker()
         yield _worker

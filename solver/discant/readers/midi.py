@@ -50,9 +50,7 @@ def read_midi(data: bytes) -> list[Sheet]:
     staves = [(name, _snapped(own, grid)) for name, own in staves]
     flattest = _flattest([key for _, own in staves for key in own], sheet.signatures.get(Fraction(0), 0))
     for name, own in staves:
-        heads = [
-            Head(_spelled(key.midi, flattest), key.onset, key.end - key.onset) for key in own
-        ]
+        heads = [Head(_spelled(key.midi, flattest), key.onset, key.end - key.onset) for key in own]
         sheet.staves.append(Staff(heads, Voice((), name=name)))
     if sum(bool(staff.label.name) for staff in sheet.staves) > len({s.label.name for s in sheet.staves}):
         for staff in sheet.staves:

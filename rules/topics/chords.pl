@@ -1,0 +1,105 @@
+% Three voices and more: the chords that they make, at the start, on the way and at the close.
+
+:- extends('basics.pl').
+
+%!  first_chord
+%   The first chord stands on the cantus's note, with its third, fifth or octave above.
+forbid(first_chord, [N, Firm]) :-
+    many_voices, cantus(Firm), first_note(Firm), against(Firm, N), first_note(N), out_of_chord(N, Firm).
+
+% N is no part of the triad on Root, or is its third or fifth with nothing below.
+out_of_chord(N, Root) :- steps(Root, N, Steps), Above is Steps mod 7, \+ memberchk(Above, [0, 2, 4]).
+out_of_chord(N, Root) :-
+    \+ octave(N, Root), direction(Root, N, down), onset(N, Time),
+    \+ ( sounding(_, Time, Lower), direction(N, Lower, down) ).
+
+message(first_chord, "With {1}, the first chord does not stand on {2}.").
+breaks(first_chord, "D5 C5; cantus: D4 E4; Bb3 A3").
+breaks(first_chord, "D5 C5; cantus: D4 E4; F3 A3").
+keeps(first_chord, "F4 G4; cantus: D4 E4; D3 C3").
+
+%!  last_chord
+%   The last chord stands on the final, and has a major third or none.
+forbid(last_chord, [N, Firm]) :-
+    many_voices, cantus(Firm), last_note(Firm), against(Firm, N), last_note(N), out_of_chord(N, Firm).
+forbid(last_chord, [N, Firm]) :-
+    many_voices, cantus(Firm), last_note(Firm), against(Firm, N), last_note(N),
+    semitones(Firm, N, Semitones), Semitones mod 12 =:= 3.
+
+message(last_chord, "{1} has no place in the last chord, which stands on {2} with a major third or none.").
+breaks(last_chord, "G4 F4; cantus: E4 D4; C#4 D4").
+keeps(last_chord, "G4 F#4; cantus: E4 D4; C#4 D4").
+
+%!  no_leading_note
+%   When the cantus falls a whole tone to its final, another voice has the leading note against it.
+forbid(no_leading_note, [Second, Final]) :-
+    many_voices, falls_to_final(Second, Final), semitones(Second, Final, -2),
+    \+ ( against(Second, N), semitones(Final, N, Semitones), Semitones mod 12 =:= 11 ).
+
+falls_to_final(Second, Final) :- cantus(Final), last_note(Final), next(Second, Final), steps(Second, Final, -1).
+
+message(no_leading_note, "No voice has the leading note when the cantus falls from {1} to {2}.").
+breaks(no_leading_note, "C5 D5; cantus: E4 D4; A3 D3").
+keeps(no_leading_note, "C#5 D5; cantus: E4 D4; A3 D3").
+
+%!  full_cadence
+%   At the close, one voice rises by step to the final as the cantus falls to it.
+prefer(full_cadence, 5, [Second, Final]) :-
+    many_voices, falls_to_final(Second, Final),
+    struck_with(Final, B), octave(B, Final), next(A, B), steps(A, B, 1).
+
+breaks(full_cadence, "C#5 D5; cantus: E4 D4; A3 D3").
+keeps(full_cadence, "C#5 A4; cantus: E4 D4; A3 D3").
+
+%!  doubled_leading_note
+%   Two voices never strike a raised note together, nor any leading note at the cadence.
+forbid(doubled_leading_note, [N, Other]) :-
+    many_voices, counterpoint(N), leading_note(N), ( \+ in_scale(N) ; in_cadence(N) ),
+    paired(N, Other), struck_with(N, Other), octave(N, Other).
+
+message(doubled_leading_note, "The leading note is doubled, in {1} and {2}.").
+breaks(doubled_leading_note, "C#5 D5; cantus: E4 D4; C#4 D4").
+keeps(doubled_leading_note, "C#5 D5; cantus: E4 D4; A3 D3").
+
+%!  clashing_accidental
+%   A note never sounds against its own altered form.
+forbid(clashing_accidental, [N, Other]) :-
+    many_voices, counterpoint(N), ficta(N, _), against(N, Other),
+    simple_interval(N, Other, Interval), memberchk(Interval, [aug1, dim8, aug8]).
+
+message(clashing_accidental, "{1} sounds against {2}.").
+breaks(clashing_accidental, "G4/4 A4/4 B4/4 C#5/4 | D5; cantus: E4 D4; C4 D4").
+keeps(clashing_accidental, "G4/4 A4/4 B4/4 C#5/4 | D5; cantus: E4 D4; E3 D3").
+
+%!  full_chord
+%   Each bar should sound a whole triad, best on its root, or at least a third.
+prefer(full_chord, Gain, [Firm]) :-
+    many_voices, cantus(Firm), degree(Firm, Own, _), voices(Bass),
+    between(1, 7, Root), Third is (Root + 1) mod 7 + 1, Fifth is (Root + 3) mod 7 + 1,
+    (   memberchk(Own, [Root, Third, Fifth]), \+ diminished(Root),
+        sounds_degree(Firm, _, Third), sounds_degree(Firm, _, Fifth),
+        ( sounds_degree(Firm, Bass, Root), Gain = 3.5 ; sounds_degree(Firm, _, Root), Gain = 2.75 )
+    ;   memberchk(Own, [Root, Third]), sounds_degree(Firm, _, Root), sounds_degree(Firm, _, Third), Gain = 1.75
+    ).
+
+diminished(Root) :- mode(Final, Mode), mode_scale(Final, Mode, Names), nth1(Root, Names, Name), signature(Name, locrian, Sharps),
+    signature(Final, Mode, Sharps).
+
+% The voice has that degree with the cantus's note. A syncopating voice is heard half a bar later.
+sounds_degree(Firm, Voice, Degree) :-
+    onset(Firm, Start), duration(Firm, Length), species(Voice, Species),
+    ( Species >= 4 -> Time is Start + Length rdiv 2 ; Time = Start ),
+    sounding(Voice, Time, N), degree(N, Degree, _).
+
+breaks(full_chord, "A4; cantus: F4; D4").
+keeps(full_chord, "A4; cantus: D4; D3").
+
+%!  all_one_way
+%   The voices should not all move in the same direction.
+avoid(all_one_way, 2.5, [Before, Firm]) :-
+    many_voices, cantus(Firm), next(Before, Firm), moves(Before, Firm, Way), onset(Firm, Time),
+    forall(species(Voice, _), ( sounding(Voice, Time, B), onset(B, Time), next(A, B), direction(A, B, Way) )).
+
+message(all_one_way, "All the voices move the same way, as the cantus goes from {1} to {2}.").
+breaks(all_one_way, "D5 E5; cantus: A4 B4; F4 G4").
+keeps(all_one_way, "D5 E5; cantus: A4 B4; F4 E4").
