@@ -269,7 +269,7 @@ register(-1, Home, Low, High, Foot, Top) :-
     Foot is min(min(Home - 7, Low - 2), max(Floor, min(Home - 9, Low - 5))).
 
 % In a choir the voices lie about a fourth apart, or closer where singers' notes run out.
-% A quick voice has more room, and the bass can reach the final an octave down.
+% Each spans a tenth, or a quick voice or the bass an eleventh. The bass reaches the final an octave down.
 choir_register(Voice, Guide, Home, Low, High, Foot, Top) :-
     setting(voices(Bass)), Middle is (Low + High) rdiv 2,
     (   Voice < Guide
@@ -279,10 +279,10 @@ choir_register(Voice, Guide, Home, Low, High, Foot, Top) :-
     spelled(Limit, _, Edge, _, _),
     Gap is max(2, min(4, (abs(Edge - Middle) - 4) rdiv abs(Guide - Outermost))),
     Centre is round(Middle + Gap * (Guide - Voice)),
-    ( setting(species(Voice, 1)) -> Room = 4 ; Room = 5 ),
+    ( setting(species(Voice, 1)), Voice < Bass -> Span = 9 ; Span = 10 ),
     (   Voice == Bass
-    ->  Foot is min(max(Centre - Room - 1, Edge), min(Home - 7, Low - 4)), Top is max(Centre + Room, Foot + 10)
+    ->  Foot is min(max(Centre - 5, Edge), min(Home - 7, Low - 4)), Top is Foot + Span
     ;   Voice == 1
-    ->  Top is max(min(Centre + Room, Edge), High + 5), Foot is min(Centre, Top - Room) - Room - 1
-    ;   Foot is Centre - Room, Top is Centre + Room + 1
+    ->  Top is max(min(Centre + Span - 5, Edge), High + 5), Foot is Top - Span
+    ;   Top is Centre + 5, Foot is Top - Span
     ).

@@ -124,7 +124,11 @@ keeps(seventh_to_octave, "cantus: F4 E4 D4; r/2 D4/2~ | D4/2 C#4/2 | D4").
 %!  delayed_octaves
 %   A suspension that resolves to an octave or unison is not prepared by one.
 forbid(delayed_octaves, [N, Before, Other]) :-
-    counterpoint(N), tied(N), held_against(N, Other), next(Before, Other), steps(Before, Other, -1), octave(N, Before).
+    counterpoint(N), tied(N), held_against(N, Other), strong(Other), next(Before, Other),
+    steps(Before, Other, -1), octave(N, Before), onset(Other, Time), duration(Other, Length), outlasts(Time, Length, N).
+
+% What starts at that time is still sounding when N ends.
+outlasts(Time, Length, N) :- onset(N, Start), duration(N, Held), Time + Length > Start + Held.
 
 message(delayed_octaves, "{1} is an octave or unison with {2} and must follow it down to {3}: consecutive octaves, only delayed by the tie.").
 breaks(delayed_octaves, "r/2 F5/2~ | F5/2 E5/2 | F5; F4 E4 D4").

@@ -8,7 +8,7 @@
 forbid(foreign_note, [N]) :- exercise, counterpoint(N), \+ in_scale(N), \+ ficta(N, _).
 forbid(foreign_note, [N]) :-
     exercise, counterpoint(N), ficta(N, chord),
-    \+ ( many_voices, ( last_note(N) ; bar(N, 1) ; next(N, After), semitones(N, After, 1) ) ).
+    \+ ( many_voices, ( last_note(N) ; bar(N, 1) ) ).
 
 message(foreign_note, "{1} does not belong to the mode.").
 breaks(foreign_note, "A4 Ab4 G4 F4; D4 F4 E4 D4", [mode(d, dorian)]).
@@ -46,8 +46,8 @@ avoid(accidental, Cost, [N]) :-
     \+ ( degree(N, _, 1), in_cadence(N) ),
     ( mode(_, lydian) -> Cost = 0.1 ; mode(_, minor) -> Cost = 1 ; Cost = 2 ).
 avoid(accidental, Cost, [N]) :-
-    many_voices, counterpoint(N), ficta(N, chord), \+ last_note(N),
-    ( bar(N, 1), mode(_, phrygian) -> Cost = 1 ; Cost = 5 ).
+    many_voices, counterpoint(N), ficta(N, chord), first_note(N), \+ last_note(N),
+    ( mode(_, phrygian) -> Cost = 1 ; Cost = 5 ).
 
 message(accidental, "{1} is an accidental away from the cadence.").
 breaks(accidental, "A4 Bb4 A4 C#5 D5; D4 G4 F4 E4 D4", [mode(d, dorian)]).

@@ -45,9 +45,9 @@ direct(Kind, A, B, C, D) :- same_way(A, B, C, D), makes(Kind, B, D), \+ makes(Ki
 
 % How plainly it is heard that A goes to B, against D.
 exposure(A, B, D, Cost) :-
-    (   outer_pair(B, D) -> ( step(A, B) -> Cost = 1.5 ; Cost = 3.5 )
-    ;   step(A, B) -> Cost = 0.4
-    ;   Cost = 1
+    (   \+ outer_pair(B, D) -> Cost = 0.6
+    ;   step(A, B) -> Cost = 1.5
+    ;   Cost = 3.5
     ).
 
 same_way(A, B, C, D) :- both_move(A, B, C, D), moves(C, D, Way), direction(A, B, Way).
@@ -68,10 +68,12 @@ breaks(direct_octaves, "B4 E5; D4 E4").
 keeps(direct_octaves, "C5 D5; E4 D4").
 
 %!  downbeat_fifths
-%   Fifths or octaves on successive downbeats still sound parallel. Fux excuses them
+%   Fifths or octaves on successive downbeats still sound parallel, with the cantus or between
+%   the outer voices. Fux excuses them
 %   when a leap of a fourth or more comes between.
 avoid(downbeat_fifths, 4, [A, B, C, D]) :-
-    exercise, in_species(A, [2, 3, 5]), strong(A), struck_with(A, C), next(C, D), moves(C, D, _),
+    exercise, in_species(A, [2, 3, 5]), strong(A), struck_with(A, C), ( cantus(C) ; outer_pair(A, C) ),
+    next(C, D), moves(C, D, _),
     member(Kind, [fifth, octave]), makes(Kind, A, C),
     next(A, Second), \+ wide_leap(A, Second),
     next_downbeat(Second, B), struck_with(B, D), makes(Kind, B, D).

@@ -38,6 +38,9 @@ class Clock:
         """A clock for a part of the work, which may take this much of the remaining time."""
         return Clock(self.remaining * fraction, self._progress)
 
+    def silence(self) -> None:
+        self._progress = None
+
     def tick(self, activity: str) -> None:
         if self.remaining <= 0:
             raise OutOfTime(f"{self.expiry} while {activity}")

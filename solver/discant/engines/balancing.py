@@ -13,7 +13,7 @@ from discant.engines.diagram import Diagram
 from discant.problem import Ints
 
 MOST_ROUNDS = 40
-SMALL_GAIN = 60
+SMALL_GAIN = 150
 _ABSENT = 2**40
 """What a value seems to cost in a diagram that lacks it. Any size would be correct."""
 

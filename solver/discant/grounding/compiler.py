@@ -1,6 +1,7 @@
 """Turning ground rules into the patterns of a Problem."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -12,16 +13,34 @@ from discant.clock import Clock
 from discant.errors import LimitReached
 from discant.grounding.formulas import FALSE
 from discant.grounding.proofs import Extreme, Finding, Grounding, GroundRule, Proof
+from discant.grounding.sharing import shared
 from discant.grounding.threads import Layout, Threads
 from discant.grounding.view import View
-from discant.problem import MATCH, PER_BIT, TARGET, WEIGHT, Bools, Guard, Ints, Pattern, Problem, Variable
+from discant.problem import (
+    MATCH,
+    PER_BIT,
+    TARGET,
+    TEST,
+    VARIABLE,
+    WEIGHT,
+    Bools,
+    Guard,
+    Ints,
+    Pattern,
+    Problem,
+    Variable,
+)
 
 MOST_CASES = 30_000
+WORTH_A_CORE = 16
+"""Slots."""
 _BAN = None
 """The level of a proof that forbids; other levels are costs."""
 
 _Held = tuple[Finding, list[tuple[Proof, int]]]
 """A finding, and its proofs with their formulas."""
+_Share = tuple[dict[int, list[Pattern]], list[list[tuple[int, int]]]]
+"""The patterns of some rules, and each variable's tests."""
 _Formulas = tuple[int, ...]
 """One for each proof of a rule, in order."""
 
@@ -35,6 +54,7 @@ class Compiler:
         self._grounding, self._clock = grounding, clock
         self._layout = Layout(grounding.view)
         self._gauges: dict[Extreme, int] = {}
+        grounding.formulas.widen()
         self._known_cases: dict[str, list[tuple[_Formulas, Guard | None]]] = {}
         self._variables_of = {
             n: {v for v, _ in self.view.slots_of(voice)} for n, voice in self.view.voices.items()
@@ -46,6 +66,9 @@ class Compiler:
 
     def narrow(self, domains: Sequence[Ints]) -> None:
         self._layout.narrow(domains)
+        for variable, slot in enumerate(self.view.slots):
+            sounding = set(slot.pitch.tolist()) - {slot.voice.silence}
+            self._grounding.formulas.pitches_at[variable] = sum(1 << pitch for pitch in sounding)
 
     def problem(self, patterns: Sequence[Pattern]) -> Problem:
         """The problem with these patterns, which this compiler has made."""
@@ -64,6 +87,45 @@ class Compiler:
     def patterns(self, rule: GroundRule, joint: bool) -> list[Pattern]:
         """Those that relate several open voices, or else those that concern one at most."""
         return [pattern for pattern, _ in self._compile(rule, joint)]
+
+    @contextmanager
+    def joint_patterns_meanwhile(self, rules: Sequence[GroundRule]) -> Iterator[Callable[[], list[Pattern]]]:
+        """As `patterns` with `joint`, on another core where there is enough to do."""
+        layout = self._layout
+
+        def work(numbers: Iterable[int]) -> _Share:
+            return {n: self.patterns(rules[n], joint=True) for n in numbers}, [
+                list(tests) for tests in layout.tests
+            ]
+
+        def adopted(shares: list[_Share]) -> list[Pattern]:
+            """Each process numbers its tests for itself."""
+            by_rule: dict[int, list[Pattern]] = {}
+            for found, tests in shares:
+                pairs = zip(layout.tests, tests, strict=True)
+                rows = np.array(
+                    [own.setdefault(test, len(own)) for own, theirs in pairs for test in theirs], np.int64
+                )
+                firsts = np.cumsum([0, *map(len, tests)])
+                for edges in (pattern.edges for patterns in found.values() for pattern in patterns):
+                    edges[:, TEST] = rows[firsts[edges[:, VARIABLE]] + edges[:, TEST]]
+                by_rule |= found
+            return [pattern for number in sorted(by_rule) for pattern in by_rule[number]]
+
+        rules = sorted(rules, key=lambda rule: -len(rule.findings))
+        if len(self.view.voices) == 1:
+            yield list
+            return
+        if len(self.view.slots) < WORTH_A_CORE:
+            yield lambda: adopted([work(range(len(rules)))])
+            return
+        for rule in rules:
+            if any(
+                self._grounding.extremes(p.condition) for proofs in rule.findings.values() for p in proofs
+            ):
+                self._cases_of(rule)  # numbers its gauges alike for both
+        with shared(len(rules), work, self._clock) as outcomes:
+            yield lambda: adopted(outcomes())
 
     def bans_by_bars(self, rule: GroundRule) -> dict[tuple[int, ...], list[Pattern]]:
         """The rule's hard part, divided by the bars in which its findings lie."""
@@ -90,9 +152,7 @@ class Compiler:
         first, by_bars = next(iter(rule.findings.values()))[0], joint is None
         limit = int(first.amount) if first.kind == "at_most" else None
         penalty = None if limit is None or rule.weight is None else to_cost(rule.weight)
-        if rule.name not in self._known_cases:
-            self._known_cases[rule.name] = self._cases(rule)
-        for formulas, guard in self._known_cases[rule.name]:
+        for formulas, guard in self._cases_of(rule):
             for voices, findings in self._by_voices(
                 rule, formulas, bool(limit is not None or by_bars)
             ).items():
@@ -150,6 +210,11 @@ class Compiler:
             if together
             else groups
         )
+
+    def _cases_of(self, rule: GroundRule) -> list[tuple[_Formulas, Guard | None]]:
+        if rule.name not in self._known_cases:
+            self._known_cases[rule.name] = self._cases(rule)
+        return self._known_cases[rule.name]
 
     def _cases(self, rule: GroundRule) -> list[tuple[_Formulas, Guard | None]]:
         """A rule about a voice's highest or lowest pitch has a case for each pitch that it may be."""

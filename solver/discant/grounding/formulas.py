@@ -31,6 +31,14 @@ def columns(pitches: int, width: int) -> int:
     return pitches * sum(1 << (row * width) for row in range(width))
 
 
+@cache
+def _lines(width: int, by_previous: bool) -> list[int]:
+    """The cells of each previous pitch, or of each pitch."""
+    return [
+        ((1 << width) - 1) << (p * width) if by_previous else columns(1 << p, width) for p in range(width)
+    ]
+
+
 def _as_grid(rows: tuple[int, ...], width: int) -> int:
     return sum(row << (previous * width) for previous, row in enumerate(rows))
 
@@ -45,10 +53,19 @@ class Formulas:
         self._shape_sets: dict[int, tuple[int, ...]] = {}
         self._positions: dict[int, frozenset[int]] = {}
         self._readings: dict[tuple[object, ...], Split] = {}
-        self._splits: dict[tuple[int, int], Split] = {}
+        self._splits: dict[tuple[int, int, int], Split] = {}
+        self._settlings: dict[tuple[object, ...], dict[int, int]] = {}
+        self._joins: dict[tuple[int, tuple[int, ...]], int] = {}
+        self.pitches_at: dict[int, int] = {}
+        """The pitches that are left to some slots. It may only narrow."""
 
     def __len__(self) -> int:
         return len(self._nodes)
+
+    def widen(self) -> None:
+        """Forget what was known of the slots' pitches."""
+        if self.pitches_at:
+            self.pitches_at, self._readings, self._splits = {}, {}, {}
 
     def _make(self, node: tuple[Any, ...], first: int) -> int:
         number = self._numbers.setdefault(node, len(self._nodes))
@@ -147,13 +164,13 @@ class Formulas:
         kind, members, *_ = self._nodes[formula]
         return self._joined(kind, (self.surely(m, seen) for m in members)) if kind in (_ALL, _ANY) else FALSE
 
-    def read(
-        self, formula: int, position: int, shape: int, width: int, successor: int | None = None
-    ) -> Split:
+    def read(self, formula: int, position: int, shape: int, width: int, successor: int | None = None,
+             possible: int = -1) -> Split:  # fmt: skip
         """What may remain, other than FALSE, after a note of this shape at the formula's first position.
 
         `width` is that of the voice's grid, or 0 for a rest or an absent note. `successor` is the
         position of the note that follows it directly, where pairs have not yet been made moves.
+        Only the `possible` cells are looked at.
         """
         if self.first[formula] > position:
             return [(-1, formula)]
@@ -161,11 +178,14 @@ class Formulas:
             formula,
             width,
             successor,
-            *[shapes >> shape & 1 for shapes in self._first_shape_sets(formula)],
+            possible,
+            *[mask >> shape & 1 for mask in self._first_shape_sets(formula)],
         )
         if key not in self._readings:
-            settled = self._settled(formula, position, shape, bool(width), successor, {})
-            parts = self._split(settled, position, width) if width else [(-1, settled)]
+            done = self._settlings.setdefault((position, shape, width, successor), {})
+            settled = self._settled(formula, position, shape, bool(width), successor, done)
+            cells = width and possible & columns((1 << (width - 1)) - 1, width)
+            parts = self._split(settled, position, width, cells) if width else [(-1, settled)]
             self._readings[key] = [part for part in parts if part[1] != FALSE]
         return self._readings[key]
 
@@ -191,31 +211,33 @@ class Formulas:
                 return FALSE
             return self.move(*node[2:5]) if node[0] == _PAIR and node[2] == successor else formula
         if formula not in done:
-            parts = [self._settled(member, position, shape, sounds, successor, done) for member in node[1]]
-            done[formula] = self._rebuilt(node, parts)
+            first, where = self.first, (position, shape, sounds, successor, done)
+            parts = tuple([m if first[m] > position else self._settled(m, *where) for m in node[1]])
+            done[formula] = formula if parts == node[1] else self._rebuilt(node, parts)
         return done[formula]
 
-    def _rebuilt(self, node: tuple[Any, ...], parts: list[int]) -> int:
-        return self.count(parts, node[2]) if node[0] == _COUNT else self._joined(node[0], parts)
+    def _rebuilt(self, node: tuple[Any, ...], parts: tuple[int, ...]) -> int:
+        if node[0] == _COUNT:
+            return self.count(parts, node[2])
+        if (key := (node[0], parts)) not in self._joins:
+            self._joins[key] = self._joined(*key)
+        return self._joins[key]
 
-    def _split(self, formula: int, position: int, width: int) -> Split:
-        cells = columns((1 << (width - 1)) - 1, width)
+    def _split(self, formula: int, position: int, width: int, cells: int) -> Split:
         if self.first[formula] > position:
             return [(cells, formula)]
-        if (formula, width) in self._splits:
-            return self._splits[formula, width]
+        if (key := (formula, width, cells)) in self._splits:
+            return self._splits[key]
         node = self._nodes[formula]
         if node[0] == _GRID:
             parts = [(cells & node[2], TRUE), (cells & ~node[2], FALSE)]
         elif node[0] == _PAIR:
             _, _, later, rows, later_width, by_previous = node
-            picked = (
-                ((1 << width) - 1) << (p * width) if by_previous else columns(1 << p, width)
-                for p in range(width)
-            )
+            open_to = -1 if by_previous else self.pitches_at.get(later, -1)
             parts = [
-                (cells & mask, self.pitch(later, row, later_width))
-                for mask, row in zip(picked, (*rows, 0), strict=True)
+                (own, self.pitch(later, row & open_to, later_width) if ~row & open_to else TRUE)
+                for mask, row in zip(_lines(width, by_previous), (*rows, 0), strict=True)
+                if (own := cells & mask)
             ]
         else:
             parts = self._split_members(node, position, width, cells)
@@ -223,18 +245,18 @@ class Formulas:
         for mask, remainder in parts:
             if mask:
                 merged[remainder] = merged.get(remainder, 0) | mask
-        self._splits[formula, width] = result = [(mask, remainder) for remainder, mask in merged.items()]
+        self._splits[key] = result = [(mask, remainder) for remainder, mask in merged.items()]
         return result
 
     def _split_members(self, node: tuple[Any, ...], position: int, width: int, cells: int) -> Split:
         decisive = {_ALL: FALSE, _ANY: TRUE}.get(node[0])
-        later = [member for member in node[1] if self.first[member] > position]
+        later = tuple([member for member in node[1] if self.first[member] > position])
         cases: list[tuple[int, tuple[int, ...]]] = [(cells, ())]
         decided = 0
         for member in node[1]:
             if self.first[member] == position:
                 finer = []
-                for mask, remainder in self._split(member, position, width):
+                for mask, remainder in self._split(member, position, width, cells):
                     if remainder == decisive:
                         decided |= mask
                     else:
@@ -242,5 +264,5 @@ class Formulas:
                             (both, (*parts, remainder)) for known, parts in cases if (both := known & mask)
                         ]
                 cases = finer
-        result = [(mask, self._rebuilt(node, [*parts, *later])) for mask, parts in cases]
+        result = [(mask, self._rebuilt(node, parts + later)) for mask, parts in cases]
         return result if decisive is None else [*result, (decided, decisive)]

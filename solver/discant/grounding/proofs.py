@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from discant.clock import Clock
 from discant.grounding.formulas import FALSE, TRUE, Formulas
-from discant.grounding.view import View
+from discant.grounding.view import ABSENT, View
 from discant.music.score import Note
 from discant.music.setting import Setting
 from discant.prolog.scores import Timeline, patience_for, setting_facts
@@ -80,10 +80,10 @@ class Grounding:
         self._extremes: dict[int, frozenset[Extreme]] = {}
 
     @cached_property
-    def costly_rules(self) -> list[GroundRule]:
-        """All that cannot ban."""
+    def later_rules(self) -> list[GroundRule]:
+        """The others."""
         assert self._others
-        return [rule for rule in self.rules if not rule.can_ban] + self._received(self._others())
+        return self._received(self._others())
 
     def _received(self, reply: list[Any]) -> list[GroundRule]:
         rules, definitions, swallowed = reply
@@ -163,6 +163,11 @@ class Grounding:
         if _is_extreme(subjects[0]):
             return TRUE if mask >> case[tuple(subjects[0])] & 1 else FALSE
         position, width = self._where(subjects[0], anchor)
+        if kind == "shape" and isinstance(subjects[0], int):
+            slot = self.view.slots[position]
+            possible = sum(1 << shape for shape in slot.shapes) | slot.optional << ABSENT
+            if mask & possible in (0, possible):
+                return TRUE if mask & possible else FALSE
         return formulas.shape(position, mask) if kind == "shape" else formulas.pitch(position, mask, width)
 
     def _pair(self, mask: int, subjects: list[Any], anchor: int, case: Mapping[Extreme, int]) -> int:

@@ -1,7 +1,8 @@
 """Unrolling a finding's formula over the slots, into the edges of a pattern."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -43,13 +44,10 @@ class Layout:
         self.tests: list[dict[tuple[int, int], int]] = [{} for _ in view.slots]
         """For each variable, the row of each (shape, cells); shape -1 is any value."""
         self.edges = 0
-        self.optional: list[bool] = []
-        """Whether each slot may be absent."""
-        reach = dict.fromkeys(view.voices, Fraction(0))
+        self.cells = [-1] * len(view.slots)
+        """Those that each slot can have."""
         for variable, slot in enumerate(view.slots):
             voice, exits = slot.voice, []
-            self.optional.append(reach[voice.number] > slot.onset)
-            reach[voice.number] = max(reach[voice.number], voice.shapes[slot.shapes[-1]].end)
             for index in slot.shapes:
                 shape = voice.shapes[index]
                 successor = view.variable_at.get((voice.number, shape.end))
@@ -66,6 +64,7 @@ class Layout:
             [each._replace(cells=cells) for each in exits if (cells := slot.cells(each.shape))]
             for slot, exits in zip(self.view.slots, self.exits, strict=True)
         ]
+        self.cells = [reduce(or_, (each.cells for each in exits), 0) for exits in self.exits]
 
     def starts(self, voice: OpenVoice, shapes: int, distance: int) -> set[int]:
         """Where a chain may begin, `distance` notes before one of `shapes`; -k lies before the voice."""
@@ -142,9 +141,11 @@ class Threads:
             source, formula = pending.pop()
             variable = formulas.first[formula]
             tests = layout.tests[variable]
-            absent = [_Exit(ABSENT, 0, None, -1)] if layout.optional[variable] else []
+            absent = [_Exit(ABSENT, 0, None, -1)] if layout.view.slots[variable].optional else []
             for shape, width, successor, possible in absent + layout.exits[variable]:
-                for cells, rest in formulas.read(formula, variable, shape, width, successor):
+                for cells, rest in formulas.read(
+                    formula, variable, shape, width, successor, layout.cells[variable]
+                ):
                     if not cells & possible:
                         continue
                     target = MATCH

@@ -60,6 +60,8 @@ class Slot:
     """For each value; likewise `previous` and `pitch`."""
     previous: Ints
     pitch: Ints
+    optional: bool
+    """Whether an earlier note or rest may be held through it."""
 
     def cells(self, shape: int) -> int:
         """The set of cells that this shape has among the values."""
@@ -141,11 +143,14 @@ def _slots(voice: OpenVoice, score: Score) -> list[Slot]:
     for index, shape in voice.shapes.items():
         starting.setdefault(shape.onset, []).append(index)
         before.setdefault(shape.end, set()).update(voice.choices(shape))
-    slots = []
+    slots, reach = [], Fraction(0)
     for onset, indices in starting.items():
         previous = sorted(before[onset])
         pairs = [(ABSENT, voice.silence)] + [(i, p) for i in indices for p in voice.choices(voice.shapes[i])]
         shapes, pitches = np.repeat(np.array(pairs), [1] + [len(previous)] * (len(pairs) - 1), axis=0).T
         befores = np.concatenate([[voice.silence], np.tile(previous, len(pairs) - 1)])
-        slots.append(Slot(voice, onset, score.bar_at(onset), indices, shapes, befores, pitches))
+        slots.append(
+            Slot(voice, onset, score.bar_at(onset), indices, shapes, befores, pitches, reach > onset)
+        )
+        reach = max(reach, voice.shapes[indices[-1]].end)
     return slots

@@ -68,7 +68,7 @@ class Options:
         return replace(self, species=species, cantus_voice=setting.cantus_voice, mode=None, key=setting.key)
 
     def species_list(self, voices: int) -> list[int] | None:
-        """One species for each of that many counterpoints."""
+        """One species, or one for each of that many counterpoints."""
         if self.species is None:
             return None
         given = [self.species] if isinstance(self.species, int | str) else self.species
@@ -79,7 +79,7 @@ class Options:
             raise InputError(
                 f"{len(words)} species were given for {voices} counterpoint{'s' * (voices != 1)}"
             )
-        return [int(word) for word in words] * (voices // len(words))
+        return [int(word) for word in words]
 
 
 def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Setting:
@@ -106,8 +106,12 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
     )
 
     others = [n for n in range(1, count + 1) if n != cantus]
-    asked = dict(zip(others, options.species_list(len(others)) or (), strict=False))
-    species = [asked.get(n) or v.species or species[n - 1] for n, v in enumerate(score.voices, 1)]
+    species = [voice.species or read for voice, read in zip(score.voices, species, strict=True)]
+    wanted = options.species_list(len(others)) or []
+    # A single species is for the voice that has it already, or else for the quickest, or the top one to write.
+    takers = sorted(others, key=lambda n: (species[n - 1] not in wanted, -species[n - 1], n not in unknown))
+    for number, asked in zip(others if wanted[1:] else takers, wanted, strict=False):
+        species[number - 1] = asked
     ranges = {}
     for number, voice in enumerate(score.voices, 1):
         general = rules.declared.get(("range", 0), []) if number in others else []

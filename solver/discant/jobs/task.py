@@ -1,6 +1,7 @@
 """Setting up what `solve` and `count` work on: the voices to write, and the Problem that they make."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -21,7 +22,7 @@ from discant.music.exercises import with_blanks_open, without_empty_staves
 from discant.music.pitch import Pitch
 from discant.music.score import FreeBar, Note, Score, Voice
 from discant.music.setting import Setting
-from discant.problem import Pattern, Problem
+from discant.problem import Problem
 from discant.prolog.rule_files import RuleSet, RuleSource, load_rules, parse_rhythm
 from discant.prolog.worker import Worker, prolog
 from discant.style.model import SHIPPED, StyleModel
@@ -58,31 +59,36 @@ class Task:
 
     def bans(self, clock: Clock) -> Problem:
         """The problem of the hard rules alone."""
-        compiler = Compiler(self.grounding, clock)
-        return compiler.problem(self._compiled_bans(compiler, narrowing=None)).without_costs()
+        return self._compiled(clock, with_costs=False).problem.without_costs()
 
-    def _compiled_bans(self, compiler: Compiler, narrowing: Clock | None) -> list[Pattern]:
-        rules = [rule for rule in self.grounding.rules if rule.can_ban]
-        patterns = [pattern for rule in rules for pattern in compiler.patterns(rule, joint=False)]
-        if narrowing and (domains := supported_values(compiler.problem(patterns), narrowing)):
+    def _compiled(self, clock: Clock, with_costs: bool) -> Compiled:
+        compiler, is_whole = Compiler(self.grounding, clock), True
+        early = [rule for rule in self.grounding.rules if rule.can_ban or with_costs]
+        patterns = [
+            pattern for rule in early if rule.can_ban for pattern in compiler.patterns(rule, joint=False)
+        ]
+        if with_costs and (domains := supported_values(compiler.problem(patterns), clock)):
             compiler.narrow(domains)
-        return patterns + [pattern for rule in rules for pattern in compiler.patterns(rule, joint=True)]
+        with compiler.joint_patterns_meanwhile(early) as joint_patterns:
+            patterns += [
+                p for rule in early if not rule.can_ban for p in compiler.patterns(rule, joint=False)
+            ]
+            for joint, rule in product((False, True), self.grounding.later_rules if with_costs else ()):
+                if not (is_whole := not clock.hurried):
+                    break
+                patterns += compiler.patterns(rule, joint)
+            patterns += joint_patterns()
+        return Compiled(compiler.problem(patterns), compiler.view, is_whole)
 
     def problem(self, clock: Clock, model: StyleModel | None) -> Compiled:
         """The whole problem, less values that no solution has.
 
         When time is short, some costs are left out.
         """
-        compiler = Compiler(self.grounding, clock)
-        patterns, is_whole = self._compiled_bans(compiler, clock), True
-        for joint, rule in product((False, True), self.grounding.costly_rules):
-            if not (is_whole := not clock.hurried):
-                break
-            patterns += compiler.patterns(rule, joint)
-        problem = compiler.problem(patterns)
+        problem, view, is_whole = self._compiled(clock, with_costs=True)
         if model and self.setting.diatonic:
-            problem = replace(problem, scorers=style_scorers(model, compiler.view, self.setting))
-        return Compiled(problem, compiler.view, is_whole)
+            problem = replace(problem, scorers=style_scorers(model, view, self.setting))
+        return Compiled(problem, view, is_whole)
 
     @property
     def free_bars(self) -> int:
@@ -153,7 +159,7 @@ def _with_added_voices(
                 f"the score has {len(score.voices)} voices, not {voices}; give a cantus alone to add some"
             )
         return score, options
-    listed = len(str(options.species).split(","))
+    listed = len(re.findall(r"\d+", str(options.species)))
     total = max(2, listed + 1) if voices is None else voices
     if not 1 <= total <= MOST_OPEN_VOICES + 1:
         raise InputError(f"the number of voices must be from 1 to {MOST_OPEN_VOICES + 1}")
@@ -164,7 +170,8 @@ def _with_added_voices(
         raise InputError(
             f"there is no voice {place} to be the cantus; voices count from 1 at the top to {total}"
         )
-    added = [_free_voice(score, species) for species in options.species_list(total - 1) or [1] * (total - 1)]
+    kinds = (options.species_list(total - 1) or []) + [1] * total
+    added = [_free_voice(score, species) for species in kinds[: total - 1]]
     return replace(score, voices=(*added[: place - 1], cantus, *added[place - 1 :])), replace(
         options, cantus_voice=place
     )
