@@ -54,12 +54,20 @@ guess_cantus(Voices, Open, Cantus) :-
         ( Open == [], florid(Likeliest) -> Cantus = none ; Cantus = Likeliest )
     ).
 
-% Where even the plainest voice is florid, the score is a composition and has no cantus.
+% Where even the plainest voice rests or is florid, or three voices rest, the score is a
+% composition and has no cantus.
 florid(Voice) :-
-    findall(Length, ( known(_, Voice, span(Onset, End, _, _, _, _, _), _), Length is End - Onset ), Lengths),
-    length(Lengths, Notes), Notes >= 12,
-    msort(Lengths, Sorted), clumped(Sorted, [A, B, C | More]),
-    pairs_values([A, B, C | More], Counts), max_list(Counts, Commonest), 5 * Commonest < 4 * Notes.
+    findall(Length, ( known(_, Voice, span(Onset, End, _, _, _, _, false), _), Length is End - Onset ), Lengths),
+    msort(Lengths, Sorted), clumped(Sorted, Kinds), pairs_values(Kinds, Counts), max_list(Counts, Commonest),
+    length(Lengths, Notes), Odd is Notes - Commonest,
+    (   setting(voices(2))
+    ->  Kinds = [_, _, _ | _], Notes >= 12, 5 * Odd > Notes
+    ;   Odd > 2 ; Notes >= 5, ( late(Voice) ; rests(Voice) )
+    ).
+florid(_) :- aggregate_all(set(Voice), rests(Voice), [_, _, _ | _]).
+
+rests(Voice) :- known(Id, Voice, span(_, _, _, _, _, _, false), _), \+ next('$note'(Id), _).
+late(Voice) :- known(_, Voice, span(Onset, _, _, _, _, true, _), _), Onset > 0.
 
 % The plainest rhythm, then a cantus that we know, then the shape of one, then the lowest voice.
 likeness(Voice, likeness(Plain, Famous, Shaped)) :-
@@ -281,7 +289,7 @@ choir_register(Voice, Guide, Home, Low, High, Foot, Top) :-
     Centre is round(Middle + Gap * (Guide - Voice)),
     ( setting(species(Voice, 1)), Voice < Bass -> Span = 9 ; Span = 10 ),
     (   Voice == Bass
-    ->  Foot is min(max(Centre - 5, Edge), min(Home - 7, Low - 4)), Top is Foot + Span
+    ->  Foot is min(max(Centre - 5, Edge), min(Home - 7, Low - 2 - 2 * (Bass - Guide))), Top is Foot + Span
     ;   Voice == 1
     ->  Top is max(min(Centre + Span - 5, Edge), High + 5), Foot is Top - Span
     ;   Top is Centre + 5, Foot is Top - Span

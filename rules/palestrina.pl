@@ -18,11 +18,14 @@
 :- drop(accented_dissonance).
 
 %!  accented_dissonance
-%   A quarter on an accent is consonant.
-forbid(accented_dissonance, [N]) :- in_species(N, [3, 5]), quarter(N), accented(N), \+ strong(N), clashes(N).
+%   A quarter on an accent is consonant, unless it passes downward from a longer note.
+forbid(accented_dissonance, [N]) :-
+    in_species(N, [3, 5]), quarter(N), accented(N), \+ strong(N),
+    \+ ( comes_and_goes(N, -1, -1), next(Before, N), \+ short(Before) ), clashes(N).
 
 message(accented_dissonance, "{1} is dissonant on an accented quarter.").
 breaks(accented_dissonance, "D5/4 B4/4 G4/4 F4/4 | G4; D4 E4").
+keeps(accented_dissonance, "A4/2 G4/4 F4/4 | G4; D4 E4").
 keeps(accented_dissonance, "D5/4 C5/4 B4/4 A4/4 | G4; D4 E4").
 
 %!  leap_runs_on

@@ -14,5 +14,5 @@ for package in wheel/*.whl "git+file://$root"; do
   uv venv --quiet --clear --python '>=3.11' environment
   uv pip install --quiet --python environment "$package"
   environment/bin/discant solve fux_dorian --species 4 --rules palestrina -o best.musicxml | grep "proved best"
-  environment/bin/discant check best.musicxml --rules palestrina | grep "^0 errors"
+  environment/bin/discant check best.musicxml --rules palestrina -o page.html | grep "^0 errors"
 done

@@ -51,13 +51,32 @@ prefer(full_cadence, 5, [Second, Final]) :-
 breaks(full_cadence, "C#5 D5; cantus: E4 D4; A3 D3").
 keeps(full_cadence, "C#5 A4; cantus: E4 D4; A3 D3").
 
+%!  firm_bass
+%   The firmest close has the bass go from the fifth degree to the final.
+prefer(firm_bass, 3, [A, B]) :- in_bass(B), last_note(B), next(A, B), degree(A, 5, 0), degree(B, 1, 0).
+
+breaks(firm_bass, "C#5 D5; cantus: E4 D4; A3 D3").
+keeps(firm_bass, "G4 F#4; cantus: E4 D4; C#4 D4").
+
+%!  loose_ending
+%   The top voice, and any that has the leading note, reach the last chord by a step at most.
+avoid(loose_ending, 3, [A, B]) :-
+    many_voices, exercise, counterpoint(B), last_note(B), next(A, B), ( voice(A, 1) ; leading_note(A) ), leap(A, B).
+
+message(loose_ending, "{1} leaps to {2} in the last chord.").
+breaks(loose_ending, "C#5 F#5; cantus: E4 D4; A3 D3").
+keeps(loose_ending, "C#5 D5; cantus: E4 D4; A3 D3").
+
 %!  doubled_leading_note
 %   Two voices never strike a raised note together, nor any leading note at the cadence.
+%   There they had better not share one at all, nor the raised third.
 forbid(doubled_leading_note, [N, Other]) :-
     many_voices, counterpoint(N), leading_note(N), ( \+ in_scale(N) ; in_cadence(N) ),
     paired(N, Other), struck_with(N, Other), octave(N, Other).
+avoid(doubled_leading_note, 4, [N, Other]) :-
+    many_voices, counterpoint(N), in_cadence(N), ( leading_note(N) ; ficta(N, chord) ), paired(N, Other), octave(N, Other).
 
-message(doubled_leading_note, "The leading note is doubled, in {1} and {2}.").
+message(doubled_leading_note, "{1} and {2} double a leading note or a raised third.").
 breaks(doubled_leading_note, "C#5 D5; cantus: E4 D4; C#4 D4").
 keeps(doubled_leading_note, "C#5 D5; cantus: E4 D4; A3 D3").
 
@@ -78,8 +97,9 @@ prefer(full_chord, Gain, [Firm]) :-
     between(1, 7, Root), Third is (Root + 1) mod 7 + 1, Fifth is (Root + 3) mod 7 + 1,
     (   memberchk(Own, [Root, Third, Fifth]), \+ diminished(Root),
         sounds_degree(Firm, _, Third), sounds_degree(Firm, _, Fifth),
-        ( sounds_degree(Firm, Bass, Root), Gain = 3.5 ; sounds_degree(Firm, _, Root), Gain = 2.75 )
-    ;   memberchk(Own, [Root, Third]), sounds_degree(Firm, _, Root), sounds_degree(Firm, _, Third), Gain = 1.75
+        ( sounds_degree(Firm, Bass, Root), Gain = 4.25 ; sounds_degree(Firm, _, Root), Gain = 2.5 )
+    ;   memberchk(Own, [Root, Third]), sounds_degree(Firm, _, Third),
+        ( sounds_degree(Firm, Bass, Root), Gain = 2.5 ; sounds_degree(Firm, _, Root), Gain = 1.25 )
     ).
 
 diminished(Root) :- mode(Final, Mode), mode_scale(Final, Mode, Names), nth1(Root, Names, Name), signature(Name, locrian, Sharps),

@@ -7,7 +7,11 @@
 %   voices a fourth or a tritone. Off the downbeat, one of them may be passing.
 forbid(struck_dissonance, [N, Other]) :-
     counterpoint(N), paired(N, Other), struck_with(N, Other), discord(N, Other),
-    \+ ( \+ strong(N), counterpoint(Other), ( excused(N) ; excused(Other) ) ).
+    \+ ( \+ strong(N), counterpoint(Other), ( excused(N) ; excused(Other) ) ),
+    \+ struck_again(N), \+ struck_again(Other).
+
+% In a composition, the words may make a suspension sound its note again.
+struck_again(N) :- \+ exercise, next(Before, N), steps(Before, N, 0), falls(N).
 
 message(struck_dissonance, "{1} and {2} are struck together, and are dissonant.").
 breaks(struck_dissonance, "A4 A4; D4 E4").
@@ -16,15 +20,19 @@ keeps(struck_dissonance, "A4 G4; D4 E4").
 %!  loose_dissonance
 %   A dissonance off the downbeat passes by step between two notes. In quarters it may also be
 %   a lower neighbour, the second note of a cambiata, or an anticipation. A tied note starts consonant.
-%   Among three voices or more, two rough resolutions of a tie are only warned of.
+%   Among three voices or more, the consonant fourth and two rough resolutions are only warned of.
 forbid(loose_dissonance, [N, Other]) :-
     counterpoint(N), meets(N, Other), \+ struck_with(N, Other), \+ ( strong(N), counterpoint(Other) ),
-    discord(N, Other), \+ excused(N), \+ takes_the_blame(Other, N), \+ ( many_voices, rough_resolution(N, Other) ).
+    discord(N, Other), \+ excused(N), \+ takes_the_blame(Other, N), \+ ( many_voices, tolerated(N, Other) ).
 avoid(loose_dissonance, 5, [N, Other]) :-
-    many_voices, counterpoint(N), meets(N, Other), rough_resolution(N, Other), discord(N, Other).
+    many_voices, counterpoint(N), meets(N, Other), tolerated(N, Other), discord(N, Other).
 
 % A tied note may fall to a leading note under a diminished fifth, or to a fourth over a repeated bass.
-rough_resolution(N, Other) :-
+% And a fourth over the bass may be reached by step to prepare its own suspension.
+tolerated(N, Other) :-
+    tied(N), simple_interval(N, Other, p4), direction(Other, N, up),
+    next(Before, N), step(Before, N), next(N, After), steps(N, After, -1).
+tolerated(N, Other) :-
     \+ strong(N), next(Held, N), tied(Held), steps(Held, N, -1),
     (   leading_note(N), in_cadence(N), simple_interval(N, Other, dim5)
     ;   in_bass(Other), simple_interval(N, Other, p4), next(Before, Other), steps(Before, Other, 0)
@@ -32,6 +40,7 @@ rough_resolution(N, Other) :-
 
 % Other is itself a passing note, or a suspension that has yet to fall.
 takes_the_blame(Other, _) :- counterpoint(Other), \+ strong(Other), excused(Other).
+takes_the_blame(Other, N) :- \+ exercise, accented(N), lasts(Other, Quarters), Quarters >= 3, falls(Other).
 takes_the_blame(Other, N) :-
     counterpoint(Other), tied(Other), onset(Other, Start), quarters_left(Other, Left), onset(N, Time),
     lasts(Other, Quarters), duration(Other, Length), (Time - Start) * Quarters >= Left * Length, falls(Other).
@@ -44,6 +53,7 @@ ornament(N, After) :- \+ accented(N), ( quarter(N), next(N, After) ; eighth(N), 
 excused(N) :- \+ tied(N), ( many_voices ; \+ in_species(N, [1]) ), passes(N).
 excused(N) :- in_species(N, [3, 5]), short(N), ( lower_neighbour(N) ; cambiata(N) ).
 excused(N) :- in_species(N, [5]), short(N), \+ accented(N), comes_and_goes(N, -1, 0).
+excused(N) :- \+ exercise, ( short(N), \+ accented(N), comes_and_goes(N, 1, -1) ; struck_again(N) ).
 
 short(N) :- lasts(N, Quarters), Quarters =< 1.
 

@@ -142,12 +142,14 @@ keeps(passing_unison, "F4/2 A4/2 | G4; D4 E4").
 
 %!  voice_crossing
 %   The upper voice should stay above the lower.
-avoid(voice_crossing, 4, [N, Other]) :-
+avoid(voice_crossing, Cost, [N, Other]) :-
     counterpoint(N), paired(N, Other), neighbours(N, Other),
+    ( many_voices, \+ in_bass(N), \+ in_bass(Other), ( quick(N) ; quick(Other) ) -> Cost = 1.25 ; Cost = 4 ),
     (   together(Other, N), direction(Other, N, down)
     ;   together(N, Other), direction(N, Other, down)
     ).
 
+quick(N) :- in_species(N, [3, 5]).
 neighbours(A, B) :- voice(A, One), voice(B, Other), abs(One - Other) =:= 1.
 
 message(voice_crossing, "The voices cross: {1} passes {2}.").

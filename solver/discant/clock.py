@@ -28,7 +28,7 @@ class Clock:
     @property
     def hurried(self) -> bool:
         """So much time is gone that any answer matters more than a good one."""
-        return self.remaining < 0.35 * self.limit
+        return self.remaining < 0.4 * self.limit
 
     @property
     def expiry(self) -> str:

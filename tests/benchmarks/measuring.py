@@ -13,10 +13,12 @@ import discant
 
 
 def run_command(*arguments):
-    """Seconds, peak megabytes of the command plus its Prolog worker, and its JSON output."""
+    """Seconds, peak megabytes of the command plus its largest child process, and its JSON output."""
     started = time.perf_counter()
     command = [sys.executable, __file__, *map(str, arguments), "--json"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode not in (0, 1, 3):
+        raise SystemExit(done.stderr)
     return time.perf_counter() - started, float(done.stderr.split()[-1]), json.loads(done.stdout)
 
 

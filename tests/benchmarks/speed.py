@@ -1,35 +1,24 @@
-"""Time and memory of `discant solve`, its growth with length, and the sweep against CP-SAT.
+"""Time and memory of whole commands.
 
-./run python tests/benchmarks/speed.py [commands] [growth] [cpsat]
+./run python tests/benchmarks/speed.py [commands] [growth] [choirs] [deadlines] [files]
 """
 
+import os
 import sys
-import time
+import tempfile
+from fractions import Fraction
+from itertools import product
 from pathlib import Path
+from statistics import median
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from measuring import prepare, repeated
+from measuring import prepare, repeated, run_command
 
-from discant.clock import Clock, OutOfTime
-from discant.engines.cpsat import LIGHT_PRESOLVE, OPTIMISING, CpSat
-from discant.engines.sweep import Sweep
-from discant.jobs.settings import Options
-from discant.jobs.task import load_model
-from discant.jobs.task import prepare as prepare_task
-from melodies import LONGEST
+import discant
+from melodies import FUX, LONGEST
 
 CANTUS = {"11 bars": "fux_dorian", "14 bars": "fux_mixolydian", "16 bars": LONGEST}
-PEER_LIMIT = 20
-_ONE = {"num_workers": 1, **LIGHT_PRESOLVE}
-PEER_SETTINGS = {
-    "clause learning and cores": OPTIMISING,
-    "clause learning": {**_ONE, "linearization_level": 0},
-    "cores": {**_ONE, "linearization_level": 0, "optimize_with_core": True},
-    "linear programming": {**_ONE, "linearization_level": 2, "add_lp_constraints_lazily": False, "cut_level": 0,
-                           "root_lp_iterations": 100_000},
-    "portfolio of 8": {"num_workers": 8},
-}  # fmt: skip
 
 
 def commands():
@@ -60,48 +49,90 @@ def growth():
         )
 
 
-def cpsat():
+def choirs():
+    """Each of Fux's cantus firmi in each voice. The exit is an error if any result fails `check`."""
+    print("\nWhole command, five results, each of Fux's six cantus firmi in each voice")
     print(
-        f"\nProving the best for fux_dorian, from the same Problem; CP-SAT's model is built beforehand, and it has {PEER_LIMIT} s"
+        "| Voices | Species | Runs | Median | Slowest | Peak memory | Proved best |\n|---|---|---|---|---|---|---|"
     )
-    print("| Species | Style model | Sweep | CP-SAT | Its best setting | Ratio |\n|---|---|---|---|---|---|")
-    for model in ("none", "palestrina"):
+    for voices in (3, 4):
         for species in range(1, 6):
-            task = prepare_task("fux_dorian", Options(species=species), None, False, Clock())
-            problem, _ = task.problem(Clock(), load_model(model))
-            started = time.perf_counter()
-            best = next(Sweep(problem, Clock()).ranked(1))
-            ours = time.perf_counter() - started
-            theirs, setting = PEER_LIMIT, None
-            for name, parameters in PEER_SETTINGS.items():
-                seconds = _peer_time(problem, parameters, best.cost, theirs)
-                if seconds is not None:
-                    theirs, setting = seconds, name
-            more = "" if setting else "> "
+            runs = []
+            for cantus, place in product(FUX, range(1, voices + 1)):
+                runs.append(
+                    run_command(
+                        "solve", cantus, "--voices", voices, "--species", species, "--cantus-voice", place
+                    )
+                )
+                _must_pass(runs[-1][2], f"{cantus} in voice {place} of {voices}, species {species}")
+            times, proved = [run[0] for run in runs], sum(run[2]["status"] == "optimal" for run in runs)
+            peak = max(run[1] for run in runs)
             print(
-                f"| {species} | {model} | {ours:.2f} s | {more}{theirs:.2f} s | {setting or 'none proved it'} "
-                f"| {more}{theirs / ours:.0f} |",
+                f"| {voices} | {species} | {len(runs)} | {median(times):.1f} s | {max(times):.1f} s | {peak:.0f} MB | {proved} |",
                 flush=True,
             )
 
 
-def _peer_time(problem, parameters, cost, limit):
-    """Seconds to the proof, or None if that takes longer than the limit."""
-    engine = CpSat(problem, Clock(), parameters)
-    encoding = engine.encoding
-    engine.clock, started = Clock(limit), time.perf_counter()
-    try:
-        found = engine.cheapest(encoding)
-    except OutOfTime:
-        return None
-    seconds = time.perf_counter() - started
-    if found.proved and found.cost != cost:
-        raise SystemExit(f"the engines disagree: {cost} and {found.cost}")
-    return seconds if found.proved and seconds < limit else None
+def _must_pass(output, label):
+    if len(output["solutions"]) != 5:
+        raise SystemExit(f"{label}: {len(output['solutions'])} results")
+    for solution in output["solutions"]:
+        lines = [
+            [
+                discant.Note(discant.Pitch.parse(n["pitch"]), Fraction(n["onset"]), Fraction(n["duration"]))
+                for n in v
+            ]
+            for v in solution["voices"]
+        ]
+        score = discant.Score(tuple(discant.Voice(tuple(line)) for line in lines), lines[0][-1].end)
+        if errors := discant.check(score).errors:
+            raise SystemExit(f"{label}: {errors[0].message}")
+        if min(len({note.pitch for note in line}) for line in lines) < 3:
+            raise SystemExit(f"{label}: a voice has fewer than three pitches")
+
+
+def deadlines():
+    print("\nFour voices on fux_mixolydian (14 bars) with --time-limit 4.5: whole command and status")
+    for species in range(1, 6):
+        seconds, _, output = run_command(
+            "solve", "fux_mixolydian", "--voices", 4, "--species", species, "--time-limit", 4.5
+        )
+        print(f"species {species}: {seconds:.1f} s, {output['status']}, results: {len(output['solutions'])}")
+    for voices in (5, 6):
+        seconds, peak, output = run_command("solve", "fux_dorian", "--voices", voices, "--cantus-voice", 3)
+        print(
+            f"{voices} voices, species 1, no limit given: {seconds:.1f} s, {peak:.0f} MB, {output['status']}"
+        )
+
+
+def files():
+    print("\nWhole command, median of 3 runs")
+    with tempfile.TemporaryDirectory() as folder:
+        for species in range(1, 6):
+            for number, solution in enumerate(
+                discant.solve("fux_mixolydian", species=species, sample=20).solutions
+            ):
+                discant.write_score(solution.score, f"{folder}/{species}-{number}.mxl")
+        print(f"check, 100 exercises in compressed MusicXML: {repeated(3, 'check', folder)[0]:.1f} s")
+        print(
+            f"the same, with a page for each: {run_command('check', folder, '-o', f'{folder}/pages/')[0]:.1f} s"
+        )
+        largest = "music21:palestrina/Gloria_83"
+        print(
+            f"check {largest}, the largest file: {repeated(3, 'check', largest, '--rules', 'palestrina')[0]:.1f} s"
+        )
+        os.environ["XDG_CACHE_HOME"] = folder
+        for state in ("empty", "full"):
+            seconds, _, output = run_command(
+                "query", "suspension(_, N, _, 7-6)", "--count", "--score", "music21:palestrina"
+            )
+            print(
+                f"query over music21:palestrina, cache {state}: {output['count']:,} suspensions 7-6 in {seconds:.0f} s"
+            )
 
 
 if __name__ == "__main__":
     prepare()
-    for part in (commands, growth, cpsat):
+    for part in (commands, growth, choirs, deadlines, files):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -6,7 +6,7 @@ import pytest
 
 import discant
 from brute_force import notes_of
-from discant.engines import merging, sweep
+from discant.engines import merging, planning, sweep
 from discant.engines.conflicts import minimal_conflict
 from discant.engines.product import Budget
 
@@ -51,7 +51,7 @@ def test_a_seed_fixes_the_sample():
 def test_deferring_rules_does_not_change_the_best(budget, monkeypatch):
     options = {"species": 2, "top": 30, "min_distance": 0, "engine": "sweep"}
     whole = discant.solve(SHORT, **options)
-    monkeypatch.setattr(sweep, "BASE", budget)
+    monkeypatch.setattr(planning, "BASE", budget)
     monkeypatch.setattr(sweep, "FIRST_BEAM", 3)
     deferred = discant.solve(SHORT, **options)
     assert deferred.status == "optimal"
@@ -59,7 +59,7 @@ def test_deferring_rules_does_not_change_the_best(budget, monkeypatch):
 
 
 def test_an_unproved_answer_is_feasible_and_a_count_is_refused(monkeypatch, rule_file):
-    monkeypatch.setattr(sweep, "BASE", Budget(layer_arcs=300))
+    monkeypatch.setattr(planning, "BASE", Budget(layer_arcs=300))
     monkeypatch.setattr(sweep, "WHOLE", Budget(layer_arcs=300))
     monkeypatch.setattr(sweep, "FIRST_BEAM", 10)
     result = discant.solve("fux_dorian", species=2, top=1)
@@ -71,8 +71,8 @@ def test_an_unproved_answer_is_feasible_and_a_count_is_refused(monkeypatch, rule
 
 
 def test_cpsat_takes_over_when_the_beam_finds_nothing(monkeypatch, rule_file):
-    for name in ("BASE", "WHOLE"):
-        monkeypatch.setattr(sweep, name, Budget(layer_arcs=20))
+    monkeypatch.setattr(planning, "BASE", Budget(layer_arcs=20))
+    monkeypatch.setattr(sweep, "WHOLE", Budget(layer_arcs=20))
     options = {
         "rules": rule_file("forbid(twice, [A, B]) :- note(A), note(B), A @< B, steps(A, B, 0)."),
         "top": 1,

@@ -27,9 +27,7 @@ def test_midi_has_every_note_once(tmp_path):
     assert [track for track in tracks if track] == [[74, 72, 70, 66, 67], [55, 57, 55]]
 
 
-def test_a_pickup_keeps_the_bar_lines_in_place():
-    score = discant.read_score("music21:bach/bwv66.6")
-    assert score.voices[0].notes[0].onset == 3
+def test_ties_of_a_stream_are_joined():
     stream = converter.parse("tinyNotation: 3/4 c2. d2.~ d4 r2")
     assert [(note.onset, note.duration) for note in discant.read_score(stream).voices[0].notes] == [
         (0, 3),

@@ -38,3 +38,8 @@ def test_the_mode_is_read_from_the_notes_unless_given(score, options, key):
 def test_cantus_and_species_are_read_from_the_notes(score, cantus, species):
     setting = discant.check(score).setting
     assert (setting.cantus_voice, setting.species) == (cantus, species)
+
+
+def test_a_cantus_in_whole_notes_takes_one_to_a_bar_of_another_metre():
+    (solution,) = discant.solve("D4 F4 E4 D4", meter="3/4", top=1).solutions
+    assert [note.duration for note in solution.score.voices[0].notes] == [3] * 4

@@ -171,7 +171,7 @@ def test_progress_is_reported():
     [
         ("fux_dorian", {"species": 6}, "species are 1 to 5"),
         ("fux_dorian", {"species": "2,3", "voices": 2}, "2 species were given for 1 counterpoint"),
-        ("fux_dorian", {"voices": 3}, "at most 2 voices"),
+        ("fux_dorian", {"voices": 12}, "from 1 to 9"),
         ("fux_dorian", {"below": True, "cantus_voice": 2}, "below puts the cantus in voice 1"),
         ("fux_dorian", {"cantus_voice": 3}, "no voice 3"),
         ("fux_dorian", {"mode": "dorain"}, "Did you mean dorian"),

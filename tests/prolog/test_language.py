@@ -116,3 +116,14 @@ def test_failing_examples_are_reported(rule_file):
         breaks(x, "A4; D4").
         keeps(x, "A4; D4", species=2).""")
     assert [trial.passed for trial in discant.try_examples(rules)] == [True, False, False]
+
+
+def test_closures_may_be_words_of_the_vocabulary(rule_file):
+    rules = rule_file("forbid(same, [A, B]) :- counterpoint(A), next(A, B), maplist(midi, [A, B], [M, M]).")
+    assert [error.bars for error in discant.check("A4 A4 G4; D4 F4 E4", rules=rules).errors] == [[1, 2]]
+    assert discant.count("? ? ?; D4 F4 E4", rules=rules, range="G4:A4") == 2
+
+
+def test_motion_does_not_skip_a_sonority():
+    kinds = discant.query("motion(_, _, _, _, Kind)", "r/2 A4/2~ | A4/2 C5/2; D4 F4")
+    assert kinds == [{"Kind": "oblique"}]

@@ -8,7 +8,7 @@ import pytest
 from music21 import voiceLeading
 
 import discant
-from corpora import MODES
+from corpora import MODES, fux_solutions
 from line_measures import FUX_RANGES, measures
 from melodies import FUX
 
@@ -96,17 +96,63 @@ def test_the_best_lines_resemble_fuxs(species):
         assert 0.9 * least <= median(line[name] for line in lines) <= 1.1 * most + (name == "eighths"), name
 
 
+def test_fux_in_three_and_four_voices(fux):
+    solutions = fux_solutions(3) + fux_solutions(4)
+    reports = {entry["figure"]: discant.check(score) for entry, score in solutions}
+    assert len(reports) == 58
+    assert {figure: report.errors[0].rule for figure, report in reports.items() if report.errors} == {
+        "156": "restruck_note"
+    }
+    for entry, _ in solutions:
+        setting = reports[entry["figure"]].setting
+        assert (setting.cantus_voice, setting.mode) == (entry["cantus_index"] + 1, MODES[entry["final"]])
+        assert (sorted(set(setting.species) - {1}) or [1]) == entry["species"]
+
+
+def test_planted_faults_between_any_two_voices(fux):
+    chance, tried = random.Random(3), 0
+    for entry, score in fux_solutions(3) + fux_solutions(4):
+        plain = [n for n, voice in enumerate(score.voices) if {note.duration for note in voice.notes} == {4}]
+        if len(plain) < 2:
+            continue
+        voice = chance.choice([n for n in plain if n != entry["cantus_index"]])
+        other = chance.choice([n for n in plain if n != voice])
+        own, theirs, side = score.voices[voice].notes, score.voices[other].notes, 1 if voice < other else -1
+        bar = chance.choice([n for n in range(2, score.bars - 1) if theirs[n - 1].pitch != theirs[n].pitch])
+        for rule, steps, semitones, bars in (
+            ("parallel_fifths", 4, 7, 2),
+            ("parallel_octaves", 7, 12, 2),
+            ("struck_dissonance", 6, 10, 1),
+        ):
+            changes = {
+                own[n]: theirs[n].pitch.moved(side * steps, side * semitones)
+                for n in range(bar + 1 - bars, bar + 1)
+            }
+            errors = discant.check(planted(score, voice, changes)).errors
+            assert any(
+                e.rule == rule and bar + 1 in e.bars and {n.voice for n in e.notes} == {voice + 1, other + 1}
+                for e in errors
+            ), entry["figure"]
+            tried += 1
+    assert tried > 150
+
+
 @pytest.mark.parametrize(
-    ("score", "options", "rule", "found"),
+    ("score", "rules"),
     [
-        ("D5 B4; D4 E4", {}, "direct_fifths", False),
-        ("F4 G5; D4 E4", {}, "parallel_octaves", False),
-        ("F4 G4; B3 C4", {}, "direct_fifths", True),
-        ("A4 F#4 G#4 A4; A3 D4 B3 A3", {"key": "A minor"}, "foreign_note", False),
-        ("A4 F4 G4 A4; A3 D4 B3 A3", {"key": "A minor"}, "wrong_cadence", True),
-        ("cantus: D4 F4 E4 D4; D4 A4 C#4 D4", {}, "voice_crossing", True),
-        ("r/4 A4/2. | A4/2 D5/2 | C5; D4 F4 E4", {"species": 4}, "opening_rest", True),
+        ("D5; A4; cantus: D4", set()),
+        ("D5 B4; A4 F4; cantus: D4 D4", set()),
+        ("D5 B4 D5; A4 G4 A4; cantus: D4 D4 D4", {"struck_dissonance"}),
+        ("D5 B4 D5; cantus: D4 D4 D4; D3 G4 D3", {"struck_dissonance", "large_leap"}),
     ],
+    ids=["fourth above", "tritone above", "six-four", "the lowest sounding voice is not the bass"],
 )
-def test_cases_that_other_checkers_get_wrong(score, options, rule, found):
-    assert (rule in {finding.rule for finding in discant.check(score, **options).findings}) == found
+def test_consonance_is_judged_from_the_lowest_sounding_voice(score, rules):
+    found = {error.rule for error in discant.check(score, mode="D dorian").errors}
+    assert found & {"struck_dissonance", "large_leap"} == rules
+
+
+def test_a_composition_is_spared_the_rules_of_exercises():
+    report = discant.check("music21:palestrina/Agnus_01", rules="palestrina")
+    assert (report.setting.cantus_voice, report.setting.key) == (None, "G mixolydian")
+    assert len(report.errors) < 0.01 * sum(len(voice.notes) for voice in report.score.voices)

@@ -54,6 +54,8 @@ class Compiler:
         self._grounding, self._clock = grounding, clock
         self._layout = Layout(grounding.view)
         self._gauges: dict[Extreme, int] = {}
+        self.hurried = False
+        """Whether some costs were left out for lack of time."""
         grounding.formulas.widen()
         self._known_cases: dict[str, list[tuple[_Formulas, Guard | None]]] = {}
         self._variables_of = {
@@ -94,9 +96,12 @@ class Compiler:
         layout = self._layout
 
         def work(numbers: Iterable[int]) -> _Share:
-            return {n: self.patterns(rules[n], joint=True) for n in numbers}, [
-                list(tests) for tests in layout.tests
-            ]
+            found = {
+                n: self.patterns(rules[n], joint=True)
+                for n in numbers
+                if rules[n].can_ban or not self._clock.hurried
+            }
+            return found, [list(tests) for tests in layout.tests]
 
         def adopted(shares: list[_Share]) -> list[Pattern]:
             """Each process numbers its tests for itself."""
@@ -110,9 +115,10 @@ class Compiler:
                 for edges in (pattern.edges for patterns in found.values() for pattern in patterns):
                     edges[:, TEST] = rows[firsts[edges[:, VARIABLE]] + edges[:, TEST]]
                 by_rule |= found
+            self.hurried = len(by_rule) < len(rules)
             return [pattern for number in sorted(by_rule) for pattern in by_rule[number]]
 
-        rules = sorted(rules, key=lambda rule: -len(rule.findings))
+        rules = sorted(rules, key=lambda rule: (not rule.can_ban, -len(rule.findings)))
         if len(self.view.voices) == 1:
             yield list
             return

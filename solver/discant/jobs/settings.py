@@ -108,7 +108,7 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
     others = [n for n in range(1, count + 1) if n != cantus]
     species = [voice.species or read for voice, read in zip(score.voices, species, strict=True)]
     wanted = options.species_list(len(others)) or []
-    # A single species is for the voice that has it already, or else for the quickest, or the top one to write.
+    # A single species is for the voice that has it already, or else the quickest, or the top one to write.
     takers = sorted(others, key=lambda n: (species[n - 1] not in wanted, -species[n - 1], n not in unknown))
     for number, asked in zip(others if wanted[1:] else takers, wanted, strict=False):
         species[number - 1] = asked

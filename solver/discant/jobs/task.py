@@ -78,7 +78,7 @@ class Task:
                     break
                 patterns += compiler.patterns(rule, joint)
             patterns += joint_patterns()
-        return Compiled(compiler.problem(patterns), compiler.view, is_whole)
+        return Compiled(compiler.problem(patterns), compiler.view, is_whole and not compiler.hurried)
 
     def problem(self, clock: Clock, model: StyleModel | None) -> Compiled:
         """The whole problem, less values that no solution has.

@@ -137,7 +137,9 @@ def _event(token: str) -> list[tuple[Pitch | None, Fraction, bool]]:
         value = re.search(r"(\d{1,5})(?:%(\d{1,5}))?", word)
         letters = re.search("[A-Ga-g]", word)
         is_grace = "q" in word.lower()
-        if not (letters or "r" in word or word.isdigit()) or not (value or is_grace or notes):
+        if not (letters or "r" in word or not re.search("[A-IM-Za-xz]", word)) or not (
+            value or is_grace or notes
+        ):
             raise InputError(f"cannot read {word[:20]!r} as a note or a rest")
         if is_grace or not value:
             length = Fraction(0) if is_grace else notes[0][1]
