@@ -100,6 +100,7 @@ def test_abc_agrees_with_music21_on_plain_tunes():
         ("L:1/2\nK:Ddor\nV:S\nz A-|A d-|\nV:T clef=treble-8\nd2|f2|\nV:S\nd ^c|d2||\nV:T\ne2|d2||", "r/2 A4/2~ A4/2 D5/2~ D5/2 C#5/2 D5; D4 F4 E4 D4"),
         ("L:1/4\nK:Gm\nB =B B b | B ^F2 F- | F F z2", "Bb4/4 B4/4 B4/4 B5/4 Bb4/4 F#4/2 F#4/4~ F#4/4 F4/4"),
         ('L:1/8\nK:D\n"Am"!trill!A>B c<d (3efg .A,/B,/ C\'  % a comment\nw: la la', "A4/8. B4/16 C#5/16 D5/8. E5/12 F#5/12 G5/12 A3/16 B3/16 C#5/8"),
+        ("L:1/1\n%%score [2 1]\nK:C\nV:1\nD|F|\nV:2\nA|A|", "A4 A4; D4 F4"),
         ("L:1/1\nK:C\n[DA]|[FA]|[E^c]|[Dd]|", "A4 A4 C#5 D5; D4 F4 E4 D4"),
         ("L:1/1\nK:C\nA & D|A & F|[L:1/2] B^c & E2|d2 & D2|", "A4 A4 B4/2 C#5/2 D5; D4 F4 E4 D4"),
         ("L:1/1\nV:1 transpose=-2\nK:C\nB|Z2|[K:E] d|e|", "A4 r r C#5 D5"),

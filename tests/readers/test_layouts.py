@@ -66,6 +66,8 @@ def test_layouts(layout, clean, tmp_path):
 @pytest.mark.parametrize(
     "clean",
     [FIRST, "D4 A4 G4 C#4 D4; D4 F4 E4 A3 D4", "r/2 A4/2~ A4/2 D5/2~ D5/2 C#5/2 D5; D4 F4 E4 D4",
+     "r/2 A4/2~ A4/2 B4/2~ B4/2 G4/2 A4/2 D5/2~ D5/2 C#5/2 D5; D4 D4 G4 F4 E4 D4",
+     "r/2 Bb4/2~ Bb4/2 G5/2~ G5/2 F#5/2 G5; G4 Bb4 A4 G4",
      "cantus: D4 F4 E4 D4; r/2 D3/2 A3/2 B3/2 C4/2 C#4/2 D4"],
 )  # fmt: skip
 def test_voices_written_as_chords(clean, tmp_path):
@@ -127,7 +129,7 @@ def test_midi_is_spelled_in_its_key(clean, shift, tmp_path):
 
 
 @pytest.mark.parametrize("one_track", [False, True])
-@pytest.mark.parametrize(("hold", "jitter"), [(0.95, 0), (0.9, 20), (1.02, 10)])
+@pytest.mark.parametrize(("hold", "jitter"), [(0.95, 0), (0.9, 20), (1.02, 10), (0.8, 0), (0.5, 0)])
 def test_played_midi_is_snapped(hold, jitter, one_track, tmp_path):
     chance, lines, file = (
         random.Random(1),
@@ -169,3 +171,31 @@ def test_fuxs_files_give_the_findings_of_his_solutions(corpora):
     assert len(paths) == 14
     for path in paths:
         assert discant.check(path).findings == discant.check(scores[int(path.stem)]).findings, path.name
+
+
+def test_fuxs_solutions_survive_one_midi_channel(fux, tmp_path):
+    for entry, score in fux:
+        discant.write_score(score, tmp_path / "x.mid")
+        file = mido.MidiFile(tmp_path / "x.mid")
+        file.tracks = [
+            mido.MidiTrack(
+                m.copy(channel=0) if hasattr(m, "channel") else m for m in mido.merge_tracks(file.tracks)
+            )
+        ]
+        file.save(tmp_path / "x.mid")
+        cantus = lines_of(score)[entry["cantus_index"]]
+        if entry["species"] != [1]:  # whole notes that cross cannot be told apart
+            assert cantus in lines_of(tmp_path / "x.mid"), entry["figure"]
+
+
+def test_exercises_in_other_keys_stay_apart_in_midi(tmp_path):
+    second = "B4 D#5 E5; E4 F#4 E4"
+    discant.convert("A4 Bb4 C#5 D5 || B4 D#5 E5; D4 G4 E4 D4 || E4 F#4 E4", tmp_path / "x.mid")
+    assert lines_of(f"{tmp_path}/x.mid#2") == lines_of(second)
+
+
+def test_a_cantus_in_half_notes():
+    assert discant.check("r/4 A4/4~ A4/4 D5/4~ D5/4 C#5/4 D5/2; D4/2 F4/2 E4/2 D4/2").setting.species == (
+        4,
+        1,
+    )

@@ -28,8 +28,11 @@ def to_midi(score: Score) -> bytes:
         if unit.bit_count() == 1:
             sign = mido.MetaMessage("time_signature", numerator=beats, denominator=unit)
             conductor.append((time and time + score.pickup, sign))
-    if abs(sharps := score.sharps or 0) <= 7:
-        conductor.append((start, mido.MetaMessage("key_signature", key=_MAJOR_KEYS.split()[sharps + 7])))
+    for time, sharps in ((start, score.sharps or 0), *score.signature_changes):
+        if abs(sharps) <= 7:
+            sign = mido.MetaMessage("key_signature", key=_MAJOR_KEYS.split()[sharps + 7])
+            conductor.append((time and time + score.pickup, sign))
+    conductor += [(time + score.pickup, mido.MetaMessage("marker", text="||")) for time in score.double_bars]
     tracks = [conductor]
     for index, voice in enumerate(score.voices):
         channel = _CHANNELS[index % len(_CHANNELS)]

@@ -128,6 +128,10 @@ def _read_named(
 
         read = cache.read_cached if cached else notation.read_notation
         return read(read_bytes(path, notation.READERS[extension][1]), extension, text)
+    if exists(text) and path.is_dir():
+        raise InputError(
+            f"{text} is a folder; name one score (in Python, check_all and query_all take folders)"
+        )
     if extension in UNREADABLE:
         raise InputError(f"{text}: {extension} files cannot be read; export the score as MusicXML")
     if exists(text) or not may_be_typed or re.search(r"\.[A-Za-z]{3,8}$", text):

@@ -148,7 +148,7 @@ def _with_added_voices(
     if len(written) == 1 and (
         options.cantus_voice not in (None, *written) or voices not in (None, len(score.voices))
     ):
-        score = without_empty_staves(score)
+        score = replace(without_empty_staves(score), remarks=score.remarks)
     score = _with_held_final(with_blanks_open(score))
     if score.bar_starts and any(voice.free_bars for voice in score.voices):
         raise InputError("empty bars can only be filled in a score without an upbeat or irregular bars")

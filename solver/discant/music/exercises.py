@@ -113,7 +113,7 @@ def _section(score: Score, first: int, after: int) -> Score:
 
 
 def _rebarred(score: Score) -> Score:
-    """A long last bar needs no metre of its own, and a cantus in whole notes or breves has one to a bar."""
+    """A long last bar needs no metre of its own, and a cantus has one note to a bar."""
     lengths = {length for voice in score.voices if (length := _even_length(voice))}
     if not lengths:
         return score
@@ -122,13 +122,13 @@ def _rebarred(score: Score) -> Score:
     if plain.metre_changes or any(time % score.metre.length for time in score.bar_starts if time <= last):
         return score
     length = max(lengths)
-    metre = {4: Metre(2, 2), 8: Metre(2, 1)}.get(int(length) if length.denominator == 1 else 0)
+    metres = {Fraction(2): Metre(2, 4), Fraction(4): Metre(2, 2), Fraction(8): Metre(2, 1)}
+    metre = metres.get(length)
     if metre and length == score.metre.length and score.metre == Metre(4, 2):
         return replace(plain, metre=metre)
-    if (
-        not metre
-        or {length, score.metre.length} not in ({4, 8}, {2, 4})
-        or any(v.free_bars for v in score.voices)
-    ):
+    is_double = 2 * min(length, score.metre.length) == max(length, score.metre.length)
+    if not metre or not is_double or any(voice.free_bars for voice in score.voices):
+        return plain
+    if length == 2 and not any(note.onset % 2 for voice in score.voices for note in voice.notes):
         return plain
     return replace(plain, metre=metre).remarking(f"each note of the cantus counts as a bar of {metre}")

@@ -53,6 +53,8 @@ def read_abc(text: str) -> list[Sheet]:
         is_field = re.match(r"[A-Za-z+]:(?![|:])", line)
         if line.startswith("X:") or (is_field and not tunes):
             tunes.append(_Tune())
+        if tunes and (layout := re.match(r"\s*(?:%%|I:)\s*(?:score|staves)\b(.*)", whole)):
+            tunes[-1].order = re.findall(r"\w+", layout[1])
         try:
             if is_field:
                 tunes[-1].set(line[0], line[2:].strip())
@@ -68,6 +70,8 @@ def read_abc(text: str) -> list[Sheet]:
 class _Tune:
     def __init__(self) -> None:
         self.started = False
+        self.order: list[str] = []
+        """The voices' names from the top, if the file says."""
         self._sheet = Sheet()
         self._voices: dict[str, _Voice] = {}
         self._defaults = self._voice = _Voice(None, None, signature_alterations(0))
@@ -80,7 +84,8 @@ class _Tune:
             if stray := [time for time in voice.barlines if time not in sheet.barlines and time < lines[-1]]:
                 bar = sum(time < stray[0] for time in lines)
                 raise InputError(f"bar {bar} of voice {name or 1} is not as long as in the other voices")
-        sheet.staves = [voice.staff for name, voice in voices.items() if name or voice.time]
+        names = dict.fromkeys([*(name for name in self.order if name in voices), *voices])
+        sheet.staves = [voices[name].staff for name in names if name or voices[name].time]
         return sheet
 
     def _select(self, name: str) -> None:
@@ -95,7 +100,9 @@ class _Tune:
         concerned = [self._voice] if self.started else [self._defaults, *self._voices.values()]
         if letter == "T":
             sheet.title = sheet.title or value
-        elif letter == "V" and value:
+        elif letter == "V":
+            if not value:
+                raise InputError("V: names no voice")
             self._select(value.split()[0])
             _set_options(self._voice, value.partition(" ")[2])
         elif letter == "L":

@@ -1,10 +1,11 @@
 """Standard MIDI files, through mido. Times are snapped to a grid, and pitches are spelled."""
 
 import io
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter, deque
 from dataclasses import replace
 from fractions import Fraction
+from statistics import median
 from typing import NamedTuple
 
 import mido
@@ -48,13 +49,19 @@ def read_midi(data: bytes) -> list[Sheet]:
         raise InputError("no pitched notes found")
     grid, exact = _grid({key.onset for key in keys})
     staves = [(name, _snapped(own, grid)) for name, own in staves]
-    flattest = _flattest([key for _, own in staves for key in own], sheet.signatures.get(Fraction(0), 0))
+    starts = sorted({Fraction(0), *sheet.signatures, *sheet.double_bars})
+    sections: dict[int, list[_Key]] = {}
+    for key in (key for _, own in staves for key in own):
+        sections.setdefault(bisect_right(starts, key.onset) - 1, []).append(key)
+    flattest = {n: _flattest(own, sheet.signatures.get(starts[n], 0)) for n, own in sections.items()}
     for name, own in staves:
-        heads = [Head(_spelled(key.midi, flattest), key.onset, key.end - key.onset) for key in own]
+        pitches = (_spelled(key.midi, flattest[bisect_right(starts, key.onset) - 1]) for key in own)
+        heads = [Head(pitch, key.onset, key.end - key.onset) for pitch, key in zip(pitches, own, strict=True)]
         sheet.staves.append(Staff(heads, Voice((), name=name)))
     if sum(bool(staff.label.name) for staff in sheet.staves) > len({s.label.name for s in sheet.staves}):
         for staff in sheet.staves:
             staff.label = replace(staff.label, name="")
+    sheet.double_bars |= {*sheet.metres, *sheet.signatures}  # where another exercise may start
     sheet.remarks.append("MIDI has no spelling, so sharps and flats were chosen to fit the key")
     if not exact:
         sheet.remarks.append(f"its times were rounded to 1/{4 * grid} notes")
@@ -77,12 +84,20 @@ def _staves(track: mido.MidiTrack, ticks: int, sheet: Sheet) -> list[tuple[str, 
             sheet.key_hint = (
                 sheet.key_hint or f"{message.key.removesuffix('m')} {'minor' if minor else 'major'}"
             )
+        elif message.type == "marker":
+            sheet.double_bars.add(time)
         elif message.type == "note_on" and message.velocity:
             held.setdefault((message.channel, message.note), deque()).append(time)
         elif message.type in ("note_on", "note_off") and (
             starts := held.get((message.channel, message.note))
         ):
-            channels.setdefault(message.channel, []).append(_Key(starts.popleft(), time, message.note))
+            # Of two notes at one pitch, one that started with the bar is the likelier to fill it.
+            start = (
+                starts.pop()
+                if not starts[0] % 4 and Fraction(1, 4) < time % 4 < Fraction(7, 2)
+                else starts.popleft()
+            )
+            channels.setdefault(message.channel, []).append(_Key(start, time, message.note))
     for (channel, midi), starts in held.items():
         channels.setdefault(channel, []).extend(_Key(start, Fraction(now, ticks), midi) for start in starts)
     if drums := channels.pop(_DRUMS, None):
@@ -104,11 +119,20 @@ def _on(time: Fraction, grid: int) -> Fraction:
 
 
 def _snapped(keys: list[_Key], grid: int) -> list[_Key]:
+    """Where a whole staff is played detached, its notes get their full lengths."""
     onsets = sorted({_on(key.onset, grid) for key in keys})
+    places = ((key, bisect_left(onsets, key.end - (key.end - key.onset) / 9)) for key in keys)
+    holds = [
+        (key.end - key.onset) / (onsets[n] - key.onset)
+        for key, n in places
+        if n < len(onsets) and onsets[n] > key.onset
+    ]
+    hold = median(holds) if len(holds) > 4 else Fraction(1)
+    stretch = 1 / hold if Fraction(2, 5) < hold < Fraction(9, 10) else 1
     snapped = []
     for key in keys:
         onset = _on(key.onset, grid)
-        length = max(key.end - onset, Fraction(1, 2 * grid))
+        length = max((key.end - onset) * stretch, Fraction(1, 2 * grid))
         near = bisect_left(onsets, onset + length)
         ends = [time for time in onsets[max(0, near - 1) : near + 1] if time > onset]
         ends = [time for time in ends if _SHORTEST_HOLD < length / (time - onset) < Fraction(9, 8)]

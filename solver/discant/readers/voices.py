@@ -1,15 +1,20 @@
 """Telling the voices of one staff apart."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, groupby, pairwise
+from functools import cache
+from itertools import groupby, pairwise, product
 from statistics import fmean
+from typing import NamedTuple
 
 from discant.music.score import Note, Voice
 from discant.readers.sheet import Head
 
 MOST_LINES = 4
+_KEPT = 12
+_QUICK_LINE = 25
 STEADY = 0.6
 """A staff holds so many lines when that many notes sound for this share of its time, and never more."""
 
@@ -27,7 +32,7 @@ def voices_of(heads: list[Head], label: Voice) -> tuple[list[Voice], str]:
         parts = [heads]
     elif steady and (len(layers) != lines or any(max(_thickness(layer)) > 1 for layer in layers)):
         parts, unisons = _by_height(heads, lines)
-        remark = f"holds {lines} voices as chords, taken not to cross"
+        remark = f"holds {lines} voices as chords, parted so as to move and cross least"
         remark += "; a lone note counts as a unison" * unisons
     else:
         parts = sorted(layers, key=_height, reverse=True)
@@ -69,41 +74,82 @@ def _thickness(heads: list[Head]) -> Counter[int]:
     return times
 
 
+class _Reading(NamedTuple):
+    """One way to share out the notes so far."""
+
+    cost: float
+    sounding: tuple[Head | None, ...]
+    latest: tuple[Head | None, ...]
+    quick: tuple[bool, ...]
+    """Whether each line has left the pace of a cantus."""
+    earlier: "_Reading | None" = None
+
+
 def _by_height(heads: list[Head], count: int) -> tuple[list[list[Head]], bool]:
-    """Give new notes to the free lines that lie nearest, in order of height; and say if any is doubled.
+    """The lines that move and cross least, and whether two of them share a note.
 
-    Where long notes show an exercise, a line that would rest under a whole chord joins its neighbour.
+    Only in an exercise, which has long notes, may they share one; there as many lines as can keep to
+    whole notes.
     """
-    lines: list[list[Head]] = [[] for _ in range(count)]
-    chords = [sorted(chord, key=lambda h: h.pitch.height, reverse=True)
-              for _, chord in groupby(heads, lambda head: head.onset)]  # fmt: skip
-    latest = _first_full_chord(chords, count)
-    ends, doubled = [Fraction(0)] * count, False
+    times = sorted({time for head in heads for time in (head.onset, head.onset + head.duration)})
     is_exercise = sum(head.duration for head in heads if head.duration >= 2) >= heads[-1].onset
-    for chord, following in zip(chords, [*(chord[0].onset for chord in chords[1:]), None], strict=True):
-        free = [line for line in range(count) if ends[line] <= chord[0].onset]
-        takers = min(
-            combinations(free, len(chord)),
-            key=lambda some: sum(abs(latest[n] - h.pitch.midi) for n, h in zip(some, chord, strict=True)),
-        )
-        given = dict(zip(takers, chord, strict=True))
-        if (
-            is_exercise
-            and len(free) == count
-            and (following is None or following >= max(h.onset + h.duration for h in chord))
+    starting = {time: list(chord) for time, chord in groupby(heads, lambda head: head.onset)}
+    silence = (None,) * count
+    readings, chord = [_Reading(0, silence, silence, (not is_exercise,) * count)], list[Head]()
+    for time, end in pairwise(times):
+        chord = [head for head in chord if head.onset + head.duration > time] + starting.get(time, [])
+        best: dict[tuple[object, ...], _Reading] = {}
+        for choice, before in product(_choices(len(chord), count, is_exercise), readings):
+            sounding = tuple(chord[index] if index >= 0 else None for index in choice)
+            moves = zip(before.quick, before.sounding, sounding, strict=True)
+            quick = tuple(was or (then is now) != bool(time % 4) for was, then, now in moves)
+            cost = before.cost + _strain(before, sounding, time, end, is_exercise)
+            cost += _QUICK_LINE * (sum(quick) - sum(before.quick))
+            if (key := (choice, quick)) not in best or cost < best[key].cost:
+                latest = tuple(now or then for now, then in zip(sounding, before.latest, strict=True))
+                best[key] = _Reading(cost, sounding, latest, quick, before)
+        readings = sorted(best.values(), key=lambda reading: reading.cost)[:_KEPT]
+
+    slices, reading = [], readings[0]
+    while reading.earlier:
+        slices.append(reading.sounding)
+        reading = reading.earlier
+    lines: list[list[Head]] = [[] for _ in range(count)]
+    for number, line in enumerate(lines):
+        spans = zip((each[number] for each in reversed(slices)), pairwise(times), strict=True)
+        for _, same in groupby(spans, lambda span: id(span[0])):
+            (head, (start, end)), *rest = same
+            if head:
+                line.append(head._replace(onset=start, duration=(rest[-1][1][1] if rest else end) - start))
+    return lines, sum(map(len, lines)) > len(heads)
+
+
+@cache
+def _choices(notes: int, lines: int, may_share: bool) -> list[tuple[int, ...]]:
+    """For each line a note, or -1 for none, so that every note has a line."""
+    every = (c for c in product(range(-1, notes), repeat=lines) if set(c) >= set(range(notes)))
+    return [choice for choice in every if may_share or lines - choice.count(-1) == notes]
+
+
+def _strain(
+    before: _Reading, sounding: tuple[Head | None, ...], time: Fraction, end: Fraction, is_exercise: bool
+) -> float:
+    heard = [head for head in sounding if head]
+    cost = (
+        0.75
+        * float(end - time)
+        * sum(upper.pitch.midi < lower.pitch.midi for upper, lower in pairwise(heard))
+    )
+    cost += len(heard) - len(set(map(id, heard)))
+    for head in heard:
+        if head.onset < time and not any(
+            a is b is head for a, b in zip(before.sounding, sounding, strict=True)
         ):
-            for line in set(free) - set(takers):
-                given[line], doubled = given[min(takers, key=lambda n: abs(n - line))], True
-        for line, head in given.items():
-            lines[line].append(head)
-            latest[line], ends[line] = head.pitch.midi, head.onset + head.duration
-    return lines, doubled
-
-
-def _first_full_chord(chords: list[list[Head]], count: int) -> list[int]:
-    sounding: list[Head] = []
-    for chord in chords:
-        sounding = [head for head in sounding if head.onset + head.duration > chord[0].onset] + chord
-        if len(sounding) == count:
-            break
-    return sorted((head.pitch.midi for head in sounding), reverse=True)
+            return math.inf  # a held note stays in one of its lines
+    for now, then in zip(sounding, before.latest, strict=True):
+        if now and then:
+            cost += 0.3 * abs(now.pitch.midi - then.pitch.midi)
+        elif not now and heard and is_exercise:
+            opening_rest = not then and any(head.onset + head.duration > end for head in heard)
+            cost += 0.5 if opening_rest else 12
+    return cost
