@@ -6,7 +6,7 @@ from itertools import pairwise
 import discant
 
 DIVISIONS = 4
-TYPES = {1: "quarter", 2: "half", 4: "whole", 8: "breve"}
+TYPES = {0.5: "eighth", 3: "half", 1: "quarter", 2: "half", 4: "whole", 8: "breve"}
 # A slip in each: parallel fifths into bar 4, and a suspension that rises.
 FIRST = "A4 A4 B4 A4 B4 C5 C5 B4 D5 C#5 D5; D4 F4 E4 D4 G4 F4 A4 G4 F4 E4 D4"
 FOURTH = "cantus: D4 F4 E4 D4 G4 F4 E4 D4; r/2 D3/2~ D3/2 D4/2~ D4/2 E4/2 F3/2 G3/2~ G3/2 Bb3/2~ Bb3/2 D4/2~ D4/2 C#4/2 D4"

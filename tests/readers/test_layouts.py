@@ -199,3 +199,11 @@ def test_a_cantus_in_half_notes():
         4,
         1,
     )
+
+
+def test_fuxs_solutions_survive_one_staff(fux, tmp_path):
+    for entry, score in fux:
+        lines = lines_of(score)
+        assert lines_of(saved(tmp_path, musicxml([[lines]]))) == lines, entry["figure"]
+        if entry["species"] != [1]:
+            assert lines_of(saved(tmp_path, musicxml([[[lines[0] + lines[1]]]]))) == lines, entry["figure"]

@@ -65,7 +65,10 @@ def _joined(heads: list[Head]) -> list[Head]:
     """Tied heads become one. The later may be respelled, or stand in another layer."""
     joined: list[Head] = []
     waiting: dict[Fraction, list[int]] = {}
-    for head in sorted(heads, key=lambda head: head.onset):
+    open_ties = {(head.onset + head.duration, head.pitch, head.layer) for head in heads if head.tied}
+    for head in sorted(
+        heads, key=lambda h: (h.onset, not h.continues, (h.onset, h.pitch, h.layer) not in open_ties)
+    ):
         pitch, index = head.pitch, len(joined)
         ties = waiting.get(head.onset, ()) if head.duration else ()
         if fitting := [n for n in ties if joined[n].pitch.midi == pitch.midi]:

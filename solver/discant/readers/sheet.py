@@ -26,6 +26,8 @@ class Head(NamedTuple):
     layer: int = 0
     tied: bool = False
     """To the next."""
+    continues: bool = False
+    """The file says that it is tied from the one before."""
 
 
 @dataclass

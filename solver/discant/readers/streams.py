@@ -101,9 +101,10 @@ def _read(music: stream.Stream[Any], start: Fraction, staff: Staff, sheet: Sheet
         elif isinstance(element, note.NotRest) and not isinstance(element, harmony.Harmony):
             for member in element.notes if isinstance(element, chord.ChordBase) else [element]:
                 if isinstance(member, note.Note):
-                    tied = member.tie is not None and member.tie.type in ("start", "continue")
+                    kind = member.tie.type if member.tie else None
+                    ties = kind in ("start", "continue"), kind in ("stop", "continue")
                     staff.heads.append(
-                        Head(_pitch(member), time, Fraction(element.quarterLength), layer, tied)
+                        Head(_pitch(member), time, Fraction(element.quarterLength), layer, *ties)
                     )
                 elif (remark := "unpitched notes were left out") not in sheet.remarks:
                     sheet.remarks.append(remark)
