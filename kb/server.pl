@@ -11,6 +11,7 @@
 :- use_module(rhythms).
 :- use_module(score).
 :- use_module(setting).
+:- use_module(template, [contour_letter/2, know_template/2, template_clause/2]).
 
 /** <module> The requests that the Python package makes, one JSON line each way
 
@@ -58,9 +59,9 @@ emit_rest([Item | Rest]) :- put_char(','), emit(Item), emit_rest(Rest).
                 *          RULE FILES          *
                 *******************************/
 
-answer(forget, _, []) :- forget_rules.
+answer(forget, _, []) :- forget_rules, know_template([], []).
 answer(read, Request, Parents) :- read_rule_file(Request.file, Request.text, Parents).
-answer(link, Request, []) :- link_rule_file(Request.file, Request.parents).
+answer(link, Request, []) :- link_rule_file(Request.file, Request.parents, Request.template).
 answer(use, Request, Declared) :-
     use_rule_file(Request.file),
     findall([Key, Voice, Shown],
@@ -82,6 +83,24 @@ answer(describe, _, Rules) :-
                       annotation(Name, example, example(Kind, Score, Options, at(In, At))), Examples)
             ),
             Rules).
+
+                /*******************************
+                *           TEMPLATES          *
+                *******************************/
+
+answer(contour_letters, _, Letters) :- findall([Letter, Ways], bagof(Way, contour_letter(Letter, Way), Ways), Letters).
+answer(template, Request, [Clauses, Letters]) :-
+    answer(contour_letters, Request, Letters),
+    findall([Line, Shown],
+            ( written(Term, Line, _), template_clause(Term, Facts), term_variables(Facts, Variables),
+              maplist(shown_term(Variables), Facts, Shown)
+            ),
+            Clauses).
+answer(template_rest, _, Texts) :-
+    findall(Text, ( written(Term, _, Text), Term \= text(_), Term \= contour(_) ), Texts).
+answer(know_template, Request, []) :-
+    plain(Request.events, Events), plain(Request.stretches, Stretches), know_template(Events, Stretches).
+answer(natural_mode, Request, Mode) :- atom_string(Final, Request.final), once(signature(Final, Mode, 0)).
 
                 /*******************************
                 *            SCORES            *
@@ -133,6 +152,16 @@ plain(null, _) :- !.
 plain(Text, Atom) :- string(Text), !, atom_string(Atom, Text).
 plain(List, Plain) :- is_list(List), !, maplist(plain, List, Plain).
 plain(Number, Number).
+
+shown_term(Variables, Term, Shown) :-
+    (   var(Term) -> once(( nth1(Number, Variables, Same), Same == Term )), Shown = [word(var), Number]
+    ;   is_list(Term) -> maplist(shown_term(Variables), Term, Items), Shown = [word(list), Items]
+    ;   integer(Term) -> Shown = [word(number), Term]
+    ;   compound(Term)
+    ->  compound_name_arguments(Term, Name, Arguments), maplist(shown_term(Variables), Arguments, Parts),
+        Shown = [word(term), Name, Parts]
+    ;   format(string(Text), "~w", [Term]), Shown = [word(text), Text]
+    ).
 
 cell(Cell, [Kind, Length]) :- ( Cell =.. [Kind, Length], compound(Cell) -> true ; Kind = note, Length = Cell ).
 

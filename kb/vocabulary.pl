@@ -1,6 +1,6 @@
 :- module(vocabulary,
           [ note/1, cantus/1, counterpoint/1, voice/2,
-            onset/2, duration/2, bar/2, beat/2, strong/1, tied/1, first_note/1, last_note/1,
+            onset/2, duration/2, bar/2, position/2, beat/2, strong/1, tied/1, first_note/1, last_note/1,
             lasts/2, on_quarter/2, quarters_left/2,
             sounding/3, lowest/2, outer/1,
             pitch/2, midi/2, pitch_class/2,
@@ -14,6 +14,7 @@
 :- reexport(modes, [mode_name/1, mode_scale/3, signature/3, ficta/4, voice_range/3]).
 :- reexport(rhythms).
 :- reexport(cantus_firmi).
+:- reexport(template, except([know_template/2, template_clause/2])).
 :- use_module(library(lists)).
 :- use_module(score, except([next/2, together/2, sounding/3])).
 :- use_module(modes, [degree_of/4, standing/4]).
@@ -62,6 +63,7 @@ given(N) :- ( var(N) -> note(N) ; true ).
 onset(N, Time) :- given(N), timed(span_onset, N, Time).
 duration(N, Length) :- given(N), timed(span_duration, N, Length).
 bar(N, Bar) :- given(N), timed(span_bar, N, Bar).
+position(N, Position) :- bar(N, Position).
 beat(N, Quarter) :- given(N), timed(span_beat, N, Quarter).
 strong(N) :- given(N), timed(span_strong, N, true).
 tied(N) :- given(N), timed(span_tied, N, true).

@@ -1,9 +1,10 @@
 :- module(rule_sets,
-          [ forget_rules/0, read_rule_file/3, link_rule_file/2, use_rule_file/1,
+          [ forget_rules/0, read_rule_file/3, link_rule_file/3, use_rule_file/1, written/3,
             rule/3, rule/4, proof_goal/5, weighed/5, declaration/2, annotation/3, rule_text/3
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../template', [template_clause/2]).
 :- use_module(directives).
 :- use_module(mistakes).
 :- use_module(reader).
@@ -38,6 +39,13 @@ read_rule_file(File, Text, Parents) :-
     findall([Name, Line], directive_of(Clauses, extends(Name), at(_, Line)), Parents).
 
 use_rule_file(File) :- assertz(in_use(File)).
+
+%!  written(-Term, -Line, -Text)
+%   A clause of the file in use, with the comment above it.
+written(Term, Line, Text) :-
+    in_use(File), read_file(File, Clauses, _),
+    member(clause(Term, _, source(_, Line, _, Own), Comment), Clauses),
+    ( Comment == "" -> Text = Own ; format(string(Text), "~w~n~w", [Comment, Own]) ).
 
 sandbox_of_rules:outer_scope(File) :- in_use(File).
 
@@ -90,10 +98,12 @@ family(at_most, at_most).
                 *            LINKING           *
                 *******************************/
 
-%!  link_rule_file(+File, +Parents)
-%   Parents lists [File, Line]; where two differ, the later one holds.
-link_rule_file(File, Parents) :-
-    read_file(File, Clauses, _),
+%!  link_rule_file(+File, +Parents, +IsTemplate)
+%   Parents lists [File, Line]; where two differ, the later one holds. A template's
+%   events are left out, so that event/2 is the vocabulary's, which knows them all.
+link_rule_file(File, Parents, IsTemplate) :-
+    read_file(File, All, _),
+    ( IsTemplate == true -> exclude(is_event, All, Clauses) ; Clauses = All ),
     forall(member([Parent, _], Parents), inherit_helpers(File, Parent)),
     findall(Name, directive_of(Clauses, drop(Name), _), Dropped),
     forall(member([Parent, Line], Parents), inherit_rules(at(File, Line), Parent, Dropped)),
@@ -103,6 +113,8 @@ link_rule_file(File, Parents) :-
     forall(member(Item, Items), declare(File, Item)),
     forall(member(Item, Items), define(File, Item)),
     forall(directive_of(Clauses, Directive, Place), apply_directive(Directive, File, Place)).
+
+is_event(clause(Term, _, _, _)) :- template_clause(Term, [event(_, _) | _]).
 
 inherit_helpers(File, Parent) :-
     forall(helper(Name, Arity, Parent, Stored), replace(helper(Name, Arity, File, _), Stored)),

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from discant.errors import DiscantError, InputError, LimitReached, PrologMissing, RuleError
     from discant.formats.writing import write_score
     from discant.jobs.candidates import Candidate, why_not
+    from discant.jobs.chanting import Realisation, Realisations, chant, chant_all
     from discant.jobs.checking import Checked, Finding, Report, check, check_all
     from discant.jobs.converting import convert
     from discant.jobs.querying import Answered, query, query_all
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from discant.jobs.rulebook import rules, try_examples
     from discant.jobs.solving import Result, Solution, count, solve
     from discant.jobs.sources import read_score, read_scores
+    from discant.jobs.templating import template
     from discant.jobs.training import Training, train
     from discant.music.pitch import Pitch
     from discant.music.score import Note, PlacedNote, Score, Voice
@@ -25,10 +27,47 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
-    "Answered", "Candidate", "Change", "Checked", "Conflict", "DiscantError", "Finding", "InputError",
-    "LimitReached", "Note", "Pitch", "PlacedNote", "PrologMissing", "Repair", "Report", "Result", "RuleError",
-    "Score", "Solution", "Training", "Voice", "check", "check_all", "convert", "count", "query", "query_all",
-    "read_score", "read_scores", "repair", "rules", "solve", "train", "try_examples", "why_not", "write_page",
+    "Answered",
+    "Candidate",
+    "Change",
+    "Checked",
+    "Conflict",
+    "DiscantError",
+    "Finding",
+    "InputError",
+    "LimitReached",
+    "Note",
+    "Pitch",
+    "PlacedNote",
+    "PrologMissing",
+    "Realisation",
+    "Realisations",
+    "Repair",
+    "Report",
+    "Result",
+    "RuleError",
+    "Score",
+    "Solution",
+    "Training",
+    "Voice",
+    "chant",
+    "chant_all",
+    "check",
+    "check_all",
+    "convert",
+    "count",
+    "query",
+    "query_all",
+    "read_score",
+    "read_scores",
+    "repair",
+    "rules",
+    "solve",
+    "template",
+    "train",
+    "try_examples",
+    "why_not",
+    "write_page",
     "write_score",
 ]  # fmt: skip
 
@@ -37,6 +76,8 @@ _HOMES = {
     "formats.writing": ("write_score",),
     "jobs.checking": ("Checked", "Finding", "Report", "check", "check_all"),
     "jobs.candidates": ("Candidate", "why_not"),
+    "jobs.chanting": ("Realisation", "Realisations", "chant", "chant_all"),
+    "jobs.templating": ("template",),
     "jobs.converting": ("convert",),
     "jobs.repairing": ("Change", "Repair", "repair"),
     "pages.results": ("write_page",),

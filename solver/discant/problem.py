@@ -1,12 +1,12 @@
 """The one kind of problem that every engine solves. It knows no music.
 
 A solution gives each variable a value. Automata and patterns read the values in the order of the
-variables, and ban or price what they read. Costs are whole thousandths of a bit. Of two solutions
-with one cost, the one whose values sort first is the better.
+variables, and ban or price what they read; tables do so for a few variables anywhere. Costs are whole
+thousandths of a bit. Of two solutions with one cost, the one whose values sort first is the better.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -19,6 +19,8 @@ Values = tuple[int, ...]
 
 PER_BIT = 1000
 BANNED = -1
+FORBIDDEN = 2**50
+"""In a table, the cost of what is banned."""
 ALWAYS = MATCH = 0
 """In a pattern, node 0 is both the source that is always live and the target that is a match."""
 VARIABLE, SOURCE, TEST, TARGET, WEIGHT = range(5)
@@ -102,6 +104,44 @@ class Pattern:
         return self.penalty if total > self.limit else 0
 
 
+@dataclass(frozen=True, eq=False, slots=True)
+class Table:
+    """A cost for each combination of some distinct variables' values, with an axis for each."""
+
+    name: str
+    variables: tuple[int, ...]
+    costs: Ints
+
+    def moved(self, distance: int) -> "Table":
+        return Table(self.name, tuple(variable + distance for variable in self.variables), self.costs)
+
+    def renamed(self, names: Sequence[int] | Mapping[int, int]) -> "Table":
+        """Where two variables get one name, only their equal values remain."""
+        variables = [names[variable] for variable in self.variables]
+        distinct = list(dict.fromkeys(variables))
+        if len(distinct) == len(variables):
+            return Table(self.name, tuple(variables), self.costs)
+        axes = [distinct.index(variable) for variable in variables]
+        return Table(self.name, tuple(distinct), np.einsum(self.costs, axes, list(range(len(distinct)))))
+
+
+def shared_variables(count: int, pairs: Iterable[Sequence[int]]) -> list[int]:
+    """Number so many things in order, with one number for both of each pair."""
+    leaders = list(range(count))
+
+    def leader(thing: int) -> int:
+        while leaders[thing] != thing:
+            leaders[thing] = leaders[leaders[thing]]
+            thing = leaders[thing]
+        return thing
+
+    for pair in pairs:
+        first, second = sorted(map(leader, pair))
+        leaders[second] = first
+    numbers: dict[int, int] = {}
+    return [numbers.setdefault(leader(thing), len(numbers)) for thing in range(count)]
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     variables: Sequence[Variable]
@@ -112,6 +152,8 @@ class Problem:
     """Automata that only add costs."""
     gauges: Sequence[Mapping[int, Ints]] = ()
     """Each gives values a rank, by variable, and reads the highest rank in the solution."""
+    tables: Sequence[Table] = ()
+    """Elimination and the walk solve problems of these alone."""
 
     def without_costs(self) -> "Problem":
         return replace(self, patterns=[pattern for pattern in self.patterns if pattern.hard], scorers=())
@@ -135,6 +177,16 @@ class Problem:
     @cached_property
     def _first_tests(self) -> Ints:
         return np.cumsum([0, *(len(variable.tests) for variable in self.variables)])
+
+    def table_costs(self, solutions: Ints) -> dict[str, Ints]:
+        """What the tables of each name charge some solutions, one a row."""
+        totals: dict[str, Ints] = {}
+        columns = np.ascontiguousarray(solutions.T)
+        for table in self.tables:
+            totals[table.name] = (
+                totals.get(table.name, 0) + table.costs[tuple(columns[v] for v in table.variables)]
+            )
+        return totals
 
     def readings(self, values: Values) -> list[int]:
         return [max(ranks.item(values[v]) for v, ranks in gauge.items()) for gauge in self.gauges]

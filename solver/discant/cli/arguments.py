@@ -29,6 +29,10 @@ def parser() -> ArgumentParser:
     check = command("check", "report every broken rule")
     check.add_argument("scores", nargs="+", metavar="SCORE", help=f"{_SCORE}; or a folder")
     _against(check)
+    check.add_argument("--template", metavar="FILE", help="hold a melody against a chant template")
+    check.add_argument(
+        "--model", default="offertories", metavar="FILE|none", help="with --template: the chant model"
+    )
     check.add_argument(
         "-o",
         "--output",
@@ -61,6 +65,7 @@ def parser() -> ArgumentParser:
     query.add_argument("goal", nargs="?", metavar="GOAL", help='a Prolog goal, such as "interval(d4, X, p5)"')
     query.add_argument("--score", nargs="+", action="extend", default=[], help="the scores to ask about")
     query.add_argument("--count", action="store_true", help="print only the number of answers")
+    query.add_argument("--template", metavar="FILE", help="the chant template to ask about")
     query.add_argument("--csv", action="store_true", help="print CSV")
     query.add_argument("-o", "--output", metavar="FILE", help="save the answers as .csv or .json")
     _setting(query)
@@ -70,20 +75,58 @@ def parser() -> ArgumentParser:
     rules.add_argument("--test", action="store_true", help="check the rules' breaks and keeps examples")
     _rules(rules)
 
-    train = command("train", "train a style model")
+    train = command("train", "train a style model, or from chants a chant model")
     train.add_argument("paths", nargs="+", metavar="PATH", help="scores, folders, or music21:palestrina")
     train.add_argument("-o", "--output", metavar="FILE", help="where to save the model (JSON)")
+    train.add_argument("--order", type=int, metavar="K", help="chants: notes of context, 0 to 4 (default 2)")
+    train.add_argument("--backoff", action="store_true", help="chants: back off instead of interpolating")
+    train.add_argument("--no-neumes", action="store_true", help="chants: do not model where neumes start")
+
+    _chant(command("chant", "realise chant templates"))
+    _template(command("template", "make a template from pitched music, or find a template's patterns"))
     return top
 
 
+def _chant(sub: ArgumentParser) -> None:
+    add = sub.add_argument
+    add(
+        "templates",
+        nargs="+",
+        metavar="TEMPLATE",
+        help="a file, a folder, or a shipped template such as responsory",
+    )
+    add("--method", default="exact", metavar="exact|walk", help="exact samples (default), or random walks")
+    add("--sample", type=int, metavar="N", help="how many to draw (default 5; 1000 walks)")
+    add("--top", type=int, metavar="N", help="keep the N best (default all; 5 walks)")
+    add("--seed", type=int, default=0, metavar="N")
+    add("--model", default="offertories", metavar="FILE|none", help="the chant model (default offertories)")
+    add("--rules", metavar="NAME|FILE", help="rules to add to the template's own")
+    add("--together", action="store_true", help="the templates share patterns of one name")
+    add("--discover", action="store_true", help="add the patterns that the contours show")
+    add("--every-repeat", action="store_true", help="count a pattern's probability at each occurrence")
+    add("--drift", action="store_true", help="let melodies lie as high as the model takes them")
+    add("-o", "--output", metavar="FILE|DIR/", help=f".gabc, .volpiano, {_FORMATS}; or a folder of gabc")
+    _time_limit(sub)
+
+
+def _template(sub: ArgumentParser) -> None:
+    add = sub.add_argument
+    add("score", metavar="SCORE", help="a pitched chant; or a template (.pl) whose patterns are to be found")
+    add("--kind", default="contour", metavar="contour")
+    add("--shortest", type=int, default=20, metavar="N", help="the fewest notes of a pattern (default 20)")
+    add("--fixed", type=int, default=2, metavar="N", help="pitches to keep, from first to last (default 2)")
+    add("--open", default="neumes", metavar="neumes|syllables|none", help="where the contour is unknown")
+    add("-o", "--output", metavar="FILE", help="where to save it (.pl)")
+
+
 def setting_options(options: Namespace) -> "SettingOptions":
-    return cast("SettingOptions", {name: getattr(options, name) for name in _SETTING})
+    return cast(
+        "SettingOptions", {name: value for name in _SETTING if (value := getattr(options, name)) is not None}
+    )
 
 
 def _rules(sub: ArgumentParser) -> None:
-    sub.add_argument(
-        "--rules", default="fux", metavar="NAME|FILE", help="fux (default), palestrina, none or a file"
-    )
+    sub.add_argument("--rules", metavar="NAME|FILE", help="fux (default), palestrina, none or a file")
 
 
 def _setting(sub: ArgumentParser) -> None:

@@ -21,6 +21,8 @@ def run_check(options: Namespace) -> int:
             check_all(
                 *options.scores,
                 against=options.against,
+                template=options.template,
+                model=options.model,
                 processes=all_cores(),
                 progress=progress,
                 **setting_options(options),
@@ -37,20 +39,22 @@ def run_check(options: Namespace) -> int:
         _summarise(files)
     if output:
         with progress_line() as progress:
-            save_marking(files, output, [options.against, options.rules], progress)
+            save_marking(files, output, [options.against, options.template, options.rules], progress)
     return max(int(bool(each.report.errors)) if each.report else 2 for each in files)
 
 
 def _show(name: str, report: Report, first: bool) -> None:
-    say(f"{'' if first else chr(10)}{name}: {report.setting}")
+    bits = "" if report.bits_per_note is None else f"{report.bits_per_note:.2f} bits a note"
+    say(f"{'' if first else chr(10)}{name}: {bits or report.setting}")
     for remark in report.score.remarks:
         say(f"  note: {remark}")
+    unit = "position" if report.score.underlay else "bar"
     for finding in report.findings:
         by_voice = groupby(
             sorted(finding.notes, key=lambda note: (note.voice, note.onset)), lambda note: note.voice
         )
         notes = "; ".join(f"voice {voice}: {' '.join(str(n.pitch) for n in own)}" for voice, own in by_voice)
-        say(f"  {bar_list(finding.bars)}: {finding.severity}: {finding.message}")
+        say(f"  {bar_list(finding.bars, unit)}: {finding.severity}: {finding.message}")
         say(f"      {finding.rule}{f' ({notes})' if notes else ''}")
     say(report.tally)
 

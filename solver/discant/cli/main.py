@@ -11,7 +11,7 @@ from discant.cli.terminal import complain
 from discant.errors import DiscantError
 from discant.prolog.worker import prolog
 
-_MODULES = {"count": "solve", "repair": "solve"}
+_MODULES = {"count": "solve", "repair": "solve", "template": "chant"}
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-from discant.cli.outputs import Output
+from discant.cli.outputs import Output, unique_names
 from discant.clock import Progress
 from discant.errors import InputError
 from discant.formats.files import write_whole
@@ -14,7 +14,7 @@ from discant.formats.json_forms import Json, placed_json
 from discant.formats.tables import Row, to_csv
 from discant.formats.writing import write_score
 from discant.jobs.batches import all_cores, each_of
-from discant.jobs.checking import Checked, Finding, rules_of
+from discant.jobs.checking import Checked, Finding
 from discant.jobs.converting import refuse_overwriting
 
 KINDS = (".html", ".csv", ".json", ".svg", ".png", ".musicxml", ".xml", ".mxl", "/")
@@ -29,15 +29,19 @@ def _file_json(each: Checked) -> Json:
     entry: Json = {"file": each.file} | ({"exercise": each.exercise} if each.exercise else {})
     if not (report := each.report):
         return entry | {"error": each.error}
-    return entry | {
-        "findings": [_finding_json(finding) for finding in report.findings],
-        "gains": [_finding_json(finding) for finding in report.gains],
-        "cost": report.cost,
-        "key": report.setting.key,
-        "species": report.setting.species,
-        "cantus_voice": report.setting.cantus_voice,
-        "assumed": report.score.remarks,
-    }
+    return (
+        entry
+        | {
+            "findings": [_finding_json(finding) for finding in report.findings],
+            "gains": [_finding_json(finding) for finding in report.gains],
+            "cost": report.cost,
+            "key": report.setting.key,
+            "species": report.setting.species,
+            "cantus_voice": report.setting.cantus_voice,
+            "assumed": report.score.remarks,
+        }
+        | ({} if report.bits_per_note is None else {"bits_per_note": report.bits_per_note})
+    )
 
 
 def _finding_json(finding: Finding) -> Json:
@@ -54,10 +58,7 @@ def gradebook(files: Sequence[Checked]) -> bytes:
     """With a byte order mark, without which Excel garbles accents."""
     reports = [each.report for each in files if each.report]
     names = [
-        name
-        for r in reports[:1]
-        for name, rule in rules_of(r.rules).items()
-        if not rule.effect.startswith("gains")
+        name for r in reports[:1] for name, rule in r.rules.items() if not rule.effect.startswith("gains")
     ]
     names = list(
         dict.fromkeys([*names, *(finding.rule for report in reports for finding in report.findings)])
@@ -104,27 +105,12 @@ def _save_folder(files: list[Checked], folder: Path, inputs: list[object], progr
     from discant.pages.page import render
     from discant.pages.results import index_page
 
-    names = _page_names([each.file for each in files])
+    names = unique_names([each.file for each in files], ".html", INDEX)
     refuse_overwriting([folder / name for name in (INDEX, GRADEBOOK, *names.values())], inputs)
     write_whole(folder / GRADEBOOK, gradebook(files))
     write_whole(folder / INDEX, render(index_page(files, names)).encode(errors="replace"))
     pages = [(list(own), folder / names[file]) for file, own in groupby(files, lambda each: each.file)]
     list(each_of(_save_page, pages, all_cores(), progress))
-
-
-def _page_names(files: list[str]) -> dict[str, str]:
-    """Each file's own name where that is free, whatever its letter case."""
-    names, taken = {}, {INDEX}
-    for file in dict.fromkeys(files):
-        path = Path(file)
-        choices = (
-            path.stem,
-            f"{path.parent.name}-{path.name}".lstrip("-"),
-            f"{path.stem}-{len(taken)}-{len(files)}",
-        )
-        names[file] = next(name for stem in choices if (name := f"{stem[:200]}.html").lower() not in taken)
-        taken.add(names[file].lower())
-    return names
 
 
 def _save_page(job: tuple[list[Checked], Path]) -> None:

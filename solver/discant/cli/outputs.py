@@ -25,3 +25,18 @@ def output_of(text: str | None, kinds: Iterable[str]) -> Output | None:
         choices = ", ".join("a folder (DIR/)" if each == "/" else each for each in kinds)
         raise InputError(f"cannot write {text}: it must be one of {choices}")
     return Output(path, kind)
+
+
+def unique_names(files: list[str], extension: str, *reserved: str) -> dict[str, str]:
+    """For each file, a name in one folder: its own where that is free, whatever its letter case."""
+    names, taken = {}, set(reserved)
+    for file in dict.fromkeys(files):
+        path = Path(file)
+        choices = (
+            path.stem,
+            f"{path.parent.name}-{path.name}".lstrip("-"),
+            f"{path.stem}-{len(taken)}-{len(files)}",
+        )
+        names[file] = next(name for stem in choices if (name := stem[:200] + extension).lower() not in taken)
+        taken.add(names[file].lower())
+    return names

@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from discant.cli.answers import answer_table, answers_json, bindings
@@ -19,6 +20,7 @@ from discant.formats.wording import plural
 from discant.jobs.batches import all_cores
 from discant.jobs.converting import refuse_overwriting
 from discant.jobs.querying import Answered, query, query_all
+from discant.jobs.sources import ScoreSource, expand, name_of
 
 
 def run_query(options: Namespace) -> int:
@@ -74,8 +76,12 @@ def _history(wanted: bool) -> Iterator[None]:
 
 
 def _asked(goal: str, options: Namespace) -> list[Answered]:
-    if not options.score:
-        return [Answered("", query(goal, **setting_options(options)))]
+    if options.template or not options.score:
+        sources: list[ScoreSource | None] = [
+            source for given in options.score for source in expand(given)
+        ] or [None]
+        ask = partial(query, goal, template=options.template, **setting_options(options))
+        return [Answered("" if source is None else name_of(source), ask(source)) for source in sources]
     with progress_line() as progress:
         return list(
             query_all(

@@ -13,8 +13,8 @@ from discant.prolog.rule_files import Example, Rule
 
 def run_rules(options: Namespace) -> int:
     if options.test:
-        return _test(try_examples(options.name, rules=options.rules), options.json)
-    found = rules(options.name, rules=options.rules)
+        return _test(try_examples(options.name, rules=options.rules or "fux"), options.json)
+    found = rules(options.name, rules=options.rules or "fux")
     if options.json:
         say_json({"rules": [asdict(rule) for rule in found]})
     elif [rule.name for rule in found] == [options.name]:

@@ -21,9 +21,16 @@ class Appearance:
     intervals: bool = False
     blanks: bool = False
     """Leave unknown notes blank, to be written in by hand."""
+    bits: Sequence[float] = ()
+    """The information content of each note of a chant."""
 
 
 PLAIN = Appearance()
+
+
+def printable(text: str) -> str:
+    """XML cannot hold control characters."""
+    return "".join(letter for letter in " ".join(text.split()) if letter.isprintable())
 
 
 def note_id(voice: int, onset: Fraction, pitch: Pitch) -> str:

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import verovio
 
 from discant.errors import InputError
-from discant.formats.appearance import Appearance
-from discant.formats.streams import to_musicxml
+from discant.formats.appearance import Appearance, printable
+from discant.formats.writing import to_musicxml
 from discant.music.score import Score
 
 WIDE, NARROW = 2100, 950
@@ -34,6 +34,10 @@ def engrave(musicxml: bytes, width: int = WIDE, seed: int = 1, roomy: bool = Fal
         "spacingStaff": 14 if roomy else 12, "breaksNoWidow": True,
         "minLastJustification": 0.3 if roomy else 0.7, "svgViewBox": True, "svgFormatRaw": True,
     })  # fmt: skip
+    if b"senza-misura" in musicxml:
+        toolkit.setOptions(
+            {"spacingLinear": 0.12, "lyricSize": 3.4, "measureMinWidth": 2, "lyricTopMinMargin": 3.5}
+        )
     if not toolkit.loadData(musicxml.decode()):
         raise InputError("the score could not be engraved")
     if width == WIDE and toolkit.getPageCount() == 1 and toolkit.renderToSVG(1).count('class="system"') == 2:
@@ -56,7 +60,7 @@ def to_svg(score: Score, appearance: Appearance) -> bytes:
     """One picture: the title, and the pages one below the other."""
     roomy = any(voice.unknowns for voice in score.voices)
     width, top = WIDE * _SCALE // 100, 44 if score.title else 0
-    title = "".join(letter for letter in score.title if letter.isprintable())
+    title = printable(score.title)
     font = f'font-size="22" text-anchor="middle" font-family="{_FONTS}"'
     parts = [f'<text x="{width // 2}" y="30" {font}>{escape(title)}</text>']
     for page in engrave(to_musicxml(score, appearance), roomy=roomy):

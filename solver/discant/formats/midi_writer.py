@@ -16,6 +16,8 @@ _MAJOR_KEYS = "Cb Gb Db Ab Eb Bb F C G D A E B F# C#"
 
 def quarters_a_minute(score: Score) -> int:
     """Scores keep no tempo. One that is written in long notes goes faster."""
+    if score.underlay:
+        return 144
     onsets = {note.onset for voice in score.voices for note in voice.notes}
     long = any(v.notes and sum(n.duration for n in v.notes) >= 2 * len(v.notes) for v in score.voices)
     return 200 if 3 * len(onsets) <= score.length else 152 if long else 100

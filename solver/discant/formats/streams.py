@@ -27,7 +27,7 @@ from music21 import (
 from music21.musicxml.m21ToXml import ScoreExporter
 
 from discant.errors import InputError
-from discant.formats.appearance import PLAIN, Appearance, fitting_clef, note_id, vertical_intervals
+from discant.formats.appearance import PLAIN, Appearance, fitting_clef, note_id, printable, vertical_intervals
 from discant.formats.text_writer import voice_label
 from discant.music.pitch import LETTERS, Pitch
 from discant.music.score import Note, Score, Voice
@@ -50,7 +50,7 @@ _PROLOGUE = """<?xml version="1.0" encoding="UTF-8"?>
 _Chord = list[Note]
 
 
-def to_musicxml(score: Score, appearance: Appearance = PLAIN) -> bytes:
+def to_measured_musicxml(score: Score, appearance: Appearance) -> bytes:
     try:
         with warnings.catch_warnings(action="ignore"):
             root = ScoreExporter(to_stream(score, appearance), makeNotation=False).parse()
@@ -72,9 +72,9 @@ def _is_filler(element: ElementTree.Element, score: Score) -> bool:
 def to_stream(score: Score, appearance: Appearance = PLAIN) -> stream.Score:
     """The score with bars, ties, clefs and a key signature, ready to engrave. Unknown notes are rests."""
     music = stream.Score()
-    music.metadata = metadata.Metadata(title=_printable(score.title) or None)
+    music.metadata = metadata.Metadata(title=printable(score.title) or None)
     if score.key:
-        music.metadata.addCustom(KEY_FIELD, _printable(score.key))
+        music.metadata.addCustom(KEY_FIELD, printable(score.key))
     staves: list[list[int]] = []
     for number, voice in enumerate(score.voices, 1):
         if voice.shares_staff and staves:
@@ -92,11 +92,6 @@ def to_stream(score: Score, appearance: Appearance = PLAIN) -> stream.Score:
     return music
 
 
-def _printable(text: str) -> str:
-    """XML cannot hold control characters."""
-    return "".join(letter for letter in " ".join(text.split()) if letter.isprintable())
-
-
 class _StaffWriter:
     def __init__(
         self, score: Score, appearance: Appearance, figures: Mapping[tuple[int, Fraction], int]
@@ -108,7 +103,7 @@ class _StaffWriter:
         score, voices = self._score, [self._score.voices[number - 1] for number in numbers]
         part, singer = stream.Part(id=f"P{index}"), instrument.Vocalist()
         singer.partId, singer.instrumentId, singer.instrumentAbbreviation = f"P{index}", f"P{index}-I1", None
-        part.partName = singer.partName = _printable(voices[0].name) or " "
+        part.partName = singer.partName = printable(voices[0].name) or " "
         part.insert(0, singer)
         measures = {number: self._measure(number) for number in score.bar_numbers}
         first = measures[score.first_bar]

@@ -11,10 +11,10 @@ def sentence(text: str) -> str:
     return f"{text[:1].upper()}{text[1:]}."
 
 
-def bar_list(bars: Sequence[int]) -> str:
+def bar_list(bars: Sequence[int], noun: str = "bar") -> str:
     """`bar 3`, `bars 3-5, 8`."""
     every = set(bars)
     starts = [bar for bar in bars if bar - 1 not in every]
     ends = [bar for bar in bars if bar + 1 not in every]
     runs = ", ".join(str(a) if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True))
-    return f"bar{'s' * (len(bars) > 1)} {runs}" if bars else "the whole piece"
+    return f"{noun}{'s' * (len(bars) > 1)} {runs}" if bars else "the whole piece"

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from discant.errors import InputError
 from discant.formats.appearance import PLAIN, Appearance
+from discant.formats.chant_writers import to_chant_musicxml, to_gabc, to_volpiano
 from discant.formats.files import write_whole
 from discant.formats.json_forms import voices_json
 from discant.formats.text_writer import score_text
@@ -21,9 +22,15 @@ from discant.music.score import Score
 Writer = Callable[[Score, Appearance], bytes]
 
 
-def _musicxml(score: Score, appearance: Appearance) -> bytes:
-    from discant.formats.streams import to_musicxml
+def to_musicxml(score: Score, appearance: Appearance) -> bytes:
+    if score.underlay:
+        return to_chant_musicxml(score, appearance)
+    from discant.formats.streams import to_measured_musicxml
 
+    return to_measured_musicxml(score, appearance)
+
+
+def _musicxml(score: Score, appearance: Appearance) -> bytes:
     return to_musicxml(score, replace(appearance, intervals=False))
 
 
@@ -70,6 +77,8 @@ WRITERS: dict[str, Writer] = {
     ".midi": _midi,
     ".txt": lambda score, _: score_text(score).encode(),
     ".json": lambda score, _: json.dumps({"voices": voices_json(score)}).encode(),
+    ".gabc": to_gabc,
+    ".volpiano": to_volpiano,
     ".svg": _svg,
     ".png": _png,
     ".html": _html,

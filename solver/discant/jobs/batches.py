@@ -19,15 +19,20 @@ def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def each_of(job: Callable[[Item], Outcome], items: Sequence[Item], processes: int = 1,
-            progress: Progress | None = None) -> Iterator[Outcome]:  # fmt: skip
+def each_of(
+    job: Callable[[Item], Outcome],
+    items: Sequence[Item],
+    processes: int = 1,
+    progress: Progress | None = None,
+    worth_a_process: int = WORTH_A_PROCESS,
+) -> Iterator[Outcome]:
     """The outcomes in order. With several processes, the job and the items must pickle."""
-    processes = min(processes, len(items) // WORTH_A_PROCESS)
+    processes = min(processes, len(items) // worth_a_process)
     if processes < 2 or "-" in items:
         yield from _counted(map(job, items), len(items), progress)
         return
     with multiprocessing.get_context("spawn").Pool(processes, _become_helper) as pool:
-        yield from _counted(pool.imap(job, items, chunksize=2), len(items), progress)
+        yield from _counted(pool.imap(job, items, chunksize=1), len(items), progress)
 
 
 def _counted(outcomes: Iterator[Outcome], total: int, progress: Progress | None) -> Iterator[Outcome]:

@@ -1,11 +1,11 @@
 """`check`: every broken rule of a finished score."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
-from typing import Literal, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack
 
 from discant.clock import Progress
 from discant.errors import InputError
@@ -20,6 +20,10 @@ from discant.music.setting import Setting
 from discant.prolog.rule_files import Rule, RuleSet, RuleSource, load_rules
 from discant.prolog.scores import patience_for
 from discant.prolog.worker import Worker, prolog
+
+if TYPE_CHECKING:
+    from discant.plainsong.loading import TemplateSource
+    from discant.style.chant_model import ChantModelSource
 
 Severity = Literal["error", "warning", "gain"]
 
@@ -45,7 +49,9 @@ class Report:
     findings: tuple[Finding, ...]
     """Errors and warnings, in score order."""
     gains: tuple[Finding, ...]
-    rules: RuleSource
+    rules: Mapping[str, Rule] = field(repr=False, compare=False)
+    bits_per_note: float | None = None
+    """Of a chant that was checked against a template."""
 
     @property
     def errors(self) -> list[Finding]:
@@ -63,6 +69,9 @@ class Report:
     @property
     def tally(self) -> str:
         return f"{plural(len(self.errors), 'error')}, {plural(len(self.warnings), 'warning')}"
+
+    def with_findings(self, more: Iterable[Finding]) -> "Report":
+        return replace(self, findings=tuple(sorted((*more, *self.findings), key=_place)))
 
     def _repr_html_(self) -> str:
         from discant.pages import page, results
@@ -86,28 +95,41 @@ class Checked:
 
 
 def check(
-    score: ScoreSource, *, against: "ScoreSource | None" = None, **options: Unpack[SettingOptions]
+    score: ScoreSource,
+    *,
+    against: "ScoreSource | None" = None,
+    template: "TemplateSource | None" = None,
+    model: "ChantModelSource" = "offertories",
+    **options: Unpack[SettingOptions],
 ) -> Report:
-    """Run every rule on one finished score. An assignment gives the setting, and its notes must be kept."""
+    """Run every rule on one finished score.
+
+    An assignment gives the setting, and its notes must be kept. A melody held against a chant template
+    has only the template's rules, unless `rules` names more, and gets its bits per note under the `model`.
+    """
     given = Options(**options)
     with prolog() as worker:
-        rules = load_rules(worker, given.rules)
-        assignment = None if against is None else Assignment.read(worker, against, given, rules)
-        return _report(worker, given.read(score, rules), name_of(score), assignment, given, rules)
+        judge, rules = _Judging(given, against, template, model, "rules" in options).prepared(worker)
+        return judge(given.read(score, rules), name_of(score))
 
 
 def check_all(
     *scores: ScoreSource,
     against: "ScoreSource | None" = None,
+    template: "TemplateSource | None" = None,
+    model: "ChantModelSource" = "offertories",
     processes: int = 1,
     progress: Progress | None = None,
     **options: Unpack[SettingOptions],
 ) -> Iterator[Checked]:
     """Check each exercise of some files and folders. One that cannot be read does not stop the rest."""
-    given, sources, sheet = Options(**options), list[ScoreSource](), file_of(against)
+    judging, sources, sheet = (
+        _Judging(Options(**options), against, template, model, "rules" in options),
+        list[ScoreSource](),
+        file_of(against),
+    )
     with prolog() as worker:
-        rules = load_rules(worker, given.rules)
-        assignment = None if against is None else Assignment.read(worker, against, given, rules)
+        judging.prepared(worker)
     for score in scores:
         try:
             found = list(expand(score))
@@ -117,24 +139,48 @@ def check_all(
         sources += [
             each for each in found if not (sheet and (path := file_of(each)) and path.samefile(sheet))
         ] or found
-    for outcomes in each_of(partial(_check_file, assignment, given), sources, processes, progress):
+    for outcomes in each_of(partial(_check_file, judging), sources, processes, progress):
         yield from outcomes
 
 
-def _check_file(assignment: Assignment | None, options: Options, source: ScoreSource) -> list[Checked]:
+@dataclass
+class _Judging:
+    """What scores are held against."""
+
+    options: Options
+    against: "ScoreSource | None"
+    template: "TemplateSource | None"
+    model: "ChantModelSource"
+    names_rules: bool
+    assignment: Assignment | None = None
+
+    def prepared(self, worker: Worker) -> tuple[Callable[[Score, str], Report], RuleSet]:
+        if self.template is not None:
+            from discant.jobs.fitting import judge_of
+
+            if self.against is not None:
+                raise InputError("check against an assignment or a template, not both")
+            return judge_of(
+                worker, self.template, self.options.rules if self.names_rules else None, self.model
+            )
+        rules = load_rules(worker, self.options.rules)
+        if self.against is not None and not self.assignment:
+            self.assignment = Assignment.read(worker, self.against, self.options, rules)
+        return lambda score, name: _report(worker, score, name, self.assignment, self.options, rules), rules
+
+
+def _check_file(judging: _Judging, source: ScoreSource) -> list[Checked]:
     name, outcomes = name_of(source), []
     with prolog() as worker:
-        rules = load_rules(worker, options.rules)
+        judge, rules = judging.prepared(worker)
         try:
-            scores = options.read_all(source, rules)
+            scores = judging.options.read_all(source, rules)
         except InputError as error:
             return [Checked(name, None, error=str(error))]
         for number, score in enumerate(scores, 1):
             outcome = Checked(name, None, number if scores[1:] else None)
             try:
-                outcomes.append(
-                    replace(outcome, report=_report(worker, score, outcome.label, assignment, options, rules))
-                )
+                outcomes.append(replace(outcome, report=judge(score, outcome.label)))
             except InputError as error:
                 outcomes.append(replace(outcome, error=str(error)))
     return outcomes
@@ -152,7 +198,7 @@ def _report(worker: Worker, score: Score, name: str, assignment: Assignment | No
         raise InputError(f"{name}: {error}") from None
     differences = assignment.differences(score) if assignment else ()
     altered = (Finding(rule, "error", message, tuple(notes), 0) for rule, message, notes in differences)
-    return replace(report, findings=tuple(sorted((*altered, *report.findings), key=_place)))
+    return report.with_findings(altered)
 
 
 def rules_of(source: RuleSource) -> dict[str, Rule]:
@@ -181,7 +227,7 @@ def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet)
     found.sort(key=_place)
     gains = tuple(finding for finding in found if finding.severity == "gain")
     faults = tuple(finding for finding in found if finding.severity != "gain")
-    return Report(score, setting, faults, gains, rules.source)
+    return Report(score, setting, faults, gains, rules.rules)
 
 
 def _place(finding: Finding) -> tuple[Fraction, str, str]:

@@ -4,19 +4,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 from discant.clock import Progress
 from discant.errors import InputError
 from discant.jobs.batches import each_of
 from discant.jobs.checking import require_finished
 from discant.jobs.settings import Options, SettingOptions, settle, settle_alone
-from discant.jobs.sources import ScoreSource, expand, name_of
+from discant.jobs.sources import ScoreSource, expand, name_of, read_score
 from discant.music.exercises import without_empty_staves
 from discant.music.score import PlacedNote, Score
-from discant.prolog.rule_files import RuleSet, load_rules
+from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
 from discant.prolog.scores import patience_for
 from discant.prolog.worker import PATIENCE, Worker, prolog
+
+if TYPE_CHECKING:
+    from discant.plainsong.loading import TemplateSource
 
 Value: TypeAlias = "str | int | float | Fraction | PlacedNote | list[Value]"
 Answer = dict[str, Value]
@@ -33,10 +36,18 @@ class Answered:
     error: str = ""
 
 
-def query(goal: str, score: "ScoreSource | None" = None, **options: Unpack[SettingOptions]) -> list[Answer]:
+def query(
+    goal: str,
+    score: "ScoreSource | None" = None,
+    *,
+    template: "TemplateSource | None" = None,
+    **options: Unpack[SettingOptions],
+) -> list[Answer]:
     """Each distinct answer to a Prolog goal, as its variables' values. A true goal with none gives `[{}]`."""
     given = Options(**options)
     with prolog() as worker:
+        if template is not None:
+            return _on_template(worker, goal, template, score, options.get("rules"))
         rules = load_rules(worker, given.rules)
         if score is None:
             settle_alone(worker, given)
@@ -44,8 +55,28 @@ def query(goal: str, score: "ScoreSource | None" = None, **options: Unpack[Setti
         return _on_score(worker, goal, given.read(score, rules), name_of(score), given, rules)
 
 
-def query_all(goal: str, *scores: ScoreSource, processes: int = 1, progress: Progress | None = None,
-              **options: Unpack[SettingOptions]) -> Iterator[Answered]:  # fmt: skip
+def _on_template(
+    worker: Worker, goal: str, source: "TemplateSource", score: "ScoreSource | None", under: RuleSource | None
+) -> list[Answer]:
+    from discant.jobs.fitting import settled_chant
+    from discant.plainsong.loading import load_template, tell_template
+
+    template, _ = load_template(worker, source, under)
+    tell_template(worker, template)
+    if score is None:
+        settle_alone(worker, Options())
+        return _answers(worker, goal, [], PATIENCE)
+    chant, _ = settled_chant(worker, read_score(score), template)
+    return _answers(worker, goal, chant.placed_notes(), patience_for(chant))
+
+
+def query_all(
+    goal: str,
+    *scores: ScoreSource,
+    processes: int = 1,
+    progress: Progress | None = None,
+    **options: Unpack[SettingOptions],
+) -> Iterator[Answered]:
     """Ask about each score of some files, folders or `music21:` composers.
 
     Of several, parsed ones are cached.

@@ -24,7 +24,19 @@ ScoreSource: TypeAlias = "str | os.PathLike[str] | Score | Stream[Any]"
 """Notes typed in place, a file, `-`, a cantus of the knowledge base, a `music21:` name, or a score object."""
 
 CORPUS = "music21:"
-NOTATION = (".musicxml", ".xml", ".mxl", ".mei", ".mid", ".midi", ".krn", ".kern", ".abc")
+NOTATION = (
+    ".musicxml",
+    ".xml",
+    ".mxl",
+    ".mei",
+    ".mid",
+    ".midi",
+    ".krn",
+    ".kern",
+    ".abc",
+    ".gabc",
+    ".volpiano",
+)
 UNREADABLE = (".mscz", ".mscx", ".sib", ".mus", ".musx", ".dorico", ".cap", ".capx", ".ly", ".pdf")
 """Scores that students hand in, and that must be exported first."""
 
@@ -44,14 +56,14 @@ def file_of(source: object) -> Path | None:
     return Path(name) if exists(name) else None
 
 
-def expand(source: ScoreSource) -> Iterator[ScoreSource]:
-    """The scores of a folder or a composer, or else the source itself."""
+def expand(source: ScoreSource, also: tuple[str, ...] = ()) -> Iterator[ScoreSource]:
+    """The scores of a folder or a composer, or else the source itself. `also` lists further extensions."""
     if isinstance(source, str) and source.startswith(CORPUS):
         paths = _corpus_paths(_picked(source)[0])
         names = [CORPUS + path.relative_to(_corpus()).as_posix() for path in paths]
         yield from names if len(names) > 1 else [source]
     elif (folder := file_of(source)) and folder.is_dir():
-        kinds = (".txt", *NOTATION, *UNREADABLE)
+        kinds = (".txt", *also, *NOTATION, *UNREADABLE)
         paths = [p for p in sorted(folder.rglob("*")) if p.suffix.lower() in kinds and not p.is_dir()]
         paths = [p for p in paths if not any(part.startswith(".") for part in p.relative_to(folder).parts)]
         readable = {path.with_suffix("") for path in paths if path.suffix.lower() not in UNREADABLE}
@@ -123,11 +135,15 @@ def _read_named(
                 f"{text} names {len(others) + 1} pieces; name one, such as {CORPUS}bach/bwv180.7"
             )
     extension = path.suffix.lower()
-    if extension in NOTATION:
+    if extension in (*NOTATION, ".csv"):
         from discant.readers import cache, notation
 
-        read = cache.read_cached if cached else notation.read_notation
-        return read(read_bytes(path, notation.READERS[extension][1]), extension, text)
+        read = (
+            cache.read_cached
+            if cached and extension not in notation.CHANT_READERS
+            else notation.read_notation
+        )
+        return read(read_bytes(path, notation.MOST_BYTES[extension]), extension, text)
     if exists(text) and path.is_dir():
         raise InputError(
             f"{text} is a folder; name one score (in Python, check_all and query_all take folders)"
@@ -135,10 +151,18 @@ def _read_named(
     if extension in UNREADABLE:
         raise InputError(f"{text}: {extension} files cannot be read; export the score as MusicXML")
     if exists(text) or not may_be_typed or re.search(r"\.[A-Za-z]{3,8}$", text):
-        return [parse_score(read_text(path), text, metre, default_metre)]
-    if re.fullmatch(r"[\w-]{4,}", text) and not looks_like_notes(text):
+        return _read_plain(read_text(path), text, metre, default_metre)
+    if re.fullmatch(r"(?![12]-)[\w-]{4,}", text) and not looks_like_notes(text):
         return [_cantus(text, metre or default_metre)]
-    return [parse_score(text, "score", metre, default_metre)]
+    return _read_plain(text, "score", metre, default_metre)
+
+
+def _read_plain(text: str, name: str, metre: Metre | None, default_metre: Metre) -> list[Score]:
+    if re.search(r"^\s*[12]-{2,}\S", text, re.MULTILINE):
+        from discant.readers.notation import read_notation
+
+        return read_notation(text.encode(errors="replace"), ".volpiano", name)
+    return [parse_score(text, name, metre, default_metre)]
 
 
 def _read_piped(metre: Metre | None, default_metre: Metre) -> list[Score]:

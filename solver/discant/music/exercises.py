@@ -12,6 +12,8 @@ _SHORTEST_CANTUS = 7
 
 def exercises(score: Score) -> list[Score]:
     """Double bars, or empty bars, part exercises when each part has a cantus of its own."""
+    if score.underlay:
+        return [score]
     busy = {bar for first, last in _busy_bars(score) for bar in range(first, last + 1)}
     held = {bar for first, last in _busy_bars(score) for bar in range(first + 1, last + 1)}
     cuts = {score.bar_at(time) for time in score.double_bars} - held

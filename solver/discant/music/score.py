@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from discant.errors import InputError
 from discant.music.pitch import Pitch
+from discant.music.underlay import Underlay
 
 MOST_VOICES = 32
 MOST_NOTES = 50_000
@@ -111,6 +112,8 @@ class Score:
     """From a notation file, where an empty bar may be one that is still to be written."""
     spelled: bool = True
     """False when the file only gave key numbers, and the spelling is ours."""
+    underlay: Underlay | None = None
+    """The neumes and text of a chant."""
     remarks: tuple[str, ...] = field(default=(), compare=False)
     """What was assumed in reading it."""
 

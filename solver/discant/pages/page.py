@@ -1,7 +1,7 @@
 """One offline HTML file with engraved scores, marks on their notes, and playback."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import count
@@ -13,7 +13,7 @@ from markupsafe import Markup
 from discant.formats.appearance import COLOURS, Appearance, note_id
 from discant.formats.engraving import NARROW, WIDE, engrave
 from discant.formats.midi_writer import quarters_a_minute
-from discant.formats.streams import to_musicxml
+from discant.formats.writing import to_musicxml
 from discant.music.pitch import Pitch
 from discant.music.score import PlacedNote, Score
 from discant.prolog.rule_files import Rule
@@ -47,6 +47,7 @@ class Panel:
     marks: Sequence[Mark] = ()
     costs: Sequence[tuple[str, float]] = ()
     intervals: bool = True
+    bits: Sequence[float] = ()
     cantus_voice: int | None = None
     """Its notes are only coloured by marks that concern no other voice."""
 
@@ -57,7 +58,7 @@ class Panel:
         for mark in sorted(self.marks, key=lambda mark: list(COLOURS).index(mark.kind), reverse=True):
             blamed = [note for note in mark.notes if note.voice != self.cantus_voice] or mark.notes
             colours |= {(note.voice, note.onset, note.pitch): COLOURS[mark.kind] for note in blamed}
-        return Appearance(colours, self.intervals, blanks=True)
+        return Appearance(colours, self.intervals, blanks=True, bits=self.bits)
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Page:
     title: str
     panels: Sequence[Panel]
     lines: Sequence[str] = ()
-    rules: dict[str, Rule] = field(default_factory=dict)
+    rules: Mapping[str, Rule] = field(default_factory=dict)
     """Those that marks and costs name are printed."""
     table: Sequence[Sequence[object]] = ()
     """Its first row is the heading, and a cell may be a Link."""

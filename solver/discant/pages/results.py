@@ -22,7 +22,7 @@ def write_page(shown: Result | Report, path: str | os.PathLike[str]) -> None:
 
 def page_of(shown: Result | Report, most: int = MOST_PANELS) -> Page:
     if isinstance(shown, Report):
-        return Page(shown.score.title or "Findings", [report_panel("", shown)], rules=rules_of(shown.rules))
+        return Page(shown.score.title or "Findings", [report_panel("", shown)], rules=shown.rules)
     solutions = shown.first(most)
     lines = [sentence(shown.summary), *map(sentence, shown.remarks)]
     if shown.status == "unsatisfiable":
@@ -78,7 +78,7 @@ def check_page(files: Sequence[Checked]) -> Page:
         else Panel(each.label, lines=[each.error])
         for each in files
     ]
-    rules = next((rules_of(each.report.rules) for each in files if each.report), {})
+    rules = next((each.report.rules for each in files if each.report), {})
     if len({each.file for each in files}) > 1:
         links = [f"#panel-{number}" for number in range(1, len(files) + 1)]
         return Page("Findings", panels, rules=rules, table=_summary(files, links))

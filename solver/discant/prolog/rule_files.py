@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -55,7 +55,6 @@ class RuleSet:
     def __init__(
         self, source: RuleSource, texts: dict[Path, str], declared: list[Any], worker: Worker
     ) -> None:
-        self.source = source
         self.name = os.fspath(source)
         self.texts = texts
         self.declared: dict[tuple[str, int], Any] = {(key, voice): value for key, voice, value in declared}
@@ -80,18 +79,31 @@ def names_a_set(name: str) -> bool:
     return name in ("none", *shipped_sets()) or name.lower().endswith(".pl") or Path(name).is_file()
 
 
-def load_rules(worker: Worker, source: RuleSource) -> RuleSet:
-    """Make `source` the worker's rule set. After a mistake it holds none."""
+def load_rules(
+    worker: Worker, source: RuleSource, as_template: bool = False, under: RuleSource | None = None
+) -> RuleSet:
+    """Make `source` the worker's rule set, as if it extended `under`. After a mistake it holds none."""
     name = os.fspath(source)
     path = _root_path(name, by_name=isinstance(source, str))
     held: RuleSet | None = worker.loaded
-    if held and next(iter(held.texts), None) == path and held.name == name and _unchanged(held.texts):
+    if (
+        held
+        and not as_template
+        and next(iter(held.texts), None) == path
+        and held.name == name
+        and _unchanged(held.texts)
+    ):
         return held
     worker.loaded, worker.file_names = None, []
     worker.ask("forget")
     texts: dict[Path, str] = {}
-    _load(worker, path, name, texts, {}, ())
-    worker.loaded = rule_set = RuleSet(source, texts, worker.ask("use", file=0), worker)
+    numbers: dict[Path, int] = {}
+    base = None if under is None else _root_path(os.fspath(under), by_name=isinstance(under, str))
+    if base and under:
+        numbers[base] = _load(worker, base, os.fspath(under), texts, numbers, ())
+    root = _load(worker, path, name, texts, numbers, (), [[numbers[base], 1]] if base else [], as_template)
+    rule_set = RuleSet(source, texts, worker.ask("use", file=root), worker)
+    worker.loaded = None if as_template else rule_set
     return rule_set
 
 
@@ -110,14 +122,22 @@ def _root_path(name: str, by_name: bool) -> Path | None:
     return Path(name).resolve()
 
 
-def _load(worker: Worker, path: Path | None, shown: str, texts: dict[Path, str], numbers: dict[Path, int],
-          chain: tuple[Path | None, ...]) -> int:  # fmt: skip
+def _load(
+    worker: Worker,
+    path: Path | None,
+    shown: str,
+    texts: dict[Path, str],
+    numbers: dict[Path, int],
+    chain: tuple[Path | None, ...],
+    inherited: Sequence[list[int]] = (),
+    as_template: bool = False,
+) -> int:
     number = len(worker.file_names)
     if path and path.is_relative_to(SHIPPED):
         shown = f"rules/{path.relative_to(SHIPPED).as_posix()}"
     worker.file_names.append(shown)
     text = texts.setdefault(path, read_text(path)) if path else ""
-    parents = []
+    parents = list(inherited)
     for name, line in worker.ask("read", file=number, text=text):
         assert path
         parent = _parent_path(name, path, f"{shown}:{line}")
@@ -129,7 +149,7 @@ def _load(worker: Worker, path: Path | None, shown: str, texts: dict[Path, str],
             nearby = os.path.normpath(Path(shown).parent / os.path.relpath(parent, path.parent))
             numbers[parent] = _load(worker, parent, nearby, texts, numbers, (*chain, path))
         parents.append([numbers[parent], line])
-    worker.ask("link", file=number, parents=parents)
+    worker.ask("link", file=number, parents=parents, template=as_template)
     return number
 
 

@@ -10,12 +10,15 @@ from discant.errors import InputError
 from discant.music.score import Score
 from discant.readers.abc import read_abc
 from discant.readers.assembly import assemble
+from discant.readers.gabc import read_gabc
 from discant.readers.kern import read_kern
 from discant.readers.mei import read_mei
 from discant.readers.sheet import Sheet
+from discant.readers.volpiano import read_cantus_csv, read_volpiano
 
 MOST_XML_BYTES = 30_000_000
 MOST_OTHER_BYTES = 3_000_000
+MOST_CSV_BYTES = 500_000_000
 
 
 def _text(data: bytes) -> str:
@@ -76,7 +79,15 @@ READERS: dict[str, tuple[Callable[[bytes], list[Sheet]], int]] = {
     ".abc": (lambda data: read_abc(_text(data)), MOST_OTHER_BYTES),
 }
 """By extension, each with the most bytes that it takes."""
+CHANT_READERS: dict[str, tuple[Callable[[str], list[Score]], int]] = {
+    ".gabc": (read_gabc, MOST_OTHER_BYTES),
+    ".volpiano": (read_volpiano, MOST_OTHER_BYTES),
+    ".csv": (read_cantus_csv, MOST_CSV_BYTES),
+}
+MOST_BYTES = {extension: reader[1] for extension, reader in (READERS | CHANT_READERS).items()}
 OPENINGS = {
+    b"name:": ".gabc",
+    b"1-": ".volpiano",
     b"<": ".xml",
     b"PK": ".mxl",
     b"MThd": ".mid",
@@ -90,13 +101,15 @@ OPENINGS = {
 
 def read_notation(data: bytes, extension: str, name: str) -> list[Score]:
     """The tunes or movements of a file."""
-    reader, most = READERS[extension]
+    most = MOST_BYTES[extension]
     try:
         if len(data) > most:
             raise InputError(f"larger than the limit of {most // 10**6} MB")
         if not data.strip():
             raise InputError("the file is empty")
-        sheets = reader(data)
+        if extension in CHANT_READERS:
+            return CHANT_READERS[extension][0](_text(data))
+        sheets = READERS[extension][0](data)
         sheets = [sheet for sheet in sheets if any(staff.heads for staff in sheet.staves)]
         return [assemble(sheet) for sheet in sheets or [Sheet()]]
     except InputError as error:

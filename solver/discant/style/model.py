@@ -1,15 +1,14 @@
 """A style model: PPM counts for each viewpoint, and the file that holds them."""
 
-import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from discant.errors import InputError
-from discant.formats.files import read_text, write_whole
 from discant.music.score import Score
 from discant.style.ppm import Counts, Ppm, count_grams, grams
+from discant.style.storage import checked_counts, load_model_file, save_model_file
 from discant.style.viewpoints import VIEWPOINTS, phrases
 
 FORMAT, VERSION = "discant-style-model", 1
@@ -27,19 +26,12 @@ class StyleModel:
 
     @staticmethod
     def load(path: Path) -> "StyleModel":
-        try:
-            data = json.loads(read_text(path, limit=50_000_000))
-            if data["format"] != FORMAT:
-                raise ValueError("it has another format")
-            if data["version"] > VERSION:
-                raise InputError(f"{path}: a model of format version {data['version']}, from a newer Discant")
+        def build(data: Any) -> StyleModel:
             return StyleModel(
                 {name: _ppm(data["viewpoints"][name]) for name in VIEWPOINTS}, str(data["source"])
             )
-        except KeyError as error:
-            raise InputError(f"{path}: not a style model: {error} is missing") from None
-        except (ValueError, TypeError, AttributeError, RecursionError) as error:
-            raise InputError(f"{path}: not a style model: {error}") from None
+
+        return load_model_file(path, FORMAT, VERSION, "style", build)
 
     def save(self, path: Path) -> None:
         viewpoints = {
@@ -49,17 +41,14 @@ class StyleModel:
             }
             for name, ppm in self.viewpoints.items()
         }
-        data = {"format": FORMAT, "version": VERSION, "source": self.source, "viewpoints": viewpoints}
-        write_whole(path, (json.dumps(data, indent=0) + "\n").encode())
+        save_model_file(path, FORMAT, VERSION, {"source": self.source, "viewpoints": viewpoints})
 
 
 def _ppm(data: Mapping[str, object]) -> Ppm:
     order, counts = data["order"], data["counts"]
     if not (isinstance(order, int) and 0 <= order <= MOST_ORDER):
         raise ValueError(f"an order must be from 0 to {MOST_ORDER}")
-    if not (isinstance(counts, dict) and all(isinstance(n, int) and 0 < n < 2**53 for n in counts.values())):
-        raise ValueError("counts must be positive whole numbers")
-    return Ppm({tuple(gram.split()): count for gram, count in counts.items()}, order)
+    return Ppm(checked_counts(counts), order)
 
 
 def sequences_of(score: Score) -> Sequences:

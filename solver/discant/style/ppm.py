@@ -1,4 +1,4 @@
-"""Prediction by partial matching: n-gram counts, interpolated with escape method C."""
+"""Prediction by partial matching: n-gram counts with escape method C, interpolated or backing off."""
 
 import math
 from collections import Counter
@@ -25,8 +25,13 @@ def grams(sequence: Sequence[str], order: int) -> Iterator[Context]:
 
 
 class Ppm:
-    def __init__(self, counts: Mapping[Context, int], order: int) -> None:
-        self.counts, self.order = counts, order
+    def __init__(self, counts: Mapping[Context, int], order: int, interpolated: bool = True) -> None:
+        """Without interpolation, a shorter context only speaks for what a longer one has never seen."""
+        self.counts, self.order, self.interpolated = counts, order, interpolated
+
+    @property
+    def contexts(self) -> Iterable[Context]:
+        return self._seen
 
     @cached_property
     def _seen(self) -> dict[Context, tuple[int, int]]:
@@ -44,8 +49,15 @@ class Ppm:
             if context[start:] not in self._seen:
                 break
             total, kinds = self._seen[context[start:]]
-            chance = (self.counts.get((*context[start:], symbol), 0) + kinds * chance) / (total + kinds)
+            count = self.counts.get((*context[start:], symbol), 0)
+            chance = (count + kinds * chance * (self.interpolated or not count)) / (total + kinds)
         return chance
+
+    def distribution(self, context: Context, alphabet: Sequence[str]) -> list[float]:
+        """The probabilities of all the symbols that there are, adding up to 1."""
+        chances = [self.probability(context, symbol) for symbol in alphabet]
+        total = sum(chances)
+        return [chance / total for chance in chances]
 
     def bits(self, context: Context, symbol: str) -> float:
         return -math.log2(self.probability(context, symbol))

@@ -1,0 +1,275 @@
+"""`chant`: melodies for templates."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from discant.clock import Clock, Progress
+from discant.engines.elimination import Elimination
+from discant.engines.walk import walk
+from discant.errors import DiscantError, InputError, LimitReached
+from discant.formats.appearance import Appearance
+from discant.jobs.batches import each_of
+from discant.jobs.solving import TIME_LIMIT, check_numbers
+from discant.jobs.templating import SHORTEST_PATTERN, chant_setting, with_discovered
+from discant.music.chant import ALPHABET, chant_score
+from discant.music.score import Score
+from discant.music.underlay import NEUME
+from discant.plainsong.compiling import Compiled, Rules
+from discant.plainsong.conflicts import Clash, clashes
+from discant.plainsong.contour import Contour
+from discant.plainsong.loading import TemplateSource, load_template, tell_template
+from discant.plainsong.template import Suite, Template
+from discant.problem import PER_BIT, Ints, Problem
+from discant.prolog.rule_files import RuleSource
+from discant.prolog.worker import prolog
+from discant.style.chant_model import ChantModel, ChantModelSource, load_chant_model
+
+if TYPE_CHECKING:
+    from music21 import stream
+
+METHODS = ("exact", "walk")
+WALKS = 1000
+MOST_DRAWN_NOTES = 20_000_000
+_PILOT = 64
+
+
+class ChantOptions(TypedDict, total=False):
+    sample: int | None
+    top: int | None
+    method: str
+    model: ChantModelSource
+    rules: RuleSource | None
+    seed: int
+    every_repeat: bool
+    drift: bool
+    discover: bool
+    time_limit: float | None
+
+
+@dataclass(frozen=True)
+class _Options:
+    sample: int | None = None
+    top: int | None = None
+    method: str = "exact"
+    model: ChantModelSource = "offertories"
+    rules: RuleSource | None = None
+    seed: int = 0
+    every_repeat: bool = False
+    drift: bool = False
+    discover: bool = False
+    time_limit: float | None = None
+
+    def __post_init__(self) -> None:
+        check_numbers(sample=self.sample, top=self.top, seed=self.seed, time_limit=self.time_limit)
+        if self.method not in METHODS:
+            raise InputError(f"unknown method {self.method!r}; choose {' or '.join(METHODS)}")
+
+
+@dataclass(frozen=True)
+class Realisation:
+    template: Template = field(repr=False)
+    indices: NDArray[np.int8] = field(repr=False, compare=False)
+    """Of its pitches in the alphabet."""
+    cost: float
+    """In bits. Exact samples are drawn in proportion to 2^-cost."""
+    costs: dict[str, float]
+    bits: NDArray[np.float32] = field(repr=False, compare=False)
+    """The information content of each note. Its probability is 2^-bits."""
+
+    @property
+    def bits_per_note(self) -> float:
+        return round(float(self.bits.mean()), 4)
+
+    @cached_property
+    def score(self) -> Score:
+        return chant_score(
+            [ALPHABET[index] for index in self.indices], self.template.underlay, self.template.title
+        )
+
+    @property
+    def appearance(self) -> Appearance:
+        return Appearance(bits=self.bits.tolist())
+
+    def to_music21(self) -> "stream.Score":
+        from music21 import converter, stream
+
+        from discant.formats.chant_writers import to_chant_musicxml
+
+        music = converter.parseData(to_chant_musicxml(self.score, Appearance()).decode(), format="musicxml")
+        assert isinstance(music, stream.Score)
+        return music
+
+
+@dataclass(frozen=True)
+class Realisations:
+    """What became of one template."""
+
+    file: str
+    status: Literal["feasible", "unsatisfiable", "unknown"]
+    solutions: Sequence[Realisation] = ()
+    """Best first."""
+    method: str = ""
+    """`exact`, `approximate` or `walk`."""
+    conflict: Sequence[Clash] = ()
+    error: DiscantError | None = None
+
+    def _repr_html_(self) -> str:
+        from discant.pages import chants, page
+
+        return page.snippet(chants.chant_page([self], most=1))
+
+
+def chant(
+    template: TemplateSource, *, progress: Progress | None = None, **options: Unpack[ChantOptions]
+) -> Realisations:
+    """Draw `sample` melodies that fit a template, and keep the `top` best.
+
+    `every_repeat` counts a pattern's probability at each occurrence, `drift` leaves out the cost that keeps
+    melodies from lying high, and `discover` adds the patterns that the contour itself shows.
+    """
+    return _realised([template], _Options(**options), progress)[0]
+
+
+def chant_all(
+    *templates: TemplateSource,
+    together: bool = False,
+    processes: int = 1,
+    progress: Progress | None = None,
+    **options: Unpack[ChantOptions],
+) -> Iterator[Realisations]:
+    """Realise files and folders.
+
+    `together`, they share patterns of one name, and their n-th solutions belong together.
+    """
+    given, sources = _Options(**options), [each for source in templates for each in _expanded(source)]
+    if together or len(sources) == 1:
+        return iter(_realised(sources, given, progress))
+    load_chant_model(given.model)
+    return each_of(partial(_alone, given), sources, processes, progress, worth_a_process=1)
+
+
+def _expanded(source: TemplateSource) -> Sequence[TemplateSource]:
+    if not os.path.isdir(source):  # noqa: PTH112 - Path raises on names that are too long
+        return [source]
+    if not (paths := sorted(path for path in Path(source).rglob("[!.]*") if path.suffix.lower() == ".pl")):
+        raise InputError(f"{os.fspath(source)}: this folder holds no templates (.pl)")
+    return paths
+
+
+def _alone(options: _Options, source: TemplateSource) -> Realisations:
+    try:
+        return _realised([source], options, None)[0]
+    except DiscantError as error:
+        return Realisations(os.fspath(source), "unknown", error=error)
+
+
+def _realised(
+    sources: Sequence[TemplateSource], options: _Options, progress: Progress | None
+) -> list[Realisations]:
+    clock, random = Clock(options.time_limit or TIME_LIMIT, progress), np.random.default_rng(options.seed)
+    compiled = _compiled(sources, options, clock)
+    templates, count = compiled.suite.templates, options.sample or (WALKS if options.method == "walk" else 5)
+    if count * len(compiled.suite) > MOST_DRAWN_NOTES:
+        raise InputError(
+            f"{count:,} times {len(compiled.suite):,} notes is past the limit of {MOST_DRAWN_NOTES:,}"
+        )
+    problem, engine = (
+        compiled.problem,
+        Elimination(compiled.problem, clock, only_to_test=options.method == "walk"),
+    )
+    if engine.impossible:
+        conflict = clashes(compiled)
+        return [Realisations(template.name, "unsatisfiable", conflict=conflict) for template in templates]
+    if options.method == "walk":
+        method, draw = "walk", partial(walk, problem, random=random, clock=clock)
+    else:
+        pilot = None if options.drift else engine.sample(_PILOT, np.random.default_rng(0))
+        if pilot is not None and (levelled := compiled.levelled(pilot[:, compiled.variables])):
+            problem, engine = levelled, Elimination(levelled, clock, like=engine)
+        method, draw = "exact" if engine.exact else "approximate", partial(engine.sample, random=random)
+    values, costs = _accepted(draw, compiled, problem, count, random, clock)
+    totals = sum(costs.values(), np.zeros(count, np.int64))
+    best = np.argsort(totals, kind="stable")[: options.top or (5 if method == "walk" else None)]
+    melodies = values[best][:, compiled.variables]
+    breakdown = [{name: int(own[n]) / PER_BIT for name, own in costs.items() if own[n]} for n in best]
+    return [
+        Realisations(
+            template.name,
+            "feasible",
+            _solutions(template, melodies[:, span], totals[best], breakdown, compiled.model),
+            method,
+        )
+        for template, span in zip(templates, compiled.suite.spans, strict=True)
+    ]
+
+
+def _compiled(sources: Sequence[TemplateSource], options: _Options, clock: Clock) -> Compiled:
+    model, patterns, templates, rules = load_chant_model(options.model), dict[str, Contour](), [], []
+    with prolog() as worker:
+        for source in sources:
+            template, rule_set = load_template(worker, source, options.rules, patterns)
+            templates.append(template)
+            if rule_set.rules:
+                tell_template(worker, template)
+            rules.append(
+                Rules.ground(worker, template, chant_setting(template), clock) if rule_set.rules else Rules()
+            )
+    suite = with_discovered(Suite(templates), SHORTEST_PATTERN)[0] if options.discover else Suite(templates)
+    return Compiled(suite, rules, model, once=not options.every_repeat)
+
+
+def _accepted(draw: Callable[[int], Ints], compiled: Compiled, problem: Problem, count: int,
+              random: np.random.Generator, clock: Clock) -> tuple[Ints, dict[str, Ints]]:  # fmt: skip
+    """Draws with their costs by name.
+
+    Rules that are no tables keep each with the chance that their cost leaves it.
+    """
+    kept: list[Ints] = []
+    charged: list[dict[str, Ints]] = []
+    batch, tried, names = count, 0, Counter[str]()
+    while (have := sum(map(len, kept))) < count:
+        if tried > 20_000 * (1 + have) // 4 + 20 * count:
+            cause = f"the rule {names.most_common(1)[0][0]} rejects" if names else "dead ends stop"
+            raise LimitReached(
+                f"{cause} nearly every melody; write rules about a few neighbouring notes, or loosen it"
+            )
+        clock.tick(f"sampling ({have} of {count})")
+        values = draw(batch)
+        keep, costs = np.ones(len(values), np.bool_), dict[str, Ints]()
+        for rules, span in zip(compiled.rules, compiled.suite.spans, strict=True):
+            for name, accepted, cost, least in (
+                rules.judged(values[:, compiled.variables[span.start : span.stop]])
+                if rules.machines and len(values)
+                else ()
+            ):
+                accepted &= random.random(len(values)) < np.exp2(np.minimum(least - cost, 0) / PER_BIT)
+                keep, costs[name] = keep & accepted, costs.get(name, 0) + cost
+                names[name] += int((~accepted).sum())
+        kept.append(values[keep])
+        charged += [{name: cost[keep] for name, cost in costs.items()}] * bool(len(values))
+        tried, batch = tried + batch, min(max(2 * batch, 200), max(200, 2_000_000 // len(compiled.suite)))
+    values = np.concatenate(kept)[:count]
+    totals = problem.table_costs(values)
+    for name in charged[0]:
+        totals[name] = totals.get(name, 0) + np.concatenate([costs[name] for costs in charged])[:count]
+    return values, totals
+
+
+def _solutions(
+    template: Template, melodies: Ints, totals: Ints, costs: list[dict[str, float]], model: ChantModel | None
+) -> list[Realisation]:
+    starts = [sign.starts >= NEUME for sign in template.contour.signs]
+    bits = model.information(melodies, starts) if model else np.full(melodies.shape, np.log2(len(ALPHABET)))
+    rows = zip(melodies.astype(np.int8), totals.tolist(), costs, bits.astype(np.float32), strict=True)
+    return [
+        Realisation(template, indices, total / PER_BIT, own, information)
+        for indices, total, own, information in rows
+    ]

@@ -1,0 +1,141 @@
+"""`template`: the template of a pitched chant, or the patterns of a bare contour."""
+
+import os
+import re
+from itertools import pairwise
+
+import numpy as np
+
+from discant.engines.consistency import consistent_domains
+from discant.errors import InputError
+from discant.formats.appearance import printable
+from discant.formats.wording import plural
+from discant.jobs.sources import ScoreSource, name_of, read_score
+from discant.music.chant import ALPHABET, in_alphabet, melody_of
+from discant.music.setting import Setting
+from discant.music.underlay import NEUME, SYLLABLE, WORD, Stretch
+from discant.plainsong.contour import MOST_NOTES, Contour, Sign, contour_text
+from discant.plainsong.loading import load_template
+from discant.plainsong.repeats import Repeat, contour_repeats, nested, repeats_in
+from discant.plainsong.template import DIRECTIONS, Suite, Template
+from discant.prolog.worker import prolog
+
+SHORTEST_PATTERN = 20
+"""Scholars agree that neumes which repeat for so many notes stand for the same pitches."""
+_OPEN = {"neumes": NEUME, "syllables": SYLLABLE, "none": WORD + 1}
+_WIDTH = 88
+
+
+def template(
+    score: ScoreSource,
+    *,
+    kind: str = "contour",
+    shortest: int = SHORTEST_PATTERN,
+    fixed: int = 2,
+    open: str = "neumes",
+) -> str:
+    """The text of a template.
+
+    From a pitched chant: its contour, with `o` at the start of each of the `open` groups, its range, so many
+    `fixed` pitches, and its repeats of `shortest` notes or more. From a template: the patterns that its
+    contour shows, ranked.
+    """
+    if kind != "contour":
+        raise InputError(f"unknown kind of template {kind!r}; there is contour")
+    if shortest < 2 or fixed < 0 or open not in _OPEN:
+        raise InputError(
+            f"a pattern has 2 notes or more, fixed is 0 or more, and open is one of {', '.join(_OPEN)}"
+        )
+    if isinstance(score, str | os.PathLike) and os.fspath(score).lower().endswith(".pl"):
+        return _marked(os.fspath(score), shortest)
+    music = read_score(score)
+    try:
+        pitches, underlay = melody_of(music)
+        indices, shift = in_alphabet(pitches)
+        if len(indices) > MOST_NOTES:
+            raise InputError(f"a template has at most {MOST_NOTES:,} notes")
+    except InputError as error:
+        raise InputError(f"{name_of(score)}: {error}") from None
+    with prolog() as worker:
+        letters = {ways[0]: letter for letter, ways in worker.ask("contour_letters") if len(ways) == 1}
+    known = set(np.linspace(0, len(indices) - 1, min(fixed, len(indices))).round().tolist())
+    moves = ["o", *(letters[DIRECTIONS[np.sign(b - a) + 1]] for a, b in pairwise(indices))]
+    signs = [
+        Sign("o" if starts >= _OPEN[open] else move, starts, index if note in known else None)
+        for note, (index, starts, move) in enumerate(zip(indices, underlay.breaks, moves, strict=True))
+    ]
+    repeats = nested(repeats_in([[str(index) for index in indices]], shortest), [], len(indices))
+    contour = Contour(signs, [stretch for name, repeat in repeats for stretch in repeat.stretches(name)])
+    lines = [
+        f"% The contour of a pitched chant, moved by {plural(shift, 'step')} to fit."
+        if shift
+        else "% The contour of a pitched chant."
+    ]
+    lines += [f"title({_quoted(music.title)})."] * bool(music.title)
+    lines.append(f"range({ALPHABET[min(indices)].atom}, {ALPHABET[max(indices)].atom}).")
+    return "\n".join([*lines, *_facts(contour, underlay.text), ""])
+
+
+def _quoted(text: str) -> str:
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", printable(text)) + '"'
+
+
+def _facts(contour: Contour, text: str) -> list[str]:
+    """Some words at a time, each text above its contour."""
+    words, texts, facts = re.split(r"(?<!:) ", contour_text(contour)), text.split(), []
+    while words:
+        count = next((n for n in range(1, len(words)) if len(" ".join(words[: n + 1])) > _WIDTH), len(words))
+        facts += [f"text({_quoted(' '.join(texts[:count]))})."] * bool(texts) + [
+            f'contour("{" ".join(words[:count])}").'
+        ]
+        words, texts = words[count:], texts[count:]
+    return facts
+
+
+def with_discovered(suite: Suite, shortest: int) -> tuple[Suite, list[tuple[str, Repeat]]]:
+    """Add the significant repeats of the contours, but none that would make the templates impossible."""
+
+    def adding(stretches: list[Stretch]) -> Suite:
+        return Suite(
+            [
+                own.with_patterns(
+                    [Stretch(name, a - span.start, b - span.start) for name, a, b in stretches if a in span]
+                )
+                for own, span in zip(suite.templates, suite.spans, strict=True)
+            ]
+        )
+
+    def agrees(stretches: list[Stretch]) -> bool:
+        return (
+            consistent_domains((d.table for d in adding(stretches).demands), [len(ALPHABET)] * len(suite))
+            is not None
+        )
+
+    found = nested(contour_repeats(suite, shortest), suite.stretches, len(suite), agrees)
+    return adding([stretch for name, repeat in found for stretch in repeat.stretches(name)]), found
+
+
+def _marked(path: str, shortest: int) -> str:
+    with prolog() as worker:
+        bare, _ = load_template(worker, path)
+        written = worker.ask("template_rest")
+    suite, found = with_discovered(Suite([bare]), shortest)
+    lines = [f"% {plural(len(found), 'pattern')} found in the contour, the most significant first."]
+    for name, (starts, length, significance) in found:
+        places = ", ".join(str(start + 1) for start in starts)
+        lines.append(f"%   {name}: {length} notes at {places}; {significance:.0f} bits")
+    marked = suite.templates[0]
+    return "\n".join([*lines, *_facts(marked.contour, marked.underlay.text), *written, ""])
+
+
+def chant_setting(template: Template) -> Setting:
+    """Rules hear a chant in the untransposed mode of its last note, or if that is not fixed, of D."""
+    fixed = [
+        d.table
+        for d in template.own_demands()
+        if d.table.name == "fixed_pitch" and d.table.variables == (len(template) - 1,)
+    ]
+    final = ALPHABET[int(fixed[0].costs.argmin()) if fixed else 3]
+    with prolog() as worker:
+        mode = worker.ask("natural_mode", final=final.atom[0])
+    return Setting(None, (1,), final, mode, 0, None, True, {})

@@ -1,0 +1,49 @@
+"""How the notes of a chant group into neumes, syllables and words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+NONE, NEUME, SYLLABLE, WORD = range(4)
+"""The largest group that a note starts."""
+SEPARATORS = ("", ".", "-", " ")
+
+
+class Stretch(NamedTuple):
+    """One occurrence of a named pattern. Notes count from 0, and `end` is past its last."""
+
+    name: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Underlay:
+    breaks: tuple[int, ...]
+    """One for each note."""
+    syllables: tuple[str, ...] = ()
+    """Their texts, or none at all."""
+    stretches: tuple[Stretch, ...] = ()
+
+    def groups(self, level: int) -> Iterator[range]:
+        starts = [index for index, kind in enumerate(self.breaks) if kind >= level]
+        return (range(start, end) for start, end in pairwise([*starts, len(self.breaks)]))
+
+    def numbers(self, level: int) -> list[int]:
+        """For each note, the number of its neume, syllable or word, from 1."""
+        return list(accumulate(int(kind >= level) for kind in self.breaks))
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """For each note, the text of its syllable."""
+        return [self.syllables[number - 1] if self.syllables else "" for number in self.numbers(SYLLABLE)]
+
+    @property
+    def text(self) -> str:
+        """As in a template: `Do-mi-nus De-us`."""
+        starts = (group.start for group in self.groups(SYLLABLE))
+        return "".join(SEPARATORS[self.breaks[n]] + (self.texts[n] or "_") for n in starts).strip() * bool(
+            self.syllables
+        )

@@ -1,0 +1,1 @@
+"""Chant templates: reading them, making them, and compiling them into problems."""

@@ -1,0 +1,169 @@
+"""A model of chant: PPM over absolute pitches, and the file that holds it."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from discant.music.chant import ALPHABET
+from discant.style.ppm import Context, Counts, Ppm
+from discant.style.storage import checked_counts, load_model_file, save_model_file
+
+FORMAT, VERSION = "discant-chant-model", 1
+SHIPPED = Path(__file__).with_name("offertories.json")
+MOST_ORDER = 4
+SURPRISE = 8
+"""Bits. The share of notes above it shows a model's tail."""
+_SYMBOLS = [str(pitch) for pitch in ALPHABET]
+_PLACES = ("within", "start")
+
+
+class Melody(NamedTuple):
+    pitches: Sequence[int]
+    """Indices in the alphabet."""
+    starts: Sequence[bool]
+    """Whether each starts a neume."""
+
+
+@dataclass(frozen=True)
+class ChantModel:
+    """With `neumes`, the last symbol of each context says whether the note to come starts one."""
+
+    ppm: Ppm
+    order: int
+    neumes: bool
+    height: float
+    """Where the corpus's notes lie on average in their chant's range, from 0 to 1."""
+    source: str
+    _tables: dict[tuple[int, Context], NDArray[np.float64]] = field(
+        default_factory=dict, compare=False, repr=False
+    )
+
+    def bits(self, known: int, starts: bool) -> NDArray[np.float64]:
+        """The information in each pitch (the last axis) after each run of pitches, when `known`
+        precede it.
+        """
+        key = min(known, self.order), _place(starts, self.neumes)
+        if key not in self._tables:
+            length, place = key
+            table = np.broadcast_to(
+                self.bits(length - 1, starts) if length else 0.0, (len(ALPHABET),) * (length + 1)
+            ).copy()
+            seen = (
+                c[:length] for c in self.ppm.contexts if len(c) == length + len(place) and c[length:] == place
+            )
+            for context in seen if length else [()]:
+                table[tuple(map(_SYMBOLS.index, context))] = -np.log2(
+                    self.ppm.distribution((*context, *place), _SYMBOLS)
+                )
+            self._tables[key] = table
+        return self._tables[key]
+
+    def information(self, pitches: NDArray[np.integer], starts: Sequence[bool]) -> NDArray[np.float64]:
+        """The bits of each note of some melodies, one a row."""
+        columns = pitches.T
+        return np.array(
+            [
+                self.bits(n, start)[tuple(columns[max(0, n - self.order) : n + 1])]
+                for n, start in enumerate(starts)
+            ]
+        ).T
+
+    @staticmethod
+    def load(path: Path) -> "ChantModel":
+        def build(data: Any) -> ChantModel:
+            order, neumes, counts = data["order"], bool(data["neumes"]), checked_counts(data["counts"])
+            if order not in range(MOST_ORDER + 1) or not 0 <= data["height"] <= 1:
+                raise ValueError(f"its order must be from 0 to {MOST_ORDER}, and its height from 0 to 1")
+            if any(gram[-1] not in _SYMBOLS or not {*gram[: -1 - neumes]} <= {*_SYMBOLS} for gram in counts):
+                raise ValueError("it counts notes outside the alphabet")
+            return ChantModel(
+                Ppm(counts, order + neumes, bool(data["interpolated"])),
+                int(order),
+                neumes,
+                data["height"],
+                str(data["source"]),
+            )
+
+        return load_model_file(path, FORMAT, VERSION, "chant", build)
+
+    def save(self, path: Path) -> None:
+        counts = {" ".join(gram): count for gram, count in sorted(self.ppm.counts.items())}
+        settings = {
+            "order": self.order,
+            "interpolated": self.ppm.interpolated,
+            "neumes": self.neumes,
+            "height": self.height,
+        }
+        save_model_file(path, FORMAT, VERSION, {"source": self.source, **settings, "counts": counts})
+
+
+ChantModelSource = str | os.PathLike[str] | ChantModel | None
+"""`offertories`, a model or its file, or `none`."""
+
+
+def load_chant_model(model: ChantModelSource) -> ChantModel | None:
+    if model is None or isinstance(model, ChantModel):
+        return model
+    return None if model == "none" else ChantModel.load(SHIPPED if model == "offertories" else Path(model))
+
+
+def _place(starts: bool, neumes: bool) -> Context:
+    return (_PLACES[starts],) * neumes
+
+
+def _grams(melody: Melody, order: int, neumes: bool) -> Iterator[Context]:
+    symbols = [_SYMBOLS[pitch] for pitch in melody.pitches]
+    return (
+        (*symbols[max(0, n - order) : n], *_place(start, neumes), symbols[n])
+        for n, start in enumerate(melody.starts)
+    )
+
+
+def _counts(melodies: Sequence[Melody], order: int, neumes: bool) -> Counts:
+    return Counter(
+        gram[cut:]
+        for melody in melodies
+        for gram in _grams(melody, order, neumes)
+        for cut in range(len(gram))
+    )
+
+
+def fit_chants(
+    melodies: Sequence[Melody], order: int, interpolated: bool, neumes: bool, source: str
+) -> ChantModel:
+    spans = ((melody.pitches, min(melody.pitches), max(melody.pitches)) for melody in melodies)
+    heights = [
+        (pitch - low) / (high - low) if high > low else 0.5
+        for pitches, low, high in spans
+        for pitch in pitches
+    ]
+    return ChantModel(
+        Ppm(_counts(melodies, order, neumes), order + neumes, interpolated),
+        order,
+        neumes,
+        round(fmean(heights), 3),
+        source,
+    )
+
+
+def held_out_bits(melodies: Sequence[Melody], model: ChantModel, folds: int) -> NDArray[np.float64]:
+    """The bits of each note when its chant is left out, with those of its fold, from the model of all."""
+    bits: list[float] = []
+    for fold in range(folds):
+        held = melodies[fold::folds]
+        rest = Ppm(
+            Counter(model.ppm.counts) - _counts(held, model.order, model.neumes),
+            model.ppm.order,
+            model.ppm.interpolated,
+        )
+        grams = Counter(gram for melody in held for gram in _grams(melody, model.order, model.neumes))
+        chances = {context: rest.distribution(context, _SYMBOLS) for context in {gram[:-1] for gram in grams}}
+        bits += (chances[gram[:-1]][_SYMBOLS.index(gram[-1])] for gram in grams.elements())
+    return -np.log2(bits)
