@@ -86,7 +86,7 @@ def unseen():
         for way, figures in rows.items():
             bits, hovering, leaps, height, right = np.average(figures, axis=0, weights=weights)
             print(
-                f"| {way} | {bits:.2f} | {hovering:.1f} | {leaps:.1f} | {height:.2f} | {right:.0f} |",
+                f"| {way} | {bits:.2f} | {hovering:.1f} | {leaps:.2f} | {height:.2f} | {right:.0f} |",
                 flush=True,
             )
 

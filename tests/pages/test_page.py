@@ -145,3 +145,18 @@ def test_results_show_as_notation_in_a_notebook():
         discant.check("A4 C5 C#5 D5; D4 F4 E4 D4"),
     ):
         assert shown._repr_html_().count('class="notehead"') == 8
+
+
+def test_a_chant_shows_its_text_patterns_and_figures(show, rule_file):
+    result = discant.chant(rule_file('text("<b>A-men</b>"). contour("[r: ohl]-[r]").'), sample=1)
+    page = show(result)
+    bits = result.solutions[0].bits
+    shown = page.locator(".wide .verse tspan:not(:has(*))").all_text_contents()
+    assert shown[:3] == ["<b>A", f"{2 ** -bits[0]:.2f}"[1:], f"{bits[0]:.1f}"] and len(shown) == 14
+    assert [page.locator(f".wide {part}").count() for part in (".bracketSpan", ".slur", ".stem path")] == [
+        2,
+        2,
+        0,
+    ]
+    page.locator(".play").click()
+    page.wait_for_function("heard.length > 0")

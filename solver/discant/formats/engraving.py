@@ -34,9 +34,9 @@ def engrave(musicxml: bytes, width: int = WIDE, seed: int = 1, roomy: bool = Fal
         "spacingStaff": 14 if roomy else 12, "breaksNoWidow": True,
         "minLastJustification": 0.3 if roomy else 0.7, "svgViewBox": True, "svgFormatRaw": True,
     })  # fmt: skip
-    if b"senza-misura" in musicxml:
+    if is_chant := b"senza-misura" in musicxml:
         toolkit.setOptions(
-            {"spacingLinear": 0.12, "lyricSize": 3.4, "measureMinWidth": 2, "lyricTopMinMargin": 3.5}
+            {"spacingLinear": 0.12, "lyricSize": 4.2, "measureMinWidth": 2, "lyricTopMinMargin": 3.5}
         )
     if not toolkit.loadData(musicxml.decode()):
         raise InputError("the score could not be engraved")
@@ -47,7 +47,16 @@ def engrave(musicxml: bytes, width: int = WIDE, seed: int = 1, roomy: bool = Fal
             toolkit.setOptions({"breaks": "auto"})
             toolkit.redoLayout()
     pages = (toolkit.renderToSVG(page) for page in range(1, toolkit.getPageCount() + 1))
-    return [page.replace("Times, serif", _FONTS) for page in pages]
+    return [(_loosened(page) if is_chant else page).replace("Times, serif", _FONTS) for page in pages]
+
+
+def _loosened(page: str) -> str:
+    """Verovio sets syllables edge to edge. Smaller type leaves room between them, and the figures recede."""
+
+    def smaller(found: re.Match[str]) -> str:
+        return f'{found[1]}{int(found[2]) * (0.6 if found[3] else 0.8):.0f}px">{found[3] or ""}'
+
+    return re.sub(r'(class="text"><tspan font-size=")(\d+)px">(\d*\.\d+<)?', smaller, page)
 
 
 def _size(page: str) -> tuple[int, int]:

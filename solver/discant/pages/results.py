@@ -7,17 +7,20 @@ from urllib.parse import quote
 
 from discant.formats.files import write_whole
 from discant.formats.wording import bar_list, plural, sentence
+from discant.jobs.chanting import Realisations
 from discant.jobs.checking import Checked, Finding, Report, rules_of
 from discant.jobs.repairing import Repair
 from discant.jobs.solving import Result, Solution
+from discant.pages.chants import chant_page
 from discant.pages.page import Link, Mark, Page, Panel, render
 
 MOST_PANELS = 50
 
 
-def write_page(shown: Result | Report, path: str | os.PathLike[str]) -> None:
-    """Save what `solve`, `repair` or `check` gave as one offline HTML file."""
-    write_whole(Path(path), render(page_of(shown)).encode(errors="replace"))
+def write_page(shown: Result | Report | Realisations, path: str | os.PathLike[str]) -> None:
+    """Save what `solve`, `repair`, `check` or `chant` gave as one offline HTML file."""
+    page = chant_page([shown]) if isinstance(shown, Realisations) else page_of(shown)
+    write_whole(Path(path), render(page).encode(errors="replace"))
 
 
 def page_of(shown: Result | Report, most: int = MOST_PANELS) -> Page:

@@ -23,6 +23,8 @@ from discant.prolog.worker import Worker
 from discant.style.chant_model import ChantModel
 
 MODEL, TESSITURA = "model", "tessitura"
+HIGH = 0.05
+"""So much of its range above the corpus's mean height, a melody is said to drift."""
 FEWEST_TO_LEVEL = 40
 """Notes in one range. Fewer may well lie high."""
 
@@ -122,7 +124,10 @@ class Compiled:
                 notes = [note for note, own in zip(span, template.ranges, strict=True) if own == (low, high)]
                 if not self.model or len(notes) < FEWEST_TO_LEVEL or high - low < 4:
                     continue
-                totals, usual = melodies[:, notes].sum(axis=1), low + self.model.height * (high - low)
+                totals, usual = (
+                    melodies[:, notes].sum(axis=1),
+                    low + (self.model.height + HIGH) * (high - low),
+                )
                 bits = min((totals.mean() - usual * len(notes)) / (totals.var() + 1) / np.log(2), 0.5)
                 costs = np.rint(bits * PER_BIT * (np.arange(len(ALPHABET)) - usual)).astype(np.int64)
                 tilts += [Table(TESSITURA, (self.variables[note],), costs) for note in notes if bits > 0.002]

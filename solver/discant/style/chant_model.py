@@ -3,7 +3,9 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -42,8 +44,29 @@ class ChantModel:
     """Where the corpus's notes lie on average in their chant's range, from 0 to 1."""
     source: str
     _tables: dict[tuple[int, Context], NDArray[np.float64]] = field(
-        default_factory=dict, compare=False, repr=False
+        default_factory=dict, init=False, compare=False, repr=False
     )
+
+    @cached_property
+    def _leaps(self) -> Counter[int]:
+        """How often the corpus moves by each number of steps."""
+        leaps = Counter[int]()
+        for gram, count in self.ppm.counts.items():
+            if len(gram) == 2 + self.neumes:
+                leaps[abs(_SYMBOLS.index(gram[-1]) - _SYMBOLS.index(gram[0]))] += count
+        return leaps
+
+    def chances(self, context: Context) -> NDArray[np.float64]:
+        """Of each pitch.
+
+        Escaping to order 0 forgets the last pitch, and so makes leaps that chant never does. Unless it backs
+        off, the model divides the chance of a leap wider than any seen by the number of moves seen.
+        """
+        chances = np.array(self.ppm.distribution(context, _SYMBOLS))
+        if self.ppm.interpolated and len(context) > self.neumes and self._leaps:
+            steps = abs(np.arange(len(_SYMBOLS)) - _SYMBOLS.index(context[-1 - self.neumes]))
+            chances[steps > max(self._leaps)] /= self._leaps.total()
+        return np.asarray(chances / chances.sum())
 
     def bits(self, known: int, starts: bool) -> NDArray[np.float64]:
         """The information in each pitch (the last axis) after each run of pitches, when `known`
@@ -58,10 +81,8 @@ class ChantModel:
             seen = (
                 c[:length] for c in self.ppm.contexts if len(c) == length + len(place) and c[length:] == place
             )
-            for context in seen if length else [()]:
-                table[tuple(map(_SYMBOLS.index, context))] = -np.log2(
-                    self.ppm.distribution((*context, *place), _SYMBOLS)
-                )
+            for context in seen if length > 1 else product(_SYMBOLS, repeat=length):
+                table[tuple(map(_SYMBOLS.index, context))] = -np.log2(self.chances((*context, *place)))
             self._tables[key] = table
         return self._tables[key]
 
@@ -158,12 +179,9 @@ def held_out_bits(melodies: Sequence[Melody], model: ChantModel, folds: int) -> 
     bits: list[float] = []
     for fold in range(folds):
         held = melodies[fold::folds]
-        rest = Ppm(
-            Counter(model.ppm.counts) - _counts(held, model.order, model.neumes),
-            model.ppm.order,
-            model.ppm.interpolated,
-        )
+        counts = Counter(model.ppm.counts) - _counts(held, model.order, model.neumes)
+        rest = replace(model, ppm=Ppm(counts, model.ppm.order, model.ppm.interpolated))
         grams = Counter(gram for melody in held for gram in _grams(melody, model.order, model.neumes))
-        chances = {context: rest.distribution(context, _SYMBOLS) for context in {gram[:-1] for gram in grams}}
+        chances = {context: rest.chances(context) for context in {gram[:-1] for gram in grams}}
         bits += (chances[gram[:-1]][_SYMBOLS.index(gram[-1])] for gram in grams.elements())
     return -np.log2(bits)
