@@ -4,6 +4,7 @@
 :- use_module(library(http/json), [atom_json_dict/3, json_write/3]).
 :- use_module(grounder/ground).
 :- use_module(language/findings).
+:- use_module(language/mistakes).
 :- use_module(language/queries).
 :- use_module(language/rule_sets).
 :- use_module(cantus_firmi).
@@ -11,7 +12,7 @@
 :- use_module(rhythms).
 :- use_module(score).
 :- use_module(setting).
-:- use_module(template, [contour_letter/2, know_template/2, template_clause/2]).
+:- use_module(template, [contour_letter/2, know_template/2, template_clause/2, template_head/2]).
 
 /** <module> The requests that the Python package makes, one JSON line each way
 
@@ -91,11 +92,20 @@ answer(describe, _, Rules) :-
 answer(contour_letters, _, Letters) :- findall([Letter, Ways], bagof(Way, contour_letter(Letter, Way), Ways), Letters).
 answer(template, Request, [Clauses, Letters]) :-
     answer(contour_letters, Request, Letters),
+    forall(( inherited(Fact, Place), template_head(Fact, Name), Name \== title ),
+           mistake(Place, "~w belongs in the template itself; only rules can be shared", [Name])),
     findall([Line, Shown],
             ( written(Term, Line, _), template_clause(Term, Facts), term_variables(Facts, Variables),
               maplist(shown_term(Variables), Facts, Shown)
             ),
             Clauses).
+answer(template_slips, _, [Computed, Unused]) :-
+    findall([Line, Name], ( written((Head :- _), Line, _), template_head(Head, Name) ), Computed),
+    findall([Line, Name],
+            ( written(Fact, Line, _), compound(Fact), \+ template_clause(Fact, _), functor(Fact, Name, Arity),
+              \+ ( written((_ :- Body), _, _), sub_term(Goal, Body), compound(Goal), functor(Goal, Name, Arity) )
+            ),
+            Unused).
 answer(template_rest, _, Texts) :-
     findall(Text, ( written(Term, _, Text), Term \= text(_), Term \= contour(_) ), Texts).
 answer(know_template, Request, []) :-

@@ -14,7 +14,7 @@
 :- reexport(modes, [mode_name/1, mode_scale/3, signature/3, ficta/4, voice_range/3]).
 :- reexport(rhythms).
 :- reexport(cantus_firmi).
-:- reexport(template, except([know_template/2, template_clause/2])).
+:- reexport(template, except([know_template/2, template_clause/2, template_head/2])).
 :- use_module(library(lists)).
 :- use_module(score, except([next/2, together/2, sounding/3])).
 :- use_module(modes, [degree_of/4, standing/4]).

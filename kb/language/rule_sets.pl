@@ -1,5 +1,5 @@
 :- module(rule_sets,
-          [ forget_rules/0, read_rule_file/3, link_rule_file/3, use_rule_file/1, written/3,
+          [ forget_rules/0, read_rule_file/3, link_rule_file/3, use_rule_file/1, written/3, inherited/2,
             rule/3, rule/4, proof_goal/5, weighed/5, declaration/2, annotation/3, rule_text/3
           ]).
 :- use_module(library(apply)).
@@ -46,6 +46,12 @@ written(Term, Line, Text) :-
     in_use(File), read_file(File, Clauses, _),
     member(clause(Term, _, source(_, Line, _, Own), Comment), Clauses),
     ( Comment == "" -> Text = Own ; format(string(Text), "~w~n~w", [Comment, Own]) ).
+
+%!  inherited(-Term, -Place)
+%   A clause of a file that the one in use extends.
+inherited(Term, Place) :-
+    read_file(File, Clauses, _), \+ in_use(File),
+    member(clause(Term, _, Source, _), Clauses), place(Source, _, Place).
 
 sandbox_of_rules:outer_scope(File) :- in_use(File).
 

@@ -5,7 +5,7 @@ Peers' models are built before their clocks start. The sweep's clock covers all 
 
 import json
 import pickle
-import resource
+import re
 import sys
 import time
 from itertools import islice
@@ -151,5 +151,6 @@ if __name__ == "__main__":
         ).figures
     except LimitReached:
         figures = {}
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    # getrusage would count the parent's peak too.
+    peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 2**10
     print(json.dumps({**figures, "memory": peak}))

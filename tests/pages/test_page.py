@@ -159,4 +159,4 @@ def test_a_chant_shows_its_text_patterns_and_figures(show, rule_file):
         0,
     ]
     page.locator(".play").click()
-    page.wait_for_function("heard.length > 0")
+    expect(page.locator(".wide .playing")).to_have_count(1)

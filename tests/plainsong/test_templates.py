@@ -132,6 +132,9 @@ def test_an_impossible_template_says_where(command, rule_file, text, conflict, w
         ('contour("oh"). range(verse, c4, d5).', "named stretch"),
         ('contour("oh"). event(1, [loud]).', "unknown feature"),
         ("range(c4, d5).", "no notes"),
+        ('contour("oh"). fixed(N, d4) :- member(N, [1]).', "fixed must be a plain fact"),
+        ('contour("oh").\nfixd(1, d4).', "mine.pl:2: nothing uses fixd; did you mean fixed?"),
+        ('contour("[v: oh]"). range(v, c4, d5). range(v, d4, e5).', "a second range"),
         (f'contour("{"o" * 5001}").', "at most 5,000 notes"),
         (f'contour("{"[a: " * 17}").', "more than 16 deep"),
         ('contour("oh"). :- shell("true").', "mine.pl:1"),
@@ -146,14 +149,14 @@ def test_mistakes_are_pointed_at(command, rule_file, text, words):
 def test_a_chant_fits_its_own_template(rule_file):
     chant = rule_file(GABC, "x.gabc")
     text = discant.template(chant, shortest=10)
-    assert 'contour("[p1: o(d4)hl-ohh.oll-ohl.ol]-oel [p1: ohl-ohh.oll-ohl.ol]-ohl(d4)").' in text
+    assert 'contour("[auto1: o(d4)hl-ohh.oll-ohl.ol]-oel [auto1: ohl-ohh.oll-ohl.ol]-ohl(d4)").' in text
     assert discant.check(chant, template=rule_file(text)).findings == ()
 
 
 def test_patterns_are_discovered_in_a_bare_contour(rule_file):
     tune = "ohl.ohh-oll.oe-ohhl.oh-olh.ohlh-ol"
     path = rule_file(f'contour("o-oh {tune} oh-o-ohh {tune} ol").')
-    assert "p1: 26 notes at 4, 36;" in discant.template(path)
+    assert "auto1: 26 notes at 4, 36;" in discant.template(path)
     assert all(melody[3:29] == melody[35:61] for melody in melodies(path, discover=True))
     assert not any(melody[3:29] == melody[35:61] for melody in melodies(path))
 
@@ -171,3 +174,48 @@ def test_one_bad_template_does_not_stop_a_folder(command, rule_file, tmp_path):
     status, _, complaint = command("chant", tmp_path, "-o", f"{tmp_path}/out/")
     assert status == 2 and "b.pl:1" in complaint
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["a.gabc", "c.gabc"]
+
+
+def test_a_range_in_shared_rules_is_refused(command, rule_file):
+    status, _, complaint = command("chant", "antiphon", "--rules", rule_file("range(c4, e4)."))
+    assert status == 2 and "mine.pl:1: range belongs in the template itself" in complaint
+
+
+def test_rules_and_queries_see_what_events_and_texts_say(rule_file):
+    path = rule_file("""
+        text("Do-mi"). contour("ob-
+                                oo"). event(2, [p]). event(3, [h, range(c4, g4)]).
+        forbid(x, [N]) :- position(N, P), syllable(P, _, "mi"), letter(P, h), \\+ pitch(N, g4).
+    """)
+    assert discant.query("letter(2, L), word(4, W)", template=path) == [{"L": "e", "W": 1}]
+    assert discant.query("event(3, [L, range(A, B)])", template=path) == [{"L": "h", "A": "c4", "B": "g4"}]
+    assert {melody[2] for melody in melodies(path)} == {"g4"}
+
+
+def test_a_long_preference_always_leaves_results_and_a_hopeless_ban_says_so(command, rule_file):
+    five = "[A, B, C, D, E]) :- next(A, B), next(B, C), next(C, D), next(D, E), "
+    arch = rule_file(
+        f"prefer(arch, 1, {five} steps(A, B, 1), steps(B, C, 1), steps(C, D, -1), steps(D, E, -1)."
+    )
+    result = discant.chant("responsory", rules=arch)
+    assert result.method == "approximate" and all(each.costs["arch"] < 0 for each in result.solutions)
+    path = rule_file('contour("o(c4)o(c4)oo"). at_most(low, 1, [N]) :- pitch(N, c4).')
+    status, output, complaint = command("chant", path, "--json")
+    assert (status, json.loads(output)["status"]) == (3, "unknown") and "the rule low rejects" in complaint
+
+
+def test_check_moves_only_chant_notation(rule_file):
+    path = rule_file('contour("o(c4)ll").')
+    assert [(finding.rule, finding.bars) for finding in discant.check("C4 B3 G3", template=path).errors] == [
+        ("range", [3])
+    ]
+    high = rule_file("%%\n(c1) a(hjkl)", "x.gabc")
+    assert discant.check(high, template=rule_file(discant.template(high))).findings == ()
+
+
+def test_discovery_respects_the_rules_and_its_names_are_not_shared(rule_file):
+    tune = "ohl.ohh-oll.oe-ohhl.oh-olh.ohlh-ol"
+    text = f'contour("{tune} oh {tune}"). forbid(x, [N]) :- first_note(N), \\+ pitch(N, d4). fixed(29, g4).'
+    assert discant.chant(rule_file(text), discover=True).solutions
+    paths = rule_file('contour("[auto1: o(d4)h]").', "a.pl"), rule_file('contour("[auto1: o(g4)l]").', "b.pl")
+    assert [each.status for each in discant.chant_all(*paths, together=True)] == ["feasible"] * 2

@@ -103,9 +103,9 @@ def test_a_cantus_csv_trains_as_its_volpiano_does(rule_file, separator):
         "4,Bad,1---g--!",
     ]
     table = discant.train(rule_file("\r\n".join(rows).replace(",", separator), "x.csv"))
-    plain = discant.train(rule_file("\n".join(tunes), "x.volpiano"))
+    plain = discant.train(rule_file("\n1---g!\n".join(tunes), "x.volpiano"))
     assert table.model.ppm.counts == plain.model.ppm.counts and table.notes == 12
-    assert len(table.skipped) == 1 and "line 7" in table.skipped[0]
+    assert len(table.skipped) == 1 and "line 7" in table.skipped[0] and "line 2" in plain.skipped[0]
 
 
 def test_one_bad_file_does_not_stop_training(command, rule_file, tmp_path):

@@ -36,7 +36,7 @@ _OPTIONS = (
 )
 _METHODS = {
     "exact": "exact samples",
-    "approximate": "approximate samples: its patterns are too entangled for exact ones",
+    "approximate": "approximate samples: its patterns or rules are too entangled for exact ones",
     "walk": "the best of some random walks",
 }
 

@@ -1,9 +1,8 @@
 """`chant`: melodies for templates."""
 
 import os
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
@@ -18,16 +17,17 @@ from discant.errors import DiscantError, InputError, LimitReached
 from discant.formats.appearance import Appearance
 from discant.jobs.batches import each_of
 from discant.jobs.solving import TIME_LIMIT, check_numbers
-from discant.jobs.templating import SHORTEST_PATTERN, chant_setting, with_discovered
+from discant.jobs.templating import SHORTEST_PATTERN, with_discovered
 from discant.music.chant import ALPHABET, chant_score
 from discant.music.score import Score
 from discant.music.underlay import NEUME
-from discant.plainsong.compiling import Compiled, Rules
+from discant.plainsong.compiling import Compiled, grounded
 from discant.plainsong.conflicts import Clash, clashes
 from discant.plainsong.contour import Contour
-from discant.plainsong.loading import TemplateSource, load_template, tell_template
+from discant.plainsong.drawing import kept_draws
+from discant.plainsong.loading import TemplateSource
 from discant.plainsong.template import Suite, Template
-from discant.problem import PER_BIT, Ints, Problem
+from discant.problem import PER_BIT, Ints
 from discant.prolog.rule_files import RuleSource
 from discant.prolog.worker import prolog
 from discant.style.chant_model import ChantModel, ChantModelSource, load_chant_model
@@ -151,7 +151,10 @@ def chant_all(
     """
     given, sources = _Options(**options), [each for source in templates for each in _expanded(source)]
     if together or len(sources) == 1:
-        return iter(_realised(sources, given, progress))
+        try:
+            return iter(_realised(sources, given, progress))
+        except LimitReached as error:
+            return iter([Realisations(os.fspath(source), "unknown", error=error) for source in sources])
     load_chant_model(given.model)
     return each_of(partial(_alone, given), sources, processes, progress, worth_a_process=1)
 
@@ -176,7 +179,10 @@ def _realised(
 ) -> list[Realisations]:
     clock, random = Clock(options.time_limit or TIME_LIMIT, progress), np.random.default_rng(options.seed)
     compiled = _compiled(sources, options, clock)
-    templates, count = compiled.suite.templates, options.sample or (WALKS if options.method == "walk" else 5)
+    templates, count = (
+        compiled.suite.templates,
+        options.sample or max(options.top or 0, WALKS if options.method == "walk" else 5),
+    )
     if count * len(compiled.suite) > MOST_DRAWN_NOTES:
         raise InputError(
             f"{count:,} times {len(compiled.suite):,} notes is past the limit of {MOST_DRAWN_NOTES:,}"
@@ -195,7 +201,9 @@ def _realised(
         if pilot is not None and (levelled := compiled.levelled(pilot[:, compiled.variables])):
             problem, engine = levelled, Elimination(levelled, clock, like=engine)
         method, draw = "exact" if engine.exact else "approximate", partial(engine.sample, random=random)
-    values, costs = _accepted(draw, compiled, problem, count, random, clock)
+    values, costs, exact = kept_draws(draw, compiled, count, random, clock)
+    costs |= {name: own + costs.get(name, 0) for name, own in problem.table_costs(values).items()}
+    method = "approximate" if method == "exact" and not exact else method
     totals = sum(costs.values(), np.zeros(count, np.int64))
     best = np.argsort(totals, kind="stable")[: options.top or (5 if method == "walk" else None)]
     melodies = values[best][:, compiled.variables]
@@ -212,55 +220,17 @@ def _realised(
 
 
 def _compiled(sources: Sequence[TemplateSource], options: _Options, clock: Clock) -> Compiled:
-    model, patterns, templates, rules = load_chant_model(options.model), dict[str, Contour](), [], []
+    model, patterns = load_chant_model(options.model), dict[str, Contour]()
     with prolog() as worker:
-        for source in sources:
-            template, rule_set = load_template(worker, source, options.rules, patterns)
-            templates.append(template)
-            if rule_set.rules:
-                tell_template(worker, template)
-            rules.append(
-                Rules.ground(worker, template, chant_setting(template), clock) if rule_set.rules else Rules()
-            )
-    suite = with_discovered(Suite(templates), SHORTEST_PATTERN)[0] if options.discover else Suite(templates)
-    return Compiled(suite, rules, model, once=not options.every_repeat)
-
-
-def _accepted(draw: Callable[[int], Ints], compiled: Compiled, problem: Problem, count: int,
-              random: np.random.Generator, clock: Clock) -> tuple[Ints, dict[str, Ints]]:  # fmt: skip
-    """Draws with their costs by name.
-
-    Rules that are no tables keep each with the chance that their cost leaves it.
-    """
-    kept: list[Ints] = []
-    charged: list[dict[str, Ints]] = []
-    batch, tried, names = count, 0, Counter[str]()
-    while (have := sum(map(len, kept))) < count:
-        if tried > 20_000 * (1 + have) // 4 + 20 * count:
-            cause = f"the rule {names.most_common(1)[0][0]} rejects" if names else "dead ends stop"
-            raise LimitReached(
-                f"{cause} nearly every melody; write rules about a few neighbouring notes, or loosen it"
-            )
-        clock.tick(f"sampling ({have} of {count})")
-        values = draw(batch)
-        keep, costs = np.ones(len(values), np.bool_), dict[str, Ints]()
-        for rules, span in zip(compiled.rules, compiled.suite.spans, strict=True):
-            for name, accepted, cost, least in (
-                rules.judged(values[:, compiled.variables[span.start : span.stop]])
-                if rules.machines and len(values)
-                else ()
-            ):
-                accepted &= random.random(len(values)) < np.exp2(np.minimum(least - cost, 0) / PER_BIT)
-                keep, costs[name] = keep & accepted, costs.get(name, 0) + cost
-                names[name] += int((~accepted).sum())
-        kept.append(values[keep])
-        charged += [{name: cost[keep] for name, cost in costs.items()}] * bool(len(values))
-        tried, batch = tried + batch, min(max(2 * batch, 200), max(200, 2_000_000 // len(compiled.suite)))
-    values = np.concatenate(kept)[:count]
-    totals = problem.table_costs(values)
-    for name in charged[0]:
-        totals[name] = totals.get(name, 0) + np.concatenate([costs[name] for costs in charged])[:count]
-    return values, totals
+        templates, rules = zip(
+            *(grounded(worker, source, options.rules, patterns, clock) for source in sources), strict=True
+        )
+    compiled = Compiled(Suite(templates), rules, model, once=not options.every_repeat)
+    return (
+        replace(compiled, suite=with_discovered(compiled, SHORTEST_PATTERN, "p")[0])
+        if options.discover
+        else compiled
+    )
 
 
 def _solutions(

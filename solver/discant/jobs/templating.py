@@ -6,18 +6,20 @@ from itertools import pairwise
 
 import numpy as np
 
+from discant.clock import Clock
 from discant.engines.consistency import consistent_domains
 from discant.errors import InputError
 from discant.formats.appearance import printable
 from discant.formats.wording import plural
+from discant.jobs.solving import TIME_LIMIT
 from discant.jobs.sources import ScoreSource, name_of, read_score
 from discant.music.chant import ALPHABET, in_alphabet, melody_of
-from discant.music.setting import Setting
 from discant.music.underlay import NEUME, SYLLABLE, WORD, Stretch
+from discant.plainsong.compiling import Compiled, grounded
 from discant.plainsong.contour import MOST_NOTES, Contour, Sign, contour_text
-from discant.plainsong.loading import load_template
+from discant.plainsong.loading import names_a_template
 from discant.plainsong.repeats import Repeat, contour_repeats, nested, repeats_in
-from discant.plainsong.template import DIRECTIONS, Suite, Template
+from discant.plainsong.template import AUTOMATIC, DIRECTIONS, Suite
 from discant.prolog.worker import prolog
 
 SHORTEST_PATTERN = 20
@@ -46,7 +48,7 @@ def template(
         raise InputError(
             f"a pattern has 2 notes or more, fixed is 0 or more, and open is one of {', '.join(_OPEN)}"
         )
-    if isinstance(score, str | os.PathLike) and os.fspath(score).lower().endswith(".pl"):
+    if isinstance(score, str | os.PathLike) and names_a_template(os.fspath(score)):
         return _marked(os.fspath(score), shortest)
     music = read_score(score)
     try:
@@ -60,11 +62,12 @@ def template(
         letters = {ways[0]: letter for letter, ways in worker.ask("contour_letters") if len(ways) == 1}
     known = set(np.linspace(0, len(indices) - 1, min(fixed, len(indices))).round().tolist())
     moves = ["o", *(letters[DIRECTIONS[np.sign(b - a) + 1]] for a, b in pairwise(indices))]
+    unknown = _OPEN[open if music.underlay else "none"]
     signs = [
-        Sign("o" if starts >= _OPEN[open] else move, starts, index if note in known else None)
+        Sign("o" if starts >= unknown else move, starts, index if note in known else None)
         for note, (index, starts, move) in enumerate(zip(indices, underlay.breaks, moves, strict=True))
     ]
-    repeats = nested(repeats_in([[str(index) for index in indices]], shortest), [], len(indices))
+    repeats = nested(repeats_in([[str(index) for index in indices]], shortest), [], len(indices), AUTOMATIC)
     contour = Contour(signs, [stretch for name, repeat in repeats for stretch in repeat.stretches(name)])
     lines = [
         f"% The contour of a pitched chant, moved by {plural(shift, 'step')} to fit."
@@ -92,8 +95,9 @@ def _facts(contour: Contour, text: str) -> list[str]:
     return facts
 
 
-def with_discovered(suite: Suite, shortest: int) -> tuple[Suite, list[tuple[str, Repeat]]]:
+def with_discovered(compiled: Compiled, shortest: int, prefix: str) -> tuple[Suite, list[tuple[str, Repeat]]]:
     """Add the significant repeats of the contours, but none that would make the templates impossible."""
+    suite = compiled.suite
 
     def adding(stretches: list[Stretch]) -> Suite:
         return Suite(
@@ -106,36 +110,21 @@ def with_discovered(suite: Suite, shortest: int) -> tuple[Suite, list[tuple[str,
         )
 
     def agrees(stretches: list[Stretch]) -> bool:
-        return (
-            consistent_domains((d.table for d in adding(stretches).demands), [len(ALPHABET)] * len(suite))
-            is not None
-        )
+        problem = Compiled(adding(stretches), compiled.rules, None).problem
+        return consistent_domains(problem.tables, [len(ALPHABET)] * len(problem.variables)) is not None
 
-    found = nested(contour_repeats(suite, shortest), suite.stretches, len(suite), agrees)
+    found = nested(contour_repeats(suite, shortest), suite.stretches, len(suite), prefix, agrees)
     return adding([stretch for name, repeat in found for stretch in repeat.stretches(name)]), found
 
 
 def _marked(path: str, shortest: int) -> str:
     with prolog() as worker:
-        bare, _ = load_template(worker, path)
+        bare, rules = grounded(worker, path, None, {}, Clock(TIME_LIMIT))
         written = worker.ask("template_rest")
-    suite, found = with_discovered(Suite([bare]), shortest)
+    suite, found = with_discovered(Compiled(Suite([bare]), [rules], None), shortest, AUTOMATIC)
     lines = [f"% {plural(len(found), 'pattern')} found in the contour, the most significant first."]
     for name, (starts, length, significance) in found:
         places = ", ".join(str(start + 1) for start in starts)
         lines.append(f"%   {name}: {length} notes at {places}; {significance:.0f} bits")
     marked = suite.templates[0]
     return "\n".join([*lines, *_facts(marked.contour, marked.underlay.text), *written, ""])
-
-
-def chant_setting(template: Template) -> Setting:
-    """Rules hear a chant in the untransposed mode of its last note, or if that is not fixed, of D."""
-    fixed = [
-        d.table
-        for d in template.own_demands()
-        if d.table.name == "fixed_pitch" and d.table.variables == (len(template) - 1,)
-    ]
-    final = ALPHABET[int(fixed[0].costs.argmin()) if fixed else 3]
-    with prolog() as worker:
-        mode = worker.ask("natural_mode", final=final.atom[0])
-    return Setting(None, (1,), final, mode, 0, None, True, {})

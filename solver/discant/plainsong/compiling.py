@@ -17,8 +17,11 @@ from discant.grounding.view import OpenVoice, View
 from discant.music.chant import ALPHABET, chant_score
 from discant.music.setting import Setting
 from discant.music.underlay import NEUME
+from discant.plainsong.contour import Contour
+from discant.plainsong.loading import TemplateSource, chant_setting, load_template, tell_template
 from discant.plainsong.template import Suite, Template
 from discant.problem import PER_BIT, Bools, Ints, Problem, Table, Variable, shared_variables
+from discant.prolog.rule_files import RuleSource
 from discant.prolog.worker import Worker
 from discant.style.chant_model import ChantModel
 
@@ -60,13 +63,19 @@ class Rules:
             tables += own or ()
         return Rules(tables, machines, tabler)
 
-    def judged(self, melodies: Ints) -> Iterator[tuple[str, Bools, Ints, int]]:
-        """For each machine: its rule, which melodies it accepts, their costs, and the least that it
-        can charge.
-        """
-        values = self.tabler.values(melodies) if self.tabler and self.machines else melodies
-        for name, machines in self.machines:
-            yield name, *run(machines, values), sum(int(machine.floor[0]) for machine in machines)
+
+def grounded(
+    worker: Worker,
+    source: TemplateSource,
+    under: RuleSource | None,
+    patterns: dict[str, Contour],
+    clock: Clock,
+) -> tuple[Template, Rules]:
+    template, rule_set = load_template(worker, source, under, patterns)
+    if not rule_set.rules:
+        return template, Rules()
+    tell_template(worker, template)
+    return template, Rules.ground(worker, template, chant_setting(worker, template), clock)
 
 
 @dataclass(frozen=True)
@@ -97,6 +106,16 @@ class Compiled:
         tables = [table.renamed(self.variables) for table in (*demanded, *self.rule_tables)]
         note = Variable(np.arange(len(ALPHABET)), 0, np.zeros((0, len(ALPHABET)), np.bool_))
         return Problem([note] * (max(self.variables) + 1), (), tables=[*tables, *self._model_tables()])
+
+    def judged(self, values: Ints) -> Iterator[tuple[Bools, Ints, int]]:
+        """For each rule that is no table: which solutions it accepts, their costs, and the least
+        that it can charge.
+        """
+        for rules, span in zip(self.rules, self.suite.spans, strict=True):
+            if rules.tabler and rules.machines:
+                own = rules.tabler.values(values[:, self.variables[span.start : span.stop]])
+                for _, machines in rules.machines:
+                    yield *run(machines, own), sum(int(machine.floor[0]) for machine in machines)
 
     def _model_tables(self) -> Iterator[Table]:
         if not (model := self.model):

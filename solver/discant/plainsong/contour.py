@@ -13,7 +13,8 @@ from discant.music.underlay import NONE, SEPARATORS, WORD, Stretch
 MOST_NOTES = 5_000
 MOST_NESTING = 16
 _TOKEN = re.compile(
-    r"\[\s*(?P<name>\w+)\s*(?:(?P<again>\])|:[ \t]*)|\(\s*(?P<pitch>[^()\s]*)\s*\)|.", re.DOTALL
+    r"\[\s*(?P<name>\w+)\s*(?:(?P<again>\])|:[ \t]*)|\(\s*(?P<pitch>[^()\s]*)\s*\)|[-.][ \t]*\n\s*|.",
+    re.DOTALL,
 )
 
 
@@ -80,7 +81,7 @@ class _Parser:
         self._letters, self._known = letters, known
 
     def take(self, token: re.Match[str], place: str) -> None:
-        signs, text = self.contour.signs, token[0].lower()
+        signs, text = self.contour.signs, token[0].lower().strip() or " "
         if token["again"]:
             self._repeat(token["name"].lower())
         elif token["name"]:
@@ -96,8 +97,8 @@ class _Parser:
         elif text in self._letters:
             signs.append(Sign(text, self.pending))
             self.pending = NONE
-        elif text in SEPARATORS or text.isspace():
-            self.pending = max(self.pending, WORD if text.isspace() else SEPARATORS.index(text))
+        elif text in SEPARATORS:
+            self.pending = max(self.pending, SEPARATORS.index(text))
         elif text in "[()":
             raise InputError(f"a stray {text}; write [name: ...], [name], or a pitch like (d4)")
         else:

@@ -4,6 +4,7 @@ ask about.
 
 import os
 import re
+from difflib import get_close_matches
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,12 @@ from discant.errors import InputError, suggestion
 from discant.formats.files import exists
 from discant.music.chant import ALPHABET
 from discant.music.pitch import Pitch
+from discant.music.setting import Setting
 from discant.music.underlay import NEUME, SYLLABLE, WORD, Underlay
 from discant.plainsong.contour import MOST_NOTES, Contour, Sign, alphabet_index, parse_contour
 from discant.plainsong.template import (
     DIRECTIONS,
+    LOCAL_NAME,
     WHOLE_RANGE,
     Demand,
     Range,
@@ -46,6 +49,12 @@ _FORMS = {
 }
 
 
+def names_a_template(name: str) -> bool:
+    return name.lower().endswith(".pl") or (
+        not exists(name) and name in (path.stem for path in SHIPPED.glob("*.pl"))
+    )
+
+
 def template_path(source: TemplateSource) -> Path:
     name, shipped = os.fspath(source), sorted(path.stem for path in SHIPPED.glob("*.pl"))
     if exists(name):
@@ -63,6 +72,12 @@ def load_template(worker: Worker, source: TemplateSource, rules: RuleSource | No
     """
     rule_set = load_rules(worker, template_path(source), as_template=True, under=rules)
     facts, moves = worker.ask("template")
+    computed, unused = worker.ask("template_slips")
+    for line, name in computed:
+        raise InputError(f"{os.fspath(source)}:{line}: {name} must be a plain fact, like {_FORMS[name]}")
+    for line, name in unused:
+        for meant in get_close_matches(name.lower(), _FORMS, cutoff=0.75):
+            raise InputError(f"{os.fspath(source)}:{line}: nothing uses {name}; did you mean {meant}?")
     reader = _Reader(os.fspath(source), {letter: frozenset(ways) for letter, ways in moves})
     return reader.read(facts, {} if patterns is None else patterns), rule_set
 
@@ -74,6 +89,7 @@ def tell_template(worker: Worker, template: Template) -> None:
     variables = shared_variables(
         len(template), (d.table.variables for d in demands if d.table.name == "pattern")
     )
+    letters, ranges = template.with_features()
     firsts: dict[int, int] = {}
     fixed = {
         d.table.variables[0]: int(d.table.costs.argmin()) for d in demands if d.table.name == "fixed_pitch"
@@ -84,8 +100,8 @@ def tell_template(worker: Worker, template: Template) -> None:
     rows = [
         [
             note + 1,
-            template.contour.signs[note].letter,
-            *(ALPHABET[index].atom for index in template.ranges[note]),
+            letters[note],
+            *(ALPHABET[index].atom for index in ranges[note]),
             [ALPHABET[fixed[note]].atom] if note in fixed else [],
             firsts.setdefault(variables[note], note) + 1,
             [ALPHABET[index].atom for index in domains[note]] if domains else [],
@@ -115,6 +131,8 @@ class _Reader:
                 except InputError as error:
                     raise InputError(f"{place}: {error}") from None
         contour = parse_contour(self._texts["contour"], list(self._moves), patterns)
+        for name in [name for name in patterns if LOCAL_NAME.fullmatch(name)]:
+            del patterns[name]
         if not contour.signs:
             if not self._last:
                 raise InputError(f"{self._name}: no notes; write {_FORMS['contour']}")
@@ -197,15 +215,21 @@ class _Reader:
                     1 <= first <= last <= count
                 ):
                     spans.append((first - 1, last, True, limits))
-                case ["text", name] if own := [s for s in contour.stretches if s.name == name.lower()]:
+                case ["text" | "number", name] if own := [
+                    s for s in contour.stretches if s.name == str(name).lower()
+                ]:
                     spans += [(stretch.start, stretch.end, True, limits) for stretch in own]
                 case _:
                     names = ", ".join(sorted({stretch.name for stretch in contour.stretches})) or "none"
                     raise InputError(
                         f"{place}: a range is for a named stretch ({names}), or positions within 1-{count}"
                     )
-        if len(general := [place for place, where, _ in self._ranges if where is None]) > 1:
-            raise InputError(f"{general[1]}: a second general range; name the stretch that it is for")
+        given: dict[str, Range] = {}
+        for place, where, limits in self._ranges:
+            if given.setdefault(str(where).lower(), limits) != limits:
+                raise InputError(
+                    f"{place}: a second range for the same notes; name the stretch that it is for"
+                )
         ranges = [WHOLE_RANGE] * count
         for start, end, _, limits in sorted(spans, key=lambda span: (span[2], span[0] - span[1])):
             ranges[start:end] = [limits] * (end - start)
@@ -245,3 +269,15 @@ def _range(low: Term, high: Term) -> Range:
             f"no white note from {ALPHABET[0]} to {ALPHABET[-1]} lies between {lowest} and {highest}"
         )
     return inside[0], inside[-1]
+
+
+def chant_setting(worker: Worker, template: Template) -> Setting:
+    """Rules hear a chant in the untransposed mode of its last note, or if that is not fixed, of D."""
+    fixed = [
+        d.table
+        for d in template.own_demands()
+        if d.table.name == "fixed_pitch" and d.table.variables == (len(template) - 1,)
+    ]
+    final = ALPHABET[int(fixed[0].costs.argmin()) if fixed else 3]
+    mode = worker.ask("natural_mode", final=final.atom[0])
+    return Setting(None, (1,), final, mode, 0, None, True, {})

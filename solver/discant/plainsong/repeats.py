@@ -73,14 +73,14 @@ def _matches(
                 yield int(cuts[0]), int(cuts[-1])
 
 
-def nested(repeats: Sequence[Repeat], given: Sequence[Stretch], notes: int,
+def nested(repeats: Sequence[Repeat], given: Sequence[Stretch], notes: int, prefix: str,
            agrees: Callable[[list[Stretch]], bool] = lambda _: True) -> list[tuple[str, Repeat]]:  # fmt: skip
     """Name the repeats in turn, keeping the occurrences that brackets can show, if they say anything new."""
     stretches, chosen = list(given), list[tuple[str, Repeat]]()
     names = (
         name
         for n in range(1, MOST_PATTERNS + len(given) + 1)
-        if (name := f"p{n}") not in {s.name for s in given}
+        if (name := f"{prefix}{n}") not in {s.name for s in given}
     )
     name = next(names)
     for repeat in repeats[:MOST_CANDIDATES]:

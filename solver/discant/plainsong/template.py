@@ -1,8 +1,10 @@
 """A template: what is known of a chant whose pitches are lost."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +20,11 @@ DIRECTIONS = ("down", "same", "up")
 Range = tuple[int, int]
 """Indices in the alphabet, both included."""
 WHOLE_RANGE = (0, len(ALPHABET) - 1)
+
+
+AUTOMATIC = "auto"
+LOCAL_NAME = re.compile(rf"{AUTOMATIC}\d+")
+"""The names that `template` gives mean nothing to other templates."""
 
 
 class Demand(NamedTuple):
@@ -63,6 +70,20 @@ class Template:
             if sign.pitch is not None:
                 yield fixing(note, sign.pitch)
         yield from self.features
+
+    def with_features(self) -> tuple[list[str], list[Range]]:
+        """Each note's letter and range, as narrowed by its events."""
+        letters, ranges = [sign.letter for sign in self.contour.signs], list(self.ranges)
+        named = {ways: letter for letter, ways in self.moves.items()}
+        for table, _ in self.features:
+            note, allowed = table.variables[-1], table.costs != FORBIDDEN
+            if table.name == "contour":
+                ways = self.moves[letters[note]].intersection(compress(DIRECTIONS, allowed[1]))
+                letters[note] = named.get(ways, letters[note])
+            elif table.name == "range":
+                low, high = np.flatnonzero(allowed)[[0, -1]].tolist()
+                ranges[note] = max(low, ranges[note][0]), min(high, ranges[note][1])
+        return letters, ranges
 
     def place(self, notes: Sequence[int]) -> str:
         """Like `positions 3-5 (Do-mi)`."""
@@ -128,10 +149,13 @@ class Suite:
 
     @cached_property
     def stretches(self) -> list[Stretch]:
-        pairs = zip(self.templates, self.spans, strict=True)
         return [
-            Stretch(name, a + span.start, b + span.start)
-            for own, span in pairs
+            Stretch(
+                name + f" (template {number})" * bool(number > 1 and LOCAL_NAME.fullmatch(name)),
+                a + span.start,
+                b + span.start,
+            )
+            for number, (own, span) in enumerate(zip(self.templates, self.spans, strict=True), 1)
             for name, a, b in own.contour.stretches
         ]
 

@@ -11,6 +11,7 @@ from discant.music.underlay import NEUME, NONE, SYLLABLE, WORD, Underlay
 STAFF = "abcdefghijklmnp"
 """From the bottom. The lowest line is d."""
 CLEF_PLACES = {"c": Pitch(0, 0, 5).place, "f": Pitch(3, 0, 4).place}
+_LIGATURES = {"ae": "æ", "oe": "œ", "'ae": "ǽ", "'æ": "ǽ", "'oe": "œ\u0301", "'œ": "œ\u0301"}
 _SYLLABLE = re.compile(
     r"((?:<v>.*?</v>|<alt>.*?</alt>|\[[^\]]*\]|\$.|[^()])*+)\(((?:\[[^\]]*\]|[^()])*+)\)", re.DOTALL
 )
@@ -49,6 +50,11 @@ def read_gabc(text: str) -> list[Score]:
     return [chant_score(reader.pitches, underlay, name[1].strip() if name else "")]
 
 
+def _sung(lyric: str) -> str:
+    spelt = re.sub(r"<sp>(.*?)</sp>", lambda found: _LIGATURES.get(found[1], found[0]), lyric)
+    return "".join(_MARKUP.sub("", spelt).replace("-", "").split())
+
+
 def _line(header: str, body: str, position: int) -> int:
     return header.count("\n") + body.count("\n", 0, position) + 1
 
@@ -78,7 +84,7 @@ class _Reader:
                 ]
             elif sign["note"]:
                 if self._pending >= SYLLABLE:
-                    self.syllables.append("".join(_MARKUP.sub("", lyric).replace("-", "").split()))
+                    self.syllables.append(_sung(lyric))
                 for _ in range(max(1, sign["marks"].count("v"), sign["marks"].count("s"))):
                     self._sound(self._place(sign["note"].lower()))
             elif sign["bar"] or sign["space"]:

@@ -28,25 +28,30 @@ def looks_like_volpiano(text: str) -> bool:
 
 def read_volpiano(text: str) -> list[Score]:
     """A chant on each line. A line of words before it is its title."""
-    chants, title = [], ""
+    chants, mistakes, title = [], [], ""
     for number, line in enumerate(text.split("\n"), 1):
         if looks_like_volpiano(line) or "--" in line:
             try:
                 chants.append(_chant(line.strip(), title))
             except InputError as error:
-                raise InputError(f"line {number}: {error}") from None
-        title = "" if chants and "--" in line else line.strip() or title
+                mistakes.append((number, error))
+        title = "" if "--" in line else line.strip() or title
+    return _remarking(chants, mistakes, "no Volpiano found; it looks like 1---g--hk---h")
+
+
+def _remarking(chants: list[Score], mistakes: list[tuple[int, InputError]], if_none: str) -> list[Score]:
+    """A line that cannot be read is remarked on, and left out."""
     if not chants:
-        raise InputError("no Volpiano found; it looks like 1---g--hk---h")
-    return chants
+        raise InputError("line {}: {}".format(*mistakes[0]) if mistakes else if_none)
+    return [chants[0].remarking(*(f"line {n} was left out: {error}" for n, error in mistakes)), *chants[1:]]
 
 
 def read_cantus_csv(text: str) -> list[Score]:
-    """The rows that have a melody. One that cannot be read is remarked on, and left out."""
+    """The rows that have a melody."""
     heading = re.search(r'(?im)^(?:.*([,;\t]))?[ "]*volpiano[ "]*(?:([,;\t]).*)?$', text)
     if not heading:
         raise InputError("no column is headed volpiano")
-    chants, remarks = [], []
+    chants, mistakes = [], []
     rows = csv.DictReader(io.StringIO(text[heading.start() :]), delimiter=heading[1] or heading[2] or ",")
     try:
         for row in rows:
@@ -55,13 +60,10 @@ def read_cantus_csv(text: str) -> list[Score]:
                 try:
                     chants.append(_chant(cells["volpiano"], cells.get("incipit", "")))
                 except InputError as error:
-                    line = text.count("\n", 0, heading.start()) + rows.line_num
-                    remarks.append(f"line {line} was left out: {error}")
+                    mistakes.append((text.count("\n", 0, heading.start()) + rows.line_num, error))
     except csv.Error as error:
         raise InputError(f"not CSV: {error}") from None
-    if not chants:
-        raise InputError(remarks[0] if remarks else "no row has a melody")
-    return [chants[0].remarking(*remarks), *chants[1:]]
+    return _remarking(chants, mistakes, "no row has a melody")
 
 
 def _chant(volpiano: str, title: str) -> Score:

@@ -100,7 +100,9 @@ class ChantModel:
     def load(path: Path) -> "ChantModel":
         def build(data: Any) -> ChantModel:
             order, neumes, counts = data["order"], bool(data["neumes"]), checked_counts(data["counts"])
-            if order not in range(MOST_ORDER + 1) or not 0 <= data["height"] <= 1:
+            if order not in range(MOST_ORDER + 1) or not (
+                isinstance(data["height"], int | float) and 0 <= data["height"] <= 1
+            ):
                 raise ValueError(f"its order must be from 0 to {MOST_ORDER}, and its height from 0 to 1")
             if any(gram[-1] not in _SYMBOLS or not {*gram[: -1 - neumes]} <= {*_SYMBOLS} for gram in counts):
                 raise ValueError("it counts notes outside the alphabet")
