@@ -7,6 +7,8 @@
 :- use_module(language/mistakes).
 :- use_module(language/queries).
 :- use_module(language/rule_sets).
+:- use_module(learning/aspects).
+:- use_module(learning/tasks).
 :- use_module(cantus_firmi).
 :- use_module(modes).
 :- use_module(rhythms).
@@ -111,6 +113,20 @@ answer(template_rest, _, Texts) :-
 answer(know_template, Request, []) :-
     plain(Request.events, Events), plain(Request.stretches, Stretches), know_template(Events, Stretches).
 answer(natural_mode, Request, Mode) :- atom_string(Final, Request.final), once(signature(Final, Mode, 0)).
+
+                /*******************************
+                *           LEARNING           *
+                *******************************/
+
+answer(task, Request, Task) :- load_task(Request.background, Request.bias, Request.examples, Task).
+answer(relation, Request, [IsFacts, Rows]) :- whole_relation(Request.number, IsFacts, Rows).
+answer(calls, Request, [Rows, Done, Trouble]) :-
+    called(Request.number, Request.bound, Request.calls, Rows, Done, Trouble).
+answer(constants, Request, Texts) :- maplist(constant_text, Request.numbers, Texts).
+answer(covered, Request, Covered) :- covered(Request.program, Covered).
+answer(situations, _, Situations) :- findall(Situation, described_situation(Situation), Situations).
+answer(observe, Request, Tables) :- plain(Request.reaches, Reaches), findall(Rows, observed(Reaches, Rows), Tables).
+answer(spoken, Request, Words) :- plain(Request.value, Value), spoken(Value, Words).
 
                 /*******************************
                 *            SCORES            *

@@ -14,7 +14,11 @@ def solved(folder, rules, **options):
     return discant.solve(EXAMPLES / folder / "score.txt", rules=EXAMPLES / folder / rules, **options)
 
 
-@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*/*.pl")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path",
+    [path for path in sorted(EXAMPLES.glob("*/*.pl")) if not (path.parent / "bk.pl").exists()],
+    ids=lambda path: path.name,
+)
 def test_their_own_examples_hold(path):
     trials = discant.try_examples(path)
     assert trials

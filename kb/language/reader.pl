@@ -1,4 +1,4 @@
-:- module(reader, [read_clauses/4, read_goal/3]).
+:- module(reader, [read_clauses/5, read_goal/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(mistakes).
@@ -8,14 +8,15 @@
 Nothing is consulted, expanded or run while it is read.
 */
 
-%!  read_clauses(+File, +Text, -Clauses, -Comments)
-%   Clauses lists clause(Term, Positions, Source, CommentAbove).
-read_clauses(File, Text, Clauses, Comments) :-
+%!  read_clauses(+File, +Text, +Manner, -Clauses, -Comments)
+%   Clauses lists clause(Term, Positions, Source, CommentAbove). Unless Manner
+%   is lenient, a singleton variable is a mistake.
+read_clauses(File, Text, Manner, Clauses, Comments) :-
     setup_call_cleanup(open_string(Text, Stream),
-                       clauses(Stream, File, Text, Clauses, Comments),
+                       clauses(Stream, File, Text, Manner, Clauses, Comments),
                        close(Stream)).
 
-clauses(Stream, File, Text, Clauses, Comments) :-
+clauses(Stream, File, Text, Manner, Clauses, Comments) :-
     read_one(Stream, File, Term,
              [ term_position(Start), subterm_positions(Positions), comments(Found),
                singletons(Singletons) ]),
@@ -27,10 +28,10 @@ clauses(Stream, File, Text, Clauses, Comments) :-
         character_count(Stream, To), Length is To - From,
         sub_string(Text, From, Length, _, Written),
         Source = source(File, Line, From, Written),
-        no_singletons(Singletons, Term, Positions, Source),
+        ( Manner == lenient -> true ; no_singletons(Singletons, Term, Positions, Source) ),
         comment_above(Found, Line, Above),
         Clauses = [clause(Term, Positions, Source, Above) | Rest],
-        clauses(Stream, File, Text, Rest, Later)
+        clauses(Stream, File, Text, Manner, Rest, Later)
     ).
 
 comment_above(Comments, Line, Above) :-

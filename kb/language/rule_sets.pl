@@ -1,6 +1,6 @@
 :- module(rule_sets,
           [ forget_rules/0, read_rule_file/3, link_rule_file/3, use_rule_file/1, written/3, inherited/2,
-            rule/3, rule/4, proof_goal/5, weighed/5, declaration/2, annotation/3, rule_text/3
+            rule/3, rule/4, proof_goal/5, weighed/5, declaration/2, annotation/3, rule_text/3, store/6
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -34,7 +34,7 @@ forget_rules :-
 %!  read_rule_file(+File, +Text, -Parents)
 %   Parents lists [Name, Line] for each file that File extends.
 read_rule_file(File, Text, Parents) :-
-    read_clauses(File, Text, Clauses, Comments),
+    read_clauses(File, Text, strict, Clauses, Comments),
     assertz(read_file(File, Clauses, Comments)),
     findall([Name, Line], directive_of(Clauses, extends(Name), at(_, Line)), Parents).
 

@@ -91,10 +91,11 @@ resolve_call(call, _, [Closure | Extra], _, Where, _, sandbox_of_rules:Goal) :- 
     check_closure(Closure, Count, Where),
     Goal =.. [closure, Where, Closure | Extra].
 resolve_call(Name, Arity, Arguments, _, Scope-_, _, sandbox_of_rules:rule_holds(Scope, Head)) :-
+    Scope \= plain(_),
     memberchk(Name/Arity, [forbid/2, avoid/3, prefer/3, at_most/3]), !,
     Head =.. [Name | Arguments].
-resolve_call(Name, Arity, Arguments, _, _-Place, env(_, _, Body), vocabulary:Goal) :-
-    vocabulary_word(Name/Arity), !,
+resolve_call(Name, Arity, Arguments, _, Scope-Place, env(_, _, Body), vocabulary:Goal) :-
+    vocabulary_word(Scope, Name/Arity), !,
     Goal =.. [Name | Arguments],
     check_constants(Goal, Body, Place).
 resolve_call(Name, Arity, Arguments, Position, Where, Env, Resolved) :-
@@ -102,7 +103,9 @@ resolve_call(Name, Arity, Arguments, Position, Where, Env, Resolved) :-
     Goal =.. [Name | Arguments],
     resolve_builtin(Kind, Module, Goal, Position, Where, Env, Resolved).
 
-vocabulary_word(Indicator) :- module_property(vocabulary, exports(Words)), member(Indicator, Words).
+% A scope plain(_) has only what any Prolog has.
+vocabulary_word(Scope, Indicator) :-
+    Scope \= plain(_), module_property(vocabulary, exports(Words)), member(Indicator, Words).
 
 resolve_builtin(plain, Module, Goal, _, _, _, Module:Goal).
 resolve_builtin(checked, Module, Goal, _, _-Place, _, sandbox_of_rules:checked(Place, Module, Goal)) :-
@@ -147,12 +150,12 @@ quantifiers(Goal, Goal, Core, Core).
 
 unknown_goal(Name/Arity, Scope, Place) :-
     findall(Word,
-            ( ( helper(Known, Count, Scope, _) ; vocabulary_word(Known/Count) ; builtin(Known/Count, _, _) ),
+            ( ( helper(Known, Count, Scope, _) ; vocabulary_word(Scope, Known/Count) ; builtin(Known/Count, _, _) ),
               format(atom(Word), "~w/~w", [Known, Count])
             ),
             Words),
     format(atom(Asked), "~w/~w", [Name, Arity]),
-    (   current_predicate(system:Name/Arity), \+ ( helper(Name, _, Scope, _) ; vocabulary_word(Name/_) )
+    (   current_predicate(system:Name/Arity), \+ ( helper(Name, _, Scope, _) ; vocabulary_word(Scope, Name/_) )
     ->  mistake(Place, "~w is not allowed: rules may only call pure predicates, \c
                         which touch no file, program or database", [Asked])
     ;   mistake(Place, "unknown predicate ~w", [Asked], Asked, Words)

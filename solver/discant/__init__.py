@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from discant.errors import DiscantError, InputError, LimitReached, PrologMissing, RuleError
     from discant.formats.writing import write_score
+    from discant.induction.learned import Learned, LearnedRule
     from discant.jobs.candidates import Candidate, why_not
     from discant.jobs.chanting import Realisation, Realisations, chant, chant_all
     from discant.jobs.checking import Checked, Finding, Report, check, check_all
     from discant.jobs.converting import convert
+    from discant.jobs.learning import learn
     from discant.jobs.querying import Answered, query, query_all
     from discant.jobs.reasons import Conflict
     from discant.jobs.repairing import Change, Repair, repair
@@ -35,6 +37,8 @@ __all__ = [
     "DiscantError",
     "Finding",
     "InputError",
+    "Learned",
+    "LearnedRule",
     "LimitReached",
     "Note",
     "Pitch",
@@ -56,6 +60,7 @@ __all__ = [
     "check_all",
     "convert",
     "count",
+    "learn",
     "query",
     "query_all",
     "read_score",
@@ -77,6 +82,8 @@ _HOMES = {
     "jobs.checking": ("Checked", "Finding", "Report", "check", "check_all"),
     "jobs.candidates": ("Candidate", "why_not"),
     "jobs.chanting": ("Realisation", "Realisations", "chant", "chant_all"),
+    "induction.learned": ("Learned", "LearnedRule"),
+    "jobs.learning": ("learn",),
     "jobs.templating": ("template",),
     "jobs.converting": ("convert",),
     "jobs.repairing": ("Change", "Repair", "repair"),

@@ -84,7 +84,19 @@ def parser() -> ArgumentParser:
 
     _chant(command("chant", "realise chant templates"))
     _template(command("template", "make a template from pitched music, or find a template's patterns"))
+    _learn(command("learn", "learn rules from examples"))
     return top
+
+
+def _learn(sub: ArgumentParser) -> None:
+    add = sub.add_argument
+    add("folder", nargs="?", metavar="DIR", help="a task in Popper's layout: bk.pl, exs.pl and bias.pl")
+    add("--good", nargs="+", action="extend", default=[], metavar="PATH", help="accepted scores, or folders")
+    add("--bad", nargs="+", action="extend", default=[], metavar="PATH", help="rejected scores, or folders")
+    add("--seed", type=int, default=0, metavar="N")
+    add("--time-limit", type=float, metavar="S", help="give up after so many seconds (default 900)")
+    add("-o", "--output", metavar="FILE", help="where to save the rules (.pl)")
+    _setting(sub, "none")
 
 
 def _chant(sub: ArgumentParser) -> None:
@@ -125,12 +137,14 @@ def setting_options(options: Namespace) -> "SettingOptions":
     )
 
 
-def _rules(sub: ArgumentParser) -> None:
-    sub.add_argument("--rules", metavar="NAME|FILE", help="fux (default), palestrina, none or a file")
+def _rules(sub: ArgumentParser, default: str = "fux") -> None:
+    sub.add_argument(
+        "--rules", metavar="NAME|FILE", help=f"fux, palestrina, none or a file (default {default})"
+    )
 
 
-def _setting(sub: ArgumentParser) -> None:
-    _rules(sub)
+def _setting(sub: ArgumentParser, rules: str = "fux") -> None:
+    _rules(sub, rules)
     add = sub.add_argument_group("setting (read from the score unless given)").add_argument
     add("--species", metavar="N", help="1 to 5; or 2,3 with one for each counterpoint")
     add("--cantus-voice", type=int, metavar="N", help="the voice with the cantus, from 1 at the top")

@@ -28,7 +28,7 @@ def kept_draws(
     """So many draws that no rule bans, weighed by the rules' costs.
 
     Each gets a key: its cost above the least there can be, plus log2 of a random number. Keeping those
-    below 0 is rejection sampling, and exact. If too few come, the lowest keys are a weighted sample of the draws.
+    below 0 is rejection sampling, and exact. If too few come, the lowest keys are a weighted sample.
     """
     names = [name for rules in compiled.rules for name, _ in rules.machines]
     values, keys = np.zeros((0, max(compiled.variables) + 1), np.int64), np.zeros(0)

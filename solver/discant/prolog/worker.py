@@ -152,7 +152,7 @@ class Worker:
             rule, since = value, time.monotonic()
 
     def _place(self, file: int | str, line: int) -> str:
-        return f"{self.file_names[file]}:{line}" if isinstance(file, int) else "query"
+        return self.file_names[file] + f":{line}" * bool(line) if isinstance(file, int) else "query"
 
     def _endless(self, name: str, file: int | str, line: int) -> DiscantError:
         if file == "query":

@@ -1,0 +1,16 @@
+pos(grandparent(gaia, zeus)).
+pos(grandparent(uranus, hera)).
+pos(grandparent(rhea, ares)).
+pos(grandparent(cronus, apollo)).
+pos(grandparent(phoebe, apollo)).
+pos(grandparent(coeus, apollo)).
+pos(grandparent(gaia, hera)).
+neg(grandparent(gaia, cronus)).
+neg(grandparent(zeus, gaia)).
+neg(grandparent(zeus, hera)).
+neg(grandparent(uranus, ares)).
+neg(grandparent(leto, apollo)).
+neg(grandparent(phoebe, ares)).
+neg(grandparent(coeus, zeus)).
+neg(grandparent(rhea, leto)).
+neg(grandparent(ares, apollo)).

@@ -1,0 +1,137 @@
+"""A task in Popper's layout: bk.pl, exs.pl and bias.pl."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from discant.clock import Clock
+from discant.errors import InputError
+from discant.formats.files import read_text
+from discant.formats.wording import plural
+from discant.induction.background import Relation
+from discant.induction.covering import MOST_CLAUSES
+from discant.problem import Bools, Ints
+from discant.prolog.worker import PATIENCE, Worker
+
+MOST_BYTES, MOST_EXAMPLES, MOST_ARGUMENTS = 20_000_000, 200_000, 12
+DEFAULT_LIMITS = {"max_vars": 12, "max_body": 12, "max_clauses": MOST_CLAUSES}
+_CONSTRAINT = re.compile(r"^[ \t]*(?::-|#\w)(?:%.*|\.\.|[^.%])*+\.", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Task:
+    head: str
+    types: tuple[str | None, ...]
+    examples: Ints
+    """Their arguments, as numbered constants. The positive ones come first; otherwise they are shuffled."""
+    labels: Bools
+    relations: Sequence[Relation]
+    limits: dict[str, int]
+    remarks: Sequence[str]
+
+
+def load_task(worker: Worker, folder: Path, clock: Clock) -> Task:
+    paths = [folder / name for name in ("bk.pl", "bias.pl", "exs.pl")]
+    if missing := [path.name for path in paths if not path.is_file()]:
+        raise InputError(
+            f"{folder}: no {' or '.join(missing)} here. To learn from scores, use --good and --bad"
+        )
+    background, bias, examples = (read_text(path, MOST_BYTES) for path in paths)
+    bias, constraints = _CONSTRAINT.subn(lambda found: "\n" * found[0].count("\n"), bias)
+    worker.loaded, worker.file_names = None, [*map(str, paths), "the learned program"]
+    texts = {
+        "background": background,
+        "bias": re.sub(r",\s*\)", lambda found: found[0][1:], bias),
+        "examples": examples,
+    }
+    heads, bodies, signatures, limits, rows = worker.ask("task", clock, PATIENCE, **texts)
+    remarks = [f"{plural(constraints, 'constraint')} in {paths[1]} ignored"] * bool(constraints)
+    remarks += ["no clause is recursive"] * any(body[:2] in heads for body in bodies)
+    modes = _Bias(paths[1], signatures)
+    head, arity = _head(paths, heads, rows)
+    relations = [
+        Relation(name, number, modes.types(name, count), modes.inputs(name, count), worker, clock)
+        for name, count, number in bodies
+        if [name, count] not in heads and count
+    ]
+    if not relations:
+        raise InputError(f"{paths[1]}: no body_pred(Name, Arity) says what clauses may use")
+    for name, value in limits:
+        if not isinstance(value, int) or value < (arity if name == "max_vars" else 1):
+            raise InputError(f"{paths[1]}: {name}({value}) leaves no room for a clause of {head}/{arity}")
+    if max(arity, *(len(relation.types) for relation in relations)) > MOST_ARGUMENTS or not arity:
+        raise InputError(f"{paths[1]}: a predicate has from 1 to {MOST_ARGUMENTS} arguments")
+    types = modes.types(head, arity)
+    if types[0] and not any({*relation.types} & {*types, None} for relation in relations):
+        raise InputError(
+            f"{paths[1]}: no body_pred takes an argument of {head}'s types ({', '.join(map(str, types))})"
+        )
+    table, labels = _examples(worker, paths[2], head, rows)
+    return Task(head, types, table, labels, relations, DEFAULT_LIMITS | dict(limits), remarks)
+
+
+def _head(paths: list[Path], heads: list[Any], rows: list[Any]) -> tuple[str, int]:
+    if not heads:
+        raise InputError(f"{paths[1]}: no head_pred(Name, Arity) says what to learn")
+    if not rows:
+        raise InputError(f"{paths[2]}: no examples; write pos(...) and neg(...)")
+    for line, _, name, arguments in rows:
+        if [name, len(arguments)] not in heads:
+            declared = [f"{own}/{count}" for own, count in heads]
+            raise InputError(
+                f"{paths[2]}:{line}: this is an example of {name}/{len(arguments)}, "
+                f"but the head_pred of {paths[1]} is {', '.join(declared)}"
+            )
+        if (name, len(arguments)) != (rows[0][2], len(rows[0][3])):
+            raise InputError(f"{paths[2]}:{line}: {name} and {rows[0][2]} each need a folder of their own")
+    return rows[0][2], len(rows[0][3])
+
+
+def _examples(worker: Worker, path: Path, head: str, rows: list[Any]) -> tuple[Ints, Bools]:
+    firsts: dict[tuple[int, ...], tuple[int, int]] = {}
+    clashes = []
+    for line, positive, _, arguments in rows:
+        if (first := firsts.setdefault(tuple(arguments), (line, positive)))[1] != positive:
+            clashes.append((line, first[0], arguments))
+    for line, other, arguments in clashes:
+        example = f"{head}({', '.join(worker.ask('constants', numbers=arguments))})"
+        more = f", and {len(clashes) - 1} more contradict" * (len(clashes) > 1)
+        raise InputError(f"{path}:{line}: {example} is both positive and negative (see line {other}){more}")
+    if len(firsts) > MOST_EXAMPLES:
+        raise InputError(f"{path}: more than {MOST_EXAMPLES:,} examples")
+    labels = np.array([positive for _, positive in firsts.values()], np.bool_)
+    if labels.all() or not labels.any():
+        kind = "neg" if labels.any() else "pos"
+        raise InputError(
+            f"{path}: no {kind}(...) examples. Both are needed: what is not listed is unknown, not false"
+        )
+    order = np.lexsort((np.random.default_rng(0).random(len(labels)), ~labels))
+    return np.array(list(firsts), np.int64)[order], labels[order]
+
+
+@dataclass(frozen=True)
+class _Bias:
+    path: Path
+    signatures: list[Any]
+    """Type or direction, a predicate's name, and a word for each argument."""
+
+    def _words(self, kind: str, name: str, arity: int) -> list[str]:
+        given = [words for own, predicate, words in self.signatures if (own, predicate) == (kind, name)]
+        if given and all(len(words) != arity for words in given):
+            raise InputError(
+                f"{self.path}: the {kind} of {name} has {len(given[0])} entries, but {name} has {arity}"
+            )
+        return next((words for words in given if len(words) == arity), [])
+
+    def types(self, name: str, arity: int) -> tuple[str | None, ...]:
+        return tuple(self._words("type", name, arity)) or (None,) * arity
+
+    def inputs(self, name: str, arity: int) -> tuple[bool, ...]:
+        words = self._words("direction", name, arity) or ["out"] * arity
+        for word in {*words} - {"in", "out"}:
+            raise InputError(f"{self.path}: a direction of {name} is in or out, not {word}")
+        return tuple(word == "in" for word in words)

@@ -1,0 +1,103 @@
+"""`learn DIR`: a Prolog program from examples, background and bias."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from discant.clock import Clock
+from discant.formats.wording import plural
+from discant.induction.covering import Coverage, Examples, held_out, theory
+from discant.induction.frames import Clause, Frame
+from discant.induction.learned import Learned, LearnedRule
+from discant.induction.literals import Space
+from discant.induction.program import clause_text
+from discant.induction.task import Task, load_task
+from discant.prolog.worker import prolog
+
+_CONVINCING = 1000
+"""A program that gets so many examples right is not worth a deeper search."""
+
+
+def induce(folder: Path, seed: int, clock: Clock) -> Learned:
+    with prolog() as worker:
+        task, random = load_task(worker, folder, clock), np.random.default_rng(seed)
+        space = Space(
+            task.relations, task.examples, task.types, task.limits["max_vars"], task.limits["max_body"], clock
+        )
+        examples = Examples.of(task.labels, None, task.limits["max_clauses"])
+        clauses, frames = _deepening(space, examples, random, clock)
+        unseen = None
+        if clauses and (held := held_out(task.labels, random)) is not None:
+            trial = theory(frames, Examples.of(task.labels, ~held, examples.most_clauses), random, clock)
+            unseen = Examples.of(task.labels, held).coverage(trial)
+        constant = cache(lambda number: worker.ask("constants", numbers=[number])[0])
+        rules = [
+            LearnedRule(
+                task.head,
+                clause_text(task.head, len(task.types), space.bindings[c.frame], c.tests, constant),
+                examples.coverage([c]),
+            )
+            for c in clauses
+        ]
+        remarks = [*task.remarks, *_unused(task)]
+        if not rules:
+            return Learned("", (), examples.coverage([]), None, [_why_nothing(task, frames), *remarks])
+        proved = set(map(tuple, worker.ask("covered", clock, program="\n".join(rule.text for rule in rules))))
+    coverage = Coverage.of(
+        np.array([tuple(example) in proved for example in task.examples.tolist()]), task.labels
+    )
+    heading = [
+        f"% {task.head}/{len(task.types)}, to be loaded with its background. It covers {_counted(coverage)}."
+    ]
+    heading += (
+        [f"% Learned again without a fifth of the examples, it covers {_counted(unseen)} of that fifth."]
+        if unseen
+        else []
+    )
+    text = "\n\n".join(
+        [
+            "\n".join(heading),
+            *(f"% Covers {_counted(rule.coverage)}.\n{rule.text}" for rule in rules if rule.coverage),
+        ]
+    )
+    return Learned(text + "\n", rules, coverage, unseen, remarks)
+
+
+def _counted(coverage: Coverage) -> str:
+    return "{:,} of {:,} positives and {:,} of {:,} negatives".format(*coverage)
+
+
+def _deepening(
+    space: Space, examples: Examples, random: np.random.Generator, clock: Clock
+) -> tuple[list[Clause], list[Frame]]:
+    """The shortest theory, and the frames that were searched for it."""
+    best, frames, was_right = list[Clause](), list[Frame](), False
+    for depth, level in enumerate(space.levels()):
+        frames += level
+        best = min(best, theory(frames, examples, random, clock), key=examples.bits)
+        is_right = examples.coverage(best).accuracy > 0.999
+        if is_right and (
+            was_right or len(space.examples) >= _CONVINCING or sum(c.size for c in best) <= depth + 2
+        ):
+            break
+        was_right = is_right
+    return best, frames
+
+
+def _unused(task: Task) -> list[str]:
+    return [
+        f"{each.name} was not used: it {each.trouble}"
+        for each in task.relations
+        if each.trouble and not each.has_held
+    ]
+
+
+def _why_nothing(task: Task, frames: list[Frame]) -> str:
+    if len(frames) == 1 and not frames[0].tests.size:
+        return (
+            "no body_pred tells any two examples apart. Do the types and directions fit the arguments "
+            f"of {task.head}, and are its constants those of bk.pl?"
+        )
+    limits = f"{plural(task.limits['max_body'], 'literal')} and {plural(task.limits['max_vars'], 'variable')}"
+    return f"no clause within {limits} tells the positives from the negatives better than chance would"

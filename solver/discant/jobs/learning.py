@@ -1,0 +1,67 @@
+"""`learn`: rules from examples."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias, Unpack
+
+from discant.clock import Clock, Progress
+from discant.errors import InputError
+from discant.formats.files import write_whole
+from discant.induction.learned import Learned
+from discant.jobs.converting import refuse_overwriting
+from discant.jobs.inducing import induce
+from discant.jobs.settings import Options, SettingOptions
+from discant.jobs.solving import check_numbers
+from discant.jobs.sources import ScoreSource
+
+TIME_LIMIT = 900
+Scores: TypeAlias = "ScoreSource | list[ScoreSource] | tuple[ScoreSource, ...]"
+
+
+def learn(
+    folder: str | os.PathLike[str] | None = None,
+    *,
+    good: Scores = (),
+    bad: Scores = (),
+    output: str | os.PathLike[str] | None = None,
+    seed: int = 0,
+    time_limit: float | None = None,
+    processes: int = 1,
+    progress: Progress | None = None,
+    **options: Unpack[SettingOptions],
+) -> Learned:
+    """A program from the task in a folder, or a rule file from good scores and perhaps bad ones.
+
+    Rules from scores add to `rules`, by default none. If anything is learned, it is saved as `output`.
+    """
+    check_numbers(seed=seed, time_limit=time_limit)
+    accepted, rejected = (list(each) if isinstance(each, list | tuple) else [each] for each in (good, bad))
+    clock, path = Clock(time_limit or TIME_LIMIT, progress), None if output is None else Path(output)
+    if path and path.suffix.lower() != ".pl":
+        raise InputError(f"cannot write {path}: what is learned goes into a .pl file")
+    if (folder is None) == (not accepted) or (rejected and not accepted):
+        raise InputError(
+            "give either a folder with bk.pl, exs.pl and bias.pl, or --good scores with or without --bad ones"
+        )
+    if folder is not None:
+        if options:
+            raise InputError(f"{' and '.join(options)}: a folder's task has its own background and bias")
+        refuse_overwriting(
+            [path] if path else [], [Path(folder, name) for name in ("bk.pl", "exs.pl", "bias.pl")]
+        )
+        learned = induce(Path(folder), seed, clock)
+    else:
+        from discant.jobs.score_learning import Lesson
+
+        learned = Lesson(
+            replace(Options(**options), rules=options.get("rules", "none")),
+            path,
+            seed,
+            processes,
+            clock,
+            progress,
+        ).learn(accepted, rejected)
+    if path and learned.text:
+        write_whole(path, learned.text.encode())
+    return learned

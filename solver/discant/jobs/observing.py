@@ -1,0 +1,114 @@
+"""Scores as the learner sees them, and alternatives to them from the solver."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+
+from discant.clock import Progress
+from discant.errors import InputError, LimitReached
+from discant.induction.situations import Observation
+from discant.jobs.batches import each_of
+from discant.jobs.checking import check_loaded, require_finished
+from discant.jobs.settings import Options, settle
+from discant.jobs.solving import solve
+from discant.jobs.sources import ScoreSource, expand, name_of
+from discant.music.exercises import without_empty_staves
+from discant.music.score import Score
+from discant.music.setting import Setting
+from discant.prolog.rule_files import RuleSource, load_rules
+from discant.prolog.scores import patience_for
+from discant.prolog.worker import prolog
+
+MOST_SCORES, MOST_NOTES = 5_000, 300_000
+_SECONDS_A_SAMPLE = 60
+
+
+@dataclass(frozen=True)
+class Observed:
+    score: Score
+    setting: Setting
+    observation: Observation
+    name: str = ""
+    """An alternative has none."""
+    is_rejected: bool = False
+    """By the rules that are there already."""
+
+    @property
+    def blank(self) -> Score:
+        """With the pitches of one counterpoint unknown: the first that has the most notes."""
+        voices = list(self.score.voices)
+        own = max(
+            range(len(voices)), key=lambda n: (n + 1 != self.setting.cantus_voice, len(voices[n].notes))
+        )
+        voices[own] = replace(
+            voices[own], notes=tuple(replace(note, pitch=None) for note in voices[own].notes)
+        )
+        return replace(self.score, voices=tuple(voices), title="")
+
+
+def observe(
+    sources: Sequence[ScoreSource], options: Options, processes: int, progress: Progress | None
+) -> tuple[list[Observed], list[str]]:
+    """The scores, and what was wrong with each that could not be read."""
+    files = [each for source in sources for each in expand(source)]
+    if len(files) > MOST_SCORES:
+        raise InputError(f"rules are learned from at most {MOST_SCORES:,} scores of each kind")
+    scores, skipped, notes = list[Observed](), list[str](), 0
+    for outcomes in each_of(partial(_observe_file, options), files, processes, progress, worth_a_process=60):
+        scores += [each for each in outcomes if isinstance(each, Observed)]
+        skipped += [each for each in outcomes if isinstance(each, str)]
+        notes += sum(
+            len(voice.notes) for each in outcomes if isinstance(each, Observed) for voice in each.score.voices
+        )
+        if notes > MOST_NOTES:
+            raise InputError(f"rules are learned from at most {MOST_NOTES:,} notes of each kind")
+    return scores, skipped
+
+
+def _observe_file(options: Options, source: ScoreSource) -> list[Observed | str]:
+    outcomes: list[Observed | str] = []
+    with prolog() as worker:
+        rules = load_rules(worker, options.rules)
+        try:
+            scores = options.read_all(source, rules)
+        except InputError as error:
+            return [str(error)]
+        for whole in scores:
+            try:
+                require_finished(whole)
+                setting = settle(worker, score := without_empty_staves(whole), options, rules)
+                is_rejected = bool(check_loaded(worker, score, setting, rules).errors)
+                outcomes.append(
+                    Observed(
+                        score,
+                        setting,
+                        worker.ask("observe", patience=patience_for(score), reaches=["near", "far"]),
+                        name_of(source),
+                        is_rejected,
+                    )
+                )
+            except InputError as error:
+                outcomes.append(f"{name_of(source)}: {error}")
+    return outcomes
+
+
+def alternatives(rules: RuleSource, count: int, seed: int, given: tuple[Score, Setting]) -> list[Observed]:
+    """Samples for a blank score under some rules; none if the solver cannot write it."""
+    blank, setting = given
+    options = Options(rules).fixing(setting)
+    try:
+        result = solve(
+            blank, sample=count, seed=seed, model="none", time_limit=_SECONDS_A_SAMPLE, **asdict(options)
+        )
+    except (InputError, LimitReached):
+        return []
+    with prolog() as worker:
+        rule_set = load_rules(worker, rules)
+        return [
+            Observed(
+                each.score,
+                settle(worker, each.score, options, rule_set),
+                worker.ask("observe", patience=patience_for(blank), reaches=["near"]),
+            )
+            for each in result.solutions
+        ]

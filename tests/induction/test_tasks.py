@@ -1,0 +1,214 @@
+"""`learn DIR`, with plain SWI-Prolog as the judge of what a program covers."""
+
+import json
+import subprocess
+from itertools import product
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import discant
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture
+def task(tmp_path):
+    def write(background, bias, positives, negatives):
+        examples = [f"pos({each})." for each in positives] + [f"neg({each})." for each in negatives]
+        for name, text in (("bk", background), ("bias", bias), ("exs", "\n".join(examples))):
+            (tmp_path / f"{name}.pl").write_text(text + "\n", encoding="utf-8")
+        return tmp_path
+
+    return write
+
+
+def proved(folder, text, goals):
+    (folder / "run.pl").write_text(text + "".join(f"goal({goal}).\n" for goal in goals))
+    command = ["swipl", "-g", "forall(goal(G), (G -> write(1) ; write(0)))", "-t", "halt", "bk.pl", "run.pl"]
+    return [
+        mark == "1"
+        for mark in subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
+    ]
+
+
+def learned_and_judged(task, background, bias, labelled, given):
+    """The share of the unseen positives, and of the unseen negatives, that the program covers."""
+    goals = list(labelled)
+    folder = task(
+        background, bias, *([g for g in goals[:given] if labelled[g] == sign] for sign in (True, False))
+    )
+    learned = discant.learn(folder)
+    covered = dict(zip(goals, proved(folder, learned.text, goals), strict=True))
+    seen = [sum(covered[g] for g in goals[:given] if labelled[g] == sign) for sign in (True, False)]
+    assert seen == [learned.coverage.positives, learned.coverage.negatives]
+    unseen = [[covered[g] for g in goals[given:] if labelled[g] == sign] for sign in (True, False)]
+    return learned, *(sum(each) / len(each) for each in unseen)
+
+
+def test_the_grandparent_example():
+    (rule,) = discant.learn(EXAMPLES / "grandparent").rules
+    assert {*rule.text.replace(".", ",").split("\n")[1:]} == {"    parent(A, C),", "    parent(C, B),"}
+
+
+def test_grandparents_from_mothers_and_fathers(task):
+    random = Random(1)
+    parents = {
+        child: (
+            random.randrange(child // 12 * 12 - 12, child // 12 * 12, 2),
+            random.randrange(child // 12 * 12 - 11, child // 12 * 12, 2),
+        )
+        for child in range(12, 60)
+    }
+    background = "".join(
+        f"{kind}(p{own[n]}, p{child}).\n"
+        for n, kind in enumerate(("mother", "father"))
+        for child, own in parents.items()
+    )
+    pairs = random.sample(list(product(range(60), repeat=2)), 3600)
+    labelled = {
+        f"grandparent(p{a}, p{b})": any(a in parents.get(p, ()) for p in parents.get(b, ())) for a, b in pairs
+    }
+    bias = "head_pred(grandparent,2). body_pred(mother,2). body_pred(father,2). max_vars(4). max_body(3)."
+    learned, recall, false = learned_and_judged(task, background, bias, labelled, 900)
+    assert (len(learned.rules), recall, false) == (4, 1, 0)
+
+
+TRAIN_BIAS = """
+max_vars(5). max_body(6). enable_recursion.
+head_pred(eastbound,1). type(eastbound,(train,)). direction(eastbound,(in,)).
+body_pred(has_car,2). type(has_car,(train,car)). direction(has_car,(in,out)).
+body_pred(has_load,2). type(has_load,(car,load)). direction(has_load,(in,out)).
+body_pred(shape,2). type(shape,(load,form)).
+body_pred(P,1) :- mark(P). type(P,(car,)) :- mark(P). direction(P,(in,)) :- mark(P).
+mark(short). mark(long). mark(closed).
+:- clause(C), #count{V : var_type(C,V,train)} != 1.
+"""
+
+
+@pytest.mark.parametrize(
+    ("given", "concept"),
+    [
+        (24, lambda cars: any(short and closed for short, closed, _ in cars)),
+        (150, lambda cars: any(not closed and "triangle" in loads for _, closed, loads in cars)),
+        (
+            150,
+            lambda cars: any(s and c for s, c, _ in cars) and any("circle" in loads for _, _, loads in cars),
+        ),
+    ],
+)
+def test_trains(task, given, concept):
+    random, facts, labelled = Random(2), [], {}
+    for train in range(300):
+        shapes = ("circle", "triangle", "hexagon", "square")
+        cars = [
+            (random.random() < 0.5, random.random() < 0.4, random.sample(shapes, random.randint(0, 2)))
+            for _ in range(random.randint(2, 4))
+        ]
+        labelled[f"eastbound(t{train})"] = concept(cars)
+        for number, (short, closed, loads) in enumerate(cars):
+            car = f"c{train}_{number}"
+            facts += [
+                f"has_car(t{train}, {car}).",
+                f"{'short' if short else 'long'}({car}).",
+                *[f"closed({car})."] * closed,
+            ]
+            facts += [
+                fact
+                for load in loads
+                for fact in (f"has_load({car}, {car}_{load}).", f"shape({car}_{load}, {load}).")
+            ]
+    background = ":- style_check(-discontiguous).\n" + "\n".join(facts)
+    learned, recall, false = learned_and_judged(task, background, TRAIN_BIAS, labelled, given)
+    assert (len(learned.rules), recall, false) == (1, 1, 0) and "1 constraint" in learned.remarks[0]
+
+
+NUMBERS = """
+below(A, B) :- A < B.
+gap(A, B, Gap) :- Gap is abs(A - B).
+even(N) :- N mod 2 =:= 0.
+"""
+NUMBER_BIAS = "head_pred(f, 3). body_pred(below, 2). body_pred(gap, 3). body_pred(even, 1). max_body(4)."
+
+
+@pytest.mark.parametrize("noise", [0, 0.05])
+def test_arithmetic_without_types_or_directions_and_with_noise(task, noise):
+    random = Random(3)
+    truth = {
+        f"f{t}": (t[0] < t[1] and (t[1] - t[2]) % 2 == 1) or abs(t[0] - t[2]) == 3
+        for t in random.sample(list(product(range(14), repeat=3)), 2000)
+    }
+    labelled = {
+        goal: holds != (n < 800 and random.random() < noise) for n, (goal, holds) in enumerate(truth.items())
+    }
+    learned, recall, false = learned_and_judged(task, NUMBERS, NUMBER_BIAS, labelled, 800)
+    assert recall > 0.98 and false < 0.02 and len(learned.rules) <= 4
+    assert learned.held_out.accuracy > 0.97 - 2 * noise
+
+
+def test_the_limits_of_the_bias_hold_and_the_seed_decides(task):
+    triples = list(product(range(8), repeat=3))
+    kinds = (
+        [f"f{t}" for t in triples if (t[0] < t[1] < t[2] and t[0] % 2 == 0) == sign] for sign in (True, False)
+    )
+    folder = task(
+        NUMBERS, NUMBER_BIAS.replace("max_body(4)", "max_body(2). max_vars(3). max_clauses(2)"), *kinds
+    )
+    learned = discant.learn(folder, seed=5)
+    assert learned == discant.learn(folder, seed=5) and 1 <= len(learned.rules) <= 2
+    assert all(rule.text.count("\n") <= 2 and "D" not in rule.text for rule in learned.rules)
+
+
+def test_nothing_is_learned_from_chance(command, task):
+    goals = [f"f{t}" for t in Random(4).sample(list(product(range(14), repeat=3)), 600)]
+    folder = task(NUMBERS, NUMBER_BIAS.replace("(4)", "(2)"), goals[:300], goals[300:])
+    status, output, _ = command("learn", folder, "-o", folder / "out.pl")
+    assert status == 1 and "better than chance" in output and not (folder / "out.pl").exists()
+
+
+GOOD = {
+    "background": "p(a). p(b). q(c).",
+    "bias": "head_pred(f,1). body_pred(p,1).",
+    "positives": ["f(a)"],
+    "negatives": ["f(c)"],
+}
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"negatives": ["f(c)", "f(a)"]}, "exs.pl:3: f(a) is both positive and negative (see line 1)"),
+        ({"bias": "head_pred(f,1). body_pred(pp,1)."}, "bk.pl does not define the body_pred pp/1"),
+        ({"background": "\np(X) :- note(X)."}, "bk.pl:2: unknown predicate note/1"),
+        ({"background": "p(X) :- shell(X)."}, "shell/1 is not allowed"),
+        ({"background": "p(a). :- halt."}, "this directive cannot be run"),
+        ({"background": "p(a). f(b)."}, "f/1 is already defined"),
+        (
+            {"bias": "head_pred(f,2). body_pred(p,1)."},
+            "exs.pl:1: this is an example of f/1, but the head_pred",
+        ),
+        ({"bias": GOOD["bias"] + " type(p,(a,b))."}, "the type of p has 2 entries"),
+        ({"bias": GOOD["bias"] + " direction(p,(up,))."}, "in or out"),
+        ({"bias": GOOD["bias"] + " type(p,(a,)). type(f,(b,))."}, "no body_pred takes"),
+        ({"bias": "body_pred(p,1)."}, "no head_pred"),
+        ({"bias": GOOD["bias"] + " max_body(0)."}, "leaves no room"),
+        ({"negatives": []}, "no neg(...) examples"),
+        ({"negatives": ["f(X)"]}, "exs.pl:2: an example is pos(...) or neg(...), without variables"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_mistakes(command, task, change, words):
+    status, output, complaint = command("learn", task(**GOOD | change))
+    assert (status, output) == (2, "") and words in complaint
+
+
+def test_a_predicate_that_loops_is_left_out_and_named(command, task):
+    folder = task(
+        "p(a). r(X) :- r(X).", "head_pred(f,1). body_pred(r,1). body_pred(p,1).", ["f(a)"], ["f(c)"]
+    )
+    result = json.loads(command("learn", folder, "--json")[1])
+    assert result["rules"][0]["text"] == "f(A) :-\n    p(A)." and result["remarks"] == [
+        "r was not used: it does not end"
+    ]
+    assert command("learn", folder, "-o", folder / "bk.pl")[0] == 2
