@@ -1,6 +1,8 @@
 :- module(aspects, [described_situation/1, observed/2, spoken/2]).
 :- use_module(library(apply)).
+:- use_module(library(aggregate)).
 :- use_module(library(lists)).
+:- use_module(library(occurs)).
 :- use_module('../vocabulary').
 
 /** <module> What rules that are learned from scores may talk about
@@ -47,6 +49,7 @@ situation("four sonorities in a row", far,
           (motion(L1, U1, L2, U2, _), motion(L2, U2, L3, U3, _), motion(L3, U3, L4, U4, _)),
           [ sound(L1, U1, "the first"), sound(L2, U2, "the second"), sound(L3, U3, "the third"), sound(L4, U4, "the fourth"),
             chain([L1-U1, L2-U2, L3-U3, L4-U4]) ]).
+situation("a whole counterpoint", far, ['Last' = A], (counterpoint(A), last_note(A)), [line(A)]).
 situation("a repeated climax in the counterpoint", far, ['Climax' = A, 'Again' = B],
           (counterpoint(A), climax(A), voice(A, Voice), voice(B, Voice), climax(B), A \== B), []).
 
@@ -70,6 +73,11 @@ trait(move(A, B, Subject), Subject, Test, Price) :-
                          equal(direction(A, B, D), D, way)-1, >(steps(A, B, S), 'Steps' = S, abs(S), wider)-1.05,
                          =:=(steps(A, B, S), 'Steps' = S, abs(S), size)-1.1, equal(interval(A, B, I), I, interval)-1.15,
                          equal(steps(A, B, S), S, steps)-1.2 ]).
+trait(line(N), "its range", Test, 1) :-
+    Goal = (voice(N, V), compass(V, S)), member(Test, [>(Goal, 'Steps' = S, S, wider), <(Goal, 'Steps' = S, S, narrower)]).
+trait(line(N), Subject, >((voice(N, V), aggregate_all(count, (voice(A, V), Counted), C)), 'Count' = C, C, more), 1.2) :-
+    member(Subject-Counted, [ "its number of leaps"-(next(A, B), leap(A, B)),
+                              "its number of repeated notes"-(next(A, B), steps(A, B, 0)) ]).
 trait(turn(A, B, C), "the second", holds((direction(A, B, Way), direction(B, C, Way)), "in the direction of the first"), 1.2).
 trait(sound(L, U, Subject), Subject, Test, Price) :-
     member(Test-Price, [ holds(dissonant(L, U), "dissonant")-1, holds(perfect(L, U), "a perfect consonance")-1,
@@ -106,7 +114,7 @@ measured(Test, Value) :- Test =.. [_, Goal, _, Number, _], Goal, Value is Number
 described_situation([Words, Reach, Names, Text, Described]) :-
     situation(Words, Reach, Notes, Goal, Aspects), traits(Aspects, Traits, Notes),
     maplist(named, Notes, Names),
-    goal_text(Goal, 'Voice', Text), maplist(described_trait, Traits, Described).
+    goal_text(Goal, Text), maplist(described_trait, Traits, Described).
 
 named(Name = '$VAR'(Name), Name).
 
@@ -117,11 +125,12 @@ described_trait(t(Subject, Test, Price), [Subject, Form, Text, Kind, Price]) :-
     ;   Own =.. [Form, First, Name = '$VAR'(Name), Number, Kind],
         Comparison =.. [Form, Number, '$VAR'('Value')], Goal = (First, Comparison)
     ),
-    goal_text(Goal, 'Same', Text).
+    goal_text(Goal, Text).
 
-goal_text(Goal, Shared, Text) :-
+goal_text(Goal, Text) :-
     copy_term(Goal, Own), term_singletons(Own, Singles), maplist(=('$VAR'('_')), Singles),
-    term_variables(Own, Others), maplist(=('$VAR'(Shared)), Others),
+    ( sub_term(Part, Own), subsumes_term(voice(_, _), Part) -> Names = ['Voice', 'A', 'B'] ; Names = ['Same'] ),
+    term_variables(Own, Others), maplist(named, Pairs, Names), append(Used, _, Pairs), maplist(arg(2), Used, Others), !,
     with_output_to(string(Text), write_goal(Own)).
 
 write_goal((A, B)) :- !, write_goal(A), write(', '), write_goal(B).
@@ -139,6 +148,7 @@ spoken([simple, Name], Words) :- !, spoken([interval, Name], Plain), format(stri
 spoken([size, Steps], Words) :- size_name(Steps, Noun), !, with_article(Noun, Words).
 spoken([compound, Steps], Words) :- !, spoken([size, Steps], Plain), format(string(Words), "~w (or its compound)", [Plain]).
 spoken([wider, Steps], Words) :- !, spoken([size, Steps], Size), format(string(Words), "wider than ~w", [Size]).
+spoken([narrower, Steps], Words) :- !, spoken([size, Steps], Size), format(string(Words), "narrower than ~w", [Size]).
 spoken([steps, Steps], Words) :- !,
     Count is abs(Steps), spoken([size, Count], Size),
     ( Steps > 0 -> Way = " up" ; Steps < 0 -> Way = " down" ; Way = "" ), format(string(Words), "~w~w", [Size, Way]).
@@ -146,7 +156,7 @@ spoken([way, Way], Words) :- memberchk(Way-Words, [up-upward, down-downward, sam
 spoken([class, Class], Words) :- nth0(Class, ['C', 'C sharp', 'D', 'E flat', 'E', 'F', 'F sharp', 'G', 'G sharp', 'A', 'B flat', 'B'], Words), !.
 spoken([Kind, Value], Words) :-
     (   memberchk(Kind-Form, [ degree-"degree ~w of the mode", length-"~w quarters long", quarter-"on quarter ~w",
-                               above-"above MIDI note ~w", below-"below MIDI note ~w", size-"~w steps" ])
+                               above-"above MIDI note ~w", below-"below MIDI note ~w", size-"~w steps", more-"more than ~w" ])
     ->  true
     ;   Form = "~w"
     ),

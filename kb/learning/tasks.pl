@@ -37,7 +37,7 @@ load_task(Background, Bias, Examples, [Heads, Bodies, Signatures, Limits, Rows])
             ),
             Bodies),
     findall([Kind, Text, Words],
-            ( member(Kind, [type, direction]), biased(Kind, [Name, Tuple]), quoted(Name, Text),
+            ( member(Kind, [type, direction]), biased(Kind, [Pool, Tuple]), pooled(Pool, Name), quoted(Name, Text),
               tuple_items(Tuple, Items), maplist(quoted, Items, Words)
             ),
             Signatures),
@@ -62,8 +62,10 @@ biased(Name, Arguments) :-
     watched(Name, at(1, 1), 1 000 000, findall(Arguments, rule_code:Goal, All)),
     member(Arguments, All).
 
+pooled(Pool, Name) :- ( nonvar(Pool), Pool = (A ; B) -> ( pooled(A, Name) ; pooled(B, Name) ) ; Name = Pool ).
+
 declared_predicate(Kind, Name, Arity) :-
-    biased(Kind, [Name, Arity]),
+    biased(Kind, [Pool, Arity]), pooled(Pool, Name),
     (   atom(Name), integer(Arity), between(0, 100, Arity) -> true
     ;   mistake(at(1, 0), "~w(~q, ~q) needs a name and a number of arguments", [Kind, Name, Arity])
     ).
@@ -100,7 +102,7 @@ load_plain(File, Scope, Text) :-
 
 ignorable(Term) :-
     nonvar(Term), Term = (:- Directive), nonvar(Directive),
-    memberchk(Directive, [discontiguous(_), style_check(_), table(_), use_module(library(_)), use_module(library(_), _)]).
+    memberchk(Directive, [discontiguous(_), style_check(_), use_module(library(_)), use_module(library(_), _)]).
 
 declare(Scope, clause(Term, _, Source, _)) :-
     place(Source, _, Place),
@@ -108,6 +110,8 @@ declare(Scope, clause(Term, _, Source, _)) :-
     ;   nonvar(Term), Term = (:- Directive)
     ->  (   ground(Directive), Directive = dynamic(Tuple), tuple_items(Tuple, Items), maplist(indicator, Items)
         ->  forall(member(Name/Arity, Items), declare_predicate(Scope, Name, Arity, Place))
+        ;   subsumes_term(table(_), Directive)
+        ->  mistake(Place, "tabling is not supported; leave this out, or write the answers as facts", [])
         ;   mistake(Place, "this directive cannot be run: a task is only facts and pure rules", [])
         )
     ;   head_and_body(Term, Head, _), callable(Head), \+ ( compound(Head), compound_name_arity(Head, _, 0) )

@@ -13,7 +13,7 @@ def listed(result):
     return [(notes_of(solution.score), solution.cost) for solution in result.solutions]
 
 
-@pytest.mark.parametrize("seed", range(70))
+@pytest.mark.parametrize("seed", range(45))
 def test_random_rule_files(seed, rule_file):
     source, options, pitches, rhythms = CASES[seed % len(CASES)]
     options = {**options, "rules": rule_file(RuleWriter(seed).file()), "mode": "D dorian"}

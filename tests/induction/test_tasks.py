@@ -75,13 +75,31 @@ def test_grandparents_from_mothers_and_fathers(task):
     assert (len(learned.rules), recall, false) == (4, 1, 0)
 
 
+def test_a_small_family_gives_chains_and_names_nobody(task):
+    background = "mother(ann,amy). mother(ann,al). mother(amy,cy). mother(lin,gav). father(bo,amy). father(bo,al). father(gav,cy). father(al,di)."
+    bias = "head_pred(gp,2). %* both\nkinds *% body_pred((mother;father),2). :- clause(C), C != 1."
+    pairs = [("ann", "cy"), ("bo", "cy"), ("ann", "di"), ("bo", "di"), ("lin", "cy")]
+    learned = discant.learn(task(background, bias, [f"gp({a},{b})" for a, b in pairs], ["gp(amy,cy)"]))
+    people = list(product(("ann", "amy", "al", "cy", "lin", "gav", "bo", "di"), repeat=2))
+    covered = proved(task(background, bias, [], []), learned.text, [f"gp({a},{b})" for a, b in people])
+    assert {pair for pair, holds in zip(people, covered, strict=True) if holds} == set(pairs)
+
+
+def test_a_background_with_cuts_is_called_as_the_program_calls_it(task):
+    background = "size(N, big) :- N > 7, !. size(N, mid) :- N > 3, !. size(_, small)."
+    bias = "head_pred(f,1). body_pred(size,2). type(f,(n,)). type(size,(n,word)). direction(size,(in,out))."
+    kinds = ([f"f({n})" for n in range(10, 22) if (14 <= n <= 17) == sign] for sign in (True, False))
+    learned = discant.learn(task(background.replace("7", "17").replace("3", "13"), bias, *kinds))
+    assert learned.coverage.errors == 0
+
+
 TRAIN_BIAS = """
 max_vars(5). max_body(6). enable_recursion.
 head_pred(eastbound,1). type(eastbound,(train,)). direction(eastbound,(in,)).
 body_pred(has_car,2). type(has_car,(train,car)). direction(has_car,(in,out)).
 body_pred(has_load,2). type(has_load,(car,load)). direction(has_load,(in,out)).
 body_pred(shape,2). type(shape,(load,form)).
-body_pred(P,1) :- mark(P). type(P,(car,)) :- mark(P). direction(P,(in,)) :- mark(P).
+body_pred(P,1) :- mark(P). type(P,(car,)) :- mark(P). direction(P,(in,)) :- mark(P), not head_pred(P,1).
 mark(short). mark(long). mark(closed).
 :- clause(C), #count{V : var_type(C,V,train)} != 1.
 """
@@ -183,6 +201,7 @@ GOOD = {
         ({"background": "\np(X) :- note(X)."}, "bk.pl:2: unknown predicate note/1"),
         ({"background": "p(X) :- shell(X)."}, "shell/1 is not allowed"),
         ({"background": "p(a). :- halt."}, "this directive cannot be run"),
+        ({"background": ":- table p/1. p(a)."}, "tabling is not supported"),
         ({"background": "p(a). f(b)."}, "f/1 is already defined"),
         (
             {"bias": "head_pred(f,2). body_pred(p,1)."},

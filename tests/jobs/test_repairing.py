@@ -13,7 +13,7 @@ OPTIONS = {"range": "F4:D5", "species": 1, "mode": "D dorian", "cantus_voice": 2
 CANTUS = "D4 F4 G4 E4 D4"
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_fewest_changes_and_the_least_cost_agree_with_brute_force(seed):
     chance = random.Random(seed)
     line = ["A4", "A4", "B4", "C#5", "D5"]

@@ -62,7 +62,7 @@ def test_a_trained_model_changes_the_ranking(tmp_path, command):
     ("change", "message"),
     [
         ({"version": 2}, "from a newer Discant"),
-        ({"format": "other"}, "another format"),
+        ({"format": "other"}, "not a style model: its format is other"),
         ({"viewpoints": {}}, "'interval' is missing"),
         ({"viewpoints": {"interval": {"order": 1, "counts": {"1": -4}}}}, "positive whole numbers"),
     ],

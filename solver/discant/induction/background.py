@@ -56,13 +56,17 @@ class Relation:
     def _whole(self) -> tuple[bool, Ints | None]:
         """Whether it is all facts, and its answers with nothing bound, if it gives them."""
         facts, rows = self.worker.ask("relation", self.clock, number=self.number)
-        return bool(facts), None if rows == "none" else np.array(rows, np.int64).reshape(-1, len(self.types))
+        is_told = rows != "none" and (facts or (len(rows) > 1 and not any(self.inputs)))
+        return bool(facts), None if not is_told else np.array(rows, np.int64).reshape(-1, len(self.types))
 
     def values(self, position: int) -> Ints:
         """Those seen there so far."""
-        if self._whole[1] is not None:
+        if self._whole[0] and self._whole[1] is not None:
             return self._all_values[position]
-        columns = (mode.answers[:, position] for mode in self._modes.values())
+        columns = [
+            *self._all_values[position : position + 1],
+            *(mode.answers[:, position] for mode in self._modes.values()),
+        ]
         return np.unique(np.concatenate([np.zeros(0, np.int64), *columns]))
 
     @cached_property

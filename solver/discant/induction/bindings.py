@@ -1,5 +1,6 @@
 """Literals, and the values that their variables take for each example."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -61,11 +62,11 @@ class Bindings:
         """Each test as soon as its variables are bound."""
         waiting = [self.tests[test] for test in tests]
         needs, body = self.always_needs | self.needs([a for test in waiting for a in test.arguments]), []
+        lasts = [max(a for a in test.arguments if isinstance(a, int)) for test in waiting]
         for number, variable in enumerate(self.variables):
-            body += [variable.literal] if variable.literal and needs >> number & 1 else []
-            body += [
-                test for test in waiting if max(a for a in test.arguments if isinstance(a, int)) == number
-            ]
+            if not variable.literal or needs >> number & 1:
+                body += [variable.literal] if variable.literal else []
+                body += [test for test, last in zip(waiting, lasts, strict=True) if last == number]
         return body
 
     def calls(self, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
@@ -90,6 +91,13 @@ class Bindings:
         if number not in self._codes:
             self._codes[number] = np.unique(self.variables[number].values, return_inverse=True)
         return self._codes[number]
+
+    def loose_ends(self, tests: Sequence[int]) -> int:
+        heads = [number for number, variable in enumerate(self.variables) if not variable.literal]
+        uses = Counter(
+            [*heads, *(argument for literal in self.body(tests) for argument in literal.arguments)]
+        )
+        return sum(count == 1 for each, count in uses.items() if isinstance(each, int) and each != ANY)
 
     def count_variables(self, tests: Sequence[int]) -> int:
         """In the body, beyond those of the head. Each _ counts."""

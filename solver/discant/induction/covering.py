@@ -17,6 +17,8 @@ MOST_CLAUSES = 100
 BITS_A_LITERAL = 4.0
 FEWEST_TO_DOUBT = 300
 """Among fewer examples, literals are cheaper in proportion: a small task is meant to be fitted exactly."""
+DOUBT = 150
+"""Divided by the number of examples: the extra literals that a negation or a loose variable costs."""
 FEWEST_TO_HOLD_OUT = 10
 """Of each kind."""
 _FRUITLESS = 3
@@ -82,7 +84,11 @@ class Examples:
         exceptions = _choosing(right + wrong, wrong) + _choosing(
             positives + negatives - right - wrong, positives - right
         )
-        return self.literal_bits * sum(clause.size + 1 for clause in clauses) + exceptions
+        return (
+            self.literal_bits
+            * sum(c.size + 1 + c.loose_ends * DOUBT / (positives + negatives) for c in clauses)
+            + exceptions
+        )
 
 
 def held_out(labels: Bools, random: np.random.Generator) -> Bools | None:
@@ -96,7 +102,11 @@ def held_out(labels: Bools, random: np.random.Generator) -> Bools | None:
 
 
 def theory(
-    frames: Sequence[Frame], examples: Examples, random: np.random.Generator, clock: Clock
+    frames: Sequence[Frame],
+    examples: Examples,
+    random: np.random.Generator,
+    clock: Clock,
+    plain: bool = False,
 ) -> list[Clause]:
     """First with clauses that cover no negative.
 
@@ -105,7 +115,7 @@ def theory(
     positives, negatives = ones(examples.positives), ones(examples.negatives)
     best: list[Clause] = []
     for strictness in dict.fromkeys((positives, max(1, positives / negatives) * 3, positives / negatives)):
-        search = Search(examples.negatives, strictness, examples.literal_bits / 16, random, clock)
+        search = Search(examples.negatives, strictness, examples.literal_bits / 16, random, clock, plain)
         clauses = _revised(_covering([], frames, examples, search), frames, examples, search)
         best = min(best, clauses, key=examples.bits)
         if examples.coverage(best).errors <= positives * _NO_NOISE:

@@ -50,6 +50,8 @@ class Frame:
     longest: int = 3
     """The most literals in a body, of tests and of what they need."""
     fits: Callable[[Sequence[int]], bool] = field(default=lambda _: True)
+    loose_ends: Callable[[Sequence[int]], int] = field(default=lambda _: 0)
+    """How many variables occur only once."""
 
     @cached_property
     def _by_example(self) -> Words:
@@ -107,6 +109,10 @@ class Clause:
     @cached_property
     def size(self) -> float:
         return self.frame.price + self.needs.bit_count() + float(self.frame.prices[list(self.tests)].sum())
+
+    @cached_property
+    def loose_ends(self) -> int:
+        return self.frame.loose_ends(self.tests)
 
     def adding(self, test: int) -> "Clause":
         return Clause(self.frame, tuple(sorted((*self.tests, test))))

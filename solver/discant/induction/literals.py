@@ -7,6 +7,7 @@ frame, with a row for each. Every other literal is a test on the columns, as it 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, product, zip_longest
 from math import prod
 
@@ -15,6 +16,7 @@ import numpy as np
 from discant.clock import Clock
 from discant.induction.background import Relation, Unusable
 from discant.induction.bindings import ANY, CONSTANT, Bindings, Constant, Literal, Opening, Variable
+from discant.induction.covering import DOUBT
 from discant.induction.frames import Frame, layered
 from discant.problem import Bools, Ints
 
@@ -26,6 +28,8 @@ MOST_FRAMES = 200
 WORK = 250_000_000
 """Cells of tests in all the frames."""
 _WORK_A_TEST = 2_000
+_TO_NAME = 20
+"""Examples for each thing that they name, before a clause may name such things too."""
 
 
 @dataclass
@@ -119,22 +123,20 @@ class Space:
             0,
             self.longest,
             fits,
+            bindings.loose_ends,
         )
         self.bindings[frame] = bindings
         return frame
 
     def _price(self, test: Literal) -> float:
-        """A constant that the examples themselves name is dear, since it invites learning them by heart."""
+        """Among few examples, a negation or an _ fits by chance too easily."""
         constants = [argument.number for argument in test.arguments if isinstance(argument, Constant)]
-        return (
-            1
-            + 0.2 * test.negated
-            + 0.2 * test.arguments.count(ANY)
-            + sum(2 if constant in self._named else 0.1 for constant in constants)
-        )
+        loose = (test.negated + test.arguments.count(ANY)) * (0.2 + DOUBT / len(self.examples))
+        return 1 + loose + sum(2 if constant in self._named else 0.05 for constant in constants)
 
-    def __post_init__(self) -> None:
-        self._named = set(np.unique(self.examples).tolist())
+    @cached_property
+    def _named(self) -> set[int]:
+        return set(np.unique(self.examples).tolist())
 
     def _shapes(
         self, bindings: Bindings, fresh: int, others: list[int]
@@ -263,11 +265,12 @@ class Space:
         choices: list[Sequence[int | Constant]] = [[argument] for argument in shape]
         for position in (n for n, argument in enumerate(shape) if argument == CONSTANT):
             values = relation.values(position).tolist()
-            alone = shape.count(CONSTANT) == 1 and not bindings.needs(shape)
-            choices[position] = [
-                Constant(v)
-                for v in values
-                if len(values) <= MOST_CONSTANTS and (alone or v not in self._named)
-            ]
+            may_name = (
+                shape.count(CONSTANT) == 1
+                and not bindings.needs(shape)
+                and len(self.examples) >= _TO_NAME * len(self._named)
+            )
+            is_open = len(values) <= MOST_CONSTANTS and (may_name or self._named.isdisjoint(values))
+            choices[position] = [Constant(value) for value in values if is_open]
         if prod(map(len, choices)) <= 2 * MOST_CONSTANTS:
             yield from (Literal(relation, arguments) for arguments in product(*choices))

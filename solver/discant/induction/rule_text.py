@@ -29,7 +29,7 @@ _FILLERS = {
     "row",
     "mode",
 }
-_NUMBERS = {"two", "three", "four"}
+_NUMBERS = {"two", "three", "four", "whole"}
 _WIDTH = 100
 
 
@@ -62,7 +62,9 @@ def worded(worker: Worker, idea: Idea, weight: float | None, taken: Collection[s
     if len(keywords) > 1 and len(set(keywords)) == 1:
         keywords = [keywords[0], "twice" if len(keywords) == 2 else "again_and_again"]
     if len(keywords) == 1:
-        keywords.append(next(word for word in situation.words.split() if word not in _FILLERS | _NUMBERS))
+        keywords += [word for word in situation.words.split() if word not in _FILLERS | _NUMBERS][:1] or [
+            phrases[0][0].split()[-1]
+        ]
     stem = "_".join(keywords) or "_".join(word for word in situation.words.split() if word not in _FILLERS)
     stem = stem if stem[0].isalpha() else f"note_{stem}"
     name = next(name for n in range(1, len(taken) + 2) if (name := stem + f"_{n}" * (n > 1)) not in taken)

@@ -11,6 +11,7 @@ _WORDS_A_STEP = 2_000_000
 """Sets the beam's width."""
 NARROWEST, WIDEST = 4, 30
 _NOISE = 0.05
+_PLAIN = 1.15
 _CHOOSINESS = 8
 """In the information gain, all the negatives weigh so many times all the positives."""
 
@@ -24,8 +25,12 @@ class Search:
     """How many positives a literal costs."""
     random: np.random.Generator
     clock: Clock
+    plain: bool = False
+    """Only clauses without negation, and in which every variable occurs twice."""
 
     def value(self, clause: Clause, positives: Words) -> float:
+        if self.plain and clause.loose_ends:
+            return -np.inf
         wrong = ones(clause.covers & self.negatives)
         return ones(clause.covers & positives) - self.strictness * wrong - self.literal * clause.size
 
@@ -58,7 +63,9 @@ class Search:
         while beam and frame.tests.size:
             self.clock.tick("searching for a clause")
             right = np.array([frame.counts(clause.state, positives)[0] for clause in beam])
-            tests = np.flatnonzero(right.max(axis=0) > max(most, 0))
+            tests = np.flatnonzero(
+                (right.max(axis=0) > max(most, 0)) & (frame.prices <= (_PLAIN if self.plain else np.inf))
+            )
             wrong, wrong_rows = np.array([frame.counts(c.state, self.negatives) for c in beam]).transpose(
                 1, 0, 2
             )[:, :, tests]
@@ -66,16 +73,19 @@ class Search:
             sizes = needed + frame.prices[tests] + [[c.size - c.needs.bit_count()] for c in beam]
             spare = [[frame.longest - len(clause.tests) - 1] for clause in beam] - needed.astype(np.int64)
             narrower = wrong_rows < [[ones(clause.state & self.negatives[:, None])] for clause in beam]
-            right = right[:, tests]
+            unfinished = np.array([[self.plain and clause.loose_ends > 0] for clause in beam])
+            right, narrower = right[:, tests], narrower | unfinished
             at_best = np.where(narrower & (right > 0) & (spare >= 0), right - self.literal * sizes, -np.inf)
             values = at_best - self.strictness * wrong
-            for clause in _first(beam, tests, np.where(values > most, values, -np.inf), 2):
+            for clause in _first(
+                beam, tests, np.where(values > most, values, -np.inf), 12 if self.plain else 2
+            ):
                 if (value := self.value(pruned := self._pruned(clause, positives), positives)) > most:
                     best, most = pruned, value
             precision = (right + 1e-9) / (right + weight * wrong_rows + 1e-9)
             gains = right * np.log2((_CHOOSINESS + 1) * precision) / sizes**thrift
             gains += _NOISE * abs(gains) * self.random.random(gains.shape)
-            hopeful = (at_best - self.literal > most) & (wrong > 0) & (spare > 0)
+            hopeful = (at_best - self.literal > most) & ((wrong > 0) | unfinished) & (spare > 0)
             beam = _first(beam, tests, np.where(hopeful, gains, -np.inf), width)
         return best
 

@@ -19,7 +19,8 @@ from discant.prolog.worker import PATIENCE, Worker
 
 MOST_BYTES, MOST_EXAMPLES, MOST_ARGUMENTS = 20_000_000, 200_000, 12
 DEFAULT_LIMITS = {"max_vars": 12, "max_body": 12, "max_clauses": MOST_CLAUSES}
-_CONSTRAINT = re.compile(r"^[ \t]*(?::-|#\w)(?:%.*|\.\.|[^.%])*+\.", re.MULTILINE)
+_COMMENT = re.compile(r"%\*.*?\*%|%[^\n]*", re.DOTALL)
+_CONSTRAINT = re.compile(r"(?:^|(?<=\.))\s*+(?::-|#\w)(?:\.\.|[^.])*+\.")
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,11 @@ def load_task(worker: Worker, folder: Path, clock: Clock) -> Task:
             f"{folder}: no {' or '.join(missing)} here. To learn from scores, use --good and --bad"
         )
     background, bias, examples = (read_text(path, MOST_BYTES) for path in paths)
-    bias, constraints = _CONSTRAINT.subn(lambda found: "\n" * found[0].count("\n"), bias)
+    bias, constraints = _as_prolog(bias)
     worker.loaded, worker.file_names = None, [*map(str, paths), "the learned program"]
     texts = {
         "background": background,
-        "bias": re.sub(r",\s*\)", lambda found: found[0][1:], bias),
+        "bias": bias,
         "examples": examples,
     }
     heads, bodies, signatures, limits, rows = worker.ask("task", clock, PATIENCE, **texts)
@@ -72,6 +73,16 @@ def load_task(worker: Worker, folder: Path, clock: Clock) -> Task:
         )
     table, labels = _examples(worker, paths[2], head, rows)
     return Task(head, types, table, labels, relations, DEFAULT_LIMITS | dict(limits), remarks)
+
+
+def _as_prolog(bias: str) -> tuple[str, int]:
+    """Popper's bias is clingo. Gives it without its constraints, line for line, and how many those were."""
+
+    def blank(found: re.Match[str]) -> str:
+        return "\n" * found[0].count("\n")
+
+    text, constraints = _CONSTRAINT.subn(blank, _COMMENT.sub(blank, bias))
+    return re.sub(r",(?=\s*\))", "", re.sub(r"\bnot(?=\s)", r"\\+", text)).replace("!=", "\\="), constraints
 
 
 def _head(paths: list[Path], heads: list[Any], rows: list[Any]) -> tuple[str, int]:

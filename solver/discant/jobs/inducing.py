@@ -1,5 +1,6 @@
 """`learn DIR`: a Prolog program from examples, background and bias."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from discant.clock import Clock
 from discant.formats.wording import plural
-from discant.induction.covering import Coverage, Examples, held_out, theory
+from discant.induction.covering import BITS_A_LITERAL, Coverage, Examples, held_out, theory
 from discant.induction.frames import Clause, Frame
 from discant.induction.learned import Learned, LearnedRule
 from discant.induction.literals import Space
@@ -29,7 +30,7 @@ def induce(folder: Path, seed: int, clock: Clock) -> Learned:
         clauses, frames = _deepening(space, examples, random, clock)
         unseen = None
         if clauses and (held := held_out(task.labels, random)) is not None:
-            trial = theory(frames, Examples.of(task.labels, ~held, examples.most_clauses), random, clock)
+            trial = _shortest(frames, Examples.of(task.labels, ~held, examples.most_clauses), random, clock)
             unseen = Examples.of(task.labels, held).coverage(trial)
         constant = cache(lambda number: worker.ask("constants", numbers=[number])[0])
         rules = [
@@ -42,7 +43,9 @@ def induce(folder: Path, seed: int, clock: Clock) -> Learned:
         ]
         remarks = [*task.remarks, *_unused(task)]
         if not rules:
-            return Learned("", (), examples.coverage([]), None, [_why_nothing(task, frames), *remarks])
+            return Learned(
+                "", (), examples.coverage([]), None, [_why_nothing(task, frames, constant), *remarks]
+            )
         proved = set(map(tuple, worker.ask("covered", clock, program="\n".join(rule.text for rule in rules))))
     coverage = Coverage.of(
         np.array([tuple(example) in proved for example in task.examples.tolist()]), task.labels
@@ -75,7 +78,7 @@ def _deepening(
     best, frames, was_right = list[Clause](), list[Frame](), False
     for depth, level in enumerate(space.levels()):
         frames += level
-        best = min(best, theory(frames, examples, random, clock), key=examples.bits)
+        best = min(best, _shortest(frames, examples, random, clock), key=examples.bits)
         is_right = examples.coverage(best).accuracy > 0.999
         if is_right and (
             was_right or len(space.examples) >= _CONVINCING or sum(c.size for c in best) <= depth + 2
@@ -83,6 +86,16 @@ def _deepening(
             break
         was_right = is_right
     return best, frames
+
+
+def _shortest(
+    frames: list[Frame], examples: Examples, random: np.random.Generator, clock: Clock
+) -> list[Clause]:
+    """Covering takes the widest clause at any price, so a small task is also tried with plain
+    literals alone.
+    """
+    ways = [True, False] if examples.literal_bits < BITS_A_LITERAL else [False]
+    return min((theory(frames, examples, random, clock, plain) for plain in ways), key=examples.bits)
 
 
 def _unused(task: Task) -> list[str]:
@@ -93,11 +106,17 @@ def _unused(task: Task) -> list[str]:
     ]
 
 
-def _why_nothing(task: Task, frames: list[Frame]) -> str:
+def _why_nothing(task: Task, frames: list[Frame], constant: Callable[[int], str]) -> str:
+    known = {
+        value for each in task.relations for n in range(len(each.types)) for value in each.values(n).tolist()
+    }
+    if known.isdisjoint(task.examples.ravel().tolist()):
+        first = constant(int(task.examples[0, 0]))
+        return f"no body_pred holds of {first}, or of anything else that the examples name"
     if len(frames) == 1 and not frames[0].tests.size:
         return (
-            "no body_pred tells any two examples apart. Do the types and directions fit the arguments "
-            f"of {task.head}, and are its constants those of bk.pl?"
+            "no body_pred tells any two examples apart. Do the types and directions fit "
+            f"the order of the arguments in bk.pl, and those of {task.head}?"
         )
     limits = f"{plural(task.limits['max_body'], 'literal')} and {plural(task.limits['max_vars'], 'variable')}"
     return f"no clause within {limits} tells the positives from the negatives better than chance would"

@@ -16,7 +16,7 @@ from discant.errors import InputError
 from discant.formats.wording import plural
 from discant.induction.contrast import Contrast
 from discant.induction.covering import Coverage, Examples, held_out, theory
-from discant.induction.frames import Frame, layered
+from discant.induction.frames import Clause, Frame, layered
 from discant.induction.learned import Learned, LearnedRule
 from discant.induction.rule_text import Idea, Wording, example_fact, worded
 from discant.induction.situations import Occurrences, Situation, Test, situations
@@ -32,6 +32,7 @@ from discant.prolog.worker import prolog
 
 MOST_TESTS = 4
 """In a ban."""
+MOST_OVERLOOKED = 0.1
 ROUNDS, NEW_A_ROUND = 6, 6
 MOST_GROUPS, ALTERNATIVES = 40, 240
 """In one round."""
@@ -74,7 +75,7 @@ class Lesson:
         known = {tuple(voice.notes for voice in each.score.voices): each for each in good}
         for each in bad:
             if twin := known.get(tuple(voice.notes for voice in each.score.voices)):
-                raise InputError(f"{twin.name} is good and {each.name} is bad, but they have the same notes")
+                raise InputError(f"the same notes are given as good ({twin.name}) and as bad ({each.name})")
         if explained := sum(each.is_rejected for each in bad):
             self.remarks.append(
                 f"{os.fspath(self.options.rules)} already rejects {explained} of the {len(bad)} bad scores"
@@ -85,13 +86,13 @@ class Lesson:
             return Learned("", (), None, None, ["the rules already reject every bad score"])
         frames = dict(filter(None, (_frame(situation, scores) for situation in self._situations)))
         examples = Examples.of(labels)
-        if not (clauses := theory(list(frames), examples, self._random, self.clock)):
+        if not (clauses := self._clauses(list(frames), examples)):
             why = "no short rule tells the bad scores from the good; more scores with each fault may help"
             return Learned("", (), examples.coverage([]), None, [why])
         unseen = None
         if (held := held_out(labels, self._random)) is not None:
             unseen = Examples.of(labels, held).coverage(
-                theory(list(frames), Examples.of(labels, ~held), self._random, self.clock)
+                self._clauses(list(frames), Examples.of(labels, ~held))
             )
         ideas = [
             Idea(frames[c.frame][0], tuple(frames[c.frame][1][test] for test in c.tests)) for c in clauses
@@ -113,6 +114,14 @@ class Lesson:
         return Learned(
             self._file(heading, [rule.text for rule in rules], self.output), rules, coverage, unseen, []
         )
+
+    def _clauses(self, frames: list[Frame], examples: Examples) -> list[Clause]:
+        """A teacher may have overlooked a fault now and then, but what good scores often do is no fault."""
+        clauses = theory(frames, examples, self._random, self.clock)
+        coverages = ((clause, examples.coverage([clause])) for clause in clauses)
+        return [
+            c for c, (right, bad, wrong, good) in coverages if wrong / good <= MOST_OVERLOOKED * right / bad
+        ]
 
     def _weights(self, good: list[Observed]) -> Learned:
         """Each round samples from the rules so far, and learns what still tells the samples from
