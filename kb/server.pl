@@ -7,8 +7,8 @@
 :- use_module(language/mistakes).
 :- use_module(language/queries).
 :- use_module(language/rule_sets).
-:- use_module(learning/aspects).
-:- use_module(learning/tasks).
+:- autoload('learning/aspects', [described_situation/1, observed/2, spoken/2]).
+:- autoload('learning/tasks', [load_task/4, whole_relation/3, called/6, constant_text/2, covered/2]).
 :- use_module(cantus_firmi).
 :- use_module(modes).
 :- use_module(rhythms).

@@ -5,11 +5,12 @@ Peers' models are built before their clocks start. The sweep's clock covers all 
 
 import json
 import pickle
-import re
 import sys
 import time
 from itertools import islice
 from pathlib import Path
+
+from measuring import peak_megabytes
 
 from discant.clock import Clock
 from discant.errors import LimitReached
@@ -151,6 +152,4 @@ if __name__ == "__main__":
         ).figures
     except LimitReached:
         figures = {}
-    # getrusage would count the parent's peak too.
-    peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 2**10
-    print(json.dumps({**figures, "memory": peak}))
+    print(json.dumps({**figures, "memory": peak_megabytes()}))

@@ -3,6 +3,7 @@
 import compileall
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -28,6 +29,11 @@ def repeated(times, *arguments):
     return median(run[0] for run in runs), max(run[1] for run in runs), runs[-1][2]
 
 
+def peak_megabytes():
+    """Of this process. getrusage would count its parent's peak too."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 2**10
+
+
 def prepare():
     compileall.compile_dir(Path(discant.__file__).parent, quiet=1)
     print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}\n")
@@ -42,8 +48,7 @@ def _be_the_command():
     status = main(sys.argv[1:])
     with prolog() as worker:
         worker.stop()
-    peaks = sum(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    print(peaks / (2**20 if sys.platform == "darwin" else 2**10), file=sys.stderr)
+    print(peak_megabytes() + resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**10, file=sys.stderr)
     sys.exit(status)
 
 

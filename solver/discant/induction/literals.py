@@ -24,7 +24,8 @@ MOST_VARIABLES, NEW_VARIABLES = 60, 24
 MOST_CONSTANTS = 40
 """Values of one argument. Where there are more, they are names of things, and no clause mentions them."""
 MOST_TESTS, MOST_SHAPES = 2_000, 20_000
-MOST_FRAMES = 200
+MOST_FRAMES, MOST_IN_ALL = 200, 16_000
+"""Frames, and the tests of all of them."""
 WORK = 250_000_000
 """Cells of tests in all the frames."""
 _WORK_A_TEST = 2_000
@@ -59,6 +60,7 @@ class Space:
         needs = parent.always_needs | parent.needs(parent.openings[index].shape)
         if (
             len(self.bindings) >= MOST_FRAMES
+            or sum(len(each.tests) for each in self.bindings.values()) >= MOST_IN_ALL
             or len(parent.variables) >= MOST_VARIABLES
             or not self._has_room(needs, 1)
         ):

@@ -20,14 +20,12 @@ _FILLERS = {
     "the",
     "of",
     "its",
-    "in",
     "on",
     "than",
     "voice",
     "counterpoint",
     "consonance",
     "row",
-    "mode",
 }
 _NUMBERS = {"two", "three", "four", "whole"}
 _WIDTH = 100

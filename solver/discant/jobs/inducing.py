@@ -8,7 +8,7 @@ import numpy as np
 
 from discant.clock import Clock
 from discant.formats.wording import plural
-from discant.induction.covering import BITS_A_LITERAL, Coverage, Examples, held_out, theory
+from discant.induction.covering import BITS_A_LITERAL, FEWEST_TO_DOUBT, Coverage, Examples, held_out, theory
 from discant.induction.frames import Clause, Frame
 from discant.induction.learned import Learned, LearnedRule
 from discant.induction.literals import Space
@@ -16,8 +16,10 @@ from discant.induction.program import clause_text
 from discant.induction.task import Task, load_task
 from discant.prolog.worker import prolog
 
-_CONVINCING = 1000
-"""A program that gets so many examples right is not worth a deeper search."""
+_CONVINCING = 0.5
+"""A nearly right theory that shortens the description of many examples so much is not worth a
+deeper search.
+"""
 
 
 def induce(folder: Path, seed: int, clock: Clock) -> Learned:
@@ -79,10 +81,14 @@ def _deepening(
     for depth, level in enumerate(space.levels()):
         frames += level
         best = min(best, _shortest(frames, examples, random, clock), key=examples.bits)
-        is_right = examples.coverage(best).accuracy > 0.999
-        if is_right and (
-            was_right or len(space.examples) >= _CONVINCING or sum(c.size for c in best) <= depth + 2
+        is_right = not examples.coverage(best).errors
+        if (
+            examples.bits(best) < _CONVINCING * examples.bits([])
+            and len(space.examples) >= FEWEST_TO_DOUBT
+            and examples.coverage(best).accuracy > 0.99
         ):
+            break
+        if is_right and (was_right or sum(clause.size for clause in best) <= depth + 2):
             break
         was_right = is_right
     return best, frames
