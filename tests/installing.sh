@@ -15,4 +15,6 @@ for package in wheel/*.whl "git+file://$root"; do
   uv pip install --quiet --python environment "$package"
   environment/bin/discant solve fux_dorian --species 4 --rules palestrina -o best.musicxml | grep "proved best"
   environment/bin/discant check best.musicxml --rules palestrina -o page.html | grep "^0 errors"
+  environment/bin/discant chant antiphon | grep "exact samples"
+  environment/bin/discant learn "$root/examples/grandparent" | grep "7 of 7"
 done

@@ -28,7 +28,7 @@ test(a_transposed_mode, all(Scale == [[g, a, bb, c, d, e, f]])) :- mode_scale(g,
 
 test(a_scale_names_its_mode, all(Mode == [aeolian, minor])) :- mode_scale(a, Mode, [a, b, c, d, e, f, g]).
 
-test(ficta, Standings == [natural, cadence, anywhere, foreign]) :-
+test(ficta, Standings == [natural, cadence, anywhere, chord]) :-
     maplist(standing(d, dorian), [b4, cs5, bb4, fs4], Standings).
 
 test(phrygian_has_no_leading_note, Standing == foreign) :- standing(e, phrygian, ds5, Standing).
