@@ -19,6 +19,7 @@ def on_a_terminal(*arguments, **environment):
         stdout=theirs,
         stderr=theirs,
         env=os.environ | environment,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
     )
     os.close(theirs)
     return process, ours
