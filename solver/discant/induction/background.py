@@ -59,9 +59,14 @@ class Relation:
         is_told = rows != "none" and (facts or (len(rows) > 1 and not any(self.inputs)))
         return bool(facts), None if not is_told else np.array(rows, np.int64).reshape(-1, len(self.types))
 
+    @property
+    def _facts(self) -> Ints | None:
+        is_facts, table = self._whole
+        return table if is_facts else None
+
     def values(self, position: int) -> Ints:
         """Those seen there so far."""
-        if self._whole[0] and self._whole[1] is not None:
+        if self._facts is not None:
             return self._all_values[position]
         columns = [
             *self._all_values[position : position + 1],
@@ -97,13 +102,12 @@ class Relation:
         return values, starts, keys.searchsorted(asked, "right") - starts
 
     def _answered(self, bound: tuple[int, ...], calls: Ints) -> _Mode:
-        facts, table = self._whole
-        is_known = facts and table is not None
+        facts = self._facts
         if bound not in self._modes:
-            answers = table if facts and table is not None else np.zeros((0, len(self.types)), np.int64)
+            answers = np.zeros((0, len(self.types)), np.int64) if facts is None else facts
             self._modes[bound] = _Mode(answers, np.sort(keys_of(answers[:, bound])))
         mode, keys = self._modes[bound], keys_of(calls)
-        if not is_known and (new := ~_among(keys, mode.asked)).any():
+        if facts is None and (new := ~_among(keys, mode.asked)).any():
             if np.isin(keys, mode.broken).any() or self._calls + new.sum() > MOST_CALLS:
                 raise Unusable
             rows, done, trouble = self.worker.ask(

@@ -29,12 +29,13 @@ def ones(words: Words) -> int:
     return int(np.bitwise_count(words).sum())
 
 
-def layered(holds: Bools, owners: Ints, examples: int) -> Words:
-    """From tests by rows to words by layers by tests. Layer j has the j-th row of each example."""
+def layered(holds: Sequence[Bools] | Bools, owners: Ints, examples: int) -> tuple[Words, Words]:
+    """A frame's rows and its tests, from the rows that pass each. Layer j has each example's j-th row."""
     layers = np.arange(len(owners)) - np.searchsorted(owners, owners)
-    spread = np.zeros((len(holds), layers.max(initial=0) + 1, examples), np.bool_)
-    spread[:, layers, owners] = holds
-    return np.ascontiguousarray(packed(spread).T)
+    spread = np.zeros((1 + len(holds), layers.max(initial=0) + 1, examples), np.bool_)
+    spread[:, layers, owners] = [np.ones(len(owners), np.bool_), *holds]
+    bits = packed(spread).T
+    return bits[:, :, 0].copy(), bits[:, :, 1:].copy()
 
 
 @dataclass(eq=False)

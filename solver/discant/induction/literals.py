@@ -108,17 +108,13 @@ class Space:
         def fits(tests: Sequence[int]) -> bool:
             return len(self.types) + bindings.count_variables(tests) <= self.most_variables
 
-        bits = layered(
-            np.array([np.ones(len(bindings.owners), np.bool_), *bindings.holds]),
-            bindings.owners,
-            len(self.examples),
-        )
-        self._work += 64 * bits.size
+        rows, passing = layered(bindings.holds, bindings.owners, len(self.examples))
+        self._work += 64 * (rows.size + passing.size)
         needs = np.array([bindings.needs(test.arguments) for test in bindings.tests], np.uint64)
         prices = np.array([self._price(test) for test in bindings.tests])
         frame = Frame(
-            bits[:, :, 0].copy(),
-            bits[:, :, 1:].copy(),
+            rows,
+            passing,
             prices,
             needs,
             bindings.always_needs,
@@ -251,10 +247,10 @@ class Space:
                     for negated in (False, True) if holds.any() else ():
                         passes = np.append(holds != negated, False)[which]
                         if (key := np.packbits(passes).tobytes()) not in known:
-                            known |= set() if negated else {key}
                             if negated:
                                 negations.append((literal._replace(negated=True), passes))
                             else:
+                                known.add(key)
                                 bindings.tests.append(literal)
                                 bindings.holds.append(passes)
         for literal, passes in negations:

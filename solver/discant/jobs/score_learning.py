@@ -260,11 +260,9 @@ def _frame(
     tests, holds = occurrences.tests()
     if len(tests) * np.bincount(owners).max() * len(scores) > _MOST_CELLS * 4:
         raise InputError("these scores are too many for the length of the longest; cut it into exercises")
-    bits = layered(np.vstack([np.ones(len(owners), np.bool_), holds]), owners, len(scores))
+    rows, passing = layered(holds, owners, len(scores))
     prices, needs = np.array([situation.price_of(test) for test in tests]), np.zeros(len(tests), np.uint64)
-    return Frame(
-        bits[:, :, 0].copy(), bits[:, :, 1:].copy(), prices, needs, 0, situation.price, MOST_TESTS
-    ), (situation, tests)
+    return Frame(rows, passing, prices, needs, 0, situation.price, MOST_TESTS), (situation, tests)
 
 
 def _counted(coverage: Coverage) -> str:

@@ -49,14 +49,16 @@ _FORMS = {
 }
 
 
+def _shipped() -> list[str]:
+    return sorted(path.stem for path in SHIPPED.glob("*.pl"))
+
+
 def names_a_template(name: str) -> bool:
-    return name.lower().endswith(".pl") or (
-        not exists(name) and name in (path.stem for path in SHIPPED.glob("*.pl"))
-    )
+    return name.lower().endswith(".pl") or (not exists(name) and name in _shipped())
 
 
 def template_path(source: TemplateSource) -> Path:
-    name, shipped = os.fspath(source), sorted(path.stem for path in SHIPPED.glob("*.pl"))
+    name, shipped = os.fspath(source), _shipped()
     if exists(name):
         return Path(name)
     if name in shipped:
