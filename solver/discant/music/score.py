@@ -106,6 +106,12 @@ class Score:
     bar_starts: tuple[Fraction, ...] = ()
     """Given only when some bar is not as long as its metre says."""
     double_bars: tuple[Fraction, ...] = ()
+    route: tuple[tuple[Fraction, Fraction], ...] = ()
+    """The stretches in the order that its repeat signs give; empty when it is played as written."""
+    fermatas: tuple[Fraction, ...] = ()
+    """The onsets of the notes that bear one; where the voices differ, the latest."""
+    slurs: tuple[tuple[int, Fraction, Fraction], ...] = ()
+    """A voice number, and the onsets of the first and the last note."""
     key_hint: str | None = None
     """The key that a notation file names. Editors write `C major` unasked, so the notes must bear it out."""
     notated: bool = False
