@@ -1,0 +1,1 @@
+"""Finding what comes again in a piece, from its notes as points in time and pitch."""
