@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from discant.jobs.chanting import Realisation, Realisations, chant, chant_all
     from discant.jobs.checking import Checked, Finding, Report, check, check_all
     from discant.jobs.converting import convert
+    from discant.jobs.discovering import Occurrence, Pattern, Patterns, patterns
     from discant.jobs.learning import learn
     from discant.jobs.querying import Answered, query, query_all
     from discant.jobs.reasons import Conflict
@@ -41,6 +42,9 @@ __all__ = [
     "LearnedRule",
     "LimitReached",
     "Note",
+    "Occurrence",
+    "Pattern",
+    "Patterns",
     "Pitch",
     "PlacedNote",
     "PrologMissing",
@@ -61,6 +65,7 @@ __all__ = [
     "convert",
     "count",
     "learn",
+    "patterns",
     "query",
     "query_all",
     "read_score",
@@ -83,6 +88,7 @@ _HOMES = {
     "jobs.candidates": ("Candidate", "why_not"),
     "jobs.chanting": ("Realisation", "Realisations", "chant", "chant_all"),
     "induction.learned": ("Learned", "LearnedRule"),
+    "jobs.discovering": ("Occurrence", "Pattern", "Patterns", "patterns"),
     "jobs.learning": ("learn",),
     "jobs.templating": ("template",),
     "jobs.converting": ("convert",),

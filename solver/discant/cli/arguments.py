@@ -85,7 +85,21 @@ def parser() -> ArgumentParser:
     _chant(command("chant", "realise chant templates"))
     _template(command("template", "make a template from pitched music, or find a template's patterns"))
     _learn(command("learn", "learn rules from examples"))
+    _patterns(command("patterns", "find the sections, themes and subjects that come again"))
     return top
+
+
+def _patterns(sub: ArgumentParser) -> None:
+    add = sub.add_argument
+    add("score", metavar="SCORE", help=f"{_SCORE}; or a MIREX point set (.csv)")
+    add("--compactness", type=float, default=2 / 3, metavar="X", help="the least, up to 1 (default 2/3)")
+    add("--min-points", type=int, default=5, metavar="N", help="the fewest notes of a pattern (default 5)")
+    add("--min-bars", type=float, default=0, metavar="N", help="the least length of a pattern")
+    add("--top", type=int, metavar="N", help="keep the N best rated")
+    add("--plain", action="store_true", help="list all that SIACT finds, with exact occurrences only")
+    add("--as-written", action="store_true", help="do not play out repeats")
+    add("--meter", "--metre", metavar="N/N", help="such as 3/4, to count the bars of a point set")
+    add("-o", "--output", metavar="FILE", help="a page (.html) or .json")
 
 
 def _learn(sub: ArgumentParser) -> None:

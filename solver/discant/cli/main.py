@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     sys.set_int_max_str_digits(0)  # counts run to thousands of digits
     try:
         command = options.command.replace("-", "_")
-        if command not in ("train", "convert"):
+        if command not in ("train", "convert", "patterns"):
             with prolog():  # starts while the command's modules load
                 pass
         module = import_module(f"discant.cli.{_MODULES.get(command, command)}")

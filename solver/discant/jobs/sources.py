@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,6 +17,7 @@ from discant.music.exercises import exercises, in_metre
 from discant.music.pitch import Pitch
 from discant.music.score import COMMON_TIME, Metre, Note, Score, Voice
 from discant.prolog.worker import prolog
+from discant.readers.points import NO_METRE, looks_like_points, with_upbeat
 
 if TYPE_CHECKING:
     from music21.stream import Stream
@@ -98,12 +100,19 @@ def read_scores(source: ScoreSource, metre: Metre | None = None, default_metre: 
     else:
         scores = [source if isinstance(source, Score) else _from_stream(source)]
     if metre:
-        scores = [in_metre(score, metre) for score in scores]
+        scores = [_in_metre(score, metre) for score in scores]
     if number is not None or not whole:
         scores = [exercise for score in scores for exercise in exercises(score)]
     if number is not None and not 1 <= number <= len(scores):
         raise InputError(f"{name_of(source)}: there is no such exercise; the file holds {len(scores)}")
     return scores if number is None else [scores[number - 1]]
+
+
+def _in_metre(score: Score, metre: Metre) -> Score:
+    if not score.ontimes:
+        return in_metre(score, metre)
+    remarks = tuple(remark for remark in score.remarks if remark != NO_METRE)
+    return with_upbeat(replace(score, metre=metre, bar_starts=(), remarks=remarks))
 
 
 def _picked(name: str) -> tuple[str, int | None]:
@@ -172,6 +181,8 @@ def _read_piped(metre: Metre | None, default_metre: Metre) -> list[Score]:
     for opening, extension in OPENINGS.items():
         if data.lstrip(b"\xef\xbb\xbf \r\n").startswith(opening):
             return read_notation(data, extension, name)
+    if looks_like_points(data[:4000].decode("utf-8-sig", "replace")):
+        return read_notation(data, ".csv", name)
     return [parse_score(decode(data, name), name, metre, default_metre)]
 
 

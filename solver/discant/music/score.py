@@ -120,6 +120,8 @@ class Score:
     """False when the file only gave key numbers, and the spelling is ours."""
     underlay: Underlay | None = None
     """The neumes and text of a chant."""
+    ontimes: tuple[tuple[Fraction, int, float], ...] = field(default=(), compare=False)
+    """From a point set: each onset and MIDI note, with the time as the file writes it."""
     remarks: tuple[str, ...] = field(default=(), compare=False)
     """What was assumed in reading it."""
 

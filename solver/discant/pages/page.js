@@ -22,6 +22,32 @@ function addHalo(head) {
   head.prepend(halo);
 }
 
+// A pattern's label stands above the staff on which each occurrence starts.
+function addLabels(panel, heads) {
+  const rows = new Map();
+  for (const mark of panel.querySelectorAll("[data-label]")) {
+    const first = heads.get(mark.dataset.notes.split(" ")[0]) || [];
+    for (const picture of panel.querySelectorAll(".score")) {
+      const head = first.find((each) => picture.contains(each));
+      if (!head) continue;
+      if (!rows.has(head)) {
+        const staff = head.closest(".staff");
+        const halo = head.querySelector(".halo");
+        const topLine = Number(/M *[-\d.]+ +([-\d.]+)/.exec(staff.querySelector("path").getAttribute("d"))[1]);
+        const row = document.createElementNS(head.namespaceURI, "text");
+        row.setAttribute("class", "labels");
+        row.setAttribute("x", halo.getAttribute("cx") - 130);
+        row.setAttribute("y", Math.min(topLine, halo.getAttribute("cy")) - 300);
+        rows.set(head, staff.appendChild(row));
+      }
+      const label = document.createElementNS(head.namespaceURI, "tspan");
+      label.textContent = `${mark.dataset.label} `;
+      label.style.fill = getComputedStyle(mark).getPropertyValue("--colour");
+      rows.get(head).append(label);
+    }
+  }
+}
+
 function reveal(elements) {
   const visible = elements.find((element) => element.getClientRects().length);
   if (visible) visible.scrollIntoView({ block: "nearest", behavior: "smooth" });
@@ -108,6 +134,7 @@ function play(player, heads) {
 for (const panel of document.querySelectorAll(".panel")) {
   const heads = headsByNote(panel);
   for (const own of heads.values()) own.forEach(addHalo);
+  addLabels(panel, heads);
   linkMarks(panel, heads);
   const player = panel.querySelector(".player");
   player?.querySelector(".play").addEventListener("click", (event) => {

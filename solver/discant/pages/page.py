@@ -34,6 +34,15 @@ class Mark(NamedTuple):
     rule: str = ""
 
 
+class Family(NamedTuple):
+    """A pattern: some passages that are alike, each with its place in words."""
+
+    label: str
+    text: str
+    colour: str
+    occurrences: Sequence[tuple[str, Sequence[PlacedNote]]]
+
+
 class Link(NamedTuple):
     text: str
     address: str
@@ -50,11 +59,16 @@ class Panel:
     bits: Sequence[float] = ()
     cantus_voice: int | None = None
     """Its notes are only coloured by marks that concern no other voice."""
+    families: Sequence[Family] = ()
+    """Where two share a note, it has the colour of the later."""
 
     @property
     def appearance(self) -> Appearance:
         """A note with several marks has the colour of the gravest."""
         colours: dict[tuple[int, Fraction, Pitch], str] = {}
+        for family in self.families:
+            notes = (note for _, own in family.occurrences for note in own)
+            colours |= {(note.voice, note.onset, note.pitch): family.colour for note in notes}
         for mark in sorted(self.marks, key=lambda mark: list(COLOURS).index(mark.kind), reverse=True):
             blamed = [note for note in mark.notes if note.voice != self.cantus_voice] or mark.notes
             colours |= {(note.voice, note.onset, note.pitch): COLOURS[mark.kind] for note in blamed}

@@ -1,6 +1,7 @@
 """Choosing the reader for a notation file, within the limits on size."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from discant.readers.assembly import assemble
 from discant.readers.gabc import read_gabc
 from discant.readers.kern import read_kern
 from discant.readers.mei import read_mei
+from discant.readers.points import looks_like_points, read_points
 from discant.readers.sheet import Sheet
 from discant.readers.volpiano import read_cantus_csv, read_volpiano
 
@@ -67,6 +69,16 @@ def _read_midi(data: bytes) -> list[Sheet]:
     return read_midi(data)
 
 
+def _read_table(text: str) -> list[Score]:
+    if looks_like_points(text):
+        return read_points(text)
+    if "\0" in text[:100]:
+        raise InputError("not UTF-8 text; save the file as UTF-8")
+    if not re.search("volpiano", text, re.IGNORECASE):
+        raise InputError("no column is headed volpiano, and no row is a point such as 0,60,60,1,0")
+    return read_cantus_csv(text)
+
+
 READERS: dict[str, tuple[Callable[[bytes], list[Sheet]], int]] = {
     ".musicxml": (_read_xml, MOST_XML_BYTES),
     ".xml": (_read_xml, MOST_XML_BYTES),
@@ -82,7 +94,7 @@ READERS: dict[str, tuple[Callable[[bytes], list[Sheet]], int]] = {
 CHANT_READERS: dict[str, tuple[Callable[[str], list[Score]], int]] = {
     ".gabc": (read_gabc, MOST_OTHER_BYTES),
     ".volpiano": (read_volpiano, MOST_OTHER_BYTES),
-    ".csv": (read_cantus_csv, MOST_CSV_BYTES),
+    ".csv": (_read_table, MOST_CSV_BYTES),
 }
 MOST_BYTES = {extension: reader[1] for extension, reader in (READERS | CHANT_READERS).items()}
 OPENINGS = {
