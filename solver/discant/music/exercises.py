@@ -1,9 +1,11 @@
 """Finding the exercises in a score, and giving each one bar to a note of its cantus."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
+from discant.music.playing import NOT_PLAYED_OUT
 from discant.music.score import FreeBar, Metre, Score, Voice
 
 _SHORTEST_CANTUS = 7
@@ -39,13 +41,29 @@ def in_metre(score: Score, metre: Metre) -> Score:
     if others or _even_length(voice) != 4 or voice.notes[-1].end != score.length or length == 8:
         return score
     notes = tuple(replace(note, onset=bar * length, duration=length) for bar, note in enumerate(voice.notes))
-    return replace(score, voices=(replace(voice, notes=notes),), length=len(notes) * length)
+    scale = length / 4
+    return replace(
+        score,
+        voices=(replace(voice, notes=notes),),
+        length=len(notes) * length,
+        route=tuple((start * scale, end * scale) for start, end in score.route),
+        fermatas=tuple(time * scale for time in score.fermatas),
+        slurs=tuple((number, first * scale, last * scale) for number, first, last in score.slurs),
+    )
+
+
+def with_voices(score: Score, voices: Sequence[Voice]) -> Score:
+    """The score with voices added, dropped or moved. Its slurs follow the voices that stay."""
+    numbers = {id(voice): number for number, voice in enumerate(voices, 1)}
+    moved = {old: numbers.get(id(voice)) for old, voice in enumerate(score.voices, 1)}
+    slurs = sorted((number, first, last) for old, first, last in score.slurs if (number := moved[old]))
+    return replace(score, voices=tuple(voices), slurs=tuple(slurs))
 
 
 def without_empty_staves(score: Score) -> Score:
     empty = [number for number, voice in enumerate(score.voices, 1) if voice.is_empty]
     kept = tuple(voice for voice in score.voices if not voice.is_empty)
-    return replace(score, voices=kept).remarking(*(f"staff {n} is empty, and is left out" for n in empty))
+    return with_voices(score, kept).remarking(*(f"staff {n} is empty, and is left out" for n in empty))
 
 
 def with_blanks_open(score: Score) -> Score:
@@ -100,6 +118,7 @@ def _section(score: Score, first: int, after: int) -> Score:
         b.onset + metre.length for v in voices for b in v.free_bars
     ]
     length = max(ends, default=end - start)
+    route = _route_within(score, start, end)
     signatures = [score.sharps, *(sharps for time, sharps in score.signature_changes if time <= start)]
     return replace(
         score,
@@ -111,7 +130,24 @@ def _section(score: Score, first: int, after: int) -> Score:
         signature_changes=(),
         bar_starts=tuple(time - start for time in score.bar_starts if start <= time < start + length),
         double_bars=(),
+        route=route,
+        fermatas=tuple(time - start for time in score.fermatas if inside(time)),
+        slurs=tuple((n, a - start, b - start) for n, a, b in score.slurs if inside(a) and inside(b)),
+        remarks=tuple(remark for remark in score.remarks if route or remark != NOT_PLAYED_OUT),
     )
+
+
+def _route_within(score: Score, start: Fraction, end: Fraction) -> tuple[tuple[Fraction, Fraction], ...]:
+    """A section keeps its repeats if the route passes through it only once."""
+    met = [index for index, (a, b) in enumerate(score.route) if a < end and b > start]
+    legs = [score.route[index] for index in met]
+    if (
+        len(met) < 2
+        or met[-1] - met[0] >= len(met)
+        or any(b > end or a < start for (_, b), (a, _) in pairwise(legs))
+    ):
+        return ()
+    return tuple((max(a, start) - start, min(b, end) - start) for a, b in legs)
 
 
 def _rebarred(score: Score) -> Score:

@@ -13,7 +13,7 @@ _LENGTH = r"(?:\d{0,4}(?:/\d{0,3}){0,6})"
 _NOTE = rf"(\^\^?|__?|=)?([A-Ga-g])([,']*)({_LENGTH})(-?)"
 _TOKEN = re.compile(
     r"\[(?P<field>[A-Za-z]:[^\]]*)\]"
-    r"|(?P<bar>:*\[?\|[|\]]*:*|::+)(?:\s*\[?\d[\d,-]*)?"
+    r"|(?P<bar>:*\[?\|[|\]]*:*|::+)(?:\s*\[?(?P<ending>\d[\d,-]*))?"
     r"|\((?P<tuplet>[2-9](?::\d?){0,2})"
     r"""|(?P<ornament>"[^"]*"|![^!|]*!|\+[^+|]*\+|\[\d[\d,-]*|[\s().~`\\$!H-Wh-wy]\d*)"""
     r"|\{/?(?P<graces>[^}]*)\}"
@@ -24,6 +24,7 @@ _TOKEN = re.compile(
 )
 _FLAT_SIDE = {"lyd": -1, "maj": 0, "ion": 0, "mix": 1, "dor": 2, "min": 3, "aeo": 3, "phr": 4, "loc": 5}
 _SIGNS = {"^": 1, "^^": 2, "_": -1, "__": -2, "=": 0}
+_SHORTHANDS = {"H": "fermata", "S": "segno", "O": "coda"}
 
 
 @dataclass
@@ -44,6 +45,12 @@ class _Voice:
     """The latest chord or rest: where its heads start, its onset and its alterations."""
     stretches: list[Fraction] = field(default_factory=list)
     """What tuplets and broken rhythm do to the coming notes."""
+    slurs: list[int] = field(default_factory=list)
+    """Where in its heads the open ones start."""
+    held: bool = False
+    """The coming note has a fermata."""
+    directions: list[tuple[str, Fraction]] = field(default_factory=list)
+    """Words in this bar, which may be such as D.C."""
 
 
 def read_abc(text: str) -> list[Sheet]:
@@ -81,6 +88,7 @@ class _Tune:
         lines = max((voice.barlines for voice in voices.values()), key=len, default=[])
         sheet.barlines = set(lines)
         for name, voice in voices.items():
+            self._direct(voice)
             if stray := [time for time in voice.barlines if time not in sheet.barlines and time < lines[-1]]:
                 bar = sum(time < stray[0] for time in lines)
                 raise InputError(f"bar {bar} of voice {name or 1} is not as long as in the other voices")
@@ -144,10 +152,33 @@ class _Tune:
             position = token.end()
             if token["field"]:
                 self.set(token["field"][0], token["field"][2:].strip())
-            elif not token["ornament"]:
+            elif not (token["ornament"] or "x").isspace():
                 if self._voice is self._defaults:
                     self._select("")
-                self._take(token, self._voice)
+                if token["ornament"]:
+                    self._decorate(token["ornament"], self._voice)
+                else:
+                    self._take(token, self._voice)
+
+    def _decorate(self, sign: str, voice: _Voice) -> None:
+        name = _SHORTHANDS.get(sign[0], sign.strip('!+"^_'))
+        heads = voice.staff.heads
+        if sign[0] == "(":
+            voice.slurs.append(len(heads))
+        elif sign[0] == ")":
+            if voice.slurs and (first := voice.slurs.pop()) < len(heads):
+                voice.staff.slurs.append((heads[first], heads[-1]))
+        elif sign[0] == "[":
+            self._sheet.repeats.bracket(voice.time, sign)
+        elif name in ("fermata", "invertedfermata"):
+            voice.held = True
+        elif len(name) > 1:
+            voice.directions.append((name, voice.time))
+
+    def _direct(self, voice: _Voice) -> None:
+        for words, time in voice.directions:
+            self._sheet.repeats.direct(words, time, voice.time)
+        voice.directions = []
 
     def _take(self, token: re.Match[str], voice: _Voice) -> None:
         assert voice.unit
@@ -155,7 +186,14 @@ class _Tune:
         if bar := token["bar"]:
             voice.barlines.append(voice.time)
             voice.accidentals, voice.layer = {}, 0
-            self._sheet.has_repeats |= ":" in bar
+            voice.held = False
+            self._direct(voice)
+            repeats = self._sheet.repeats
+            if bar.startswith(":"):
+                repeats.ends[voice.time] = 2 if "|" not in bar else 1 + len(bar) - len(bar.lstrip(":"))
+            if bar.endswith(":"):
+                repeats.starts.add(voice.time)
+            repeats.bracket(voice.time, token["ending"] or "")
             self._sheet.double_bars |= {voice.time} if len(bar) > 1 and ":" not in bar else set()
         elif token["overlay"]:
             voice.time, voice.layer = voice.barlines[-1], voice.layer + 1
@@ -179,7 +217,7 @@ class _Tune:
             length = _length(token["silence"]) * (
                 (voice.metre or COMMON_TIME).length if whole_bars else voice.unit
             )
-            voice.latest, voice.ties = (len(heads), voice.time, {}), {}
+            voice.latest, voice.ties, voice.held = (len(heads), voice.time, {}), {}, False
             if whole_bars and length < 40_000:
                 bar_length = (voice.metre or COMMON_TIME).length
                 voice.barlines += [voice.time + n * bar_length for n in range(1, int(length / bar_length))]
@@ -200,8 +238,9 @@ def _sound(voice: _Voice, chord: str, stretch: str, tied: bool) -> None:
         alterations[written.place] = written.alteration
         if tied or note[4]:
             ties[written.place] = written.alteration
-        heads.append(Head(sounding, voice.time, unit * _length(note[3]), voice.layer, tied or bool(note[4])))
-    voice.time, voice.ties = voice.time + unit * _length(notes[0][3]), ties
+        head = Head(sounding, voice.time, unit * _length(note[3]), voice.layer, tied or bool(note[4]))
+        heads.append(head._replace(fermata=voice.held))
+    voice.time, voice.ties, voice.held = voice.time + unit * _length(notes[0][3]), ties, False
 
 
 def _pitches(voice: _Voice, note: tuple[str, ...]) -> tuple[Pitch, Pitch]:

@@ -6,7 +6,10 @@ from itertools import groupby, pairwise
 from typing import TypeVar
 
 from discant.errors import InputError
+from discant.music.playing import NOT_PLAYED_OUT
 from discant.music.score import COMMON_TIME, MOST_NOTES, MOST_VOICES, Score, Voice
+from discant.readers.phrasing import fermatas_of, slurs_of
+from discant.readers.repeats import route_of
 from discant.readers.sheet import Head, Sheet
 from discant.readers.voices import voices_of
 
@@ -26,20 +29,23 @@ def assemble(sheet: Sheet) -> Score:
 
     voices: list[Voice] = []
     remarks = list(sheet.remarks)
-    for number, staff in enumerate(sheet.staves, 1):
-        found, remark = voices_of(_joined(staff.heads), staff.label)
+    slurs: set[tuple[int, Fraction, Fraction]] = set()
+    joined = [_joined(staff.heads) for staff in sheet.staves]
+    for number, (staff, own) in enumerate(zip(sheet.staves, joined, strict=True), 1):
+        found, remark = voices_of(own, staff.label)
+        slurs.update(slurs_of(staff, found, len(voices)))
         voices += found
         remarks += [f"staff {number} {remark}"] if remark else []
     if len(voices) > MOST_VOICES:
         raise InputError(f"more than {MOST_VOICES} voices")
     if graces := sum(len(voice.graces) for voice in voices):
         remarks.append(f"rules do not see grace notes ({graces} here)")
-    if sheet.has_repeats:
-        remarks.append("repeat signs are not played out")
+    length = max(note.end for voice in voices for note in voice.notes)
+    if route := route_of(sheet.repeats, length, sheet.double_bars):
+        remarks.append(NOT_PLAYED_OUT)
     if not sheet.metres:
         remarks.append("the file gives no metre")
 
-    length = max(note.end for voice in voices for note in voice.notes)
     metre, metre_changes = _changes(sheet.metres, COMMON_TIME, length)
     sharps, signature_changes = _changes(sheet.signatures, 0, length)
     score = Score(
@@ -51,6 +57,9 @@ def assemble(sheet: Sheet) -> Score:
         key=sheet.key,
         sharps=sharps,
         signature_changes=signature_changes,
+        route=route,
+        fermatas=fermatas_of([head for own in joined for head in own]),
+        slurs=tuple(sorted(slurs)),
         key_hint=sheet.key_hint,
         notated=True,
         spelled=sheet.spelled,
@@ -74,7 +83,10 @@ def _joined(heads: list[Head]) -> list[Head]:
         if fitting := [n for n in ties if joined[n].pitch.midi == pitch.midi]:
             index = min(fitting, key=lambda n: joined[n].layer != head.layer)
             waiting[head.onset].remove(index)
-            joined[index] = joined[index]._replace(duration=joined[index].duration + head.duration)
+            held = joined[index]
+            joined[index] = held._replace(
+                duration=held.duration + head.duration, fermata=held.fermata or head.fermata
+            )
         else:
             joined.append(head)
         if head.tied and head.duration:

@@ -1,15 +1,18 @@
 """Humdrum **kern. music21 loses notes where spines split, and is many times slower."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache
+from typing import NamedTuple
 
 from discant.errors import InputError
 from discant.music.pitch import LETTERS, Pitch
 from discant.readers.sheet import CLEF_NAMES, MODE_NAMES, Head, Sheet, Staff, dotted, metre_of
 
 _MOST_SPINES = 500
+_NO_PITCH = Pitch(0, 0, 0)
+"""Stands in for a rest at which a slur starts or ends."""
 
 
 @dataclass
@@ -18,6 +21,18 @@ class _Spine:
     """None for dynamics, lyrics and the like."""
     layer: int = 0
     busy_until: Fraction = Fraction(0)
+    slurs: dict[str, list[Head]] = field(default_factory=dict)
+    """The first notes of the open ones, by their sign. The layers of a staff share it."""
+
+
+class _Written(NamedTuple):
+    pitch: Pitch | None
+    """None for a rest."""
+    length: Fraction
+    tied: bool
+    fermata: bool
+    slurs: list[str]
+    """Signs of slurs and phrases. Those that overlap others have & before them."""
 
 
 def read_kern(text: str) -> list[Sheet]:
@@ -67,7 +82,10 @@ class _Reader:
     def _barline(self, token: str) -> None:
         sheet = self.sheet
         sheet.barlines.add(self._time)
-        sheet.has_repeats |= ":" in token
+        if re.search(r":[|!]|:.*:", token):
+            sheet.repeats.ends[self._time] = 2
+        if re.search(r"[|!]:|:.*:", token):
+            sheet.repeats.starts.add(self._time)
         if number := re.search(r"\d+", token):
             sheet.numbers[self._time] = number[0]
         if ":" not in token and re.search(r"==|\|\||\|!", token):
@@ -82,12 +100,17 @@ class _Reader:
         ]
         for spine, event in events:
             assert spine.staff
-            spine.staff.heads += [Head(p, now, length, spine.layer, tied) for p, length, tied in event if p]
-            spine.busy_until = now + event[0][1]
-            passes = passes and bool(event[0][1])
+            heads = [
+                Head(n.pitch, now, n.length, spine.layer, n.tied, False, n.fermata) for n in event if n.pitch
+            ]
+            spine.staff.heads += heads
+            if signs := [sign for written in event for sign in written.slurs]:
+                _slur(spine, signs, heads[0] if heads else Head(_NO_PITCH, now, event[0].length, spine.layer))
+            spine.busy_until = now + event[0].length
+            passes = passes and bool(event[0].length)
         if events and passes:
             self._time = min(s.busy_until for s in self.spines if s.staff and s.busy_until > now)
-        elif any(event[0][1] for _, event in events):
+        elif any(event[0].length for _, event in events):
             raise InputError("a grace note stands on one line with a note that has a length")
 
     def _interpret(self, token: str, staff: Staff) -> None:
@@ -97,6 +120,12 @@ class _Reader:
             sheet.metres[self._time] = metre_of(beats, unit) if unit else metre_of(2 * beats, 1)
         elif token.startswith("*k["):
             sheet.signatures[self._time] = token.count("#") - len(re.findall("[a-g]-", token))
+        elif found := re.fullmatch(r"\*>\[(.*)\]", token):
+            sheet.repeats.order = [name.strip() for name in found[1].split(",")]
+        elif found := re.fullmatch(r"\*>([^\[]+)", token):
+            name = sheet.repeats.sections[self._time] = found[1].strip()
+            if name[-1:].isdigit() and name[:-1] in sheet.repeats.sections.values():
+                sheet.repeats.bracket(self._time, name[-1])
         elif token.startswith("*clef") and not staff.heads:
             staff.label = replace(staff.label, clef=CLEF_NAMES.get(token[5:]))
         elif token.startswith('*I"'):
@@ -129,10 +158,25 @@ class _Reader:
         self.spines = spines
 
 
+def _slur(spine: _Spine, signs: list[str], head: Head) -> None:
+    """A sign closes the latest open slur of its own layer, or failing that, of its staff."""
+    assert spine.staff
+    opening = [sign for sign in signs if sign[-1] in "({"]
+    for sign in (sign.replace(")", "(").replace("}", "{") for sign in signs if sign[-1] in ")}"):
+        if waiting := spine.slurs.get(sign):
+            first = max(reversed(waiting[-_MOST_SPINES:]), key=lambda first: first.layer == head.layer)
+            waiting.remove(first)
+            spine.staff.slurs.append((first, head))
+        elif sign in opening:
+            opening.remove(sign)
+    for sign in opening:
+        spine.slurs.setdefault(sign, []).append(head)
+
+
 @cache
-def _event(token: str) -> list[tuple[Pitch | None, Fraction, bool]]:
-    """The notes of a chord, each with its length and tie. A rest has no pitch."""
-    notes: list[tuple[Pitch | None, Fraction, bool]] = []
+def _event(token: str) -> list[_Written]:
+    """The notes of a chord."""
+    notes: list[_Written] = []
     for word in token.split():
         value = re.search(r"(\d{1,5})(?:%(\d{1,5}))?", word)
         letters = re.search("[A-Ga-g]", word)
@@ -142,7 +186,7 @@ def _event(token: str) -> list[tuple[Pitch | None, Fraction, bool]]:
         ):
             raise InputError(f"cannot read {word[:20]!r} as a note or a rest")
         if is_grace or not value:
-            length = Fraction(0) if is_grace else notes[0][1]
+            length = Fraction(0) if is_grace else notes[0].length
         else:
             count = int(value[1])
             plain = Fraction(4 * int(value[2] or 1), count) if count else Fraction(4 * 2 ** len(value[1]))
@@ -152,7 +196,8 @@ def _event(token: str) -> list[tuple[Pitch | None, Fraction, bool]]:
             letter = letters[0]
             octave = 3 + word.count(letter) if letter.islower() else 4 - word.count(letter)
             pitch = Pitch(LETTERS.index(letter.upper()), word.count("#") - word.count("-"), octave)
-        notes.append((pitch, length, "[" in word or "_" in word))
+        slurs = re.findall("&*[(){}]", word)
+        notes.append(_Written(pitch, length, "[" in word or "_" in word, ";" in word, slurs))
     if not notes:
         raise InputError("an empty field")
     return notes

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from discant.errors import InputError
@@ -24,6 +25,17 @@ class _Line:
     shift: tuple[int, int] = (0, 0)
     ties: dict[tuple[Fraction, int], int] = field(default_factory=dict)
     """The alterations of tied notes, by their end and place."""
+    struck: dict[Fraction, Head] = field(default_factory=dict)
+    """The first note at each onset."""
+
+
+class _End(NamedTuple):
+    """Where a sign is attached: to a named note, or to a beat that is counted from the sign's bar."""
+
+    name: str
+    staff: str
+    bar: int
+    beat: str
 
 
 def read_mei(root: Element) -> list[Sheet]:
@@ -63,6 +75,17 @@ class _Reader:
         self._tied = {tie.get("startid", "").lstrip("#") for tie in score.iter("tie")}
         self._spans = {span.get("startid", "").lstrip("#"): span for span in score.iter("tupletSpan")}
         self._span: Element | None = None
+        self._held = {sign.get("startid", "").lstrip("#") for sign in score.iter("fermata")}
+        self._endings = {
+            measure: ending.get("n") or ending.get("label", "")
+            for ending in score.iter("ending")
+            for measure in ending.findall(".//measure")[:1]
+        }
+        self._named: dict[str, tuple[Staff, Head]] = {}
+        self._slurs: list[tuple[_End, _End]] = []
+        self._chords: dict[Element, Element] = {}
+        self._bars: list[tuple[Fraction, int]] = []
+        """The start of each, and the unit of its beats."""
         for element in _within(score, "scoreDef", "staffDef", "measure"):
             try:
                 self._measure(element) if element.tag == "measure" else self._define(element)
@@ -71,6 +94,7 @@ class _Reader:
                     error if isinstance(error, InputError) else f"an attribute is missing or wrong: {error}"
                 )
                 raise InputError(f"bar {len(self.sheet.barlines) + 1}: {cause}") from None
+        self._place_slurs()
         self.sheet.staves = [line.staff for line in self._lines.values()]
         if not self.sheet.barlines and score.find(".//note") is not None:
             raise InputError("its notes stand in no measures; mensural and neume notation cannot be read")
@@ -130,10 +154,51 @@ class _Reader:
         sheet.numbers[self._time] = measure.get("n", "1")
         if max(ends, default=self._time) == self._time:
             ends = [self._time + self._metre.length]
-        self._time = max(ends)
-        sheet.has_repeats |= "rpt" in measure.get("right", "") + measure.get("left", "")
+        opening, self._time = self._time, max(ends)
+        self._repeats(measure, opening)
+        self._phrasing(measure, opening)
         if measure.get("right") in ("dbl", "end"):
             sheet.double_bars.add(self._time)
+
+    def _repeats(self, measure: Element, start: Fraction) -> None:
+        repeats = self.sheet.repeats
+        for side, time in ("left", start), ("right", self._time):
+            if measure.get(side) in ("rptstart", "rptboth"):
+                repeats.starts.add(time)
+            if measure.get(side) in ("rptend", "rptboth"):
+                repeats.ends[time] = 2
+        repeats.bracket(start, self._endings.get(measure, ""))
+        for sign in _within(measure, "dir", "repeatMark"):
+            repeats.direct(sign.get("func") or "".join(sign.itertext()), start, self._time)
+
+    def _phrasing(self, measure: Element, start: Fraction) -> None:
+        """Slurs, and those fermatas that are placed by their beat."""
+        bar = len(self._bars)
+        self._bars.append((start, self._metre.unit))
+        for sign in _within(measure, "slur", "phrase", "fermata"):
+            staff = (sign.get("staff") or "1").split(" ")[0]
+            first = _End(sign.get("startid", "").lstrip("#"), staff, bar, sign.get("tstamp", ""))
+            if sign.tag != "fermata":
+                last = _End(sign.get("endid", "").lstrip("#"), staff, bar, sign.get("tstamp2", ""))
+                self._slurs.append((first, last))
+            elif not first.name and (found := self._find(first)):
+                heads = found[0].heads
+                heads[heads.index(found[1])] = found[1]._replace(fermata=True)
+
+    def _place_slurs(self) -> None:
+        for opening, closing in self._slurs:
+            if (first := self._find(opening)) and (last := self._find(closing)):
+                first[0].slurs.append((first[1], last[1]))
+
+    def _find(self, end: _End) -> tuple[Staff, Head] | None:
+        """The note that is named, or else the one that starts on the beat."""
+        found = re.fullmatch(r"(?:(\d{1,5})m\s*\+\s*)?(\d{1,3}(?:\.\d{1,9})?)", end.beat)
+        if end.name or not found or (bar := end.bar + int(found[1] or 0)) >= len(self._bars):
+            return self._named.get(end.name)
+        start, unit = self._bars[bar]
+        time = start + (Fraction(found[2]).limit_denominator(48) - 1) * 4 / unit
+        line = self._lines.get(end.staff)
+        return (line.staff, line.struck[time]) if line and time in line.struck else None
 
     def _events(self, parent: Element, start: Head, notes: list[tuple[Element, Head]]) -> Fraction:
         """Collect the notes and return the time after them. `start.duration` scales their lengths."""
@@ -169,7 +234,10 @@ class _Reader:
                 said.get(_ID),
             } & self._tied
             natural = Pitch(LETTERS.index(said["pname"].upper()), 0, int(said.get("oct.ges") or said["oct"]))
-            notes.append((member, Head(natural, start.onset, lengths[-1], start.layer, bool(tied))))
+            held = "fermata" in said or bool(names & self._held)
+            head = Head(natural, start.onset, lengths[-1], start.layer, bool(tied), fermata=held)
+            notes.append((member, head))
+            self._chords[member] = element
             if scale and not lengths[-1] and "grace" not in said:
                 raise InputError("a note has no @dur")
         return scale * _length(element, element.attrib) or max(lengths, default=Fraction(0))
@@ -189,7 +257,11 @@ class _Reader:
             if head.tied:
                 line.ties[head.onset + head.duration, place] = alteration
             pitch = replace(head.pitch, alteration=alteration).moved(*line.shift)
-            line.staff.heads.append(head._replace(pitch=pitch))
+            line.staff.heads.append(head := head._replace(pitch=pitch))
+            line.struck.setdefault(head.onset, head)
+            for each in note, self._chords[note]:
+                if name := each.get(_ID):
+                    self._named[name] = line.staff, head
 
 
 def _ratio(tuplet: Element) -> Fraction:

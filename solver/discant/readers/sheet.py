@@ -7,6 +7,7 @@ from typing import NamedTuple
 from discant.errors import InputError
 from discant.music.pitch import Pitch
 from discant.music.score import Metre, Voice
+from discant.readers.repeats import Repeats
 
 CLEF_NAMES = {"G2": "treble", "C1": "soprano", "C2": "mezzo", "C3": "alto", "C4": "tenor", "C5": "baritone",
               "F4": "bass", "Gv2": "treble8"}  # fmt: skip
@@ -28,6 +29,7 @@ class Head(NamedTuple):
     """To the next."""
     continues: bool = False
     """The file says that it is tied from the one before."""
+    fermata: bool = False
 
 
 @dataclass
@@ -35,6 +37,7 @@ class Staff:
     heads: list[Head] = field(default_factory=list)
     label: Voice = field(default_factory=lambda: Voice(()))
     """Its name, clef, range and species."""
+    slurs: list[tuple[Head, Head]] = field(default_factory=list)
 
 
 @dataclass
@@ -52,7 +55,7 @@ class Sheet:
     title: str = ""
     key: str | None = None
     key_hint: str | None = None
-    has_repeats: bool = False
+    repeats: Repeats = field(default_factory=Repeats)
     spelled: bool = True
     remarks: list[str] = field(default_factory=list)
 
