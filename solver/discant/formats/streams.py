@@ -4,7 +4,8 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, pairwise
+from statistics import fmean
 from typing import Any
 from xml.etree import ElementTree
 
@@ -21,6 +22,7 @@ from music21 import (
     meter,
     note,
     pitch,
+    spanner,
     stream,
     tie,
 )
@@ -48,6 +50,8 @@ _PROLOGUE = """<?xml version="1.0" encoding="UTF-8"?>
   "http://www.musicxml.org/dtds/partwise.dtd">
 """
 _Chord = list[Note]
+_Struck = dict[tuple[int, Fraction], list[note.NotRest]]
+"""By voice number and onset, the tied noteheads of a note that starts there."""
 
 
 def to_measured_musicxml(score: Score, appearance: Appearance) -> bytes:
@@ -82,29 +86,65 @@ def to_stream(score: Score, appearance: Appearance = PLAIN) -> stream.Score:
         else:
             staves.append([number])
     figures = vertical_intervals(score) if appearance.intervals else {}
+    struck: _Struck = {}
+    is_piano = len(staves) == 2 and any(map(_is_a_hand, score.voices))
     for index, numbers in enumerate(staves, 1):
         voice = score.voices[numbers[0] - 1]
         if kept := voice_label(replace(voice, name="", clef=None)):
             music.metadata.addCustom(f"{VOICE_FIELD}{index}", kept)
-        music.insert(0, _StaffWriter(score, appearance, figures).part(index, numbers))
+        music.insert(0, _StaffWriter(score, appearance, figures, struck).part(index, numbers, is_piano))
+    _add_fermatas(score, struck)
+    parts = {number: part for part, numbers in zip(music.parts, staves, strict=True) for number in numbers}
+    # music21 numbers slurs in turn from 1 to 6, so those that overlap must be neighbours.
+    for number, first, last in sorted(score.slurs, key=lambda slur: (parts[slur[0]].id, slur[1])):
+        if (number, first) in struck and (number, last) in struck:
+            parts[number].insert(0, spanner.Slur(struck[number, first][0], struck[number, last][0]))
     if len(staves) > 1:
-        music.insert(0, layout.StaffGroup(list(music.parts), symbol="bracket", barTogether=False))
+        symbol = "brace" if is_piano else "bracket"
+        music.insert(0, layout.StaffGroup(list(music.parts), symbol=symbol, barTogether=is_piano))
     return music
+
+
+def _is_a_hand(voice: Voice) -> bool:
+    """No singer holds two notes at once."""
+    return voice.shares_staff or any(a.end > b.onset for a, b in pairwise(voice.notes))
+
+
+def _add_fermatas(score: Score, struck: _Struck) -> None:
+    """Over the top voice and under the bottom one. An inner voice gets one only if it alone moves there."""
+    for time in score.fermatas:
+        onsets = {
+            number: max(sounding)
+            for number, voice in enumerate(score.voices, 1)
+            if (sounding := [n.onset for n in voice.notes if n.pitch and n.onset <= time < n.end])
+        }
+        if not onsets:
+            continue
+        top, bottom = min(onsets), max(onsets)
+        latest = max((top, bottom, *onsets), key=onsets.__getitem__)
+        for number in {top, bottom, latest}:
+            sign = expressions.Fermata()
+            sign.type = "inverted" if number == bottom != top else "upright"
+            struck[number, onsets[number]][-1].expressions = [sign]
 
 
 class _StaffWriter:
     def __init__(
-        self, score: Score, appearance: Appearance, figures: Mapping[tuple[int, Fraction], int]
+        self,
+        score: Score,
+        appearance: Appearance,
+        figures: Mapping[tuple[int, Fraction], int],
+        struck: _Struck,
     ) -> None:
-        self._score, self._appearance, self._figures = score, appearance, figures
+        self._score, self._appearance, self._figures, self._struck = score, appearance, figures, struck
         self._pieces = 0
 
-    def part(self, index: int, numbers: list[int]) -> stream.Part:
+    def part(self, index: int, numbers: list[int], is_piano: bool) -> stream.Part:
         score, voices = self._score, [self._score.voices[number - 1] for number in numbers]
-        part, singer = stream.Part(id=f"P{index}"), instrument.Vocalist()
-        singer.partId, singer.instrumentId, singer.instrumentAbbreviation = f"P{index}", f"P{index}-I1", None
-        part.partName = singer.partName = printable(voices[0].name) or " "
-        part.insert(0, singer)
+        part, player = stream.Part(id=f"P{index}"), instrument.Piano() if is_piano else instrument.Vocalist()
+        player.partId, player.instrumentId, player.instrumentAbbreviation = f"P{index}", f"P{index}-I1", None
+        part.partName = player.partName = printable(voices[0].name) or " "
+        part.insert(0, player)
         measures = {number: self._measure(number) for number in score.bar_numbers}
         first = measures[score.first_bar]
         first.clef = _CLEFS[voices[0].clef or fitting_clef(voices)]()
@@ -123,6 +163,8 @@ class _StaffWriter:
             lines = [lane for lane in filled[number] if not all(e.isRest for e in lane[1])] or filled[number][
                 :1
             ]
+            if len(lines) > 1:
+                _turn_stems([events for _, events in lines])
             for rank, events in lines:
                 line = stream.Voice(id=str(rank)) if len(lines) > 1 else measure
                 line.append(events)  # type: ignore[no-untyped-call]
@@ -169,8 +211,10 @@ class _StaffWriter:
                 pieces = list(self._cut(onset, time)) or [
                     (min(score.bar_at(onset), score.bars), onset, Fraction(0))
                 ]
-                for index, (bar_number, start, length) in enumerate(pieces):
-                    event = self._event(number, notes, start, length)
+                events = [self._event(number, notes, start, length) for _, start, length in pieces]
+                if notes[0].duration:
+                    self._struck.setdefault((number, onset), events)
+                for index, ((bar_number, _, _), event) in enumerate(zip(pieces, events, strict=True)):
                     if len(pieces) > 1:
                         event.tie = tie.Tie(
                             "continue" if 0 < index < len(pieces) - 1 else "stop" if index else "start"
@@ -205,6 +249,15 @@ class _StaffWriter:
             event.lyrics[0].style.placement = "above" if number == len(self._score.voices) else "below"
         sounding: note.NotRest = event
         return sounding
+
+
+def _turn_stems(lines: list[list[note.GeneralNote]]) -> None:
+    """Up in the highest of the lines that share a bar, and down in the others."""
+    highest = max(lines, key=lambda events: fmean(p.diatonicNoteNum for e in events for p in e.pitches))
+    for events in lines:
+        for event in events:
+            if isinstance(event, note.NotRest) and event.quarterLength:
+                event.stemDirection = "up" if events is highest else "down"
 
 
 def _task(voice: Voice, score: Score) -> str:
