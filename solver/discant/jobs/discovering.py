@@ -45,7 +45,7 @@ class Pattern:
     rating: float
     occurrences: tuple[Occurrence, ...]
     parent: str | None = None
-    """The label of the smallest pattern that holds one of its occurrences."""
+    """The label of the smallest pattern that holds its first occurrence."""
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,9 @@ def _piece(score: Score, name: str) -> Piece:
 def _labels(found: Sequence[Found]) -> list[str]:
     """In the order of their first notes, sections are A, B, C, themes T1, T2 and subjects S1, S2."""
     labels, counts = {}, Counter[str]()
-    for index in sorted(range(len(found)), key=lambda index: int(found[index].occurrences[0][0])):
+    for index in sorted(
+        range(len(found)), key=lambda n: (found[n].occurrences[0][0], -len(found[n].occurrences[0]))
+    ):
         kind = found[index].kind
         laps, letter = divmod(counts[kind], len(ascii_uppercase))
         counts[kind] += 1
@@ -157,13 +159,13 @@ def _labels(found: Sequence[Found]) -> list[str]:
 
 
 def _parent(found: Found, others: Sequence[Found], labels: Sequence[str]) -> str | None:
+    inner = found.occurrences[0]
     holders = [
         (len(outer), label)
         for other, label in zip(others, labels, strict=True)
-        if len(other.occurrences[0]) > len(found.occurrences[0])
+        if len(other.occurrences[0]) > len(inner)
         for outer in other.occurrences
-        for inner in found.occurrences
-        if inner[0] <= outer[-1] and outer[0] <= inner[-1] and np.isin(inner, outer).mean() >= 0.9
+        if np.isin(inner, outer).mean() >= 0.9
     ]
     return min(holders)[1] if holders else None
 

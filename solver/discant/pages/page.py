@@ -16,6 +16,7 @@ from discant.formats.midi_writer import quarters_a_minute
 from discant.formats.writing import to_musicxml
 from discant.music.pitch import Pitch
 from discant.music.score import PlacedNote, Score
+from discant.pages.plots import Plot
 from discant.prolog.rule_files import Rule
 
 _TEMPLATES = Environment(
@@ -60,13 +61,14 @@ class Panel:
     cantus_voice: int | None = None
     """Its notes are only coloured by marks that concern no other voice."""
     families: Sequence[Family] = ()
-    """Where two share a note, it has the colour of the later."""
+    """Where two share a note, it has the colour of the smaller."""
+    plots: Sequence[Plot] = ()
 
     @property
     def appearance(self) -> Appearance:
         """A note with several marks has the colour of the gravest."""
         colours: dict[tuple[int, Fraction, Pitch], str] = {}
-        for family in self.families:
+        for family in sorted(self.families, key=lambda family: -len(family.occurrences[0][1])):
             notes = (note for _, own in family.occurrences for note in own)
             colours |= {(note.voice, note.onset, note.pitch): family.colour for note in notes}
         for mark in sorted(self.marks, key=lambda mark: list(COLOURS).index(mark.kind), reverse=True):

@@ -13,6 +13,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from discant.errors import InputError
+from discant.formats.wording import plural
 from discant.music.pitch import Pitch, signature_alterations, usual_steps
 from discant.music.score import MOST_BARS, MOST_NOTES, MOST_VOICES, Note, Score, Voice
 
@@ -29,7 +30,9 @@ _MIDDLE_C = Pitch(0, 0, 4).place
 _DIVISIONS = (1, 2, 4, 3, 8, 6, 16, 12, 5, 32, 24, 10, 7, 9, 64, 48, 20, 14, 18, 28, 11, 13, 15)
 _ROUNDING = 0.004
 _GRACE = Fraction(1, 8)
-_ROW = re.compile(r"""^[ \t"'(]*[-−+]?\.?\d[\d./eE+-]*(?:[ \t,;"']+[-−+]?\.?\d[\d./eE+-]*)+""", re.MULTILINE)
+_ROW = re.compile(
+    r"""^[ \t"'(]*[-\u2212+]?\.?\d[\d./eE+-]*(?:[ \t,;"']+[-\u2212+]?\.?\d[\d./eE+-]*)+""", re.MULTILINE
+)
 
 
 class _Row(NamedTuple):
@@ -47,7 +50,7 @@ def looks_like_points(text: str) -> bool:
 
 def read_points(text: str) -> list[Score]:
     rows = _rows(text)
-    start = min(0, *(_exact(row.ontime) for row in rows))
+    start = _exact(min(0.0, min(row.ontime for row in rows)))
     misspelled = [row for row in rows if abs(Pitch.at(row.place, row.midi).alteration) > 2]
     if len(misspelled) > len(rows) / 2:
         raise InputError(
@@ -95,7 +98,8 @@ def _rows(text: str) -> list[_Row]:
     width = 0
     for number, line in enumerate(text.split("\n"), 1):
         cells = _cells(line)
-        if not any(cells) or line.lstrip().startswith(("#", "%")):
+        is_comment = line.lstrip().startswith(("#", "%", "```")) and sum(map(_is_number, cells)) < 3
+        if is_comment or not any(cells):
             continue
         if not rows and not any(map(_is_number, cells[:2])):
             order = _order(cells) or order
@@ -103,7 +107,7 @@ def _rows(text: str) -> list[_Row]:
         width = width or len(cells)
         if len(cells) != width or width < 4 or (width > 5 and max(order) < 5 and order == sorted(order)):
             expected = f"{width} as above" if len(cells) != width else ", ".join(_COLUMNS)
-            raise InputError(f"line {number}: {len(cells)} values, where a point has {expected}")
+            raise InputError(f"line {number}: {plural(len(cells), 'value')}, where a point has {expected}")
         rows.append(_row(number, [cells[column] if column < width else "0" for column in order]))
         if len(rows) > MOST_NOTES:
             raise InputError(f"more than {MOST_NOTES:,} notes")
@@ -114,7 +118,7 @@ def _rows(text: str) -> list[_Row]:
 
 def _cells(line: str) -> list[str]:
     """Where semicolons or tabs part the values, a comma is a decimal point."""
-    line = line.replace("−", "-").strip(" \t()")
+    line = line.replace("\N{MINUS SIGN}", "-").strip(" \t()")
     if ";" in line or ("\t" in line and not re.search(r",\s|\s,", line)):
         cells = re.split(r"[;\t]", line.replace(",", "."))
     else:

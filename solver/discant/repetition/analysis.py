@@ -5,48 +5,34 @@ from collections.abc import Iterator
 import numpy as np
 
 from discant.errors import LimitReached
+from discant.repetition.imitation import imitates, may_imitate
+from discant.repetition.lines import Lines
 from discant.repetition.piece import Found, Limits, Piece
 from discant.repetition.points import ROW
 from discant.repetition.sections import Outline
 from discant.repetition.subjects import subjects
 from discant.repetition.translation import translators, trawled
 
+_RETURN = 0.12
+"""Among imitations, a passage that comes back is only a section if it is this share of the piece."""
 _MOST_LISTED = 10_000_000
 """Points in all the occurrences of SIACT's patterns."""
 
 
 def analysed(piece: Piece, limits: Limits) -> list[Found]:
-    """Sections; and then subjects where the voices go their own ways, or else themes."""
+    """Sections; and then subjects where the voices imitate each other, or else themes."""
     outline = Outline(piece, limits)
-    outline.add_sections()
-    if _is_linear(piece, outline.repeated_share):
-        return outline.found + subjects(piece, limits, outline.found)
+    outline.add_repeats()
+    repeats, repeated = list(outline.found), outline.repeated_share
+    outline.add_returns()
+    if may_imitate(piece, repeated):
+        long = [f for f in outline.found[len(repeats) :] if len(f.occurrences[0]) >= _RETURN * len(piece)]
+        lines = Lines.of(piece)
+        found = subjects(lines, limits, repeats)
+        if found and imitates(lines, found, outline.repeated_share - repeated):
+            return repeats + long + found
     outline.add_themes()
     return outline.found
-
-
-def statistics(piece):
-    lengths = piece.ends - piece.ticks
-    _, together = np.unique(np.column_stack((piece.ticks, lengths)), axis=0, return_counts=True)
-    _, chords = np.unique(np.column_stack((piece.ticks, lengths, piece.voices)), axis=0, return_counts=True)
-    starts = piece.times[:-1]
-    sounding = np.sort(piece.ticks).searchsorted(starts, "right") - np.sort(piece.ends).searchsorted(
-        starts, "right"
-    )
-    struck = np.unique(piece.ticks, return_counts=True)[1]
-    return (
-        chords[chords > 1].sum() / len(piece),
-        struck[(struck == sounding) & (struck > 1)].sum() / len(piece),
-        together[together > 1].sum() / len(piece),
-        (sounding > 1).mean(),
-    )
-
-
-def _is_linear(piece: Piece, in_sections: float) -> bool:
-    chords, block, _, several = statistics(piece)
-    if several < 0.05:
-        return in_sections < 0.5
-    return chords < 0.25 and block < 0.45
 
 
 def compact_patterns(piece: Piece, limits: Limits) -> Iterator[Found]:

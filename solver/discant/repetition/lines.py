@@ -50,7 +50,7 @@ class Lines:
 
     @cached_property
     def bits(self) -> Floats:
-        """How surprising each move is, alone and after the one before. Scales and repeated notes tell little."""
+        """How surprising each move is, alone and after the one before. Scales tell little."""
         alone = np.bincount(self.moves)[self.moves]
         _, pairs, counts = np.unique(
             self.moves * len(self) + np.roll(self.moves, 1), return_inverse=True, return_counts=True

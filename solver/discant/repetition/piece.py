@@ -11,6 +11,7 @@ from discant.music.score import Score
 from discant.repetition.points import ROW, Ints, Points, tick_of, ticks_a_quarter
 
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 
 class Limits(NamedTuple):

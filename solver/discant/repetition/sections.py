@@ -10,18 +10,23 @@ from typing import NamedTuple
 import numpy as np
 
 from discant.repetition.piece import Found, Limits, Piece
+from discant.repetition.points import ROW, Ints
 from discant.repetition.texture import Run, Texture
 
 _LITERAL = 0.95
 """How alike the two times through a repeat are; ties and upbeats differ at its edges."""
 _BEFORE_ENDING = 0.75
 """The least share of a repeat that comes before its first and second endings."""
+_WHOLE_REPEAT = 0.93
+"""With less than this alike, the endings are left out of the section."""
+_NEW_IN_REPEAT = 0.15
+"""In A BA BA, the repeat counts although its A is known."""
 _SECTION_ALIKE = 0.8
 _SECTION_CHORDS, _SECTION_QUARTERS, _SECTION_SHARE = 16, 16, 0.025
 _THEME_CHORDS = 8
-_THEME_SHARE = 0.04
+_THEME_SHARE = 0.05
 """Of the piece without its repeats, what a theme must explain."""
-_MOST_THEMES = 3
+_MOST_RETURNS, _MOST_THEMES, _USUAL_PATTERNS = 8, 3, 6
 _MOST_TRIED = 40
 _AT_BOUNDARY = 1.6
 """A theme is more likely to open a section than to start within one."""
@@ -43,8 +48,8 @@ class Outline:
         self._weights = self._textures[0].weight(self._times[:-1], self._times[1:])
         self._sources = np.arange(len(self._weights))
         """For each chord, the earliest that some pattern says it repeats."""
+        self._in_themes = np.zeros(len(self._weights), bool)
         self._boundaries = {int(self._times[0]), int(self._times[-1])}
-        self._openings = {int(self._times[0])}
         self.found: list[Found] = []
 
     @property
@@ -52,9 +57,10 @@ class Outline:
         """Of the piece, what lies in some pattern."""
         return float(self._weights[np.bincount(self._sources)[self._sources] > 1].sum() / self._weights.sum())
 
-    def add_sections(self) -> None:
+    def add_repeats(self) -> None:
+        """The sections that are played twice in a row."""
         texture, alike = self._textures[0], max(_LITERAL, self._limits.compactness)
-        level = [vector for vector in self._vectors[0] if not vector % 512]
+        level = [vector for vector in self._vectors[0] if not vector % ROW]
         runs = [run for vector in level for run in texture.runs(vector, alike, _SECTION_CHORDS)]
         twice = [run for run in runs if run.length >= _BEFORE_ENDING * run.shift]
         twice = [run for run in twice if self._is_long(run.start, run.start + min(run.length, run.shift))]
@@ -62,27 +68,32 @@ class Outline:
         for run in sorted(twice, key=lambda run: (-min(run.length, run.shift), run.start)):
             if not _is_tiled(run, twice) and not any(_overlap(run, o) > 0.5 for o in outermost):
                 outermost.append(run)
+        reached = int(self._times[0])
         for run in sorted(outermost):
-            stretch = self._once_through(run)
-            if self._novelty(stretch, run.shift) > 0.5:
+            stretch = self._once_through(run, reached)
+            if self._novelty(stretch, run.shift) > _NEW_IN_REPEAT:
                 self._add("section", stretch, self._places(stretch, _SECTION_ALIKE))
-        self._add_best("section", len(self._times))
+                reached = stretch.end + run.shift
 
-    def add_themes(self, most: int = _MOST_THEMES) -> None:
-        self._add_best("theme", most)
+    def add_returns(self) -> None:
+        """The sections that come back later."""
+        self._add_best("section", _MOST_RETURNS)
 
-    def _once_through(self, run: Run) -> Stretch:
-        """Where its neighbours begin or end as it does, a repeat could start anywhere within some span."""
-        if run.length <= run.shift:
+    def add_themes(self) -> None:
+        self._add_best("theme", min(_MOST_THEMES, max(1, _USUAL_PATTERNS - len(self.found))))
+
+    def _once_through(self, run: Run, reached: int) -> Stretch:
+        """Where its neighbours begin or end as it does, a repeat could start at several places.
+
+        It starts where the one before has `reached`, or else late, since sections often end alike.
+        """
+        if run.length < _WHOLE_REPEAT * run.shift:
             return Stretch(run.start, run.end)
-        latest = run.end - run.shift
-        starts = self._times[(run.start <= self._times) & (self._times <= latest)].tolist()
-
-        def fitness(start: int) -> tuple[bool, bool, int]:
-            pause = start - int(self._times[max(0, self._times.searchsorted(start) - 1)])
-            return start in self._boundaries, start + 2 * run.shift >= self._times[-1], pause
-
-        start = max(starts, key=fitness)
+        if run.length <= run.shift:
+            start = reached if run.end - run.shift <= reached <= run.start else run.start
+            return Stretch(start, start + run.shift)
+        latest = int(self._times[self._times.searchsorted(run.end - run.shift, "right") - 1])
+        start = reached if run.start <= reached <= latest else latest
         return Stretch(start, start + run.shift)
 
     def _add_best(self, kind: str, most: int) -> None:
@@ -116,7 +127,7 @@ class Outline:
             ):
                 stretch = Stretch(start, min(end, start + run.shift))
                 fits = self._is_long(*stretch) if kind == "section" else self._is_enough(*stretch)
-                if fits and (novelty := self._novelty(stretch, run.shift)) > 0.5:
+                if fits and self._is_fresh(stretch) and (novelty := self._novelty(stretch, run.shift)) > 0.5:
                     promise[stretch] = promise.get(stretch, 0) + novelty * self._weight(stretch)
         firsts = {self._identity(stretch): stretch for stretch in sorted(promise, reverse=True)}
         return sorted(firsts.values(), key=lambda stretch: (-promise[stretch], stretch))[:_MOST_TRIED]
@@ -129,7 +140,7 @@ class Outline:
             if all(self._novelty(moved, other - shift) > 0.5 for other in independent):
                 independent.append(shift)
         repeats = max(0, len(independent) - 1)
-        opens = any(stretch.start + shift in self._openings for shift in shifts)
+        opens = any(stretch.start + shift in self._boundaries for shift in shifts)
         return float(self._weight(stretch) * repeats**0.6 * (_AT_BOUNDARY if opens else 1))
 
     def _places(self, stretch: Stretch, alike: float) -> list[int]:
@@ -148,14 +159,16 @@ class Outline:
         start, end = stretch
         self.found.append(Found(kind, [self._piece.between(start + s, end + s) for s in shifts]))
         for shift in shifts:
-            self._boundaries |= {start + shift, end + shift} if kind == "section" else set()
-            self._openings |= {start + shift, end + shift} if kind == "section" else set()
+            if kind == "section":
+                self._boundaries |= {start + shift, end + shift}
+            else:
+                self._in_themes[slice(*self._times[:-1].searchsorted((start + shift, end + shift)))] = True
             for pair in zip(*self._paired(stretch, shift), strict=True):
                 first, second = sorted(self._sources[list(pair)])
                 if first != second:
                     self._sources[self._sources == second] = first
 
-    def _paired(self, stretch: Stretch, shift: int) -> tuple[np.ndarray, np.ndarray]:
+    def _paired(self, stretch: Stretch, shift: int) -> tuple[Ints, Ints]:
         """The chords of a stretch that have a chord so much later, and those."""
         chords = np.arange(*self._times[:-1].searchsorted(stretch))
         images = np.minimum(self._times.searchsorted(self._times[chords] + shift), len(self._sources) - 1)
@@ -167,6 +180,10 @@ class Outline:
         chords, images = self._paired(stretch, shift)
         weights = self._weights[chords]
         return float(weights[self._sources[chords] != self._sources[images]].sum() / max(1, weights.sum()))
+
+    def _is_fresh(self, stretch: Stretch) -> bool:
+        """A theme that lies mostly within another is a variant of it."""
+        return bool(self._in_themes[slice(*self._times[:-1].searchsorted(stretch))].mean() < 0.6)
 
     def _identity(self, stretch: Stretch) -> bytes:
         return self._sources[slice(*self._times[:-1].searchsorted(stretch))].tobytes()
@@ -195,13 +212,11 @@ def _overlap(run: Run, other: Run) -> float:
 
 def _is_tiled(run: Run, others: list[Run]) -> bool:
     """Whether what a run repeats is itself made of repeats, as in AABB AABB."""
-    covered, end = 0, run.start
-    for other in sorted(other for other in others if other.shift < run.shift and other.length >= other.shift):
-        start = max(end, other.start)
-        end = (
-            max(start, min(other.end + other.shift, run.start + run.shift))
-            if start < run.start + run.shift
-            else end
-        )
-        covered += max(0, end - start)
-    return covered >= 0.9 * run.shift
+    length = min(run.length, run.shift)
+    covered, reached = 0, run.start
+    for other in sorted(others):
+        if other.shift < run.shift and other.length >= _WHOLE_REPEAT * other.shift:
+            end = min(other.end + other.shift, run.start + length)
+            covered += max(0, end - max(reached, other.start))
+            reached = max(reached, end) if other.start < end else reached
+    return covered >= 0.9 * length

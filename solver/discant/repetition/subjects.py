@@ -12,19 +12,20 @@ from typing import NamedTuple
 import numpy as np
 
 from discant.repetition.lines import Lines
-from discant.repetition.piece import Found, Limits, Piece
+from discant.repetition.piece import Flags, Found, Limits, Piece
 from discant.repetition.points import ROW, Ints, parts
 from discant.repetition.translation import overlaps
 
 _LONGEST = 64
-_MOST_SEEDS = 120
-_MOST_SUBJECTS = 6
+_MOST_SEEDS = 50
+_MOST_SUBJECTS, _MOST_IN_FUGUE = 6, 4
 _ALIKE, _SHORT_ALIKE, _SHORT = 0.7, 0.8, 8
-_AGREEMENT = 0.65
+_AGREEMENT = 0.72
 """The share of the entries that must have a note for it to belong to the subject."""
-_AT_REST = 1.0
+_AT_REST = 1.5
 """In notes, what it is worth to start after a rest; to end before one is worth half."""
-_WORTH_OF_BEST = 0.2
+_LEAST_BITS, _WORTH_OF_BEST = 20.0, 0.1
+"""What a subject must save, and what share of the most that one saves."""
 _SOLO = 7
 """So many notes of one voice alone, at the start, announce a fugue."""
 
@@ -36,25 +37,24 @@ class _Entry(NamedTuple):
     likeness: float
 
 
-def subjects(piece: Piece, limits: Limits, sections: list[Found]) -> list[Found]:
+def subjects(lines: Lines, limits: Limits, sections: list[Found]) -> list[Found]:
     """Entries that only come again because a section does are listed, but earn nothing."""
-    search = _Search(piece, limits)
-    repeated = np.zeros(len(piece), bool)
+    search = _Search(lines, limits)
+    repeated = np.zeros(len(lines), bool)
     for section in sections:
         for occurrence in section.occurrences[1:]:
             repeated[occurrence] = True
-    spent = repeated[search.lines.notes]
-    candidates = [
-        search.entries(*window) for window in sorted({search.settled(*s) for s in search.seeds(spent)})
-    ]
+    spent = repeated[lines.notes]
     taken = np.zeros(len(spent), bool)
     found: list[Found] = []
-    least = 0.0
-    while candidates and len(found) < _MOST_SUBJECTS:
-        worth, entries = max((search.worth(entries, spent), entries) for entries in candidates)
+    least = _LEAST_BITS
+    while len(found) < (_MOST_IN_FUGUE if search.is_fugue else _MOST_SUBJECTS):
+        windows = sorted({search.settled(*seed, spent) for seed in search.seeds(spent)})
+        candidates = [search.entries(*window) for window in windows]
+        worth, entries = max(((search.worth(own, spent), own) for own in candidates), default=(0, []))
         if worth <= least:
             break
-        least = least or _WORTH_OF_BEST * worth
+        least = max(least, _WORTH_OF_BEST * worth)
         entries = [entry for entry in entries if taken[entry.first : entry.after].mean() < 0.5]
         for entry in entries:
             spent[entry.first : entry.after] = taken[entry.first : entry.after] = True
@@ -63,8 +63,9 @@ def subjects(piece: Piece, limits: Limits, sections: list[Found]) -> list[Found]
 
 
 class _Search:
-    def __init__(self, piece: Piece, limits: Limits) -> None:
-        self.lines, self._piece, self._limits = Lines.of(piece), piece, limits
+    def __init__(self, lines: Lines, limits: Limits) -> None:
+        piece = lines.piece
+        self.lines, self._piece, self._limits = lines, piece, limits
         self._points = self.lines.points
         self._pointer = log2(len(piece))
         """The bits that it takes to say where an entry is."""
@@ -72,10 +73,13 @@ class _Search:
         self._opening = int(np.argmin(self.lines.notes))
         others = self.lines.notes[self.lines.line != self.lines.line[self._opening]]
         self._solo = len(piece.between(0, int(piece.ticks[others].min()) + 1)) - 1 if len(others) else 0
+        self.is_fugue = self._solo >= _SOLO
 
-    def seeds(self, spent: Ints) -> Iterator[tuple[int, int]]:
+    def seeds(self, spent: Flags) -> Iterator[tuple[int, int]]:
         """Runs of moves that come more than once, and that cannot be lengthened without losing an entry."""
-        moves, before = self.lines.moves.tolist(), np.append(0, np.cumsum(self.lines.bits)).tolist()
+        moves = np.where(np.roll(spent, -1), -1 - np.arange(len(spent)), self.lines.moves).tolist()
+        before = np.append(0, np.cumsum(self.lines.bits)).tolist()
+        arrivals = np.where(np.roll(spent, 1), -1 - np.arange(len(spent)), np.roll(moves, 1)).tolist()
         opens = self.lines.opens.tolist()
         groups, rated = [np.flatnonzero(~spent).tolist()], []
         for length in range(_LONGEST):
@@ -85,13 +89,13 @@ class _Search:
                 for place in group:
                     split[moves[place + length]].append(place)
                 longer += [places for places in split.values() if len(places) > 1]
-                if length >= 3 and len(split) > 1 and len({moves[place - 1] for place in group}) > 1:
+                if length >= 3 and len(split) > 1 and len({arrivals[place] for place in group}) > 1:
                     apart = _apart(group, length)
                     saved = before[group[0] + length] - before[group[0]] - self._pointer / 2
                     bonus = 1 + sum(opens[place] for place in apart) / len(apart)
                     rated.append((-(len(apart) - 1) * saved * bonus, group[0], group[0] + length + 1))
             groups = longer
-        if self._solo >= _SOLO:
+        if self.is_fugue and not spent[self._opening]:
             yield self._opening, self._opening + min(self._solo, _LONGEST)
         uses = np.zeros(len(moves), np.int64)
         seeds = 0
@@ -120,15 +124,17 @@ class _Search:
                 kept.append(entry)
         return self._known.setdefault((first, after), sorted(kept))
 
-    def settled(self, first: int, after: int) -> tuple[int, int]:
+    def settled(self, first: int, after: int, spent: Flags) -> tuple[int, int]:
         """The stretch around a seed on which its entries agree."""
         lines, keys = self.lines, self._points.keys
         vectors = np.array([entry.vector for entry in self.entries(first, after) if entry.vector], np.int64)
         if not len(vectors):
             return first, after
         around = np.arange(max(0, first - _LONGEST // 2), min(len(lines), after + _LONGEST // 2))
-        around = around[lines.line[around] == lines.line[first]]
-        if self._solo >= _SOLO and self._opening <= first < self._opening + self._solo - 3:
+        stretches = np.cumsum(spent)
+        around = around[(lines.line[around] == lines.line[first]) & (stretches[around] == stretches[first])]
+        around = around[(around >= first) | ~spent[around]]
+        if self.is_fugue and self._opening <= first < self._opening + self._solo - 3:
             around = around[around < self._opening + 1.2 * self._solo]
         images = self._points.find(keys[around] + vectors[:, None])
         # A tonal answer moves a note by a step.
@@ -144,8 +150,8 @@ class _Search:
         start, stop = np.unravel_index(np.argmax(np.where(fits, worths, -np.inf)), worths.shape)
         return (int(around[start]), int(around[stop]) + 1) if fits.any() else (first, after)
 
-    def worth(self, entries: list[_Entry], spent: Ints) -> float:
-        """The bits saved by naming the entries that are left. Imitation and entries after rests count more."""
+    def worth(self, entries: list[_Entry], spent: Flags) -> float:
+        """The bits saved by naming the entries that are left; more for imitation, and after rests."""
         lines = self.lines
         own = next(entry for entry in entries if not entry.vector)
         notes = lines.notes[own.first : own.after]

@@ -10,6 +10,10 @@ from discant.repetition.points import ROW, Ints, Points, parts
 from discant.repetition.translation import overlaps, trawled
 
 _MOST_VECTORS = 150
+_SMALLEST = 400
+"""A pattern of less than one in so many points suggests no vector."""
+_SAMPLE, _MOST_MISSES = 48, 30
+"""Places are tried in the order of how many points of a sample they hold, until so many have failed."""
 
 
 class Run(NamedTuple):
@@ -43,14 +47,16 @@ class Texture:
     def vectors(self, compactness: float, least: int) -> list[int]:
         """Those of SIACT's largest patterns."""
         sizes: dict[int, int] = {}
-        for vector, pattern in trawled(self.points, compactness, least, both=True):
+        for vector, pattern in trawled(
+            self.points, compactness, max(least, len(self.points) // _SMALLEST), both=True
+        ):
             if shift := parts(vector)[0]:
                 unrepeated = self.points.ticks[pattern].searchsorted(self.points.ticks[pattern[0]] + shift)
                 sizes[vector] = max(sizes.get(vector, 0), int(unrepeated))
         return sorted(sizes, key=lambda vector: (-sizes[vector], vector))[:_MOST_VECTORS]
 
     def runs(self, vector: int, alike: float, chords: int) -> Iterator[Run]:
-        """The stretches of so many chords or more that a vector repeats, trimmed to where they are so alike."""
+        """The stretches of so many chords or more that a vector repeats, trimmed to what is so alike."""
         shift, rise = parts(vector)
         starts, ends = self._times[:-1], self._times[1:]
         shared = np.bincount(self._chords, self._shared(np.arange(len(self.points)), vector))
@@ -70,12 +76,19 @@ class Texture:
     def places(self, start: int, end: int, alike: float) -> Iterator[tuple[float, int]]:
         """How alike the stretch is wherever it comes again, and the shift; itself included."""
         pattern = self.points.between(start, end)
-        vectors, _ = overlaps(self.points, pattern, 0.75 * alike * len(pattern))
-        for vector in vectors.tolist():
+        sample = pattern[np.linspace(0, len(pattern) - 1, min(len(pattern), _SAMPLE)).astype(np.int64)]
+        vectors, hits = overlaps(self.points, sample, 0.7 * alike * len(sample))
+        vectors = vectors[np.lexsort((np.abs(vectors), -hits))]
+        misses = 0
+        while len(vectors) and misses < _MOST_MISSES:
+            vector, vectors = int(vectors[0]), vectors[1:]
             shift = parts(vector)[0]
             both = (self.weight(start, end) + self.weight(start + shift, end + shift)) / 2
             if (likeness := round(float(self._shared(pattern, vector).sum() / both), 6)) >= alike:
                 yield likeness, shift
+                vectors = vectors[np.abs((vectors + ROW // 2) // ROW - shift) >= (end - start) * 0.75]
+            else:
+                misses += 1
 
     def _shared(self, pattern: Ints, vector: int) -> Floats:
         images = self.points.find(self.points.keys[pattern] + vector)

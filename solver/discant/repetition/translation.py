@@ -99,11 +99,5 @@ def translators(points: Points, pattern: Ints) -> Ints:
 
 def overlaps(points: Points, pattern: Ints, least: float) -> tuple[Ints, Ints]:
     """The vectors that take at least so many points of a pattern onto points, and how many each takes."""
-    keys = points.keys[pattern]
-    # A sample of a long pattern rules out most vectors.
-    sample = keys[np.linspace(0, len(keys) - 1, min(len(keys), 48)).astype(np.int64)]
-    vectors, hits = np.unique(points.keys[:, None] - sample, return_counts=True)
-    if len(sample) < len(keys):
-        vectors = vectors[hits >= 0.7 * len(sample) * least / len(keys)]
-        hits = np.array([np.count_nonzero(points.find(keys + v) >= 0) for v in vectors], np.int64)
+    vectors, hits = np.unique(points.keys - points.keys[pattern][:, None], return_counts=True)
     return vectors[hits + _SLACK >= least], hits[hits + _SLACK >= least]
