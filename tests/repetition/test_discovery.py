@@ -100,6 +100,13 @@ def test_plain_siact_gives_exact_translations_best_first():
     assert discant.patterns(found.score, plain=True, min_points=3, top=2).patterns == found.patterns[:2]
 
 
+def test_without_compactness_a_pattern_may_be_scattered():
+    score = "C4 B5 E4 F#3 G4 C4 A2 E4 D6 G4"
+    assert not discant.patterns(score, plain=True, min_points=3, compactness=0.9).patterns
+    (pattern,) = discant.patterns(score, plain=True, min_points=3, compactness=0).patterns
+    assert [str(note.pitch) for note in pattern.occurrences[1].notes] == ["C4", "E4", "G4"]
+
+
 @pytest.mark.parametrize("form", ["abAb", "abcabca", "aaba", "abcbAd"])
 def test_the_spans_of_a_form_nest_and_are_true(form):
     score = dance(form, 3, bars=2)[0]

@@ -90,8 +90,10 @@ def patterns(
 
     Repeat signs are played out, unless `as_written`.
     """
-    if not 0 < compactness <= 1:
-        raise InputError(f"the compactness must be above 0 and at most 1, not {compactness:g}")
+    if not (0 < compactness <= 1 or (plain and compactness == 0)):
+        raise InputError(
+            f"the compactness must be above 0 and at most 1 (or 0 with --plain), not {compactness:g}"
+        )
     if min_points < 2:
         raise InputError("a pattern has at least 2 points")
     if not 0 <= min_bars < math.inf:

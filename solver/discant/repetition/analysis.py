@@ -11,7 +11,7 @@ from discant.repetition.piece import Found, Limits, Piece
 from discant.repetition.points import ROW
 from discant.repetition.sections import Outline
 from discant.repetition.subjects import subjects
-from discant.repetition.translation import translators, trawled
+from discant.repetition.translation import maximal_patterns, translators, trawled
 
 _RETURN = 0.12
 """Among imitations, a passage that comes back is only a section if it is this share of the piece."""
@@ -40,7 +40,8 @@ def compact_patterns(piece: Piece, limits: Limits) -> Iterator[Found]:
     points = piece.chromatic
     notes = np.unique(piece.ticks * ROW + piece.midi, return_index=True)[1]
     seen, listed = set(), 0
-    for _, pattern in trawled(points, limits.compactness, limits.points):
+    compactness, least, _ = limits
+    for _, pattern in trawled(points, compactness, least) if compactness else maximal_patterns(points, least):
         keys = points.keys[pattern]
         if (shape := (keys - keys[0]).tobytes()) not in seen and piece.length_of(
             notes[pattern]

@@ -1,4 +1,4 @@
-"""How much a pattern stands out, by the regression that Collins and others fitted to listeners' ratings."""
+"""How much a pattern stands out, by the formula of SIACT's authors."""
 
 from collections.abc import Sequence
 from math import exp, lgamma
