@@ -33,7 +33,7 @@ from discant.formats.appearance import PLAIN, Appearance, fitting_clef, note_id,
 from discant.formats.text_writer import voice_label
 from discant.music.pitch import LETTERS, Pitch
 from discant.music.score import Note, Score, Voice
-from discant.readers.sheet import KEY_FIELD, VOICE_FIELD
+from discant.readers.sheet import HAND_FIELD, KEY_FIELD, VOICE_FIELD
 
 _CLEFS: dict[str, type[clef.Clef]] = {
     "treble": clef.TrebleClef,
@@ -92,6 +92,8 @@ def to_stream(score: Score, appearance: Appearance = PLAIN) -> stream.Score:
         voice = score.voices[numbers[0] - 1]
         if kept := voice_label(replace(voice, name="", clef=None)):
             music.metadata.addCustom(f"{VOICE_FIELD}{index}", kept)
+        if is_piano and len(numbers) == 1:
+            music.metadata.addCustom(f"{HAND_FIELD}{index}", "one voice")
         music.insert(0, _StaffWriter(score, appearance, figures, struck).part(index, numbers, is_piano))
     _add_fermatas(score, struck)
     parts = {number: part for part, numbers in zip(music.parts, staves, strict=True) for number in numbers}
@@ -100,8 +102,9 @@ def to_stream(score: Score, appearance: Appearance = PLAIN) -> stream.Score:
         if (number, first) in struck and (number, last) in struck:
             parts[number].insert(0, spanner.Slur(struck[number, first][0], struck[number, last][0]))
     if len(staves) > 1:
-        symbol = "brace" if is_piano else "bracket"
-        music.insert(0, layout.StaffGroup(list(music.parts), symbol=symbol, barTogether=is_piano))
+        group = layout.StaffGroup(list(music.parts), symbol="brace" if is_piano else "bracket")
+        group.barTogether = is_piano
+        music.insert(0, group)
     return music
 
 

@@ -8,7 +8,7 @@ from discant.errors import InputError
 from discant.formats.wording import plural
 from discant.jobs.settings import Options, settle
 from discant.jobs.sources import ScoreSource, name_of
-from discant.music.exercises import with_blanks_open
+from discant.music.exercises import with_blanks_open, with_voices
 from discant.music.score import Note, PlacedNote, Score
 from discant.prolog.rule_files import RuleSet
 from discant.prolog.worker import Worker
@@ -39,7 +39,8 @@ class Assignment:
         """The answer with the assignment's settings, and as many voices."""
         wanted, voices = self.score.voices, answer.voices
         if len(voices) != len(wanted):
-            voices = tuple(voice for voice in voices if not voice.is_empty)
+            answer = with_voices(answer, [voice for voice in voices if not voice.is_empty])
+            voices = answer.voices
         if len(wanted) == 1 < len(voices):
             raise InputError("the assignment is a lone cantus; add a voice of ? bars where the answer goes")
         if len(voices) != len(wanted):

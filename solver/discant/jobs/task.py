@@ -18,7 +18,7 @@ from discant.grounding.scorers import style_scorers
 from discant.grounding.view import OpenVoice, View
 from discant.jobs.settings import Options, settle
 from discant.jobs.sources import ScoreSource
-from discant.music.exercises import with_blanks_open, without_empty_staves
+from discant.music.exercises import with_blanks_open, with_voices, without_empty_staves
 from discant.music.pitch import Pitch
 from discant.music.score import FreeBar, Note, Score, Voice
 from discant.music.setting import Setting
@@ -172,7 +172,7 @@ def _with_added_voices(
         )
     kinds = (options.species_list(total - 1) or []) + [1] * total
     added = [_free_voice(score, species) for species in kinds[: total - 1]]
-    return replace(score, voices=(*added[: place - 1], cantus, *added[place - 1 :])), replace(
+    return with_voices(score, (*added[: place - 1], cantus, *added[place - 1 :])), replace(
         options, cantus_voice=place
     )
 

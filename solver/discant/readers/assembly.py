@@ -32,7 +32,7 @@ def assemble(sheet: Sheet) -> Score:
     slurs: set[tuple[int, Fraction, Fraction]] = set()
     joined = [_joined(staff.heads) for staff in sheet.staves]
     for number, (staff, own) in enumerate(zip(sheet.staves, joined, strict=True), 1):
-        found, remark = voices_of(own, staff.label)
+        found, remark = voices_of(own, staff.label, staff.is_one_voice)
         slurs.update(slurs_of(staff, found, len(voices)))
         voices += found
         remarks += [f"staff {number} {remark}"] if remark else []

@@ -39,7 +39,7 @@ class Repeats:
 
     def direct(self, text: str, start: Fraction, end: Fraction) -> None:
         """Take note of words that stand in the bar from `start` to `end`."""
-        words = re.sub("[^a-z]", "", text.lower())
+        words = re.sub(r"[\s.,()<>@]", "", text.lower())
         if found := re.fullmatch("(dc|dacapo|ds|dalsegno)(alsegno)?(al(?:la)?(?:fine|coda))?", words):
             self.jump = self.jump or (end, "s" in found[1] or bool(found[2]))
         elif words == "fine" and self.fine is None:

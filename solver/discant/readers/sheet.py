@@ -16,6 +16,8 @@ _MODES = ("dorian", "phrygian", "lydian", "mixolydian", "aeolian", "ionian", "lo
 MODE_NAMES = {name[:3]: name for name in _MODES}
 KEY_FIELD, VOICE_FIELD = "discant-key", "discant-voice-"
 """The fields of the metadata in which Discant keeps a score's key, and each voice's range and species."""
+HAND_FIELD = "discant-hand-"
+"""Marks a staff whose chords and layers Discant wrote for one voice."""
 
 
 class Head(NamedTuple):
@@ -38,6 +40,8 @@ class Staff:
     label: Voice = field(default_factory=lambda: Voice(()))
     """Its name, clef, range and species."""
     slurs: list[tuple[Head, Head]] = field(default_factory=list)
+    is_one_voice: bool = False
+    """Its chords and layers are not to be told apart."""
 
 
 @dataclass

@@ -15,7 +15,7 @@ from discant.formats.text_reader import parse_label
 from discant.music.pitch import LETTERS, Pitch
 from discant.music.score import COMMON_TIME, MOST_BARS, MOST_NOTES, Voice
 from discant.readers.repeats import Repeats
-from discant.readers.sheet import CLEF_NAMES, KEY_FIELD, VOICE_FIELD, Head, Sheet, Staff, metre_of
+from discant.readers.sheet import CLEF_NAMES, HAND_FIELD, KEY_FIELD, VOICE_FIELD, Head, Sheet, Staff, metre_of
 
 _Places = dict[int, tuple[Staff, Head]]
 """What each of music21's notes and chords became, by its identity."""
@@ -47,6 +47,8 @@ def read_stream(music: stream.Stream[Any]) -> Sheet:
     sheet = Sheet(
         [Staff([], _label(part, fields.get(f"{VOICE_FIELD}{n}", ""))) for n, part in enumerate(parts, 1)]
     )
+    for number, staff in enumerate(sheet.staves, 1):
+        staff.is_one_voice = f"{HAND_FIELD}{number}" in fields
     sheet.title = (data and (data.title or data.movementName)) or ""
     sheet.key = fields.get(KEY_FIELD)
     rows = [list(part.getElementsByClass(stream.Measure)) for part in parts]

@@ -19,7 +19,7 @@ STEADY = 0.6
 """A staff holds so many lines when that many notes sound for this share of its time, and never more."""
 
 
-def voices_of(heads: list[Head], label: Voice) -> tuple[list[Voice], str]:
+def voices_of(heads: list[Head], label: Voice, is_one_voice: bool = False) -> tuple[list[Voice], str]:
     """The staff's voices from the top, and a remark when it has several."""
     graces = [head for head in heads if not head.duration]
     heads = [head for head in heads if head.duration]
@@ -28,7 +28,7 @@ def voices_of(heads: list[Head], label: Voice) -> tuple[list[Voice], str]:
     lines = max(times, default=1)
     steady = lines <= MOST_LINES and times[lines] >= STEADY * sum(times.values())
     remark = ""
-    if lines == 1:
+    if lines == 1 or is_one_voice:
         parts = [heads]
     elif steady and (len(layers) != lines or any(max(_thickness(layer)) > 1 for layer in layers)):
         parts, unisons = _by_height(heads, lines)
