@@ -3,7 +3,7 @@
 import pytest
 
 import discant
-from discant.jobs import score_learning
+from discant.jobs import weight_learning
 from teacher import HOUSE_RULES, exercises, lines, parallel_fifths
 
 HOUSE = "no leap of a fourth"
@@ -50,7 +50,7 @@ def test_on_top_of_a_rule_file_only_the_difference_is_learned(marked, rule_file,
 
 
 def test_good_scores_alone_teach_consonance_and_how_to_end(marked, tmp_path, monkeypatch):
-    monkeypatch.setattr(score_learning, "ALTERNATIVES", 120)
+    monkeypatch.setattr(weight_learning, "ALTERNATIVES", 120)
     learned = discant.learn(good=marked[0], output=tmp_path / "style.pl")
     assert learned.ranked_higher > 0.95 and "last_note" in learned.text
     assert all(trial.passed for trial in discant.try_examples(rules=tmp_path / "style.pl"))

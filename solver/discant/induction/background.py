@@ -51,6 +51,8 @@ class Relation:
     has_held: bool = False
     _modes: dict[tuple[int, ...], _Mode] = field(default_factory=dict)
     _calls: int = 0
+    _seen: dict[int, Ints] = field(default_factory=dict)
+    """By position, until more answers come."""
 
     @cached_property
     def _whole(self) -> tuple[bool, Ints | None]:
@@ -68,11 +70,13 @@ class Relation:
         """Those seen there so far."""
         if self._facts is not None:
             return self._all_values[position]
-        columns = [
-            *self._all_values[position : position + 1],
-            *(mode.answers[:, position] for mode in self._modes.values()),
-        ]
-        return np.unique(np.concatenate([np.zeros(0, np.int64), *columns]))
+        if position not in self._seen:
+            columns = [
+                *self._all_values[position : position + 1],
+                *(mode.answers[:, position] for mode in self._modes.values()),
+            ]
+            self._seen[position] = np.unique(np.concatenate([np.zeros(0, np.int64), *columns]))
+        return self._seen[position]
 
     @cached_property
     def _all_values(self) -> list[Ints]:
@@ -113,7 +117,7 @@ class Relation:
             rows, done, trouble = self.worker.ask(
                 "calls", self.clock, number=self.number, bound=bound, calls=calls[new].tolist()
             )
-            self._calls, mode.outputs = self._calls + done, {}
+            self._calls, mode.outputs, self._seen = self._calls + done, {}, {}
             mode.answers = np.vstack([mode.answers, np.array(rows, np.int64).reshape(-1, len(self.types))])
             mode.keys, mode.asked = (
                 np.sort(keys_of(mode.answers[:, bound])),

@@ -101,12 +101,9 @@ class Bindings:
 
     def count_variables(self, tests: Sequence[int]) -> int:
         """In the body, beyond those of the head. Each _ counts."""
-        literals = [self.tests[test] for test in tests]
-        needs = self.always_needs | self.needs(
-            [argument for literal in literals for argument in literal.arguments]
-        )
-        literals += [each.literal for n, each in enumerate(self.variables) if needs >> n & 1 and each.literal]
-        return needs.bit_count() + sum(literal.arguments.count(ANY) for literal in literals)
+        body = self.body(tests)
+        binding = len(body) - len(tests)  # every other literal binds one variable
+        return binding + sum(literal.arguments.count(ANY) for literal in body)
 
 
 def _renumbered(codes: Ints, limit: int) -> tuple[Ints, int]:

@@ -1,6 +1,6 @@
 """A set of clauses for some examples: covering, and pruning by description length."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from math import inf, lgamma, log
@@ -91,14 +91,19 @@ class Examples:
         )
 
 
-def held_out(labels: Bools, random: np.random.Generator) -> Bools | None:
-    """A fifth of each kind, if there are enough."""
+def held_out_trial(
+    labels: Bools, random: np.random.Generator, learn: Callable[[Bools], Sequence[Clause]]
+) -> Coverage | None:
+    """What is learned without a fifth of each kind covers this much of that fifth. None if there are too few.
+
+    `learn` is told which examples it may use.
+    """
     held = np.zeros_like(labels)
     for kind in (labels, ~labels):
         if kind.sum() < FEWEST_TO_HOLD_OUT:
             return None
         held[random.permutation(np.flatnonzero(kind))[::5]] = True
-    return held
+    return Examples.of(labels, held).coverage(learn(~held))
 
 
 def theory(

@@ -8,12 +8,20 @@ import numpy as np
 
 from discant.clock import Clock
 from discant.formats.wording import plural
-from discant.induction.covering import BITS_A_LITERAL, FEWEST_TO_DOUBT, Coverage, Examples, held_out, theory
+from discant.induction.covering import (
+    BITS_A_LITERAL,
+    FEWEST_TO_DOUBT,
+    Coverage,
+    Examples,
+    held_out_trial,
+    theory,
+)
 from discant.induction.frames import Clause, Frame
 from discant.induction.learned import Learned, LearnedRule
 from discant.induction.literals import Space
 from discant.induction.program import clause_text
 from discant.induction.task import Task, load_task
+from discant.problem import Bools
 from discant.prolog.worker import prolog
 
 _CONVINCING = 0.5
@@ -30,10 +38,11 @@ def induce(folder: Path, seed: int, clock: Clock) -> Learned:
         )
         examples = Examples.of(task.labels, None, task.limits["max_clauses"])
         clauses, frames = _deepening(space, examples, random, clock)
-        unseen = None
-        if clauses and (held := held_out(task.labels, random)) is not None:
-            trial = _shortest(frames, Examples.of(task.labels, ~held, examples.most_clauses), random, clock)
-            unseen = Examples.of(task.labels, held).coverage(trial)
+
+        def again(among: Bools) -> list[Clause]:
+            return _shortest(frames, Examples.of(task.labels, among, examples.most_clauses), random, clock)
+
+        unseen = held_out_trial(task.labels, random, again) if clauses else None
         constant = cache(lambda number: worker.ask("constants", numbers=[number])[0])
         rules = [
             LearnedRule(

@@ -52,16 +52,12 @@ def learn(
         )
         learned = induce(Path(folder), seed, clock)
     else:
-        from discant.jobs.score_learning import Lesson
+        from discant.jobs.lesson import Lesson
+        from discant.jobs.score_learning import learn_from_scores
 
-        learned = Lesson(
-            replace(Options(**options), rules=options.get("rules", "none")),
-            path,
-            seed,
-            processes,
-            clock,
-            progress,
-        ).learn(accepted, rejected)
+        setting = replace(Options(**options), rules=options.get("rules", "none"))
+        lesson = Lesson(setting, path, seed, processes, clock, progress)
+        learned = learn_from_scores(lesson, accepted, rejected)
     if path and learned.text:
         write_whole(path, learned.text.encode())
     return learned
