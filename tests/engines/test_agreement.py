@@ -5,6 +5,7 @@ import pytest
 import discant
 from brute_force import CASES, accepted, candidates, notes_of
 from random_rules import RuleWriter
+from thoroughness import THOROUGH, sampled
 
 ENGINES = ["sweep", "cpsat", "backtrack"]
 
@@ -13,7 +14,7 @@ def listed(result):
     return [(notes_of(solution.score), solution.cost) for solution in result.solutions]
 
 
-@pytest.mark.parametrize("seed", range(45))
+@pytest.mark.parametrize("seed", sampled(range(1, 46), 2))
 def test_random_rule_files(seed, rule_file):
     source, options, pitches, rhythms = CASES[seed % len(CASES)]
     options = {**options, "rules": rule_file(RuleWriter(seed).file()), "mode": "D dorian"}
@@ -31,22 +32,35 @@ def test_random_rule_files(seed, rule_file):
     assert [cost for _, cost in orders[0]] == sorted(expected.values())
 
 
-@pytest.mark.parametrize("rules", ["fux", "palestrina"])
+# A species, and a line with three free notes.
+EXERCISES = [
+    (1, "x x x C#5 D5; D4 F4 G4 E4 D4"),
+    (2, "r/2 A4/2 x/2 x/2 x/2 C#5/2 D5; D4 F4 E4 D4"),
+    (3, "A4/4 x/4 x/4 x/4 G4/4 A4/4 B4/4 C#5/4 D5; D4 E4 D4"),
+    (5, "r/2 D5/2~ D5/4 x/8 x/8 x/2 D5; D4 E4 D4"),
+]
+FREE_BARS = {2: "r/2 A4/2 | ? | ?/2 C#5/2 | D5; D4 F4 E4 D4"}
+
+
 @pytest.mark.parametrize(
-    ("source", "species", "pitches", "rhythms"),
+    ("rules", "species", "rhythm"),
     [
-        ("? ? ? C#5 D5; D4 F4 G4 E4 D4", 1, "A4 Bb4 B4 C5 C#5 D5", ["x x x C#5 D5; D4 F4 G4 E4 D4"]),
-        ("r/2 A4/2 | ? | ?/2 C#5/2 | D5; D4 F4 E4 D4", 2, "A4 Bb4 B4 C5 C#5 D5",
-         ["r/2 A4/2 x/2 x/2 x/2 C#5/2 D5; D4 F4 E4 D4"]),
-        ("A4/4 ?/4 ?/4 ?/4 | G4/4 A4/4 B4/4 C#5/4 | D5; D4 E4 D4", 3, "A4 Bb4 B4 C5 C#5 D5",
-         ["A4/4 x/4 x/4 x/4 G4/4 A4/4 B4/4 C#5/4 D5; D4 E4 D4"]),
-        ("r/2 D5/2~ | D5/4 ?/8 ?/8 ?/2 | D5; D4 E4 D4", 5, "A4 Bb4 B4 C5 C#5 D5",
-         ["r/2 D5/2~ D5/4 x/8 x/8 x/2 D5; D4 E4 D4"]),
+        (rules, *exercise)
+        for turn, rules in enumerate(["fux", "palestrina"])
+        for exercise in (EXERCISES if THOROUGH else EXERCISES[turn::2])
     ],
-)  # fmt: skip
-def test_shipped_rules_against_brute_force(rules, source, species, pitches, rhythms):
-    options = {"rules": rules, "species": species, "range": "G4:D5", "mode": "D dorian", "cantus_voice": 2}
-    expected = accepted(candidates("G4 " + pitches, rhythms), **options)
+)
+def test_shipped_rules_against_brute_force(rules, species, rhythm):
+    pitches = ["G4", "A4", "Bb4", "B4", "C5", "C#5", "D5"][0 if THOROUGH or "G4/4" in rhythm else 1 :]
+    options = {
+        "rules": rules,
+        "species": species,
+        "range": f"{pitches[0]}:D5",
+        "mode": "D dorian",
+        "cantus_voice": 2,
+    }
+    source = FREE_BARS.get(species, rhythm.replace("x", "?"))
+    expected = accepted(candidates(" ".join(pitches), [rhythm]), **options)
     assert expected
     assert dict(listed(discant.solve(source, all=True, model=None, **options))) == expected
 

@@ -76,6 +76,7 @@ def test_cpsat_takes_over_when_the_beam_finds_nothing(monkeypatch, rule_file):
     options = {
         "rules": rule_file("forbid(twice, [A, B]) :- note(A), note(B), A @< B, steps(A, B, 0)."),
         "top": 1,
+        "range": "D4:B4",
     }
     assert discant.solve("? ? ? ?", engine="sweep", **options).status == "unknown"
     assert discant.solve("? ? ? ?", **options).status == "optimal"

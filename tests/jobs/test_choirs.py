@@ -11,6 +11,7 @@ from discant.clock import Clock
 from discant.engines import planning, sweep
 from discant.grounding import compiler
 from melodies import FUX
+from thoroughness import THOROUGH
 
 SHORT = "D4 F4 E4 D4"
 
@@ -41,12 +42,14 @@ def test_one_species_is_for_one_voice():
     assert discant.check("A4 G4; D4/2 F4/2 C4/2 E4/2; D3 E3", species=2).setting.species == (1, 2, 1)
 
 
-@pytest.mark.parametrize("rules", ["fux", "palestrina"])
-def test_the_shipped_rules_against_brute_force(rules):
+@pytest.mark.parametrize(
+    ("rules", "upper"), [("fux", "D5 x x D5; A4 A4 G4 A4"), ("palestrina", "D5 D5 x D5; A4 A4 x A4")]
+)
+def test_the_shipped_rules_against_brute_force(rules, upper):
     options = {"rules": rules, "mode": "D dorian", "cantus_voice": 3, "species": "1,1", "range": "G4:D5"}
-    pitches = "G4 A4 Bb4 B4 C5 C#5 D5"
-    expected = accepted(candidates(pitches, [f"D5 x x D5; A4 A4 x A4; {SHORT}"]), **options)
-    result = discant.solve(f"D5 ? ? D5; A4 A4 ? A4; {SHORT}", all=True, model=None, **options)
+    rhythm = f"{'D5 x x D5; A4 A4 x A4' if THOROUGH else upper}; {SHORT}"
+    expected = accepted(candidates("G4 A4 Bb4 B4 C5 C#5 D5", [rhythm]), **options)
+    result = discant.solve(rhythm.replace("x", "?"), all=True, model=None, **options)
     assert {notes_of(each.score): each.cost for each in result.solutions} == expected != {}
 
 
@@ -54,19 +57,23 @@ def best(**options):
     return discant.solve(SHORT, voices=3, cantus_voice=2, species=2, top=20, min_distance=0, **options)
 
 
+@pytest.fixture(scope="module")
+def usual():
+    return best()
+
+
 @pytest.mark.parametrize(("module", "name", "value"), [(planning, "CHORUS_ARCS", 0), (planning, "BALANCING_EFFORT", 0), (sweep, "FIRST_BEAM", 2), (compiler, "WORTH_A_CORE", 0)])  # fmt: skip
-def test_how_the_work_is_divided_does_not_change_the_best(module, name, value, monkeypatch):
-    usual = best()
+def test_how_the_work_is_divided_does_not_change_the_best(module, name, value, usual, monkeypatch):
     monkeypatch.setattr(module, name, value)
     assert (best(prove=True).solutions, usual.status) == (usual.solutions, "optimal")
 
 
 def test_cpsat_agrees():
-    options = {"voices": 3, "species": 2, "top": 3, "min_distance": 0}
-    assert (
-        discant.solve("D4 E4 D4", engine="cpsat", **options).solutions
-        == discant.solve("D4 E4 D4", **options).solutions
-    )
+    options = {"voices": 3, "species": 2, "top": 2, "min_distance": 0}
+    score = "range=A4:F5: ? ? ?; range=D4:B4: ? ? ?; D4 E4 D4"
+    expected = discant.solve(score, **options).solutions
+    assert len(expected) == 2
+    assert discant.solve(score, engine="cpsat", **options).solutions == expected
     assert discant.count("D4 E4 D4", voices=3, engine="backtrack") == discant.count("D4 E4 D4", voices=3) > 0
 
 

@@ -6,6 +6,7 @@ from music21 import converter
 
 import discant
 from melodies import FUX, OTHERS
+from thoroughness import sampled
 
 CANTUS_FIRMI = FUX + OTHERS
 
@@ -24,10 +25,10 @@ def unlabelled(score):
     )
 
 
-@pytest.mark.parametrize("case", range(2 * len(CANTUS_FIRMI)))
+@pytest.mark.parametrize("case", sampled(range(2 * len(CANTUS_FIRMI)), 3))
 def test_every_species_solves_and_passes_check(case):
     cantus, species, below = CANTUS_FIRMI[case // 2], case % 5 + 1, bool(case % 2)
-    rules = "palestrina" if case % 3 == 0 else "fux"
+    rules = "palestrina" if case % 9 < 3 else "fux"
     result = discant.solve(cantus, species=species, below=below, rules=rules)
     assert result.status == "optimal"
     assert len(result.solutions) == 5

@@ -10,6 +10,7 @@ from music21 import converter, volpiano
 
 import discant
 from discant.style.chant_model import SHIPPED
+from thoroughness import sampled
 
 
 def pitches(score):
@@ -43,7 +44,7 @@ def gregorio(text):
 def test_the_reader_agrees_with_gregorio_and_gregorio_with_the_writer(corpora, tmp_path):
     paths = sorted(corpora.glob("chant/*/*.gabc"))
     assert len(paths) == 178
-    for path in paths:
+    for path in sampled(paths, 3):
         score = discant.read_score(path)
         assert places(score) == gregorio(path.read_text(encoding="utf-8"))[0], path.name
         discant.write_score(score, tmp_path / "x.gabc")

@@ -11,6 +11,7 @@ import discant
 from corpora import MODES, fux_solutions
 from line_measures import FUX_RANGES, measures
 from melodies import FUX
+from thoroughness import THOROUGH, sampled
 
 
 @pytest.mark.parametrize("name", ["fux", "palestrina"])
@@ -44,7 +45,7 @@ def planted(score, voice, changes):
 
 def test_planted_faults_are_found_at_their_bar(fux):
     chance, tried = random.Random(0), 0
-    for entry, score in fux:
+    for entry, score in (solutions := sampled(fux, 2)):
         voice, side = 1 - entry["cantus_index"], 1 if entry["cantus_index"] else -1
         notes, cantus = score.voices[voice].notes, score.voices[entry["cantus_index"]].notes
         options = {"species": entry["species"][0], "cantus_voice": entry["cantus_index"] + 1}
@@ -67,7 +68,7 @@ def test_planted_faults_are_found_at_their_bar(fux):
                     rule,
                 )
                 tried += 1
-    assert tried > 150
+    assert tried > 4.4 * len(solutions)
 
 
 def test_parallels_agree_with_music21():
@@ -89,7 +90,7 @@ def test_parallels_agree_with_music21():
 def test_the_best_lines_resemble_fuxs(species):
     lines = [
         measures(discant.solve(cantus, species=species, below=bool(n % 2), top=1).solutions[0].score, n % 2)
-        for n, cantus in enumerate(FUX)
+        for n, cantus in enumerate(FUX if THOROUGH else FUX[:3])
     ]
     for name, ranges in FUX_RANGES.items():
         least, most = ranges.get(species, (0, 100))
@@ -111,7 +112,7 @@ def test_fux_in_three_and_four_voices(fux):
 
 def test_planted_faults_between_any_two_voices(fux):
     chance, tried = random.Random(3), 0
-    for entry, score in fux_solutions(3) + fux_solutions(4):
+    for entry, score in (solutions := sampled(fux_solutions(3) + fux_solutions(4), 4)):
         plain = [n for n, voice in enumerate(score.voices) if {note.duration for note in voice.notes} == {4}]
         if len(plain) < 2:
             continue
@@ -134,7 +135,7 @@ def test_planted_faults_between_any_two_voices(fux):
                 for e in errors
             ), entry["figure"]
             tried += 1
-    assert tried > 150
+    assert tried > 2.5 * len(solutions)
 
 
 @pytest.mark.parametrize(
