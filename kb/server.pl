@@ -103,11 +103,12 @@ answer(template, Request, [Clauses, Letters]) :-
             Clauses).
 answer(template_slips, _, [Computed, Unused]) :-
     findall([Line, Name], ( written((Head :- _), Line, _), template_head(Head, Name) ), Computed),
-    findall([Line, Name],
-            ( written(Fact, Line, _), compound(Fact), \+ template_clause(Fact, _), functor(Fact, Name, Arity),
-              \+ ( written((_ :- Body), _, _), sub_term(Goal, Body), compound(Goal), functor(Goal, Name, Arity) )
-            ),
-            Unused).
+    findall([Line, Name], ( unused_fact(Fact, Line, Name), \+ template_clause(Fact, _) ), Unused).
+answer(facts, Request, [Facts, Computed, Unused]) :-
+    plain(Request.names, Names),
+    findall([Line, Shown], ( written(Fact, Line, _), named(Fact, Names, _), shown_fact(Fact, Shown) ), Facts),
+    findall([Line, Name], ( written((Head :- _), Line, _), named(Head, Names, Name) ), Computed),
+    findall([Line, Name], ( unused_fact(Fact, Line, Name), \+ named(Fact, Names, _) ), Unused).
 answer(template_rest, _, Texts) :-
     findall(Text, ( written(Term, _, Text), Term \= text(_), Term \= contour(_) ), Texts).
 answer(know_template, Request, []) :-
@@ -179,10 +180,20 @@ plain(Text, Atom) :- string(Text), !, atom_string(Atom, Text).
 plain(List, Plain) :- is_list(List), !, maplist(plain, List, Plain).
 plain(Number, Number).
 
+unused_fact(Fact, Line, Name) :-
+    written(Fact, Line, _), callable(Fact), functor(Fact, Name, Arity),
+    \+ memberchk(Name, [:-, ',', message, breaks, keeps]),
+    \+ ( written((_ :- Body), _, _), sub_term(Goal, Body), callable(Goal), functor(Goal, Name, Arity) ).
+
+named(Term, Names, Name) :- callable(Term), functor(Term, Name, _), memberchk(Name, Names).
+
+shown_fact(Fact, Shown) :- term_variables(Fact, Variables), shown_term(Variables, Fact, Shown).
+
 shown_term(Variables, Term, Shown) :-
     (   var(Term) -> once(( nth1(Number, Variables, Same), Same == Term )), Shown = [word(var), Number]
     ;   is_list(Term) -> maplist(shown_term(Variables), Term, Items), Shown = [word(list), Items]
     ;   integer(Term) -> Shown = [word(number), Term]
+    ;   ( rational(Term) ; float(Term), abs(Term) < inf ) -> Exact is rationalize(Term), Shown = [word(ratio), Exact]
     ;   compound(Term)
     ->  compound_name_arguments(Term, Name, Arguments), maplist(shown_term(Variables), Arguments, Parts),
         Shown = [word(term), Name, Parts]

@@ -1,7 +1,7 @@
 :- module(vocabulary,
           [ note/1, cantus/1, counterpoint/1, voice/2,
             onset/2, duration/2, bar/2, position/2, beat/2, strong/1, tied/1, first_note/1, last_note/1,
-            lasts/2, on_quarter/2, quarters_left/2,
+            lasts/2, on_quarter/2, quarters_left/2, fermata/1,
             sounding/3, lowest/2, outer/1,
             pitch/2, midi/2, pitch_class/2,
             interval/3, simple_interval/3, steps/3, semitones/3, direction/3,
@@ -38,6 +38,7 @@ metre(Metre) :- setting(metre(Metre)).
 bar_length(Quarters) :- setting(bar_length(Quarters)).
 species(Voice, Species) :- setting(species(Voice, Species)).
 mode(Final, Name) :- setting(mode(Final, Name)).
+fermata(Time) :- setting(fermata(Time)).
 range(Voice, Lowest, Highest) :- setting(range(Voice, Lowest, Highest)).
 
 voice_number(Voice) :- voices(Count), between(1, Count, Number), Voice = Number.

@@ -16,5 +16,6 @@ for package in wheel/*.whl "git+file://$root"; do
   environment/bin/discant solve fux_dorian --species 4 --rules palestrina -o best.musicxml | grep "proved best"
   environment/bin/discant check best.musicxml --rules palestrina -o page.html | grep "^0 errors"
   environment/bin/discant chant antiphon | grep "exact samples"
+  environment/bin/discant template music21:bach/bwv180.7 | grep "span(a, 6, 10)"
   environment/bin/discant learn "$root/examples/grandparent" | grep "7 of 7"
 done

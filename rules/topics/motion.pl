@@ -1,39 +1,6 @@
 % How any two voices move against each other.
 
-:- extends('basics.pl').
-
-%!  parallel_fifths
-%   The voices never move from one fifth to another. Two alone may not even in contrary motion.
-forbid(parallel_fifths, [A, B, C, D]) :- consecutive(fifth, A, B, C, D, Way), ( two_voices ; moves(A, B, Way) ).
-
-% Both voices move, from one interval of that kind to another. C to D goes that way.
-consecutive(Kind, A, B, C, D, Way) :-
-    both_move(A, B, C, D), moves(C, D, Way), makes(Kind, A, C), makes(Kind, B, D), moves(A, B, _).
-
-makes(fifth, A, B) :- fifth(A, B).
-makes(octave, A, B) :- octave(A, B).
-
-message(parallel_fifths, "Consecutive fifths: {1} against {3}, then {2} against {4}.").
-breaks(parallel_fifths, "A4 C5; D4 F4").
-breaks(parallel_fifths, "A4 D5; D4 G3").
-keeps(parallel_fifths, "A4 A4; D4 D4").
-
-%!  parallel_octaves
-%   The voices never move from one octave or unison to another. Two alone may not even in contrary motion.
-forbid(parallel_octaves, [A, B, C, D]) :- consecutive(octave, A, B, C, D, Way), ( two_voices ; moves(A, B, Way) ).
-
-message(parallel_octaves, "Consecutive octaves or unisons: {1} against {3}, then {2} against {4}.").
-breaks(parallel_octaves, "D5 E5; D4 E4").
-keeps(parallel_octaves, "D4 D5; D4 D4").
-
-%!  contrary_fifths
-%   Among three voices or more, fifths or octaves in a row by contrary motion are a last resort.
-avoid(contrary_fifths, 7, [A, B, C, D]) :-
-    many_voices, member(Kind, [fifth, octave]), consecutive(Kind, A, B, C, D, Way), \+ moves(A, B, Way).
-
-message(contrary_fifths, "Fifths or octaves by contrary motion: {1} against {3}, then {2} against {4}.").
-breaks(contrary_fifths, "A4 D5; F4 Bb3; D4 G3").
-keeps(contrary_fifths, "A4 Bb4; F4 D4; D4 G3").
+:- extends('parallels.pl').
 
 %!  direct_fifths
 %   A fifth is reached by contrary or oblique motion. Among three voices or more this is a wish,

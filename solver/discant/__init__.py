@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from discant.jobs.candidates import Candidate, why_not
     from discant.jobs.chanting import Realisation, Realisations, chant, chant_all
     from discant.jobs.checking import Checked, Finding, Report, check, check_all
+    from discant.jobs.composing import Composition, Compositions, compose
     from discant.jobs.converting import convert
     from discant.jobs.discovering import Occurrence, Pattern, Patterns, patterns
     from discant.jobs.learning import learn
@@ -34,6 +35,8 @@ __all__ = [
     "Candidate",
     "Change",
     "Checked",
+    "Composition",
+    "Compositions",
     "Conflict",
     "DiscantError",
     "Finding",
@@ -62,6 +65,7 @@ __all__ = [
     "chant_all",
     "check",
     "check_all",
+    "compose",
     "convert",
     "count",
     "learn",
@@ -91,6 +95,7 @@ _HOMES = {
     "jobs.discovering": ("Occurrence", "Pattern", "Patterns", "patterns"),
     "jobs.learning": ("learn",),
     "jobs.templating": ("template",),
+    "jobs.composing": ("Composition", "Compositions", "compose"),
     "jobs.converting": ("convert",),
     "jobs.repairing": ("Change", "Repair", "repair"),
     "pages.results": ("write_page",),

@@ -56,7 +56,8 @@ def test_the_chorale_has_the_structure_that_the_paper_shows(chorale):
         assert [(p.parent, len(p.occurrences)) for p in found.patterns] == [("A", 3), (None, 2)]
         assert bars_of(found)["T1"] == [(4, 5), (9, 10), (18, 20)]
     assert "A" not in bars_of(discant.patterns(chorale, as_written=True))
-    assert repeated_spans(played_out(chorale), chorale=True) == [Span(20, ((0, 0), (20, 0)))]
+    ending = Span(6.5, ((13.5, 0), (33.5, 0), (71.5, 0)))
+    assert repeated_spans(played_out(chorale), chorale=True) == [ending, Span(20, ((0, 0), (20, 0)))]
 
 
 @pytest.mark.parametrize(

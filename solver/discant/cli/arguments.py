@@ -86,7 +86,29 @@ def parser() -> ArgumentParser:
     _template(command("template", "make a template from pitched music, or find a template's patterns"))
     _learn(command("learn", "learn rules from examples"))
     _patterns(command("patterns", "find the sections, themes and subjects that come again"))
+    _compose(command("compose", "write a chorale or a mazurka in a given form"))
     return top
+
+
+def _compose(sub: ArgumentParser) -> None:
+    add = sub.add_argument
+    add(
+        "--corpus",
+        default="chorales",
+        metavar="chorales|PATH",
+        help="Bach's (default), or a folder of scores",
+    )
+    add("--like", metavar="SCORE", help="take the form of this piece, and leave it out of the corpus")
+    add("--bars", type=int, metavar="N", help="with --like: only its first N bars")
+    add("--template", metavar="FILE", help="a form: a file, or aaba, bar_form or mazurka")
+    add("--key", "--mode", help='such as "C minor" (default: that of the form)')
+    add("--meter", "--metre", metavar="N/N", help="such as 3/4 (default: that of the form)")
+    add("--rules", metavar="NAME|FILE", help="default: chorale for four voices, mazurka for two staves")
+    add("--states", default="pitches", metavar="pitches|spacing", help="a state is a beat and these")
+    add("--sample", type=int, default=1, metavar="N", help="how many pieces (default 1)")
+    add("--seed", type=int, default=0, metavar="N")
+    _time_limit(sub)
+    _output(sub)
 
 
 def _patterns(sub: ArgumentParser) -> None:
@@ -137,8 +159,10 @@ def _chant(sub: ArgumentParser) -> None:
 
 def _template(sub: ArgumentParser) -> None:
     add = sub.add_argument
-    add("score", metavar="SCORE", help="a pitched chant; or a template (.pl) whose patterns are to be found")
-    add("--kind", default="contour", metavar="contour")
+    add("score", metavar="SCORE", help="a chant or a piece; or a chant template (.pl), to find its patterns")
+    add("--kind", metavar="contour|form", help="default: contour for one melody, and form for more")
+    add("--bars", type=int, metavar="N", help="form: only the first N bars")
+    add("--meter", "--metre", metavar="N/N", help="form: another metre than the piece's")
     add("--shortest", type=int, default=20, metavar="N", help="the fewest notes of a pattern (default 20)")
     add("--fixed", type=int, default=2, metavar="N", help="pitches to keep, from first to last (default 2)")
     add("--open", default="neumes", metavar="neumes|syllables|none", help="where the contour is unknown")

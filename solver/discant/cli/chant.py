@@ -44,9 +44,8 @@ _METHODS = {
 def run_template(options: Namespace) -> int:
     if output := output_of(options.output, [".pl"]):
         refuse_overwriting([output.path], [options.score])
-    text = template(
-        options.score, kind=options.kind, shortest=options.shortest, fixed=options.fixed, open=options.open
-    )
+    names = ("kind", "shortest", "fixed", "open", "bars", "meter")
+    text = template(options.score, **{name: getattr(options, name) for name in names})
     if output:
         write_whole(output.path, text.encode())
     if options.json:

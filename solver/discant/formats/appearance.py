@@ -9,7 +9,7 @@ from statistics import fmean
 from discant.music.pitch import Pitch
 from discant.music.score import Score, Voice
 
-COLOURS = {"error": "#c62828", "warning": "#b26a00", "change": "#1565c0"}
+COLOURS = {"error": "#c62828", "warning": "#b26a00", "change": "#1565c0", "join": "#5c5c5c"}
 PATTERN_COLOURS = ("#1565c0", "#c62828", "#2e7d32", "#8e24aa", "#b26a00", "#00838f", "#d81b60", "#5d4037")
 _STAVES = {"treble": ("E4", "F5", 0.0), "bass": ("G2", "A3", 0.0), "treble8": ("E3", "F4", 0.6)}
 """The lowest and highest line of each clef, and the ledger lines a note that it must save to be chosen."""

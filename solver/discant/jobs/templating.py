@@ -1,4 +1,4 @@
-"""`template`: the template of a pitched chant, or the patterns of a bare contour."""
+"""`template`: the contour of a chant, the patterns of a bare contour, or the form of a piece."""
 
 import os
 import re
@@ -9,17 +9,18 @@ import numpy as np
 from discant.clock import Clock
 from discant.engines.consistency import consistent_domains
 from discant.errors import InputError
-from discant.formats.appearance import printable
 from discant.formats.wording import plural
 from discant.jobs.solving import TIME_LIMIT
-from discant.jobs.sources import ScoreSource, name_of, read_score
+from discant.jobs.sources import ScoreSource, name_of, only_one, read_scores
 from discant.music.chant import ALPHABET, in_alphabet, melody_of
+from discant.music.score import Metre
 from discant.music.underlay import NEUME, SYLLABLE, WORD, Stretch
 from discant.plainsong.compiling import Compiled, grounded
 from discant.plainsong.contour import MOST_NOTES, Contour, Sign, contour_text
 from discant.plainsong.loading import names_a_template
 from discant.plainsong.repeats import Repeat, contour_repeats, nested, repeats_in
 from discant.plainsong.template import AUTOMATIC, DIRECTIONS, Suite
+from discant.prolog.facts import quoted
 from discant.prolog.worker import prolog
 
 SHORTEST_PATTERN = 20
@@ -31,26 +32,40 @@ _WIDTH = 88
 def template(
     score: ScoreSource,
     *,
-    kind: str = "contour",
+    kind: str | None = None,
     shortest: int = SHORTEST_PATTERN,
     fixed: int = 2,
     open: str = "neumes",
+    bars: int | None = None,
+    meter: str | None = None,
 ) -> str:
     """The text of a template.
 
     From a pitched chant: its contour, with `o` at the start of each of the `open` groups, its range, so many
     `fixed` pitches, and its repeats of `shortest` notes or more. From a template: the patterns that its
-    contour shows, ranked.
+    contour shows, ranked. From a piece in several voices, or with the kind `form`: the form of its first
+    `bars`.
     """
-    if kind != "contour":
-        raise InputError(f"unknown kind of template {kind!r}; there is contour")
+    if kind not in (None, "contour", "form"):
+        raise InputError(f"unknown kind of template {kind!r}; there are contour and form")
+    is_template = isinstance(score, str | os.PathLike) and names_a_template(os.fspath(score))
+    if kind == "form" and is_template:
+        raise InputError(f"{name_of(score)} is a template already; name a piece")
+    music = None if is_template else only_one(read_scores(score, whole=True), score)
+    if music and (kind == "form" or (kind is None and len(music.voices) > 1)):
+        from discant.forms.notation import form_text
+        from discant.jobs.composing import piece_form, played_piece
+
+        piece = played_piece(music, name_of(score), Metre.parse(meter) if meter else None)
+        return form_text(piece_form(piece, name_of(score), bars))
+    if bars is not None or meter:
+        raise InputError("bars and meter are for the kind form")
     if shortest < 2 or fixed < 0 or open not in _OPEN:
         raise InputError(
             f"a pattern has 2 notes or more, fixed is 0 or more, and open is one of {', '.join(_OPEN)}"
         )
-    if isinstance(score, str | os.PathLike) and names_a_template(os.fspath(score)):
-        return _marked(os.fspath(score), shortest)
-    music = read_score(score)
+    if music is None:
+        return _marked(str(score), shortest)
     try:
         pitches, underlay = melody_of(music)
         indices, shift = in_alphabet(pitches)
@@ -74,13 +89,9 @@ def template(
         if shift
         else "% The contour of a pitched chant."
     ]
-    lines += [f"title({_quoted(music.title)})."] * bool(music.title)
+    lines += [f"title({quoted(music.title)})."] * bool(music.title)
     lines.append(f"range({ALPHABET[min(indices)].atom}, {ALPHABET[max(indices)].atom}).")
     return "\n".join([*lines, *_facts(contour, underlay.text), ""])
-
-
-def _quoted(text: str) -> str:
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", printable(text)) + '"'
 
 
 def _facts(contour: Contour, text: str) -> list[str]:
@@ -88,7 +99,7 @@ def _facts(contour: Contour, text: str) -> list[str]:
     words, texts, facts = re.split(r"(?<!:) ", contour_text(contour)), text.split(), []
     while words:
         count = next((n for n in range(1, len(words)) if len(" ".join(words[: n + 1])) > _WIDTH), len(words))
-        facts += [f"text({_quoted(' '.join(texts[:count]))})."] * bool(texts) + [
+        facts += [f"text({quoted(' '.join(texts[:count]))})."] * bool(texts) + [
             f'contour("{" ".join(words[:count])}").'
         ]
         words, texts = words[count:], texts[count:]

@@ -32,6 +32,11 @@ class Metre(NamedTuple):
     def length(self) -> Fraction:
         return Fraction(4 * self.beats, self.unit)
 
+    @property
+    def period(self) -> Fraction:
+        """After this time the accents come again: half a bar of four beats, or else a bar."""
+        return self.length / 2 if self.beats % 4 == 0 else self.length
+
     def __str__(self) -> str:
         return f"{self.beats}/{self.unit}"
 

@@ -9,22 +9,31 @@ from discant.formats.files import write_whole
 from discant.formats.wording import bar_list, plural, sentence
 from discant.jobs.chanting import Realisations
 from discant.jobs.checking import Checked, Finding, Report, rules_of
+from discant.jobs.composing import Compositions
 from discant.jobs.discovering import Patterns
 from discant.jobs.repairing import Repair
 from discant.jobs.solving import Result, Solution
 from discant.pages.chants import chant_page
+from discant.pages.compositions import compositions_page
 from discant.pages.page import Link, Mark, Page, Panel, render
 from discant.pages.patterns import patterns_page
 
 MOST_PANELS = 50
 
 
-def write_page(shown: Result | Report | Realisations | Patterns, path: str | os.PathLike[str]) -> None:
-    """Save what `solve`, `repair`, `check`, `chant` or `patterns` gave as one offline HTML file."""
-    if isinstance(shown, Patterns):
-        page = patterns_page(shown)
-    else:
-        page = chant_page([shown]) if isinstance(shown, Realisations) else page_of(shown)
+def write_page(
+    shown: Result | Report | Realisations | Patterns | Compositions, path: str | os.PathLike[str]
+) -> None:
+    """Save what a command's function gave as one offline HTML file."""
+    match shown:
+        case Patterns():
+            page = patterns_page(shown)
+        case Compositions():
+            page = compositions_page(shown)
+        case Realisations():
+            page = chant_page([shown])
+        case _:
+            page = page_of(shown)
     write_whole(Path(path), render(page).encode(errors="replace"))
 
 

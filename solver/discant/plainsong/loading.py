@@ -5,12 +5,11 @@ ask about.
 import os
 import re
 from difflib import get_close_matches
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from discant.engines.consistency import consistent_domains
-from discant.errors import InputError, suggestion
+from discant.errors import InputError
 from discant.formats.files import exists
 from discant.music.chant import ALPHABET
 from discant.music.pitch import Pitch
@@ -31,10 +30,10 @@ from discant.plainsong.template import (
     within,
 )
 from discant.problem import shared_variables
+from discant.prolog.facts import TEMPLATES, find_template
 from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
 from discant.prolog.worker import Worker
 
-SHIPPED = Path(str(files("discant._templates")))
 TemplateSource = str | os.PathLike[str]
 """A file, or the name of a shipped template."""
 Term = list[Any]
@@ -49,21 +48,10 @@ _FORMS = {
 }
 
 
-def _shipped() -> list[str]:
-    return sorted(path.stem for path in SHIPPED.glob("*.pl"))
-
-
 def names_a_template(name: str) -> bool:
-    return name.lower().endswith(".pl") or (not exists(name) and name in _shipped())
-
-
-def template_path(source: TemplateSource) -> Path:
-    name, shipped = os.fspath(source), _shipped()
-    if exists(name):
-        return Path(name)
-    if name in shipped:
-        return SHIPPED / f"{name}.pl"
-    raise InputError(f"{name}: no such file or template ({', '.join(shipped)}){suggestion(name, shipped)}")
+    return name.lower().endswith(".pl") or (
+        not exists(name) and name in (p.stem for p in TEMPLATES.glob("*.pl"))
+    )
 
 
 def load_template(worker: Worker, source: TemplateSource, rules: RuleSource | None = None,
@@ -72,7 +60,7 @@ def load_template(worker: Worker, source: TemplateSource, rules: RuleSource | No
 
     It may repeat `patterns` of other templates.
     """
-    rule_set = load_rules(worker, template_path(source), as_template=True, under=rules)
+    rule_set = load_rules(worker, find_template(source), as_template=True, under=rules)
     facts, moves = worker.ask("template")
     computed, unused = worker.ask("template_slips")
     for line, name in computed:

@@ -51,6 +51,7 @@ class Timeline:
             "voices": len(score.voices),
             "metres": [[first, after - 1, *metre] for (first, after), metre in stretches],
             "bars": score.bars,
+            "fermatas": [int(time * self.ticks) for time in score.fermatas],
             "notes": json.dumps(rows),
         }
 

@@ -31,7 +31,7 @@ class _Repeat(NamedTuple):
 
 
 def repeated_spans(score: Score, *, chorale: bool) -> list[Span]:
-    """The spans of a bar or more whose whole texture comes again, whole bars later; the most nested first.
+    """The spans of a bar or more whose whole texture comes again on the same accents, most nested first.
 
     Two occurrences are apart, or one lies within the other. What lies within one occurrence of a span lies
     within them all.
@@ -45,7 +45,7 @@ def repeated_spans(score: Score, *, chorale: bool) -> list[Span]:
     bar, end = tick_of(score.metre.length, grid), tick_of(score.length, grid)
 
     def beat(tick: int) -> Fraction:
-        return score.offset(Fraction(tick, grid))
+        return score.offset(Fraction(tick, grid)) % score.metre.period
 
     kept: list[_Repeat] = []
     stretches = sorted(set(_stretches(points, compactness, least, bar, end)), key=lambda s: (-s[0], s[1:]))

@@ -1,0 +1,124 @@
+% Four-part chorales: ranges, parallels and cadences. A phrase ends at each fermata.
+
+:- extends('topics/parallels.pl').
+:- extends('topics/harmony.pl').
+
+:- range(1, c4, a5), range(2, f3, d5), range(3, c3, a4), range(4, e2, d4).
+
+%!  out_of_range
+%   Each voice keeps to its singers' range.
+forbid(out_of_range, [N]) :-
+    range(Voice, Lowest, Highest), voice(N, Voice), ( direction(N, Lowest, up) ; direction(N, Highest, down) ).
+
+message(out_of_range, "{1} is outside the range of its voice.").
+breaks(out_of_range, "C6; E4; G3; C3").
+keeps(out_of_range, "C5; E4; G3; C3").
+
+%!  odd_voice
+%   Each voice sings one note of each chord.
+forbid(odd_voice, Chord) :-
+    moment(Time), findall(N, sounding(_, Time, N), Chord), voices(Count),
+    \+ ( length(Chord, Count), maplist(voice, Chord, Voices), is_set(Voices) ).
+
+breaks(odd_voice, "C5 C5; E4 r; G3 G3; C3 C3").
+keeps(odd_voice, "C5 C5; E4 E4; G3 G3; C3 C3").
+
+%!  beat_parallels
+%   A note in between does not hide fifths or octaves on successive beats.
+avoid(beat_parallels, 5, [A, B, C, D]) :-
+    on_beat(A), together(C, A), onset(A, Time), onset(C, Time), member(Kind, [fifth, octave]), makes(Kind, A, C),
+    Next is Time + 1, next_beat(A, Next, B), next_beat(C, Next, D), \+ ( next(A, B), next(C, D) ),
+    makes(Kind, B, D), moves(A, B, Way), moves(C, D, Way).
+
+on_beat(N) :- beat(N, Beat), integer(Beat).
+next_beat(N, Time, Later) :- voice(N, Voice), sounding(Voice, Time, Later), onset(Later, Time).
+
+message(beat_parallels, "{1} against {3} and {2} against {4} put fifths or octaves on successive beats.").
+breaks(beat_parallels, "G4/8 E4/8 A4/4 A4/2; C4/4 D4/4 D4/2").
+keeps(beat_parallels, "G4/8 E4/8 F4/4 F4/2; C4/4 D4/4 D4/2").
+
+phrase_end(Time) :- fermata(Time).
+phrase_end(Time) :- last_moment(Time), \+ fermata(Time).
+
+% The bass goes from Before to the root of a triad, in a way that makes a cadence of that kind.
+cadence(Time, Before, Root, Kind) :-
+    root_position(Time, Root), onset(Root, Time), next(Before, Root), steps(Before, Root, Steps), Rise is Steps mod 7,
+    memberchk(Rise-Kind, [3-authentic, 4-half_or_plagal, 1-half_or_deceptive, 6-stepwise]).
+
+%!  no_cadence
+%   A phrase ends on a triad in root position, which the bass reaches by a fifth, a fourth or a step.
+forbid(no_cadence, Notes) :-
+    phrase_end(Time), \+ cadence(Time, _, _, _), lowest(Time, Bass),
+    (   root_position(Time, _), onset(Bass, Time), next(Before, Bass)
+    ->  Notes = [Bass, Before]
+    ;   findall(N, sounding(_, Time, N), Notes)
+    ).
+
+breaks(no_cadence, "C5 C5; G4 G4; C4 E4; E3 C3").
+keeps(no_cadence, "B4 C5; G4 G4; D4 E4; G3 C3").
+
+%!  weak_ending
+%   The last cadence goes from the dominant to the tonic, and the melody comes to rest on the tonic.
+avoid(weak_ending, 12, [Before, Bass]) :- last_moment(Time), lowest(Time, Bass), next(Before, Bass), \+ dominant(Before).
+avoid(weak_ending, 12, [N]) :- last_moment(Time), melody(Time, N), \+ tonic(N).
+
+breaks(weak_ending, "D5 E5; G4 G4; B3 C4; G3 C3", [key(c, major)]).
+keeps(weak_ending, "D5 C5; G4 G4; B3 E4; G3 C3", [key(c, major)]).
+
+%!  same_cadence
+%   Two phrases in a row should not close on the same notes.
+avoid(same_cadence, 3, [Top, Bass]) :-
+    findall(Time, phrase_end(Time), Times), sort(Times, Sorted), nextto(Earlier, Later, Sorted),
+    ( last(Sorted, Later) -> Blamed = Earlier, Other = Later ; Blamed = Later, Other = Earlier ),
+    melody(Blamed, Top), melody(Other, OtherTop), direction(Top, OtherTop, same),
+    lowest(Blamed, Bass), lowest(Other, OtherBass), octave(Bass, OtherBass).
+
+message(same_cadence, "The phrase closes on {1} over {2}, as its neighbour does.").
+
+%!  tune_leaps
+%   Within a phrase, the tune leaps no more than a fifth.
+avoid(tune_leaps, 3, [A, B]) :-
+    voice(A, 1), next(A, B), steps(A, B, Steps), abs(Steps) > 4, onset(A, Time), \+ fermata(Time).
+
+message(tune_leaps, "The tune leaps from {1} to {2}.").
+breaks(tune_leaps, "E4 C5").
+keeps(tune_leaps, "E4 B4").
+
+%!  tune_hovers
+%   The tune should not stay on one pitch for four notes, or on two for seven.
+avoid(tune_hovers, 3, [A, B]) :-
+    member(Pitches-Count, [1-4, 2-7]), length(Notes, Count), Notes = [First | _], voice(First, 1), in_a_row(Notes),
+    maplist(midi, Notes, All), sort(All, Distinct), length(Distinct, Pitches),
+    Middle is Count // 2, nth1(Middle, Notes, A), next(A, B).
+
+in_a_row([_]).
+in_a_row([A, B | Rest]) :- next(A, B), in_a_row([B | Rest]).
+
+message(tune_hovers, "The tune hovers around {1}.").
+breaks(tune_hovers, "A4 A4 A4 A4").
+keeps(tune_hovers, "A4 A4 A4 G4").
+
+%!  tune_ornaments
+%   A congregation sings the tune, so it has no note shorter than an eighth.
+avoid(tune_ornaments, 2, [N, After]) :- voice(N, 1), duration(N, Length), Length < 1r2, next(N, After).
+
+message(tune_ornaments, "{1} is too quick for the tune.").
+breaks(tune_ornaments, "A4/16 G4/16 F4/8 E4/2.").
+keeps(tune_ornaments, "A4/8 G4/8 E4/2.").
+
+%!  tune_drags
+%   The tune's long notes start on strong beats, and end on a beat.
+avoid(tune_drags, 2, [N]) :-
+    voice(N, 1), duration(N, Length), Length >= 2, ( \+ integer(Length) ; metre(4/4), \+ accented(N) ).
+
+message(tune_drags, "The long {1} goes against the beat.").
+breaks(tune_drags, "A4/4 G4/2 F4/4").
+keeps(tune_drags, "A4/4 G4/4 F4/2").
+
+%!  tune_covered
+%   No voice should rise above the tune.
+avoid(tune_covered, 3, [N, Top]) :- voice(Top, 1), together(N, Top), direction(Top, N, up).
+
+message(tune_covered, "{1} lies above the tune's {2}.").
+breaks(tune_covered, "E4; G4").
+keeps(tune_covered, "G4; E4").

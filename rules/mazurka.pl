@@ -1,0 +1,68 @@
+% Short piano pieces on two staves: a melody that sings, over a bass that keeps the dance going.
+
+:- extends('topics/harmony.pl').
+
+% The notes of the melody, in order.
+tune(Notes) :- findall(N, ( moment(Time), melody(Time, N), onset(N, Time) ), Notes).
+
+%!  melody_leaps
+%   The melody seldom leaps more than a sixth, and never more than an octave.
+forbid(melody_leaps, [A, B]) :- leap_of(A, B, Steps), Steps > 7.
+avoid(melody_leaps, 3, [A, B]) :- leap_of(A, B, Steps), Steps > 5.
+
+leap_of(A, B, Size) :- tune(Notes), nextto(A, B, Notes), steps(A, B, Steps), Size is abs(Steps).
+
+message(melody_leaps, "The melody leaps from {1} to {2}.").
+breaks(melody_leaps, "C4 B4").
+keeps(melody_leaps, "C4 A4").
+
+%!  melody_hovers
+%   The melody should not stay on one pitch for four notes, or on two for seven.
+avoid(melody_hovers, 4, [A, B]) :-
+    tune(All), append(_, Rest, All), member(Pitches-Count, [1-4, 2-7]), length(Notes, Count), append(Notes, _, Rest),
+    maplist(midi, Notes, Heights), sort(Heights, Distinct), length(Distinct, Pitches),
+    Middle is Count // 2, nth1(Middle, Notes, A), nth0(Middle, Notes, B).
+
+message(melody_hovers, "The melody hovers around {1}.").
+breaks(melody_hovers, "A4 A4 A4 A4").
+keeps(melody_hovers, "A4 A4 A4 G4").
+
+%!  pause
+%   Neither hand is silent for more than two beats.
+avoid(pause, 5, [Other]) :-
+    last_moment(Last), moment(Time), Time + 2 < Last, outer(Hand),
+    \+ ( between(0, 8, Sixteenths), Later is Time + Sixteenths rdiv 4, sounding(Hand, Later, _) ),
+    sounding(_, Time, Other), onset(Other, Time).
+
+message(pause, "One hand falls silent at {1}.").
+breaks(pause, "C5/2 D5/2 | E5 | C5; r | C3 | C3").
+keeps(pause, "C5/2 D5/2 | E5 | C5; r/2 G3/2 | C3 | C3").
+
+%!  standstill
+%   Three bars in a row should not begin on the same bass note.
+avoid(standstill, 3, [Bass]) :-
+    voices(Hand), voice(Bass, Hand), strong(Bass), onset(Bass, Time), lowest(Time, Bass), bar_length(Bar),
+    forall(member(Step, [-1, 1]), ( Then is Time + Step * Bar, lowest(Then, Other), octave(Bass, Other) )).
+
+message(standstill, "Three bars in a row begin on {1}.").
+breaks(standstill, "E5 D5 E5; C3 C3 C3").
+keeps(standstill, "E5 D5 E5; C3 G3 C3").
+
+%!  bare_ending
+%   The last chord has a bass and a third.
+avoid(bare_ending, 8, Chord) :-
+    last_moment(Time), \+ ( voices(Hand), sounding(Hand, Time, _), sounding(_, Time, N), degree(N, 3, _) ),
+    findall(Note, sounding(_, Time, Note), Chord).
+
+breaks(bare_ending, "B4 G4; G3 C3", [key(c, major)]).
+keeps(bare_ending, "B4 [E4 C5]; G3 C3", [key(c, major)]).
+
+%!  no_close
+%   The leading note comes in the two bars before the last chord.
+avoid(no_close, 8, [Before, N]) :-
+    last_moment(Time), bar_length(Bar),
+    \+ ( onset(Leading, Onset), Onset < Time, Onset >= Time - 2 * Bar, leading_note(Leading) ),
+    tune(Notes), append(_, [Before, N], Notes).
+
+breaks(no_close, "E5 C5; C3 C3", [key(c, major)]).
+keeps(no_close, "B4 C5; G3 C3", [key(c, major)]).

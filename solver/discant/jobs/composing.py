@@ -1,0 +1,259 @@
+"""`compose`: a whole texture from a corpus, in the form of a piece or a template."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from discant.clock import Clock, Progress
+from discant.errors import InputError, LimitReached
+from discant.formats.wording import bar_list, plural
+from discant.forms.extraction import form_of, opening_of
+from discant.forms.form import Form
+from discant.forms.notation import USAGES, form_from
+from discant.jobs.checking import Report, require_finished
+from discant.jobs.corpora import CorpusSource, load_corpus
+from discant.jobs.judging import declared_ranges, judge_in_key
+from discant.jobs.solving import TIME_LIMIT, Status, check_numbers
+from discant.jobs.sources import ScoreSource, name_of, only_one, read_scores
+from discant.music.exercises import in_metre, without_empty_staves
+from discant.music.keys import Key
+from discant.music.playing import played_out
+from discant.music.score import Metre, Score
+from discant.prolog.facts import find_template, read_facts
+from discant.prolog.rule_files import RuleSource, load_rules
+from discant.prolog.worker import prolog
+from discant.textures.chain import Material
+from discant.textures.corpus import Corpus
+from discant.textures.draft import Draft, Layout, NoBridge
+from discant.textures.lessons import Lessons
+from discant.textures.originality import Likeness, likenesses
+from discant.textures.realising import Transition, Transitions
+from discant.textures.revision import revised
+from discant.textures.slices import Slices, pitch_of, slices_of
+
+FEWEST_PIECES = 3
+MOST_SAMPLES = 100
+STATES = ("pitches", "spacing")
+
+
+class State(NamedTuple):
+    """A slice of a composition, and where it comes from."""
+
+    onset: float
+    source: str
+    seen: bool
+    """Whether the corpus goes to it from the state before. If not, only coarser states do."""
+
+
+@dataclass(frozen=True)
+class Composition:
+    report: Report
+    """Its warnings and gains."""
+    cost: float
+    """In bits: the information in its transitions, and the rules' costs."""
+    states: Sequence[State]
+    _material: Material = field(repr=False, compare=False)
+
+    @property
+    def score(self) -> Score:
+        return self.report.score
+
+    @property
+    def joins(self) -> str:
+        sources = plural(len({state.source for state in self.states}), "source")
+        coarse = sorted({self.score.bar_at(Fraction(state.onset)) for state in self.states if not state.seen})
+        verdict = (
+            f"backed off to coarser states in {bar_list(coarse)}" if coarse else "every join is in the corpus"
+        )
+        return f"{len(self.states)} states from {sources}; {verdict}"
+
+    @cached_property
+    def originality(self) -> dict[int, list[Likeness]]:
+        """For windows of 1, 2 and 4 bars, from each bar on."""
+        return likenesses(slices_of(self.score), self._material.corpus, self._material.left_out)
+
+    def _repr_html_(self) -> str:
+        return self.score._repr_html_()
+
+
+@dataclass(frozen=True)
+class Compositions:
+    solutions: Sequence[Composition]
+    """The cheapest first."""
+    form: Form
+    summary: str
+    remarks: Sequence[str]
+    _material: Material = field(repr=False)
+    _like: Slices | None = field(repr=False)
+    status: Status = "feasible"
+
+    @property
+    def key(self) -> Key:
+        return self._material.key
+
+    @cached_property
+    def template_originality(self) -> dict[int, list[Likeness]]:
+        """Of the piece that gave the form, if one did."""
+        return likenesses(self._like, self._material.corpus, self._material.left_out) if self._like else {}
+
+
+def compose(
+    *,
+    corpus: CorpusSource = "chorales",
+    like: "ScoreSource | None" = None,
+    template: str | os.PathLike[str] | None = None,
+    bars: int | None = None,
+    key: str | None = None,
+    meter: str | None = None,
+    rules: RuleSource | None = None,
+    states: str = "pitches",
+    sample: int = 1,
+    seed: int = 0,
+    time_limit: float | None = None,
+    processes: int = 1,
+    progress: Progress | None = None,
+) -> Compositions:
+    """Write `sample` pieces in the style of a corpus.
+
+    The form is that of the first `bars` of the piece that they are to be `like`, or a `template`. With both,
+    the piece is only left out of the model. Raises LimitReached if no piece is found.
+    """
+    check_numbers(sample=sample, seed=seed, time_limit=time_limit)
+    if states not in STATES or sample > MOST_SAMPLES:
+        raise InputError(f"states are {' or '.join(STATES)}, and a sample has at most {MOST_SAMPLES} pieces")
+    if bars is not None and (like is None or template is not None):
+        raise InputError("bars says how much of a piece gives the form; a template has its own bars(N)")
+    metre, path = Metre.parse(meter) if meter else None, template and find_template(template, "forms")
+    if key and key.lower() not in ("major", "minor"):
+        Key.parse(key)
+    whole = form = None
+    if like is not None:
+        whole = played_piece(only_one(read_scores(like, whole=True, cached=True), like), name_of(like), metre)
+        form = None if path else piece_form(whole, name_of(like), bars)
+    pieces = load_corpus(corpus, processes, progress)
+    clock = Clock(time_limit or TIME_LIMIT, progress)
+    rules = rules or ("chorale" if pieces.is_choral else "mazurka" if pieces.staves == 2 else "none")
+    with prolog() as worker:
+        if form:
+            rule_set = load_rules(worker, rules)
+        else:
+            usual = metre or pieces.pieces_by_metre().most_common(1)[0][0]
+            path = path or find_template(_usual_form(pieces, usual), "forms")
+            facts, rule_set = read_facts(worker, Path(path), USAGES, rules)
+            form = form_from(facts, os.fspath(path), usual, overriding=bool(metre))
+        home = _key(key, form, pieces)
+        left_out = pieces.versions_of(slices_of(whole)) if whole else []
+        ranges = declared_ranges(rule_set, pieces.staves)
+        material = Material(pieces, home, form.metre, left_out, ranges, states == "spacing")
+        used = _require_enough(material, os.fspath(corpus))
+        layout = Layout(form, material)
+        judge, lessons, transitions = (
+            partial(judge_in_key, worker, rule_set, home),
+            Lessons(),
+            Transitions(layout),
+        )
+        solutions = []
+        for random in np.random.default_rng(seed).spawn(sample):
+            try:
+                slices, report, steps = revised(Draft(layout, lessons, random, clock), transitions, judge)
+            except NoBridge as gap:
+                raise LimitReached(
+                    f"no path through the corpus leads from {form.words(gap.start)} to "
+                    f"{form.words(gap.end)}, even with coarser states; put the spans and phrase ends there "
+                    "on beats, transpose less, widen the ranges, or give a larger corpus"
+                ) from None
+            _require_no_error(report)
+            steps = [Transition(form.frame.barlines[0], 0, True), *steps]
+            names = (pieces.names[pieces.piece[each.row]] for each in slices)
+            found = [State(float(t.onset), name, t.seen) for t, name in zip(steps, names, strict=True)]
+            solutions.append(
+                Composition(report, round(sum(t.bits for t in steps) + report.cost, 3), found, material)
+            )
+    size = plural(form.frame.bars, "bar")
+    summary = f"{home}, {form.metre}, {size}; from {used} pieces; rules: {os.fspath(rules)}"
+    remarks = [
+        *pieces.remarks,
+        *(f"left out {pieces.names[n]}, which has the template's tune" for n in left_out),
+    ]
+    model = slices_of(opening_of(whole, bars) if bars else whole) if whole else None
+    return Compositions(
+        sorted(solutions, key=lambda each: each.cost), form, summary, remarks, material, model
+    )
+
+
+def played_piece(score: Score, name: str, metre: Metre | None) -> Score:
+    """A finished piece, with its repeats played out."""
+    try:
+        require_finished(score)
+        if not any(voice.notes for voice in score.voices):
+            raise InputError("it has no notes")
+        score = played_out(without_empty_staves(score))
+        return in_metre(score, metre) if metre and (metre != score.metre or score.metre_changes) else score
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def piece_form(score: Score, name: str, bars: int | None) -> Form:
+    try:
+        form = form_of(score if bars is None else opening_of(score, bars))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    return replace(form, title=f"In the form of {(score.title or Path(name).name).removesuffix('.mxl')}")
+
+
+def _usual_form(corpus: Corpus, metre: Metre) -> str:
+    return {(True, "4/4"): "bar_form", (False, "3/4"): "mazurka"}.get((corpus.is_choral, str(metre)), "aaba")
+
+
+def _key(text: str | None, form: Form, corpus: Corpus) -> Key:
+    """A tonic alone takes the form's mode, and a mode alone its tonic."""
+    if not text:
+        return form.key or _usual_key(corpus, None)
+    if (mode := text.lower()) in ("major", "minor"):
+        return Key.parse(f"{form.key.tonic.name} {mode}") if form.key else _usual_key(corpus, mode)
+    return Key.parse(text, form.key.mode if form.key else "major")
+
+
+def _usual_key(corpus: Corpus, mode: str | None) -> Key:
+    last = zip(corpus.tonic[corpus.is_last].tolist(), corpus.minor[corpus.is_last].tolist(), strict=True)
+    keys = Counter(Key(pitch_of(tonic), "minor" if minor else "major") for tonic, minor in last)
+    fitting = [key for key, _ in keys.most_common() if mode in (None, key.mode)]
+    return fitting[0] if fitting else Key.parse(f"C {mode}")
+
+
+def _require_enough(material: Material, name: str) -> int:
+    """How many pieces the model has."""
+    corpus, mode, metre = material.corpus, material.key.mode, material.metre
+    metres = corpus.pieces_by_metre()
+    if metre not in metres:
+        listed = ", ".join(f"{count} in {each}" for each, count in metres.most_common())
+        raise InputError(
+            f"{name}: no piece is in {metre} ({listed}); choose a form in one of these, or use --meter"
+        )
+    if (count := len(np.unique(corpus.piece[material.own_rows]))) < FEWEST_PIECES:
+        besides = ", besides the template piece" * bool(material.left_out)
+        raise InputError(
+            f"{name}: the corpus is too small: it has {plural(count, 'piece')} in {metre} and a {mode} "
+            f"key{besides}, and needs {FEWEST_PIECES} (20 or more are better); add pieces, "
+            "or choose another --key or --meter"
+        )
+    return count
+
+
+def _require_no_error(report: Report) -> None:
+    if report.errors:
+        bars: dict[str, set[int]] = {}
+        for error in report.errors:
+            bars.setdefault(error.rule, set()).update(error.bars)
+        broken = "; ".join(f"{rule} ({bar_list(sorted(own))})" for rule, own in bars.items())
+        raise LimitReached(
+            f"every draft broke a rule, and the best broke {broken}. Drop it or give it a weight, "
+            "or try another form, seed or corpus"
+        )

@@ -1,0 +1,30 @@
+"""Checking the drafts of a piece in a major or minor key."""
+
+from discant.jobs.checking import Report, check_loaded
+from discant.music.keys import Key
+from discant.music.pitch import Pitch, parse_range
+from discant.music.score import Score
+from discant.music.setting import Setting
+from discant.prolog.rule_files import RuleSet
+from discant.prolog.scores import Timeline, setting_facts
+from discant.prolog.worker import Worker
+
+FLORID = 5
+
+
+def declared_ranges(rules: RuleSet, voices: int) -> dict[int, tuple[Pitch, Pitch]]:
+    declared = {
+        v: rules.declared.get(("range", v), rules.declared.get(("range", 0))) for v in range(1, voices + 1)
+    }
+    return {voice: parse_range(":".join(limits)) for voice, limits in declared.items() if limits}
+
+
+def judge_in_key(worker: Worker, rules: RuleSet, key: Key, score: Score) -> Report:
+    """As `check`, but nothing is left to be read from the notes."""
+    count = len(score.voices)
+    setting = Setting(
+        None, (FLORID,) * count, key.tonic, key.mode, key.sharps, None, True, declared_ranges(rules, count)
+    )
+    notes = Timeline(score).score_json(enumerate(score.in_order()))
+    worker.ask("settle", score=notes, given=setting_facts(setting), open=[])
+    return check_loaded(worker, score, setting, rules)

@@ -1,0 +1,1 @@
+"""Whole textures from a corpus: its states and transitions, and paths through them that fit a form."""
