@@ -25,9 +25,12 @@ if TYPE_CHECKING:
     from discant.jobs.sources import read_score, read_scores
     from discant.jobs.templating import template
     from discant.jobs.training import Training, train
+    from discant.jobs.varying import vary, vary_stepwise
     from discant.music.pitch import Pitch
     from discant.music.score import Note, PlacedNote, Score, Voice
     from discant.pages.results import write_page
+    from discant.variation.results import Variation, Variations
+    from discant.variation.session import Session
 
 __version__ = "0.1.0"
 __all__ = [
@@ -58,8 +61,11 @@ __all__ = [
     "Result",
     "RuleError",
     "Score",
+    "Session",
     "Solution",
     "Training",
+    "Variation",
+    "Variations",
     "Voice",
     "chant",
     "chant_all",
@@ -80,6 +86,8 @@ __all__ = [
     "template",
     "train",
     "try_examples",
+    "vary",
+    "vary_stepwise",
     "why_not",
     "write_page",
     "write_score",
@@ -105,6 +113,9 @@ _HOMES = {
     "jobs.solving": ("Result", "Solution", "count", "solve"),
     "jobs.sources": ("read_score", "read_scores"),
     "jobs.training": ("Training", "train"),
+    "jobs.varying": ("vary", "vary_stepwise"),
+    "variation.results": ("Variation", "Variations"),
+    "variation.session": ("Session",),
     "music.pitch": ("Pitch",),
     "music.score": ("Note", "PlacedNote", "Score", "Voice"),
 }

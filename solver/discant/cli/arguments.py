@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, cast
 
 from discant import __version__
+from discant.cli.vary_options import vary_options
 
 if TYPE_CHECKING:
     from discant.jobs.settings import SettingOptions
@@ -87,6 +88,7 @@ def parser() -> ArgumentParser:
     _learn(command("learn", "learn rules from examples"))
     _patterns(command("patterns", "find the sections, themes and subjects that come again"))
     _compose(command("compose", "write a chorale or a mazurka in a given form"))
+    vary_options(command("vary", "develop a melody, by your ratings or toward a goal"))
     return top
 
 

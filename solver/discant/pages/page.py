@@ -1,7 +1,7 @@
 """One offline HTML file with engraved scores, marks on their notes, and playback."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import count
@@ -19,7 +19,7 @@ from discant.music.score import PlacedNote, Score
 from discant.pages.plots import Plot
 from discant.prolog.rule_files import Rule
 
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=PackageLoader("discant.pages", "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
 
@@ -88,27 +88,30 @@ class Page:
     """Its first row is the heading, and a cell may be a Link."""
 
 
+def drawn(panel: Panel, seeds: Iterator[int]) -> dict[str, object]:
+    """What a template needs to show and play a panel."""
+    pictures, sounds, tempo = {}, [], 0
+    if score := panel.score:
+        musicxml, roomy = to_musicxml(score, panel.appearance), any(v.unknowns for v in score.voices)
+        for name, width in (("wide", WIDE), ("narrow", NARROW)):
+            pictures[name] = _inline(engrave(musicxml, width, next(seeds), roomy))
+        sounds = [
+            [note_id(voice, n.onset, n.pitch), float(n.onset), float(n.duration), n.pitch.midi, voice]
+            for voice, n in score.in_order()
+            if n.pitch
+        ]
+        tempo = quarters_a_minute(score)
+    return {"panel": panel, "pictures": pictures, "sounds": sounds, "tempo": tempo}
+
+
 def render(page: Page) -> str:
     seeds = count(1)
-    panels = []
-    for panel in page.panels:
-        pictures, sounds, tempo = {}, [], 0
-        if score := panel.score:
-            musicxml, roomy = to_musicxml(score, panel.appearance), any(v.unknowns for v in score.voices)
-            for name, width in (("wide", WIDE), ("narrow", NARROW)):
-                pictures[name] = _inline(engrave(musicxml, width, next(seeds), roomy))
-            sounds = [
-                [note_id(voice, n.onset, n.pitch), float(n.onset), float(n.duration), n.pitch.midi, voice]
-                for voice, n in score.in_order()
-                if n.pitch
-            ]
-            tempo = quarters_a_minute(score)
-        panels.append({"panel": panel, "pictures": pictures, "sounds": sounds, "tempo": tempo})
+    panels = [drawn(panel, seeds) for panel in page.panels]
     named = {mark.rule for p in page.panels for mark in p.marks} | {
         name for p in page.panels for name, _ in p.costs
     }
     rules = {name: rule for name, rule in sorted(page.rules.items()) if name in named}
-    return _TEMPLATES.get_template("page.html").render(
+    return TEMPLATES.get_template("page.html").render(
         page=page, panels=panels, rules=rules, ids=_ids, Link=Link
     )
 
@@ -120,7 +123,7 @@ def snippet(page: Page) -> str:
         for seed, panel in enumerate(page.panels, 1)
     ]
     shown = zip(page.panels, pictures, strict=True)
-    return _TEMPLATES.get_template("snippet.html").render(page=page, shown=shown, colours=COLOURS)
+    return TEMPLATES.get_template("snippet.html").render(page=page, shown=shown, colours=COLOURS)
 
 
 def _inline(pages: list[str]) -> Markup:

@@ -17,12 +17,14 @@ from discant.pages.chants import chant_page
 from discant.pages.compositions import compositions_page
 from discant.pages.page import Link, Mark, Page, Panel, render
 from discant.pages.patterns import patterns_page
+from discant.pages.variations import variations_page
+from discant.variation.results import Variations
 
 MOST_PANELS = 50
 
 
 def write_page(
-    shown: Result | Report | Realisations | Patterns | Compositions, path: str | os.PathLike[str]
+    shown: Result | Report | Realisations | Patterns | Compositions | Variations, path: str | os.PathLike[str]
 ) -> None:
     """Save what a command's function gave as one offline HTML file."""
     match shown:
@@ -30,6 +32,8 @@ def write_page(
             page = patterns_page(shown)
         case Compositions():
             page = compositions_page(shown)
+        case Variations():
+            page = variations_page(shown)
         case Realisations():
             page = chant_page([shown])
         case _:

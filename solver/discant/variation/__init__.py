@@ -1,0 +1,1 @@
+"""Developing a melody, after Ralley's interactive genetic algorithm."""
