@@ -220,7 +220,7 @@ def require_finished(score: Score) -> None:
 def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet) -> Report:
     notes, found = score.placed_notes(), []
     for name, weight, rows in worker.ask("check", patience=patience_for(score)):
-        for severity, cost, ids in _verdicts(weight, rows):
+        for severity, cost, ids in verdicts(weight, rows):
             involved = tuple(notes[number] for number in dict.fromkeys(ids))
             message = _filled(rules.rules[name].message, [notes[number] for number in ids])
             found.append(Finding(name, severity, message, involved, round(cost * 1000) / 1000))
@@ -234,7 +234,7 @@ def _place(finding: Finding) -> tuple[Fraction, str, str]:
     return min((note.onset for note in finding.notes), default=Fraction(0)), finding.severity, finding.rule
 
 
-def _verdicts(
+def verdicts(
     weight: str | float, rows: list[tuple[str, str | float, list[int]]]
 ) -> Iterator[tuple[Severity, Fraction, list[int]]]:
     if rows[0][0] == "at_most":
