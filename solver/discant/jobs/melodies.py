@@ -1,0 +1,60 @@
+"""Reading a melody to vary, with its key and its scales."""
+
+from dataclasses import replace
+
+from discant.errors import InputError
+from discant.jobs.settings import Options, settle
+from discant.jobs.sources import ScoreSource, name_of, only_one, read_scores
+from discant.music.keys import estimate_key
+from discant.music.pitch import Pitch
+from discant.music.score import Metre, Score
+from discant.prolog.rule_files import load_rules
+from discant.prolog.worker import prolog
+from discant.variation.line import single_line
+from discant.variation.scales import chromatic_names, parallel, scale_of, with_names
+from discant.variation.tune import Tune, ticks_for
+
+
+def pitches_of(score: Score) -> list[Pitch]:
+    return [note.pitch for note in score.voices[0].notes if note.pitch]
+
+
+def read_tune(
+    source: ScoreSource, options: Options, voice: int | None = None, bars: int | None = None
+) -> Tune:
+    with prolog() as worker:
+        rules = load_rules(worker, options.rules)
+    metre = Metre.parse(options.meter) if options.meter else None
+    whole = only_one(read_scores(source, metre, rules.metre, whole=True), source)
+    try:
+        line = single_line(whole, voice, bars)
+    except InputError as error:
+        raise InputError(f"{name_of(source)}: {error}") from None
+    line = options.respelled(line)
+    named = options.key or options.mode or line.key
+    if not named:
+        every = [note for each in whole.voices for note in each.notes if note.pitch] if whole.spelled else []
+        options = replace(
+            options, key=str(estimate_key(every or line.voices[0].notes, line.sharps, line.key_hint))
+        )
+        line = line.remarking(f"took the key to be {options.key}; --key names another")
+    with prolog() as worker:
+        setting = settle(worker, line, options, rules)
+    if setting.sharps is None:
+        raise InputError(f"{setting.key} would need too many sharps or flats; name it the other way")
+
+    scale = scale_of(setting.final, setting.mode, setting.sharps, pitches_of(line))
+    if isinstance(setting.scale, str):
+        scale = with_names(scale, [*pitches_of(line), *_missing(chromatic_names(scale.sharps), line)])
+    elif setting.scale:
+        scale = with_names(scale, setting.scale)
+        if strangers := sorted({p.name for p in pitches_of(line)} - {name.name for name in scale.names}):
+            line = line.remarking(f"{' '.join(strangers)}: not in the scale, so variations take the nearest")
+    other = None if setting.scale or options.mode else parallel(scale)
+    line = replace(line, key=scale.key, sharps=scale.sharps)
+    return Tune(line, (scale, other) if other else (scale,), ticks_for(line), bool(setting.scale))
+
+
+def _missing(names: list[Pitch], line: Score) -> list[Pitch]:
+    used = {pitch.midi % 12 for pitch in pitches_of(line)}
+    return [name for name in names if name.midi % 12 not in used]
