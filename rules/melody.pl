@@ -75,10 +75,13 @@ breaks(stutter, "C4/8 C4/8 D4/2.").
 keeps(stutter, "C4/8. C4/16 D4/2.").
 
 %!  loose_accidental
-%   A note outside the scale moves on by step.
-avoid(loose_accidental, 4, [A, B]) :- next(A, B), \+ in_scale(A), steps(A, B, Size), abs(Size) > 1.
+%   A note outside the scale moves on by step: up if it is raised, and down if it is lowered.
+avoid(loose_accidental, 4, [A, B]) :-
+    next(A, B), \+ in_scale(A), steps(A, B, Size), degree(A, _, Alteration),
+    ( abs(Size) > 1 ; Size * Alteration < 0 ).
 
-message(loose_accidental, "{1} is outside the scale, and leaps to {2}.").
+message(loose_accidental, "{1} is outside the scale, and goes to {2}.").
+breaks(loose_accidental, "G4 F#4 E4 C4", [key(c, major)]).
 breaks(loose_accidental, "C4 F#4 A4 C4", [key(c, major)]).
 keeps(loose_accidental, "E4 F#4 G4 C4", [key(c, major)]).
 

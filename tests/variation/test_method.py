@@ -1,5 +1,6 @@
 """The paper's representation, mutations and similarity, and what is bred from them."""
 
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 from statistics import fmean
@@ -174,3 +175,22 @@ def test_chords_give_their_top_note_and_accidentals_stay():
 def test_refusals(score, options, cause):
     with pytest.raises(discant.InputError, match=cause):
         discant.vary(score, **options)
+
+
+def test_a_melody_in_another_mode_than_the_one_named_is_recast():
+    def names(score, **options):
+        population = discant.vary_stepwise(score, population=20, **options).population
+        return {pitch.name for each in population for pitch, _, _ in notes_of(each)}
+
+    assert names(SHORT, key="C minor") <= {"C", "D", "Eb", "F", "G", "Ab", "B"}
+    assert "F#" in names("C4/2 E4/2 F#4/2 G4/2 E4/2 D4/2 C4", mode="C major")
+
+
+def test_a_staff_of_several_voices_gives_its_top_line():
+    upper, lower = discant.read_score("r/2 G4/2 r; E4/2 E4/2 C4").voices
+    score = discant.Score((upper, replace(lower, shares_staff=True)), Fraction(8))
+    assert [str(pitch) for pitch, _, _ in notes_of(discant.vary(score, population=4).melody)] == [
+        "E4",
+        "G4",
+        "C4",
+    ]

@@ -73,7 +73,7 @@ def _lines(typing: bool) -> Iterator[str]:
             return
         if not line:
             return
-        yield line.removeprefix("\ufeff").strip()
+        yield from map(str.strip, line.removeprefix("\ufeff").splitlines())
 
 
 def _show(session: Session) -> None:

@@ -46,7 +46,7 @@ def run_vary(options: Namespace) -> int:
 
 
 def _rated(options: Namespace, given: VaryOptions, output: Output | None) -> Variations:
-    file = True if options.session is None else None if options.session == "none" else options.session
+    file = True if options.session is None else False if options.session == "none" else options.session
     if output and isinstance(file, str) and Path(file).resolve() == output.path.resolve():
         raise InputError(f"{file} is the session; write the result to another file")
     typing = bool(sys.stdin) and sys.stdin.isatty()

@@ -11,7 +11,7 @@ from discant.music.score import Metre, Score
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
 from discant.variation.line import single_line
-from discant.variation.scales import chromatic_names, parallel, scale_of, with_names
+from discant.variation.scales import chromatic_names, contradicts, parallel, plain_scale, scale_of, with_names
 from discant.variation.tune import Tune, ticks_for
 
 
@@ -31,8 +31,8 @@ def read_tune(
     except InputError as error:
         raise InputError(f"{name_of(source)}: {error}") from None
     line = options.respelled(line)
-    named = options.key or options.mode or line.key
-    if not named:
+    named = options.key or options.mode
+    if not (named or line.key):
         every = [note for each in whole.voices for note in each.notes if note.pitch] if whole.spelled else []
         options = replace(
             options, key=str(estimate_key(every or line.voices[0].notes, line.sharps, line.key_hint))
@@ -44,15 +44,19 @@ def read_tune(
         raise InputError(f"{setting.key} would need too many sharps or flats; name it the other way")
 
     scale = scale_of(setting.final, setting.mode, setting.sharps, pitches_of(line))
+    plain, strict = plain_scale(scale.final, scale.mode, scale.sharps), bool(setting.scale)
     if isinstance(setting.scale, str):
         scale = with_names(scale, [*pitches_of(line), *_missing(chromatic_names(scale.sharps), line)])
     elif setting.scale:
         scale = with_names(scale, setting.scale)
         if strangers := sorted({p.name for p in pitches_of(line)} - {name.name for name in scale.names}):
             line = line.remarking(f"{' '.join(strangers)}: not in the scale, so variations take the nearest")
-    other = None if setting.scale or options.mode else parallel(scale)
+    elif named and contradicts(scale, plain):
+        scale, strict = plain, True
+        line = line.remarking(f"the melody is not in {scale.key}, but its variations are")
+    other = None if strict or options.mode else parallel(scale)
     line = replace(line, key=scale.key, sharps=scale.sharps)
-    return Tune(line, (scale, other) if other else (scale,), ticks_for(line), bool(setting.scale))
+    return Tune(line, (scale, other) if other else (scale,), ticks_for(line), strict)
 
 
 def _missing(names: list[Pitch], line: Score) -> list[Pitch]:

@@ -6,7 +6,7 @@ from itertools import count
 
 from discant.errors import InputError
 from discant.formats.appearance import PLAIN
-from discant.formats.wording import sentence
+from discant.formats.wording import plural, sentence
 from discant.formats.writing import WRITERS
 from discant.pages.page import TEMPLATES, Panel, drawn, render
 from discant.pages.variations import variations_page
@@ -39,10 +39,11 @@ class RatingPage:
 
     def state(self) -> dict[str, object]:
         """What may change while a page is open."""
-        file = self._session.file
+        file, favourites = self._session.file, self._session.favourites
+        noun = "favourite" if any(each.favourite for each in favourites) else "best rated variation"
         return {
             "round": self._session.round,
-            "favourites": len(self._session.favourites),
+            "favourites": f"{plural(len(favourites), noun)}." if favourites else "",
             "saving": f"Each rating is saved at once in {file}." if file else "Ratings are not being saved.",
         }
 

@@ -1,6 +1,6 @@
 """Taking one line of single notes out of a score."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from discant.errors import InputError
 from discant.formats.wording import bar_list, plural
@@ -19,12 +19,15 @@ def single_line(score: Score, voice: int | None = None, bars: int | None = None)
         raise InputError(f"--bars {bars}: the melody needs at least one bar")
     number = voice or next((n for n, each in enumerate(score.voices, 1) if each.notes), 1)
     given = score.voices[number - 1] if count else Voice(())
-    if count > 1 and voice is None:
+    staff = [] if voice else list(takewhile(lambda each: each.shares_staff, score.voices[number:]))
+    if staff:
+        remarks.append(f"took the top line of voices {number}-{number + len(staff)}; --voice picks one")
+    elif count > 1 and voice is None:
         remarks.append(f"took voice {number} of {count}; --voice picks another")
     end = score.length
     if bars is not None and bars < score.bars:
         end = score.bar_span(bars)[1] - score.pickup
-    notes = [note for note in given.notes if note.onset < end]
+    notes = [note for each in (given, *staff) for note in each.notes if note.onset < end]
     unknown = [bar.onset for bar in given.free_bars if bar.onset < end]
     if unknown := unknown + [note.onset for note in notes if not note.pitch]:
         raise InputError(f"bar {score.bar_at(min(unknown))} has a ?; solve fills those in")

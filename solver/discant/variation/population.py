@@ -25,8 +25,8 @@ _HEARINGS = 2
 """For each place in a generation, the rules judge at most so many children."""
 _FIRST_HEARINGS = 10
 _LEAST_KINSHIP, _CLOSE_KINSHIP = 0.3, 0.7
-_NEAR_COPY = 0.75
-"""An overlap past which two melodies sound much the same."""
+_NEAR_COPY, _COPY = 0.7, 0.9
+"""The overlaps past which two melodies sound much the same, and past which one is no variation."""
 _BIT = 0.15
 """What a bit of the rules' cost takes from a rating."""
 
@@ -70,6 +70,7 @@ class Breeder:
         self.verdict = remembered(judge)
         self._kinship = remembered(lambda melody: kinship(melody, tune.melody))
         self._own: Verdict = self.verdict(tune.melody)
+        self._own_notes = _notes(tune.melody)
         self._refusals: Counter[str] = Counter()
         steps, octave = tune.melody.steps, len(tune.scales[0].names)
         self._most_notes = len(steps) * (3 if min(tune.melody.lengths) >= 2 * tune.ticks else 2)
@@ -127,23 +128,23 @@ class Breeder:
         children = dict.fromkeys(map(decoded, breeding.offspring(generation, random)))
         return self._brood(list(children)[:size], rated, heard, random)
 
-    def notes(self, melody: Melody) -> frozenset[object]:
-        pitches = self.tune.scales[melody.scale].pitches
-        return frozenset(
-            (t, pitches[step].midi + shade) for t, step, shade in melody.events if step is not None
-        )
+    def _is_recoloured(self, melody: Melody) -> bool:
+        """Another scale must change some note, or one melody would count as two."""
+        own, other = self.tune.scales[0], self.tune.scales[melody.scale]
+        return any(own.pitch(step) != other.pitch(step) for step in melody.steps)
 
     def _is_variation(self, melody: Melody) -> bool:
-        if not is_whole(melody) or melody == self.tune.melody:
+        if not is_whole(melody):
             return False
         steps, own = melody.steps, len(self.tune.melody.steps)
         return (
             max(2, own / 2) <= len(steps) <= self._most_notes
             and min(steps) in self._compass
             and max(steps) in self._compass
+            and overlap(_notes(melody), self._own_notes) <= _COPY
             and self.tune.lends_accidentals(melody)
             and self.tune.can_write(melody)
-            and (not melody.scale or self.notes(melody) != self.notes(melody._replace(scale=0)))
+            and (not melody.scale or self._is_recoloured(melody))
             and self._kinship(melody) >= _LEAST_KINSHIP
         )
 
@@ -154,18 +155,18 @@ class Breeder:
 
     def _merits(self, melodies: Sequence[Melody], rated: Sequence[tuple[Melody, int]]) -> list[float]:
         """On the scale of ratings: taste, the rules, and being neither a stranger nor a copy."""
-        own, scale = self.notes(self.tune.melody), min(1, 24 / len(self.tune.melody.steps))
+        own, scale = self._own_notes, min(1, 24 / len(self.tune.melody.steps))
         return [
             guess
             - _BIT * scale * self.verdict(melody).excess(self._own)
             - 5 * max(0, _CLOSE_KINSHIP - self._kinship(melody))
-            - 6 * max(0, overlap(self.notes(melody), own) - _NEAR_COPY)
+            - 6 * max(0, overlap(_notes(melody), own) - _NEAR_COPY)
             for melody, guess in zip(melodies, expected(melodies, rated, self.tune.melody), strict=True)
         ]
 
     def _crowding(self, melodies: Sequence[Melody]) -> list[float]:
         """The mean overlap of each with the tenth of the population that is most like it."""
-        notes, near = [self.notes(melody) for melody in melodies], len(melodies) // 10 + 2
+        notes, near = [_notes(melody) for melody in melodies], len(melodies) // 10 + 2
         return [fmean(nlargest(near, (overlap(own, other) for other in notes))) for own in notes]
 
     def _brood(
@@ -177,21 +178,30 @@ class Breeder:
     ) -> Brood:
         """A representative is central, good, and unlike those heard before it or beside it."""
         similarity, merits = similarities(melodies, self.settings.weights), self._merits(melodies, rated)
-        notes, earlier = [self.notes(melody) for melody in melodies], [self.notes(m) for m in heard[-50:]]
+        notes, earlier = (
+            [_notes(melody) for melody in melodies],
+            [_notes(m) for m in (self.tune.melody, *heard[-50:])],
+        )
         chosen: list[frozenset[object]] = []
+        clusters: list[tuple[Melody, ...]] = []
 
         def worth(index: int, medoid: int) -> float:
             stale = max((overlap(notes[index], other) for other in earlier), default=0)
             twin = max((overlap(notes[index], other) for other in chosen), default=0)
             central = min(0.5, similarity(index, medoid))
-            return merits[index] + central - 8 * max(0, stale - _NEAR_COPY) - 5 * max(0, twin - 0.5)
+            abroad = melodies[index].scale and sum(bool(cluster[0].scale) for cluster in clusters)
+            return merits[index] + central - abroad - 8 * max(0, stale - _NEAR_COPY) - 5 * max(0, twin - 0.5)
 
         # Poor melodies are often odd ones, and would get clusters to themselves.
         everyone = sorted(range(len(melodies)), key=lambda index: -merits[index])
         better = everyone[: max(self.settings.clusters, len(everyone) * 2 // 3)]
-        medoids, clusters = medoids_of(better, self.settings.clusters, similarity, random), []
+        medoids = medoids_of(better, self.settings.clusters, similarity, random)
         for members in sorted(clustered(everyone, medoids, similarity), key=len):
             best = max((worth(index, members[0]), index) for index in members)[1]
             chosen.append(notes[best])
             clusters.append((melodies[best], *(melodies[index] for index in members if index != best)))
         return Brood(tuple(sorted(clusters, key=lambda cluster: self.verdict(cluster[0]).cost)))
+
+
+def _notes(melody: Melody) -> frozenset[object]:
+    return frozenset((time, step) for time, step, _ in melody.events if step is not None)
