@@ -10,6 +10,8 @@
 :- autoload('learning/aspects', [described_situation/1, observed/2, spoken/2]).
 :- autoload('learning/tasks', [load_task/4, whole_relation/3, called/6, constant_text/2, covered/2]).
 :- use_module(cantus_firmi).
+:- use_module(fugue).
+:- use_module(harmony).
 :- use_module(modes).
 :- use_module(rhythms).
 :- use_module(score).
@@ -114,6 +116,28 @@ answer(template_rest, _, Texts) :-
 answer(know_template, Request, []) :-
     plain(Request.events, Events), plain(Request.stretches, Stretches), know_template(Events, Stretches).
 answer(natural_mode, Request, Mode) :- atom_string(Final, Request.final), once(signature(Final, Mode, 0)).
+
+                /*******************************
+                *            FUGUES            *
+                *******************************/
+
+answer(fugue_facts, Request, [ [pulse, Pulse], [keys, Keys], [complements, Rhythms], [cadence, Cadence],
+                               [subject_ends, Ends], [instruments, Instruments] ]) :-
+    plain(Request.mode, Mode), Request.metre = [Count, Unit], pulse_length(Count/Unit, Pulse),
+    findall([Name, Fifths, Its], related_key(Name, Mode, Fifths, Its), Keys),
+    findall([Part, Division, Attacks, Cells],
+            ( complement(Part, Division, Attacks, Rhythm), maplist(cell, Rhythm, Cells) ), Rhythms),
+    findall([Voice, Notes], cadence(Voice, Mode, Notes), Cadence),
+    findall([End, Degree, Weight], subject_ends(End, Degree, Weight), Ends),
+    findall([Name, Program], instrument(Name, Program), Instruments).
+answer(know_chords, Request, []) :-
+    findall([From, To, Notes],
+            ( member([[A, B], [C, D], Notes], Request.chords), From is A rdiv B, To is C rdiv D ), Chords),
+    know_chords(Chords).
+answer(harmonise, Request, Chords) :- plain(Request.key, Key), harmonised(Key, Chords).
+answer(sequences, Request, Sequences) :-
+    plain(Request.key, Key), _{count: Count, before: Before} :< Request,
+    findall([Cost, Step, Chords], sequence_to(Key, Count, Before, Cost, Step, Chords), Sequences).
 
                 /*******************************
                 *           LEARNING           *

@@ -8,16 +8,19 @@
             step/2, leap/2, consonant/2, dissonant/2, perfect/2, imperfect/2,
             motion/5, suspension/4, climax/1, compass/2, highest_pitch/2, lowest_pitch/2,
             species/2, mode/2, degree/3, leading_note/1, in_scale/1, ficta/2,
+            pulse/1, on_pulse/1, outside_chord/1, chord_member/2,
             voices/1, cantus_voice/1, bars/1, metre/1, bar_length/1, range/3
           ]).
 :- reexport(score, [next/2, together/2]).
 :- reexport(modes, [mode_name/1, mode_scale/3, signature/3, ficta/4, voice_range/3]).
 :- reexport(rhythms).
 :- reexport(cantus_firmi).
+:- reexport(answers).
 :- reexport(template, except([know_template/2, template_clause/2, template_head/2])).
 :- use_module(library(lists)).
 :- use_module(score, except([next/2, together/2, sounding/3])).
 :- use_module(modes, [degree_of/4, standing/4]).
+:- use_module(harmony, [planned_chord/2, pulse_length/2]).
 :- use_module(pitch).
 
 /** <module> What rule files and queries can say about music
@@ -172,6 +175,21 @@ ficta(N, Use) :-
     mode(Final, Mode), sound(N),
     pitched(standing(Final, Mode), N, Use),
     memberchk(Use, [cadence, anywhere, chord]).
+
+                /*******************************
+                *       PULSE AND HARMONY      *
+                *******************************/
+
+pulse(Quarters) :- metre(Metre), pulse_length(Metre, Quarters).
+on_pulse(N) :- pulse(Pulse), given(N), timed(span_on(Pulse), N, true).
+
+span_on(Pulse, Span, true) :- span_beat(Span, Beat), Pulses is (Beat - 1) rdiv Pulse, integer(Pulses).
+
+outside_chord(N) :- chord_member(N, none).
+chord_member(N, Place) :- given(N), timed(span_chord, N, Chord), pitched(place_in(Chord), N, Place).
+
+span_chord(Span, Chord) :- span_onset(Span, Onset), planned_chord(Onset, Chord).
+place_in(Chord, Pitch, Place) :- spelled(Pitch, _, _, _, Fifths), ( nth1(Place, Chord, Fifths) -> true ; Place = none ).
 
                 /*******************************
                 *          WHOLE LINES         *

@@ -1,6 +1,6 @@
 % Four-part chorales: ranges, parallels and cadences. A phrase ends at each fermata.
 
-:- extends('topics/parallels.pl').
+:- extends('topics/pulses.pl').
 :- extends('topics/harmony.pl').
 
 :- range(1, c4, a5), range(2, f3, d5), range(3, c3, a4), range(4, e2, d4).
@@ -20,22 +20,9 @@ forbid(odd_voice, Chord) :-
     moment(Time), findall(N, sounding(_, Time, N), Chord), voices(Count),
     \+ ( length(Chord, Count), maplist(voice, Chord, Voices), is_set(Voices) ).
 
+message(odd_voice, "Where {1} sounds, a voice is silent or divided.").
 breaks(odd_voice, "C5 C5; E4 r; G3 G3; C3 C3").
 keeps(odd_voice, "C5 C5; E4 E4; G3 G3; C3 C3").
-
-%!  beat_parallels
-%   A note in between does not hide fifths or octaves on successive beats.
-avoid(beat_parallels, 5, [A, B, C, D]) :-
-    on_beat(A), together(C, A), onset(A, Time), onset(C, Time), member(Kind, [fifth, octave]), makes(Kind, A, C),
-    Next is Time + 1, next_beat(A, Next, B), next_beat(C, Next, D), \+ ( next(A, B), next(C, D) ),
-    makes(Kind, B, D), moves(A, B, Way), moves(C, D, Way).
-
-on_beat(N) :- beat(N, Beat), integer(Beat).
-next_beat(N, Time, Later) :- voice(N, Voice), sounding(Voice, Time, Later), onset(Later, Time).
-
-message(beat_parallels, "{1} against {3} and {2} against {4} put fifths or octaves on successive beats.").
-breaks(beat_parallels, "G4/8 E4/8 A4/4 A4/2; C4/4 D4/4 D4/2").
-keeps(beat_parallels, "G4/8 E4/8 F4/4 F4/2; C4/4 D4/4 D4/2").
 
 phrase_end(Time) :- fermata(Time).
 phrase_end(Time) :- last_moment(Time), \+ fermata(Time).
@@ -54,6 +41,7 @@ forbid(no_cadence, Notes) :-
     ;   findall(N, sounding(_, Time, N), Notes)
     ).
 
+message(no_cadence, "The phrase ends on {1} without a cadence.").
 breaks(no_cadence, "C5 C5; G4 G4; C4 E4; E3 C3").
 keeps(no_cadence, "B4 C5; G4 G4; D4 E4; G3 C3").
 
@@ -62,12 +50,13 @@ keeps(no_cadence, "B4 C5; G4 G4; D4 E4; G3 C3").
 avoid(weak_ending, 12, [Before, Bass]) :- last_moment(Time), lowest(Time, Bass), next(Before, Bass), \+ dominant(Before).
 avoid(weak_ending, 12, [N]) :- last_moment(Time), melody(Time, N), \+ tonic(N).
 
+message(weak_ending, "With {1}, the last cadence is not a perfect one.").
 breaks(weak_ending, "D5 E5; G4 G4; B3 C4; G3 C3", [key(c, major)]).
 keeps(weak_ending, "D5 C5; G4 G4; B3 E4; G3 C3", [key(c, major)]).
 
 %!  same_cadence
 %   Two phrases in a row should not close on the same notes.
-avoid(same_cadence, 3, [Top, Bass]) :-
+avoid(same_cadence, 5, [Top, Bass]) :-
     findall(Time, phrase_end(Time), Times), sort(Times, Sorted), nextto(Earlier, Later, Sorted),
     ( last(Sorted, Later) -> Blamed = Earlier, Other = Later ; Blamed = Later, Other = Earlier ),
     melody(Blamed, Top), melody(Other, OtherTop), direction(Top, OtherTop, same),

@@ -40,7 +40,7 @@ keeps(pause, "C5/2 D5/2 | E5 | C5; r/2 G3/2 | C3 | C3").
 
 %!  standstill
 %   Three bars in a row should not begin on the same bass note.
-avoid(standstill, 3, [Bass]) :-
+avoid(standstill, 4, [Bass]) :-
     voices(Hand), voice(Bass, Hand), strong(Bass), onset(Bass, Time), lowest(Time, Bass), bar_length(Bar),
     forall(member(Step, [-1, 1]), ( Then is Time + Step * Bar, lowest(Then, Other), octave(Bass, Other) )).
 
@@ -49,11 +49,13 @@ breaks(standstill, "E5 D5 E5; C3 C3 C3").
 keeps(standstill, "E5 D5 E5; C3 G3 C3").
 
 %!  bare_ending
-%   The last chord has a bass and a third.
-avoid(bare_ending, 8, Chord) :-
-    last_moment(Time), \+ ( voices(Hand), sounding(Hand, Time, _), sounding(_, Time, N), degree(N, 3, _) ),
-    findall(Note, sounding(_, Time, Note), Chord).
+%   Both hands play the last chord, and it should have a third.
+forbid(bare_ending, Chord) :- last_chord(Time, Chord), outer(Hand), \+ sounding(Hand, Time, _).
+avoid(bare_ending, 8, Chord) :- last_chord(_, Chord), \+ ( member(N, Chord), degree(N, 3, _) ).
 
+last_chord(Time, Chord) :- last_moment(Time), findall(N, sounding(_, Time, N), Chord).
+
+message(bare_ending, "The last chord lacks a hand or a third.").
 breaks(bare_ending, "B4 G4; G3 C3", [key(c, major)]).
 keeps(bare_ending, "B4 [E4 C5]; G3 C3", [key(c, major)]).
 
@@ -64,5 +66,6 @@ avoid(no_close, 8, [Before, N]) :-
     \+ ( onset(Leading, Onset), Onset < Time, Onset >= Time - 2 * Bar, leading_note(Leading) ),
     tune(Notes), append(_, [Before, N], Notes).
 
+message(no_close, "No leading note prepares the last chord.").
 breaks(no_close, "E5 C5; C3 C3", [key(c, major)]).
 keeps(no_close, "B4 C5; G3 C3", [key(c, major)]).

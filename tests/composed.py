@@ -112,3 +112,11 @@ def melody_measures(score, start=Fraction(0), bars=16):
     moves = [abs(tops[b] - tops[a]) for a, b in pairwise(sorted(tops))]
     notes = len({(onset, midi) for line in lines for onset, _, midi in line})
     return notes / bars, sum(moves) / max(1, len(moves)), sum(move > 7 for move in moves) / max(1, len(moves))
+
+
+def consonant_beats(score):
+    """Among the beats on which two voices or more sound, the share with no second or seventh."""
+    beat = Fraction(4, score.metre.unit) * (3 if score.metre.beats % 3 == 0 and score.metre != (3, 4) else 1)
+    heard = [[m for own in chord for m in own] for time, chord in chords(score).items() if time % beat == 0]
+    clean = [all((a - b) % 12 not in (1, 2, 10, 11) for a, b in combinations(c, 2)) for c in heard if c[1:]]
+    return sum(clean) / len(clean)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from discant.jobs.composing import Composition, Compositions, compose
     from discant.jobs.converting import convert
     from discant.jobs.discovering import Occurrence, Pattern, Patterns, patterns
+    from discant.jobs.fuguing import Fugue, Fugues, fugue
     from discant.jobs.learning import learn
     from discant.jobs.querying import Answered, query, query_all
     from discant.jobs.reasons import Conflict
@@ -43,6 +44,8 @@ __all__ = [
     "Conflict",
     "DiscantError",
     "Finding",
+    "Fugue",
+    "Fugues",
     "InputError",
     "Learned",
     "LearnedRule",
@@ -74,6 +77,7 @@ __all__ = [
     "compose",
     "convert",
     "count",
+    "fugue",
     "learn",
     "patterns",
     "query",
@@ -101,6 +105,7 @@ _HOMES = {
     "jobs.chanting": ("Realisation", "Realisations", "chant", "chant_all"),
     "induction.learned": ("Learned", "LearnedRule"),
     "jobs.discovering": ("Occurrence", "Pattern", "Patterns", "patterns"),
+    "jobs.fuguing": ("Fugue", "Fugues", "fugue"),
     "jobs.learning": ("learn",),
     "jobs.templating": ("template",),
     "jobs.composing": ("Composition", "Compositions", "compose"),

@@ -66,6 +66,7 @@ def report_sources(results, corpus):
 def report_times(cases):
     runs = [run_command("compose", *(f"--{name}={value}" for name, value in case.items())) for case in cases]
     times = [run[0] for run in runs]
+    assert all(run[2]["solutions"] for run in runs)
     print(
         f"whole command: median {median(times):.1f} s, slowest {max(times):.1f} s, {max(r[1] for r in runs):.0f} MB"
     )

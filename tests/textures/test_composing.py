@@ -1,6 +1,7 @@
 import json
 import math
 from collections import Counter
+from fractions import Fraction
 from itertools import groupby
 
 import numpy as np
@@ -8,12 +9,13 @@ import pytest
 
 import composed
 import discant
+from discant.formats.text_writer import score_text
 from discant.jobs.corpora import load_corpus
 from discant.music.keys import Key
 from discant.music.playing import played_out
 from discant.music.score import COMMON_TIME
 from discant.textures.bridging import RUN, Bridges, Gap
-from discant.textures.chain import EXACT, Chain, Material
+from discant.textures.chain import EXACT, Chain, Last, Material
 
 SHORT = "bars(4). upbeat(1). key(g, major). phrase_end(2:3, 1).\n"
 
@@ -50,7 +52,7 @@ def test_a_chorale_in_the_form_of_another(corpus):
 
 
 def test_a_gap_weighs_every_path_and_draws_in_proportion(corpus):
-    chain = Chain(Material(load_corpus(corpus), Key.parse("G major"), COMMON_TIME), EXACT, set(), (0, 96))
+    chain = Chain(Material(load_corpus(corpus), Key.parse("G major"), COMMON_TIME), EXACT, set(), Last(0, 96))
     leaving = {}
     for step in np.flatnonzero(~chain.stops).tolist():
         leaving.setdefault(chain.exact.source[step], []).append(step)
@@ -111,9 +113,24 @@ def test_a_mazurka(corpora, tmp_path):
     score = result.solutions[0].score
     density, interval, _ = composed.melody_measures(score)
     assert (score.bars, [voice.clef for voice in score.voices]) == (16, ["treble", "bass"])
+    assert not result.remarks[:-1]
     assert 7 < density < 13
     assert interval < 5
     assert composed.repeats_exactly(score, result.form.spans)
+
+
+def test_a_hand_that_holds_a_note_is_written_on_two_lines():
+    notes = [("C4", 0, 4), ("E4", 1, 1), ("G4", 1, 1), ("F4", 2, 2)]
+    hand = discant.Voice(
+        tuple(discant.Note(discant.Pitch.parse(p), Fraction(t), Fraction(d)) for p, t, d in notes)
+    )
+    assert score_text(discant.Score((hand,), Fraction(4))).splitlines() == ["C4", "r/4 [E4 G4]/4 F4/2"]
+
+
+def test_a_last_chord_in_a_transposed_span_is_the_tonic(corpus, rule_file):
+    template = rule_file("bars(4). metre(2/2). key(g, major). span(a, 1, 2). span(a, 3, 4, -5).")
+    result = discant.compose(corpus=corpus, template=template)
+    assert composed.cadence_roots(result.solutions[0].score) == [0, 7]
 
 
 def test_a_rule_that_no_draft_keeps_is_named(corpus, rule_file, command):
@@ -137,6 +154,7 @@ def test_a_rule_that_no_draft_keeps_is_named(corpus, rule_file, command):
         ("bars(8). phrase_end(2:5).", "has no beat 5"),
         ("bars(8). phrase_ends(4).", "Did you mean phrase_end?"),
         ("bars(8). span(a, 1-4).", "write this as span(a, 1, 4)"),
+        ("bars(1).", "the first chord would end a phrase"),
         ("bars(100000).", "1 to 1,000 bars"),
     ],
 )

@@ -88,8 +88,25 @@ def parser() -> ArgumentParser:
     _learn(command("learn", "learn rules from examples"))
     _patterns(command("patterns", "find the sections, themes and subjects that come again"))
     _compose(command("compose", "write a chorale or a mazurka in a given form"))
+    _fugue(command("fugue", "write a fugue on a given or an evolved subject"))
     vary_options(command("vary", "develop a melody, by your ratings or toward a goal"))
     return top
+
+
+def _fugue(sub: ArgumentParser) -> None:
+    add = sub.add_argument
+    add("--subject", metavar="SCORE", help="notes typed in place, or a file (default: evolve one)")
+    add("--template", metavar="FILE", help="the plan (default three_voices)")
+    add("--key", "--mode", help='such as "C minor" (default: that of the subject, or C major)')
+    add("--meter", "--metre", metavar="N/N", help="such as 3/4")
+    add("--answer", metavar="auto|real|third", help="real or tonal as the rules say, real, or a third below")
+    add("--rules", metavar="NAME|FILE", help="for the counterpoint (default fugue)")
+    add("--subject-rules", metavar="NAME|FILE", help="the fitness of a subject (default fugue_subject)")
+    add("--population", type=int, metavar="N", help="subjects in a generation (default 12)")
+    add("--generations", type=int, metavar="N", help="default 60")
+    add("--seed", type=int, default=0, metavar="N")
+    _time_limit(sub)
+    _output(sub)
 
 
 def _compose(sub: ArgumentParser) -> None:

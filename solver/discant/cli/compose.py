@@ -7,6 +7,7 @@ from discant.cli.pieces import deliver, piece_output
 from discant.cli.terminal import progress_line, say
 from discant.formats.json_forms import Json, voices_json
 from discant.formats.text_writer import score_text
+from discant.formats.wording import bar_list
 from discant.jobs.batches import all_cores
 from discant.jobs.composing import Composition, Compositions, compose
 from discant.textures.originality import Likeness
@@ -49,6 +50,8 @@ def _show(result: Compositions) -> None:
             mean = fmean(each.score for each in windows)
             say(f"% likeness to the corpus over four bars: {mean:.2f}{beside}")
         say(score_text(piece.score).rstrip())
+        for warning in piece.report.warnings:
+            say(f"%    {bar_list(warning.bars)}: {warning.message}")
 
 
 def _json(result: Compositions) -> Json:

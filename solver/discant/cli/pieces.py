@@ -16,6 +16,8 @@ from discant.jobs.converting import refuse_overwriting
 
 if TYPE_CHECKING:
     from discant.jobs.composing import Compositions
+    from discant.jobs.fuguing import Fugues
+    from discant.jobs.varying import Variations
 
 
 @contextmanager
@@ -34,7 +36,7 @@ def piece_output(options: Namespace, inputs: Iterable[object]) -> Iterator[Outpu
 
 
 def deliver(
-    result: "Compositions",
+    result: "Compositions | Fugues | Variations",
     output: Output | None,
     as_json: bool,
     form: Callable[[], Json],
@@ -48,9 +50,10 @@ def deliver(
 
         write_page(result, output.path)
     elif output:
-        for rank, solution in enumerate(result.solutions[: None if output.kind == "/" else 1], 1):
+        scores = [solution.score for solution in result.solutions]
+        for rank, score in enumerate(scores[: None if output.kind == "/" else 1], 1):
             write_score(
-                solution.score,
+                score,
                 output.path / f"solution-{rank}.musicxml" if output.kind == "/" else output.path,
             )
     if as_json:

@@ -9,13 +9,15 @@ from discant.music.score import Score
 
 _TICKS = 1680
 """A quarter divides by 16, 3, 5 and 7."""
-_CHOIR = 52
+_CHOIR = 53
 _CHANNELS = [channel for channel in range(16) if channel != 9]
 _MAJOR_KEYS = "Cb Gb Db Ab Eb Bb F C G D A E B F# C#"
 
 
 def quarters_a_minute(score: Score) -> int:
-    """Scores keep no tempo. One that is written in long notes goes faster."""
+    """Of the scores that name no tempo, one that is written in long notes goes faster."""
+    if score.tempo:
+        return score.tempo
     if score.underlay:
         return 144
     onsets = {note.onset for voice in score.voices for note in voice.notes}
@@ -45,7 +47,7 @@ def to_midi(score: Score) -> bytes:
                     "track_name", name=voice.name.encode("latin-1", "replace").decode("latin-1")
                 ),
             ),
-            (start, mido.Message("program_change", channel=channel, program=_CHOIR)),
+            (start, mido.Message("program_change", channel=channel, program=(voice.program or _CHOIR) - 1)),
         ]
         for note in (*voice.graces, *voice.notes):
             if note.pitch:

@@ -144,7 +144,11 @@ class _StaffWriter:
 
     def part(self, index: int, numbers: list[int], is_piano: bool) -> stream.Part:
         score, voices = self._score, [self._score.voices[number - 1] for number in numbers]
-        part, player = stream.Part(id=f"P{index}"), instrument.Piano() if is_piano else instrument.Vocalist()
+        part = stream.Part(id=f"P{index}")
+        player: instrument.Instrument = instrument.Piano() if is_piano else instrument.Vocalist()
+        if program := voices[0].program:
+            player = instrument.Instrument(printable(voices[0].name))
+            player.midiProgram = program - 1
         player.partId, player.instrumentId, player.instrumentAbbreviation = f"P{index}", f"P{index}-I1", None
         part.partName = player.partName = printable(voices[0].name) or " "
         part.insert(0, player)

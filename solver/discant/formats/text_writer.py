@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 
 from discant.errors import InputError
 from discant.formats.text_reader import SHORTEST
-from discant.music.score import COMMON_TIME, Score, Voice
+from discant.music.score import COMMON_TIME, Note, Score, Voice
 
 _LENGTHS = {
     Fraction(4, value) * stretch: (f"/{value}" if value > 1 else "") + dots
@@ -22,10 +22,28 @@ def score_text(score: Score) -> str:
     """The whole score, as `parse_score` reads it back."""
     if graces := sum(len(voice.graces) for voice in score.voices):
         raise InputError(f"a text score cannot hold its {graces} grace notes; write MusicXML instead")
+    score = replace(score, voices=tuple(layer for voice in score.voices for layer in _layers(voice)))
     title = " ".join(score.title.replace("%", " ").replace(";", ",").split())
     headers = {"title": title, "metre": "" if score.metre == COMMON_TIME else score.metre, "key": score.key}
     lines = [f"{name}: {value}" for name, value in headers.items() if value]
     return "\n".join([*lines, *voice_lines(score, [voice_label(voice) for voice in score.voices])]) + "\n"
+
+
+def _layers(voice: Voice) -> list[Voice]:
+    """A line cannot hold a note against others, so a pianist's hand may take several."""
+    layers: list[list[Note]] = []
+    for _, group in groupby(sorted(voice.notes, key=_span), _span):
+        chord = list(group)
+        free = next((layer for layer in layers if layer[-1].end <= chord[0].onset), None)
+        if free is None:
+            layers.append(free := [])
+        free += chord
+    first, *others = layers or [[]]
+    return [replace(voice, notes=tuple(first)), *(Voice(tuple(own), clef=voice.clef) for own in others)]
+
+
+def _span(note: Note) -> tuple[Fraction, Fraction]:
+    return note.onset, note.end
 
 
 def voice_lines(score: Score, labels: list[str]) -> list[str]:
@@ -90,7 +108,7 @@ def _events(voice: Voice, score: Score) -> Iterator[tuple[str | None, Fraction, 
     events: list[tuple[str | None, Fraction, Fraction, bool]] = [
         (None, bar.onset, bar.onset + score.metre.length, bar.runs_on) for bar in voice.free_bars
     ]
-    for (start, end), group in groupby(voice.notes, lambda note: (note.onset, note.end)):
+    for (start, end), group in groupby(voice.notes, _span):
         notes = list(group)
         names = " ".join(str(note.pitch or "?") for note in notes)
         events.append((f"[{names}]" if len(notes) > 1 else names, start, end, notes[0].runs_on))

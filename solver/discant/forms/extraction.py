@@ -13,6 +13,7 @@ from discant.textures.slices import FERMATA, key_of, phrase_marks, staff_numbers
 
 _SHORTEST_PHRASE = 2
 """In bars, where slurs mark them."""
+_LONGEST_PHRASE = 7
 _MOST_SPANS = 12
 _MOST_SHORT_SEGMENTS = 3
 
@@ -72,10 +73,16 @@ def form_of(score: Score) -> Form:
 
 
 def _phrase_ends(score: Score, onsets: list[Fraction], form: Form) -> dict[Fraction, Fraction | None]:
-    """A fermata's chord keeps its length. Slurs count where they end on a beat, some bars apart."""
+    """A fermata's chord keeps its length. Slurs count where they end on a beat, some bars apart.
+
+    Where nothing is marked for long, the longest chord within four bars ends a phrase.
+    """
     lengths = {time: after - time for time, after in pairwise([*onsets, score.length])}
     bar, beat = score.metre.length, Fraction(4, score.metre.unit)
     marks = {time: kind for time, kind in phrase_marks(score).items() if time in lengths}
+    for time in [time for time, kind in marks.items() if kind == FERMATA and (time - form.upbeat) % beat]:
+        if bass := [note for note in score.voices[-1].notes if note.onset < time < note.end]:
+            marks[bass[0].onset], lengths[bass[0].onset] = FERMATA, bass[0].duration
     last_bar = [time for time in onsets if time >= score.barlines[-2] and (time - form.upbeat) % beat == 0]
     last = max([time for time in last_bar if marks.get(time) == FERMATA] or last_bar[:1] or onsets[-1:])
     if not last_bar[1:] or onsets[-1] in marks:
@@ -88,6 +95,17 @@ def _phrase_ends(score: Score, onsets: list[Fraction], form: Form) -> dict[Fract
             ends[time] = min(lengths[time], bar)
         elif min(min(ends) - time, time) >= _SHORTEST_PHRASE * bar - beat:
             ends[time] = None
+    for start, end in pairwise([Fraction(0), *sorted(ends)]):
+        while end - start > _LONGEST_PHRASE * bar:
+            near = [
+                t
+                for t in onsets
+                if _SHORTEST_PHRASE * bar <= t - start <= 4 * bar and (t - form.upbeat) % beat == 0
+            ]
+            if not near:
+                break
+            start = max(near, key=lambda t: (lengths[t], (t - form.upbeat) % bar == 0, t))
+            ends[start] = None
     return dict(sorted(ends.items()))
 
 
@@ -102,7 +120,8 @@ def _fitted(spans: list[Span], form: Form) -> list[Span]:
     }
     for offset in sorted(offsets):
         holds = {form.phrase_ends.get(s.start + offset) for s in spans if s.start + offset != last}
-        if len(holds) > 1 and any(holds):
+        moves_the_end = any(s.start + offset == last and s.semitones for s in spans)
+        if moves_the_end or (len(holds) > 1 and any(holds)):
             length = offset
             break
         if held := holds.pop():

@@ -154,6 +154,11 @@ class Form:
         if (last < self.frame.barlines[-2]) if held is None else (last + held < self.length):
             last = max(self.frame.barlines[-2], self.cuts[-2], last + (held or 0))
         close(last, self.length - last)
+        if 0 in closes:
+            raise InputError(
+                "the first chord would end a phrase, so no cadence can lead to it; give more bars or longer "
+                "spans, or end the phrase on a later beat"
+            )
         for time, held in closes.items():
             if inner := [t for t in (*self.cuts, *closes) if held and time < t < time + held]:
                 raise InputError(

@@ -76,6 +76,8 @@ def _setting(fact: Fact) -> object:
             return text
         case "metre" | "meter", [("/", int(beats), int(unit))]:
             return Metre.parse(f"{beats}/{unit}")
+        case "metre" | "meter", [str(text)]:
+            return Metre.parse(text)
         case "key", [str(), *_] as words if all(isinstance(word, str) for word in words):
             return Key.parse(" ".join(words))
         case "bars", [int(count)]:

@@ -31,14 +31,17 @@ from discant.prolog.rule_files import RuleSource, load_rules
 from discant.prolog.worker import prolog
 from discant.textures.chain import Material
 from discant.textures.corpus import Corpus
-from discant.textures.draft import Draft, Layout, NoBridge
+from discant.textures.draft import Draft, NoBridge
+from discant.textures.layout import Layout
 from discant.textures.lessons import Lessons
 from discant.textures.originality import Likeness, likenesses
 from discant.textures.realising import Transition, Transitions
 from discant.textures.revision import revised
-from discant.textures.slices import Slices, pitch_of, slices_of
+from discant.textures.slices import Slices, metre_code, pitch_of, slices_of
 
 FEWEST_PIECES = 3
+_PLENTY = 20
+"""With fewer pieces in a metre, those of like metres are added."""
 MOST_SAMPLES = 100
 STATES = ("pitches", "spacing")
 
@@ -125,9 +128,9 @@ def compose(
     The form is that of the first `bars` of the piece that they are to be `like`, or a `template`. With both,
     the piece is only left out of the model. Raises LimitReached if no piece is found.
     """
-    check_numbers(sample=sample, seed=seed, time_limit=time_limit)
-    if states not in STATES or sample > MOST_SAMPLES:
-        raise InputError(f"states are {' or '.join(STATES)}, and a sample has at most {MOST_SAMPLES} pieces")
+    check_numbers(seed=seed, time_limit=time_limit)
+    if states not in STATES or not 1 <= sample <= MOST_SAMPLES:
+        raise InputError(f"states are {' or '.join(STATES)}, and a sample has 1 to {MOST_SAMPLES} pieces")
     if bars is not None and (like is None or template is not None):
         raise InputError("bars says how much of a piece gives the form; a template has its own bars(N)")
     metre, path = Metre.parse(meter) if meter else None, template and find_template(template, "forms")
@@ -139,7 +142,7 @@ def compose(
         form = None if path else piece_form(whole, name_of(like), bars)
     pieces = load_corpus(corpus, processes, progress)
     clock = Clock(time_limit or TIME_LIMIT, progress)
-    rules = rules or ("chorale" if pieces.is_choral else "mazurka" if pieces.staves == 2 else "none")
+    rules = rules or ("chorale" if pieces.is_choral else "mazurka" if pieces.staves == 2 else "tonal")
     with prolog() as worker:
         if form:
             rule_set = load_rules(worker, rules)
@@ -148,8 +151,10 @@ def compose(
             path = path or find_template(_usual_form(pieces, usual), "forms")
             facts, rule_set = read_facts(worker, Path(path), USAGES, rules)
             form = form_from(facts, os.fspath(path), usual, overriding=bool(metre))
-        home = _key(key, form, pieces)
         left_out = pieces.versions_of(slices_of(whole)) if whole else []
+        if pieces.pieces_by_metre()[form.metre] < _PLENTY:
+            pieces = pieces.rewritten_in(form.metre)
+        home = _key(key, form, pieces)
         ranges = declared_ranges(rule_set, pieces.staves)
         material = Material(pieces, home, form.metre, left_out, ranges, states == "spacing")
         used = _require_enough(material, os.fspath(corpus))
@@ -167,7 +172,7 @@ def compose(
                 raise LimitReached(
                     f"no path through the corpus leads from {form.words(gap.start)} to "
                     f"{form.words(gap.end)}, even with coarser states; put the spans and phrase ends there "
-                    "on beats, transpose less, widen the ranges, or give a larger corpus"
+                    "on beats, transpose less, widen the ranges, or try another seed or a larger corpus"
                 ) from None
             _require_no_error(report)
             steps = [Transition(form.frame.barlines[0], 0, True), *steps]
@@ -215,17 +220,21 @@ def _usual_form(corpus: Corpus, metre: Metre) -> str:
 def _key(text: str | None, form: Form, corpus: Corpus) -> Key:
     """A tonic alone takes the form's mode, and a mode alone its tonic."""
     if not text:
-        return form.key or _usual_key(corpus, None)
+        return form.key or _usual_key(corpus, form.metre, None)
     if (mode := text.lower()) in ("major", "minor"):
-        return Key.parse(f"{form.key.tonic.name} {mode}") if form.key else _usual_key(corpus, mode)
+        return (
+            Key.parse(f"{form.key.tonic.name} {mode}") if form.key else _usual_key(corpus, form.metre, mode)
+        )
     return Key.parse(text, form.key.mode if form.key else "major")
 
 
-def _usual_key(corpus: Corpus, mode: str | None) -> Key:
-    last = zip(corpus.tonic[corpus.is_last].tolist(), corpus.minor[corpus.is_last].tolist(), strict=True)
-    keys = Counter(Key(pitch_of(tonic), "minor" if minor else "major") for tonic, minor in last)
-    fitting = [key for key, _ in keys.most_common() if mode in (None, key.mode)]
-    return fitting[0] if fitting else Key.parse(f"C {mode}")
+def _usual_key(corpus: Corpus, metre: Metre, mode: str | None) -> Key:
+    """The commonest of that metre, in its commoner mode unless one is given."""
+    last = corpus.is_last & (corpus.metre == metre_code(metre))
+    minor = mode == "minor" if mode else 2 * corpus.minor[last].sum() > last.sum()
+    tonics = Counter(corpus.tonic[last & (corpus.minor == minor)].tolist())
+    tonic = pitch_of(tonics.most_common(1)[0][0]).name if tonics else "C"
+    return Key.parse(tonic, "minor" if minor else "major")
 
 
 def _require_enough(material: Material, name: str) -> int:
@@ -241,7 +250,7 @@ def _require_enough(material: Material, name: str) -> int:
         besides = ", besides the template piece" * bool(material.left_out)
         raise InputError(
             f"{name}: the corpus is too small: it has {plural(count, 'piece')} in {metre} and a {mode} "
-            f"key{besides}, and needs {FEWEST_PIECES} (20 or more are better); add pieces, "
+            f"key{besides}, and needs {FEWEST_PIECES} ({_PLENTY} or more are better); add pieces, "
             "or choose another --key or --meter"
         )
     return count

@@ -89,8 +89,11 @@ def _built(name: str, files: list[ScoreSource], processes: int, progress: Progre
         raise InputError("; ".join([f"{name}: it holds no scores that can be read", *remarks[:1]]))
     usual = Counter(int(piece.voices.max()) for piece in pieces.values()).most_common(1)[0][0]
     alike = {label: piece for label, piece in pieces.items() if piece.voices.max() == usual}
-    if (odd := len(pieces) - len(alike)) and name != "chorales":
-        remarks.append(f"left out {plural(odd, 'piece')} with other than {usual} voices or staves")
+    if (odd := [label for label in pieces if label not in alike]) and name != "chorales":
+        named = ", ".join(odd[:5]) + ", ..." * bool(odd[5:])
+        remarks.append(
+            f"left out {plural(len(odd), 'piece')} with other than {usual} voices or staves: {named}"
+        )
     return Corpus.of(alike, remarks)
 
 

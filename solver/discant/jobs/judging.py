@@ -19,12 +19,21 @@ def declared_ranges(rules: RuleSet, voices: int) -> dict[int, tuple[Pitch, Pitch
     return {voice: parse_range(":".join(limits)) for voice, limits in declared.items() if limits}
 
 
+def setting_in_key(rules: RuleSet, key: Key, score: Score) -> Setting:
+    count = len(score.voices)
+    ranges = declared_ranges(rules, count)
+    return Setting(None, (FLORID,) * count, key.tonic, key.mode, key.sharps, None, True, ranges)
+
+
+def load_in_key(worker: Worker, rules: RuleSet, key: Key, score: Score) -> Setting:
+    setting, notes = (
+        setting_in_key(rules, key, score),
+        Timeline(score).score_json(enumerate(score.in_order())),
+    )
+    worker.ask("settle", score=notes, given=setting_facts(setting), open=[])
+    return setting
+
+
 def judge_in_key(worker: Worker, rules: RuleSet, key: Key, score: Score) -> Report:
     """As `check`, but nothing is left to be read from the notes."""
-    count = len(score.voices)
-    setting = Setting(
-        None, (FLORID,) * count, key.tonic, key.mode, key.sharps, None, True, declared_ranges(rules, count)
-    )
-    notes = Timeline(score).score_json(enumerate(score.in_order()))
-    worker.ask("settle", score=notes, given=setting_facts(setting), open=[])
-    return check_loaded(worker, score, setting, rules)
+    return check_loaded(worker, score, load_in_key(worker, rules, key, score), rules)

@@ -47,9 +47,12 @@ class Task:
     view: View
     setting: Setting
     grounding: Grounding
-    rules: RuleSource
+    rules: RuleSource | RuleSet
+    """A set that is loaded must still be the worker's."""
 
     def describe(self, rule: str) -> str:
+        if isinstance(self.rules, RuleSet):
+            return self.rules.rules[rule].description
         with prolog() as worker:
             return load_rules(worker, self.rules).rules[rule].description
 

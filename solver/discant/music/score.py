@@ -80,6 +80,10 @@ class Voice:
     """They have no length, and rules do not see them."""
     shares_staff: bool = False
     """It is engraved on the staff of the voice above."""
+    staff: int | None = field(default=None, compare=False)
+    """Which of its file's it was read from."""
+    program: int | None = None
+    """Its instrument in General MIDI, from 1."""
 
     @property
     def is_empty(self) -> bool:
@@ -117,6 +121,8 @@ class Score:
     """The onsets of the notes that bear one; where the voices differ, the latest."""
     slurs: tuple[tuple[int, Fraction, Fraction], ...] = ()
     """A voice number, and the onsets of the first and the last note."""
+    tempo: int | None = None
+    """Quarters a minute."""
     key_hint: str | None = None
     """The key that a notation file names. Editors write `C major` unasked, so the notes must bear it out."""
     notated: bool = False

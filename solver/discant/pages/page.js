@@ -1,5 +1,7 @@
 "use strict";
 
+const TIMBRES = [[0, 1, 0.55, 0.12, 0.12, 0.02], [0, 1, 0.3, 0.18, 0.06, 0.03], [0, 1, 0.04, 0.45, 0.03, 0.15]];
+
 let audio = null;
 let stopPlaying = null;
 
@@ -79,7 +81,7 @@ function linkMarks(panel, heads) {
 function sing(output, midi, voice, start, end) {
   const tone = audio.createOscillator();
   const swell = audio.createGain();
-  const partials = voice % 2 ? [0, 1, 0.3, 0.18, 0.06, 0.03] : [0, 1, 0.55, 0.12, 0.12, 0.02];
+  const partials = TIMBRES[voice % TIMBRES.length];
   tone.setPeriodicWave(audio.createPeriodicWave(new Float32Array(partials.length), Float32Array.from(partials)));
   tone.frequency.value = 440 * 2 ** ((midi - 69) / 12);
   swell.gain.setValueAtTime(0, start);

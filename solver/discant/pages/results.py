@@ -11,10 +11,12 @@ from discant.jobs.chanting import Realisations
 from discant.jobs.checking import Checked, Finding, Report, rules_of
 from discant.jobs.composing import Compositions
 from discant.jobs.discovering import Patterns
+from discant.jobs.fuguing import Fugues
 from discant.jobs.repairing import Repair
 from discant.jobs.solving import Result, Solution
 from discant.pages.chants import chant_page
 from discant.pages.compositions import compositions_page
+from discant.pages.fugues import fugues_page
 from discant.pages.page import Link, Mark, Page, Panel, render
 from discant.pages.patterns import patterns_page
 from discant.pages.variations import variations_page
@@ -24,7 +26,8 @@ MOST_PANELS = 50
 
 
 def write_page(
-    shown: Result | Report | Realisations | Patterns | Compositions | Variations, path: str | os.PathLike[str]
+    shown: Result | Report | Realisations | Patterns | Compositions | Fugues | Variations,
+    path: str | os.PathLike[str],
 ) -> None:
     """Save what a command's function gave as one offline HTML file."""
     match shown:
@@ -32,6 +35,8 @@ def write_page(
             page = patterns_page(shown)
         case Compositions():
             page = compositions_page(shown)
+        case Fugues():
+            page = fugues_page(shown)
         case Variations():
             page = variations_page(shown)
         case Realisations():

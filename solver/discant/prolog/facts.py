@@ -58,6 +58,8 @@ def read_facts(
 
 def _value(term: list[Any]) -> Any:
     match term:
+        case ["term", "+", [["number", number]]]:
+            return number
         case ["term", name, parts]:
             return name, *map(_value, parts)
         case ["list", items]:

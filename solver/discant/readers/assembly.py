@@ -34,7 +34,7 @@ def assemble(sheet: Sheet) -> Score:
     for number, (staff, own) in enumerate(zip(sheet.staves, joined, strict=True), 1):
         found, remark = voices_of(own, staff.label, staff.is_one_voice)
         slurs.update(slurs_of(staff, found, len(voices)))
-        voices += found
+        voices += [replace(voice, staff=number) for voice in found]
         remarks += [f"staff {number} {remark}"] if remark else []
     if len(voices) > MOST_VOICES:
         raise InputError(f"more than {MOST_VOICES} voices")

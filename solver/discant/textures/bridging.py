@@ -15,6 +15,7 @@ from discant.textures.corpus import MOST_STATES
 
 RUN = MOST_STATES - 1
 """Steps in a row from one piece. They pass through one state more."""
+_FRESHNESS = 0.15
 _TRIES = 300
 """Dead ends after which a draw gives up, unless it has come far."""
 
@@ -88,9 +89,15 @@ class Bridges:
         return math.log(total) + self._log_scale if total > 0 else -math.inf
 
     def draw(
-        self, random: np.random.Generator, allows: Callable[[Sequence[tuple[int, int]]], bool]
+        self,
+        random: np.random.Generator,
+        allows: Callable[[Sequence[tuple[int, int]]], bool],
+        wear: Ints | None = None,
     ) -> Path | None:
-        """A path in proportion to its weight, taking back each step after which `allows` refuses it."""
+        """A path in proportion to its weight, taking back each step after which `allows` refuses it.
+
+        With `wear`, which counts the uses of each state so far, used states are shunned.
+        """
         chain, start = self._chain, self._gap.start
         path: Path = []
         firsts = self._firsts()
@@ -121,6 +128,10 @@ class Bridges:
                 runs = np.where(chain.piece[steps] == chain.piece[step], run + 1, 0)
                 links = sum(weight * (g.source[steps] == g.target[step]) for g, weight in chain.groupings)
                 ahead = self._ahead[time][runs % RUN, np.arange(len(runs))] * (runs < RUN)
+                if wear is not None:
+                    onward = chain.exact.target[steps]
+                    visits = (onward[:, None] == chain.exact.source[[each for _, each in path]]).sum(axis=1)
+                    ahead = ahead * _FRESHNESS ** np.minimum(wear[onward] + visits, 8)
                 choices.append(_shuffled(time, steps.start, ahead * links, runs, random))
         return None
 

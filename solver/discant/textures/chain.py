@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,15 +81,22 @@ class Material:
         return np.bincount(self.harmonies(among, home), minlength=12 << 12)[harmonies] / max(1, len(among))
 
 
+class Last(NamedTuple):
+    """The last chord of a form, in the first copy of its segment."""
+
+    beat: int
+    length: int
+    rise: int = 0
+    """From there to the end of the piece."""
+
+
 class Chain:
     """Columns, with a row for each step, in order of beat."""
 
-    def __init__(
-        self, material: Material, grain: int, closes: set[tuple[int, int]], last: tuple[int, int]
-    ) -> None:
-        """`closes` has the beat and length of each held phrase end, and `last` those of the last chord."""
+    def __init__(self, material: Material, grain: int, closes: set[tuple[int, int]], last: Last) -> None:
+        """`closes` has the beat and length of each held phrase end."""
         self.material, self.grain, corpus = material, grain, material.corpus
-        self.bar = ticks(material.metre.length)
+        self.bar, self._last = ticks(material.metre.length), last
         table = np.hstack([self._steps(closes), self._finals(last)])
         table = table[:, material.in_range(table[0], table[1])]
         table = table[:, np.argsort(table[2], kind="stable")]
@@ -165,7 +173,7 @@ class Chain:
         ]
         return np.hstack(tables)
 
-    def _finals(self, last: tuple[int, int]) -> Ints:
+    def _finals(self, last: Last) -> Ints:
         """Each chord with the harmony of a piece's last, at the length that the form asks for."""
         material, corpus = self.material, self.material.corpus
         rows = material.rows
@@ -178,7 +186,8 @@ class Chain:
         ]
         rows, shifts = material.placed(rows, material.spacing)
         kept = material.shares(self._last_rows, material.harmonies(rows, shifts)) > 0
-        return np.array([rows, shifts, *(0 * rows + value for value in (*last, 0, 1))])[:, kept]
+        constants = (0 * rows + value for value in (last.beat, last.length, 0, 1))
+        return np.array([rows, shifts - last.rise, *constants])[:, kept]
 
     @cached_property
     def _last_rows(self) -> Ints:
@@ -224,7 +233,14 @@ class Chain:
     def ending(self) -> Floats:
         """The weight of each step as the last of a piece."""
         standing = np.where(self.material.corpus.is_last[self.row], 1, np.where(self.closes, 0.01, _RARE))
-        return standing * self.material.shares(self._last_rows, self.harmony) ** 2
+        corpus, harmony = (
+            self.material.corpus,
+            self.material.harmonies(self.row, self.shift + self._last.rise),
+        )
+        is_full = np.all([(corpus.voices[self.row] == v).any(axis=1) for v in (1, corpus.staves)], axis=0)
+        return np.asarray(
+            standing * np.where(is_full, 1, _RARE) * self.material.shares(self._last_rows, harmony) ** 2
+        )
 
     def suits(self, marks: Ints, wanted: Bools | bool) -> Floats:
         """The weight of slices that do or do not end a phrase in the corpus, where one is to end or not."""

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -15,7 +15,7 @@ import numpy as np
 from discant.formats.files import write_whole
 from discant.music.score import Metre
 from discant.problem import Bools, Ints
-from discant.textures.slices import FERMATA, SEMITONE, TICKS, Slices
+from discant.textures.slices import FERMATA, SEMITONE, TICKS, Slices, metre_code
 
 MOST_STATES = 4
 """So many in a row may come from one source."""
@@ -118,6 +118,23 @@ class Corpus(Slices):
     def pieces_by_metre(self) -> Counter[Metre]:
         codes = np.unique(np.stack([self.piece, self.metre]), axis=1)[1]
         return Counter(Metre(*divmod(code, 100)) for code in codes.tolist())
+
+    def rewritten_in(self, metre: Metre) -> "Corpus":
+        """With pieces put into that metre if theirs differs only in notation, as 3/4 from 3/2."""
+        beats, units = np.divmod(self.metre, 100)
+        is_duple = (
+            np.isin(beats, (2, 4)) & (metre.beats in (2, 4)) & (beats * metre.unit == metre.beats * units)
+        )
+        alike = (beats == metre.beats) | is_duple
+        up, down = np.where(alike & ~is_duple, units, 1), np.where(alike & ~is_duple, metre.unit, 1)
+        return replace(
+            self,
+            beat=self.beat * up // down,
+            length=self.length * up // down,
+            lasting=self.lasting * up[:, None] // down[:, None],
+            regular=self.regular * (self.beat * up % down == 0) * (self.length * up % down == 0),
+            metre=np.where(alike, metre_code(metre), self.metre),
+        )
 
     def versions_of(self, other: Slices) -> list[int]:
         """The pieces that have its tune, in any key and harmonisation, or of which it is a part."""

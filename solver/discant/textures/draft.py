@@ -10,90 +10,22 @@ from functools import partial
 import numpy as np
 
 from discant.clock import Clock
-from discant.forms.form import Form
-from discant.music.pitch import usual_steps
+from discant.problem import Ints
 from discant.textures.bridging import Bridges, Gap
-from discant.textures.chain import OUTLINE, Chain, Floats, Material
+from discant.textures.chain import OUTLINE, Chain, Floats
 from discant.textures.corpus import MOST_STATES, passage
 from discant.textures.joins import Joins, Placed
+from discant.textures.layout import Layout
 from discant.textures.lessons import Lessons, local_costs
-from discant.textures.slices import SEMITONE, ticks
 
 _REVISIONS = (5, 1, 12)
 """For each grain, how often a gap's neighbours are revised before the states become coarser."""
-_TRIAL_BARS = 3
 _FIXED_EFFORT = 20_000
 
 
 class NoBridge(Exception):
     def __init__(self, start: Fraction, end: Fraction) -> None:
         self.start, self.end = start, end
-
-
-class Layout:
-    """A form in ticks from the downbeat of its first bar, and the chains that can fill it."""
-
-    def __init__(self, form: Form, material: Material) -> None:
-        self.whole, self.material = form, material
-        self.form = form = form.body
-        self.bar, self.start = ticks(form.metre.length), ticks(form.frame.pickup)
-        self.end = self.tick(form.length)
-        self.closes = {self.tick(time): ticks(held or Fraction(0)) for time, held in form.closes.items()}
-        """How long each is held, or 0 for any length."""
-        self.spans = [
-            (self.tick(s.copies[0][0]), self.tick(s.copies[0][0] + s.length)) for s in form.segments
-        ]
-        """Of each segment's first copy."""
-        self.copies = [
-            [(ticks(time - s.copies[0][0]), up * SEMITONE + usual_steps(up)) for time, up in s.copies]
-            for s in form.segments
-        ]
-        """How much later and higher each is than the first."""
-        self.order = sorted(
-            (self.spans[n][0] + later, n, later, up) for n, own in enumerate(self.copies) for later, up in own
-        )
-        self._chains: dict[int, tuple[Chain, Joins, Floats]] = {}
-
-    def tick(self, time: Fraction) -> int:
-        return self.start + ticks(time)
-
-    def quarters(self, tick: int) -> Fraction:
-        return Fraction(tick - self.start, ticks(Fraction(1)))
-
-    def copy_at(self, tick: int) -> tuple[int, int, int]:
-        """The segment there, and how much later and higher it is than its first copy."""
-        return self.order[bisect_right(self.order, tick, key=lambda copy: copy[0]) - 1][1:]
-
-    def chain(self, grain: int) -> tuple[Chain, Joins, Floats]:
-        """With the weights that give the form's density."""
-        if grain not in self._chains:
-            held = {(time % self.bar, length) for time, length in self.closes.items() if length}
-            last = max(self.closes)
-            chain = Chain(
-                self.material, grain, held, ((last - self.copy_at(last)[1]) % self.bar, self.end - last)
-            )
-            self._chains[grain] = chain, Joins(chain), chain.weight * chain.typicality * self._tilt(chain)
-        return self._chains[grain]
-
-    def _tilt(self, chain: Chain) -> Floats:
-        """Common states are thin and slow, so paths need a reward for each note. Newton's method finds it."""
-        corpus, rows = self.material.corpus, self.material.own_rows
-        wanted = self.form.density or corpus.struck[rows].sum() * self.bar / corpus.length[rows].sum()
-        ends, reward, nudge = np.ones(len(chain)), 0.0, 0.05
-        plain = chain.weight * chain.typicality * chain.suits(chain.closes, False)
-
-        def log_weight(reward: float) -> float:
-            weights = plain * np.exp(reward * chain.notes)
-            return Bridges(
-                chain, Gap(0, _TRIAL_BARS * self.bar, lambda _, steps: weights[steps], ends, ends)
-            ).log_weight
-
-        for _ in range(2):
-            low, middle, high = (log_weight(reward + each) for each in (-nudge, 0, nudge))
-            if np.isfinite(middle):
-                mean, variance = (high - low) / (2 * nudge), (high - 2 * middle + low) / nudge**2
-                reward += float(np.clip((_TRIAL_BARS * wanted - mean) / (variance + 1), -0.4, 0.4))
-        return np.asarray(np.exp(reward * chain.notes))
 
 
 @dataclass
@@ -200,7 +132,7 @@ class Draft:
         self.effort += (end - start) * (len(chain) + _FIXED_EFFORT) // layout.bar
         gap = Gap(start, end, self._weights(grain, segment, end), entry, exit)
         path = Bridges(chain, gap).draw(
-            self.random, partial(self._is_original, chain, end, [c[:2] for c in contexts])
+            self.random, partial(self._is_original, chain, end, [c[:2] for c in contexts]), self._wear(chain)
         )
         if path:
             copies = {later for later, _ in layout.copies[segment]}
@@ -212,6 +144,14 @@ class Draft:
                 return False
             self.written[segment] = sorted([*self.written.get(segment, ()), *new])
         return bool(path)
+
+    def _wear(self, chain: Chain) -> Ints:
+        """How often the draft has each state, but for its repeats."""
+        corpus, written = self.layout.material.corpus, [each for own in self.written.values() for each in own]
+        times, _, rows, shifts, _ = np.array(written or np.zeros((0, 5)), np.int64).T
+        keys = chain.state_key(times % chain.bar, corpus.shape[rows], corpus.pitches[rows, 0] + shifts)
+        known = keys[np.isin(keys, chain.exact.keys)]
+        return np.bincount(np.searchsorted(chain.exact.keys, known), minlength=chain.exact.count)
 
     def _entry(
         self, chain: Chain, joins: Joins, start: int, later: int, before: list[Placed], turns: bool

@@ -96,9 +96,8 @@ class Joins:
         """For each step, how easily a gap after it, from that time, can be filled."""
         chain, exact = self._chain, self._chain.exact
         seen = self._seen(time - chain.length, chain.length, closes, arrives)
-        return _ease(np.bincount(exact.source, seen > COARSE, exact.count))[exact.source] + COARSE**3 * (
-            chain.grain > EXACT
-        )
+        ease = _ease(np.bincount(exact.source, seen > COARSE, exact.count))
+        return np.asarray(ease[exact.source] + COARSE**3 * (chain.grain > EXACT))
 
     def _seen(self, time: Ints | int, length: Ints | int, closes: bool, arrives: bool) -> Floats:
         chain = self._chain
@@ -125,4 +124,4 @@ def _ease(ways: Floats | Ints) -> Floats:
 def _looked_up(wanted: Ints, keys: Ints, weights: Floats) -> Floats:
     distinct, numbers = np.unique(np.append(keys, np.iinfo(np.int64).max), return_inverse=True)
     places = np.searchsorted(distinct, wanted)
-    return np.bincount(numbers, np.append(weights, 0))[places] * (distinct[places] == wanted)
+    return np.where(distinct[places] == wanted, np.bincount(numbers, np.append(weights, 0))[places], 0)

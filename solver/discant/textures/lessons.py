@@ -29,6 +29,8 @@ class Fault(NamedTuple):
     after: Notes
     closes: bool
     """Whether the slice ends a phrase."""
+    length: int
+    """Of the slice. A fault of one slice alone may lie in that."""
 
 
 class Lessons:
@@ -55,7 +57,10 @@ class Lessons:
             for fault, bits in faults.items() if len(self._places[rule]) >= _SPREADS_FROM else ():
                 if fault not in known:
                     known.add(fault)
-                    costs[int(fault.closes)] += bits * _leads_into(chain, everything, fault)
+                    if fault.before or fault.closes:
+                        costs[int(fault.closes)] += bits * _leads_into(chain, everything, fault)
+                    else:
+                        costs += bits * _is_like(chain, everything, fault)
         return costs
 
     def local(self, segment: int) -> dict[int, dict[Fault, float]]:
@@ -74,8 +79,13 @@ def local_costs(
                     (chain.length[steps] == when - time) & _leads_into(chain, steps, fault)
                 )
             elif not fault.before and when == time:
-                costs = costs + bits * _has(chain, steps, fault.after, following=False)
+                costs = costs + bits * _is_like(chain, steps, fault)
     return costs
+
+
+def _is_like(chain: Chain, steps: slice, fault: Fault) -> Bools:
+    is_as_long: Bools = (chain.length[steps] == fault.length) | fault.closes
+    return _has(chain, steps, fault.after, following=False) & is_as_long
 
 
 def _leads_into(chain: Chain, steps: slice, fault: Fault) -> Bools:

@@ -11,8 +11,8 @@ import numpy as np
 
 from discant.music.score import Note, Score, Voice
 from discant.textures.chain import COARSE
-from discant.textures.draft import Layout
 from discant.textures.joins import Placed
+from discant.textures.layout import Layout
 from discant.textures.slices import TICKS, pitch_of
 
 _CHOIR = (("Soprano", "treble"), ("Alto", "treble"), ("Tenor", "treble8"), ("Bass", "bass"))
@@ -42,7 +42,9 @@ def score_of(layout: Layout, slices: Sequence[Placed]) -> Score:
     for placed in slices:
         before, held, was = held, {}, corpus.length.item(placed.row)
         for voice, code, lasting in notes_of(layout, placed):
-            length = Fraction(placed.length if lasting >= was else min(lasting, placed.length), TICKS)
+            length = Fraction(
+                placed.length if lasting >= was or corpus.is_choral else min(lasting, placed.length), TICKS
+            )
             if placed.time in last_chords:
                 length = Fraction(placed.length, TICKS) + (form.length - form.body.length) * (
                     placed is slices[-1]
@@ -101,9 +103,8 @@ class Transitions:
             )
             if up == then and not layout.material.spacing:
                 leaving &= table[5] == top - up
-            count = (
-                leaving & ((one.length, corpus.shape[other.row], onward - top) == table[2:5].T).all(axis=1)
-            ).sum()
+            wanted = np.array([one.length, corpus.shape[other.row], onward - top])
+            count = (leaving & np.equal(table[2:5].T, wanted).all(axis=1)).sum()
             bits = -math.log2(count / leaving.sum() if count else COARSE)
             found.append(Transition(layout.quarters(other.time), bits, bool(count)))
         return found

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from discant.music.score import Score
 from discant.textures.chain import OUTLINE
-from discant.textures.draft import Draft
+from discant.textures.draft import Draft, NoBridge
 from discant.textures.joins import Placed
 from discant.textures.lessons import ERROR_BITS, Fault
 from discant.textures.realising import Transition, Transitions, notes_of, score_of
@@ -20,6 +20,9 @@ MOST_ROUNDS = 60
 _POLISHING_ROUNDS = 7
 _POLISHING_EFFORT = 4_000_000
 """After either, a draft without an error will do."""
+_USUAL_BARS = 24
+"""A longer piece gets more."""
+_RESTARTS = 3
 _GRAVE = 8
 """A warning of so many bits gets half as many rounds again."""
 _UNSEEN = 6
@@ -42,15 +45,26 @@ class Version(NamedTuple):
 
 def revised(draft: Draft, transitions: Transitions, judge: Callable[[Score], "Report"]) -> Version:
     """The best version. It has errors if MOST_ROUNDS did not remove them."""
-    best = None
+    best, restarts = None, 0
+    size = max(1, draft.layout.end / draft.layout.bar / _USUAL_BARS) ** 0.5
     returns: Counter[tuple[str, int]] = Counter()
     for rounds in range(1, MOST_ROUNDS + 1):
-        draft.complete()
+        try:
+            draft.complete()
+        except NoBridge:
+            if best and not best.report.errors:
+                break
+            if (restarts := restarts + 1) > _RESTARTS:
+                raise
+            draft.written.clear()
+            continue
         slices = draft.slices()
         latest = Version(slices, judge(score_of(draft.layout, slices)), transitions.of(slices))
         best = latest if best is None or latest.rank < best.rank else best
         is_grave = any(warning.cost >= _GRAVE for warning in best.report.warnings)
-        is_late = max(rounds / _POLISHING_ROUNDS, draft.effort / _POLISHING_EFFORT) > 1 + is_grave / 2
+        is_late = max(rounds / _POLISHING_ROUNDS, draft.effort / _POLISHING_EFFORT) > size * (
+            1 + is_grave / 2
+        )
         if is_late and not best.report.errors:
             break
         for finding in (*latest.report.findings, *latest.report.gains):
@@ -116,7 +130,7 @@ def _learn(draft: Draft, slices: Sequence[Placed], finding: "Finding") -> None:
     before = frozenset() if before <= after and not before & starts_here else before
     segment, later, _ = layout.copy_at(time)
     is_join = time - later == layout.spans[segment][0]
-    fault = Fault(before, after, time in layout.closes)
+    fault = Fault(before, after, time in layout.closes, slices[index].length)
     if is_join and before:
         draft.lessons.learn_here(segment, time - later, fault._replace(before=frozenset()), bits / 4)
     draft.lessons.learn(finding.rule, segment, time - later, fault, bits, layout.bar)

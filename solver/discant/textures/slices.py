@@ -7,6 +7,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from itertools import accumulate, pairwise
+from statistics import fmean
 
 import numpy as np
 
@@ -22,6 +23,8 @@ OCTAVE = 12 * SEMITONE + 7
 THICKEST = 12
 """The most notes in a slice."""
 PLAIN, SLUR_END, FERMATA = range(3)
+_CHORDAL = 0.8
+"""A voice with fewer onsets than this for each note is a hand."""
 _SHORTEST_SECTION = 40
 """Fewer notes under one signature keep the key of the piece."""
 
@@ -73,8 +76,18 @@ class Slices:
 
 
 def staff_numbers(score: Score) -> list[int]:
-    """For each voice, from 1. Voices that share a staff, as in piano music, count as one."""
-    return list(accumulate(int(not voice.shares_staff or n == 0) for n, voice in enumerate(score.voices)))
+    """For each voice, from 1. Piano music has one for each hand, however its file parts the notes."""
+    voices = score.voices
+    own = list(accumulate(int(not voice.shares_staff or n == 0) for n, voice in enumerate(voices)))
+    written = [voice.staff for voice in voices]
+    if own[-1] <= 2 or (own == [1, 2, 3, 4] and written == [1, 1, 2, 2]):
+        return own
+    if set(written) == {1, 2}:
+        return [staff or 1 for staff in written]
+    if not any(len({note.onset for note in voice.notes}) < _CHORDAL * len(voice.notes) for voice in voices):
+        return own
+    heights = [fmean(note.pitch.midi for note in voice.notes if note.pitch) for voice in voices]
+    return [1 if height > (min(heights) + max(heights)) / 2 else 2 for height in heights]
 
 
 def key_of(score: Score) -> Key:

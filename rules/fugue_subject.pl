@@ -1,0 +1,157 @@
+% What makes a subject fit to live. `fugue` breeds subjects, and keeps those that cost least here.
+%
+% The first nine rules are the features of Milkie and Chestnutt. The rest make a tune that can be answered.
+
+:- extends('topics/basics.pl').
+:- range(c4, g5).
+
+%!  distant_pitch
+%   Beyond two whole tones, a leap costs by the square of its size.
+avoid(distant_pitch, Cost, [A, B]) :- then(A, B), semitones(A, B, Size), abs(Size) > 4, Cost is Size * Size / 40.
+
+% B is the next note after A, with or without a rest between.
+then(A, B) :- next(A, B).
+then(A, B) :- note(A), \+ next(A, _), onset(A, Time), once(( onset(B, Later), Later > Time )).
+
+breaks(distant_pitch, "C4 A4").
+keeps(distant_pitch, "C4 E4").
+
+%!  unlike_lengths
+%   Neighbouring notes are alike in length, so that quick ones come in runs.
+avoid(unlike_lengths, Cost, [A, B]) :-
+    next(A, B), duration(A, One), duration(B, Other), One =\= Other, Cost is 0.5 * abs(log(One / Other)).
+
+breaks(unlike_lengths, "C4/2 D4/4 E4/4").
+keeps(unlike_lengths, "C4/2 D4/2").
+
+%!  odd_length
+%   A note lasts a power of two of sixteenths. A dotted one will do, on a beat.
+avoid(odd_length, Cost, [N]) :-
+    duration(N, Length), \+ memberchk(Length, [1r4, 1r2, 1, 2]),
+    ( memberchk(Length, [3r4, 3r2]), on_pulse(N) -> Cost = 0.6 ; Cost = 4 ).
+
+breaks(odd_length, "C4/2. D4/4").
+keeps(odd_length, "C4/2 D4/2").
+
+%!  over_the_bar
+%   A note is seldom held over a bar line.
+avoid(over_the_bar, 2, [N]) :- tied(N).
+
+breaks(over_the_bar, "C4/2 D4/2~ | D4").
+keeps(over_the_bar, "C4/2 D4/2 | D4").
+
+%!  off_the_grid
+%   Notes start on the first or third sixteenth of a beat. Sixteenths come in pairs, and long notes on beats.
+avoid(off_the_grid, Cost, [N]) :-
+    duration(N, Length), onset(N, Time), Eighths is 2 * Time,
+    (   integer(Eighths) -> Length >= 1, \+ on_pulse(N), Cost = 2
+    ;   Length =:= 1r4, next(Before, N), duration(Before, Earlier), Earlier < 1 -> Cost = 0.25
+    ;   Cost = 4
+    ).
+
+breaks(off_the_grid, "C4/16 D4/8. E4/2.").
+keeps(off_the_grid, "C4/8 D4/8 E4/2.").
+
+%!  out_of_key
+%   Notes belong to the key. In the minor, the seventh is raised on its way to the tonic.
+avoid(out_of_key, 5, [N]) :-
+    note(N), ( next(N, Tonic), steps(N, Tonic, 1), degree(Tonic, 1, 0) -> \+ leading_note(N) ; \+ in_scale(N) ).
+
+breaks(out_of_key, "C4 F#4 C4", [key(c, major)]).
+keeps(out_of_key, "C4 B3 C4", [key(c, minor)]).
+
+%!  not_a_rest
+%   Each sixteenth that sounds is a gain.
+prefer(not_a_rest, Gain, [N]) :- duration(N, Length), Gain is 4 * Length * 0.9.
+
+breaks(not_a_rest, "C4").
+
+%!  note_bonus
+%   Each note is a gain, so that long ones do not take over.
+prefer(note_bonus, 0.55, [N]) :- note(N).
+
+breaks(note_bonus, "C4").
+
+%!  out_of_range
+%   The subject keeps to its range.
+avoid(out_of_range, 4, [N]) :-
+    range(1, Lowest, Highest), note(N), ( direction(N, Lowest, up) ; direction(N, Highest, down) ).
+
+breaks(out_of_range, "C6").
+keeps(out_of_range, "C5").
+
+%!  vague_opening
+%   A subject opens on the tonic or the dominant, with a note of some weight.
+avoid(vague_opening, 10, [N]) :-
+    first_note(N), \+ ( degree(N, Degree, 0), memberchk(Degree, [1, 5]), duration(N, Length), Length >= 1r2 ).
+
+breaks(vague_opening, "D4 C4", [key(c, major)]).
+keeps(vague_opening, "G4 C4", [key(c, major)]).
+
+%!  open_ending
+%   It closes on a strong beat, by a step to the tonic or the third.
+avoid(open_ending, Cost, [N]) :-
+    last_note(N), aggregate_all(count, unfinished(N), Faults), Faults > 0, Cost is 9 * Faults.
+
+unfinished(N) :- \+ ( degree(N, Degree, 0), memberchk(Degree, [1, 3]) ).
+unfinished(N) :- \+ accented(N).
+unfinished(N) :- \+ ( next(Before, N), step(Before, N) ).
+
+breaks(open_ending, "C4 D4", [key(c, major)]).
+keeps(open_ending, "D4 C4", [key(c, major)]).
+
+%!  awkward_move
+%   It does not repeat a note, leap by a dissonance, leap from a sixteenth, or rock between two notes.
+avoid(awkward_move, Cost, [A, B]) :-
+    next(A, B), interval(A, B, Interval),
+    (   Interval == p1 -> Cost = 2.5
+    ;   \+ memberchk(Interval, [min2, maj2, min3, maj3, p4, p5, min6, maj6, p8]) -> Cost = 5
+    ;   leap(A, B), duration(A, 1r4) -> Cost = 1.5
+    ;   next(B, C), direction(A, C, same), ( next(C, D), direction(B, D, same) -> Cost = 2.5 ; Cost = 0.3 )
+    ).
+
+breaks(awkward_move, "F4 B4").
+keeps(awkward_move, "F4 A4").
+
+%!  bold_head
+%   A leap of a fourth to a sixth among the first notes makes each entry easy to hear.
+prefer(bold_head, 4, [A, B]) :-
+    once(( next(A, B), onset(B, Time), Time =< 4, steps(A, B, Steps), Size is abs(Steps), between(3, 5, Size),
+           duration(A, Length), Length >= 1r2 )).
+
+breaks(bold_head, "C4/2 G4/2").
+keeps(bold_head, "C4/2 D4/2").
+
+%!  monotony
+%   It has long, middling and short notes.
+avoid(monotony, Cost, [N]) :-
+    first_note(N), Cost = 7,
+    \+ forall(member(Length, [1r4, 1r2, 1]), ( aggregate_all(count, duration(_, Length), Count), Count >= 2 )).
+
+breaks(monotony, "C4/4 D4/4 E4/2").
+keeps(monotony, "C4/4 D4/4 E4/8 F4/8 G4/16 F4/16 E4/16 D4/16").
+
+%!  standing_still
+%   Successive bars and half bars start on different notes, and the whole spans a sixth to a ninth.
+avoid(standing_still, 1.5, [N]) :-
+    accented(N), onset(N, Time), member(Gap, [2, 4]), Earlier is Time - Gap, sounding(1, Earlier, Same), direction(N, Same, same).
+avoid(standing_still, Cost, [N]) :-
+    compass(1, Steps), Cost is 3 * max(5 - Steps, Steps - 8), Cost > 0, once(climax(N)).
+
+breaks(standing_still, "C4/2 C4/2 | A4").
+keeps(standing_still, "C4/2 E4/2 | A4").
+
+%!  sequence
+%   A figure of half a bar that comes again, a step or two away, is remembered.
+prefer(sequence, 6, [A, B]) :-
+    once(( accented(A), figure(A, Figure), Figure = [_, _, _ | _],
+           onset(A, Time), Later is Time + 2, sounding(1, Later, B), onset(B, Later),
+           steps(A, B, Steps), memberchk(Steps, [-2, -1, 1, 2]), figure(B, Figure) )).
+
+figure(First, Figure) :- figure(First, First, 2, Figure).
+figure(First, N, Left, [Steps-Length | Rest]) :-
+    steps(First, N, Steps), duration(N, Length), Less is Left - Length,
+    ( Less > 0, next(N, After) -> figure(First, After, Less, Rest) ; Rest = [] ).
+
+breaks(sequence, "C4/4 D4/8 E4/8 D4/4 E4/8 F4/8").
+keeps(sequence, "C4/4 D4/8 E4/8 D4/4 C4/8 F4/8").

@@ -1,0 +1,222 @@
+"""`fugue`: a fugue in three voices, on a given or an evolved subject."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import pairwise
+from random import Random
+from statistics import median
+
+from discant.clock import Clock, Progress
+from discant.errors import InputError
+from discant.formats.wording import bar_list, plural
+from discant.fugues.breeding import BINS, Breeder, Fitness
+from discant.fugues.building import Builder
+from discant.fugues.entries import Impossible
+from discant.fugues.lines import Line, moved
+from discant.fugues.lore import VOICES, Lore
+from discant.fugues.plan import USAGES, Plan, plan_from
+from discant.fugues.repairs import judge_whole
+from discant.fugues.texture import Passage
+from discant.fugues.themes import ANSWERS, Themes, key_of_subject
+from discant.jobs.checking import Report, require_finished
+from discant.jobs.reasons import Conflict
+from discant.jobs.solving import TIME_LIMIT, Status, check_numbers
+from discant.jobs.sources import ScoreSource, name_of, only_one, read_scores
+from discant.music.exercises import without_empty_staves
+from discant.music.keys import Key
+from discant.music.score import COMMON_TIME, Metre, Note, Score, Voice
+from discant.prolog.facts import find_template, read_facts
+from discant.prolog.rule_files import RuleSource, load_rules
+from discant.prolog.worker import Worker, prolog
+
+POPULATION, GENERATIONS = 12, 60
+MOST_EVALUATIONS = 1_000_000
+FEWEST_NOTES, MOST_NOTES, MOST_PULSES = 3, 100, 48
+
+
+@dataclass(frozen=True)
+class Fugue:
+    score: Score
+    report: Report
+    """Its warnings and gains."""
+    subject: Sequence[Note]
+    answer: Sequence[Note]
+    """As they first stand in the score; so do the countersubjects."""
+    countersubjects: Sequence[Sequence[Note]]
+    passages: Sequence[Passage]
+
+    @property
+    def cost(self) -> float:
+        return self.report.cost
+
+    def place(self, passage: Passage) -> str:
+        return bar_list(range(self.score.bar_at(passage.start), self.score.bar_before(passage.end) + 1))
+
+    def _repr_html_(self) -> str:
+        return self.score._repr_html_()
+
+
+@dataclass(frozen=True)
+class Fugues:
+    status: Status
+    solutions: Sequence[Fugue]
+    key: Key
+    summary: str
+    remarks: Sequence[str]
+    fitness: Sequence[Fitness] = ()
+    """Of an evolved subject, by generation."""
+    conflict: Sequence[Conflict] = ()
+    obstacle: str = ""
+    """What could not be done, when there is a conflict."""
+
+
+def fugue(
+    subject: "ScoreSource | None" = None,
+    *,
+    template: str | os.PathLike[str] = "three_voices",
+    key: str | None = None,
+    meter: str | None = None,
+    answer: str = "auto",
+    rules: RuleSource = "fugue",
+    subject_rules: RuleSource = "fugue_subject",
+    population: int = POPULATION,
+    generations: int = GENERATIONS,
+    seed: int = 0,
+    time_limit: float | None = None,
+    progress: Progress | None = None,
+) -> Fugues:
+    """Write a fugue after the plan of a `template`. Without a subject, one is bred under `subject_rules`."""
+    check_numbers(seed=seed, time_limit=time_limit)
+    if answer not in ANSWERS:
+        raise InputError(f"unknown answer {answer!r}; there are {', '.join(ANSWERS)}")
+    if population < 2 or generations < 0 or population * (generations + 1) > MOST_EVALUATIONS:
+        raise InputError(
+            f"a population has 2 or more, and with its generations at most {MOST_EVALUATIONS:,} in all"
+        )
+    clock, random = Clock(time_limit or TIME_LIMIT, progress), Random(seed)
+    metre, path = Metre.parse(meter) if meter else None, find_template(template, "fugues")
+    with prolog() as worker:
+        facts, rule_set = read_facts(worker, path, USAGES, rules)
+        known = Lore(worker, rule_set, Key.parse("C"), COMMON_TIME, clock).facts
+        plan = plan_from(
+            facts, os.fspath(path), [row[0] for row in known["keys"]], dict(known["instruments"])
+        )
+        curve: list[Fitness] = []
+        remarks: list[str] = []
+        if subject is None:
+            home, metre = (
+                Key.parse("C " + key if key in ("major", "minor") else key or "C"),
+                metre or COMMON_TIME,
+            )
+            line, curve = _evolved(
+                Lore(worker, load_rules(worker, subject_rules), home, metre, clock),
+                population,
+                generations,
+                random,
+            )
+            _, rule_set = read_facts(worker, path, USAGES, rules)
+        else:
+            score, line = _given(subject, metre)
+            home, metre, remarks = (
+                _key(score, line, key, known["subject_ends"]),
+                score.metre,
+                list(score.remarks),
+            )
+        lore = Lore(worker, rule_set, home, metre, clock)
+        if line[-1].end - line[0].onset > MOST_PULSES * lore.pulse:
+            raise InputError(
+                f"{name_of(subject or '')}: a subject lasts at most {MOST_PULSES} beats; give no more"
+            )
+        time = line[0].onset // metre.period * metre.period
+        themes = Themes(lore, moved(line, -time), answer)
+        builder = Builder(lore, plan, themes, random, time % metre.length)
+        summary = f"{home}, {metre}; the answer is {themes.answer_name}; rules: {os.fspath(rules)}"
+        try:
+            builder.build()
+        except Impossible as failure:
+            obstacle = f"the subject cannot be {failure.task}"
+            return Fugues("unsatisfiable", [], home, summary, remarks, curve, failure.conflict, obstacle)
+        finally:
+            _forget_chords(worker)
+        found = _finished(lore, builder, plan)
+    summary = f"{plural(found.score.bars, 'bar')} in {summary}"
+    return Fugues("feasible", [found], home, summary, [*remarks, *builder.remarks], curve)
+
+
+def _forget_chords(worker: Worker) -> None:
+    if worker.alive:
+        worker.ask("know_chords", chords=[])
+
+
+def _evolved(lore: Lore, population: int, generations: int, random: Random) -> tuple[Line, list[Fitness]]:
+    if Fraction(BINS, 4) % lore.metre.length:
+        raise InputError(
+            f"the {BINS} sixteenths of an evolved subject do not fill bars of {lore.metre}; give a --subject"
+        )
+    breeder = Breeder(lore.key, lambda notes: lore.judge(lore.excerpt([notes], Fraction(BINS, 4))))
+    return breeder.evolved(population, generations, random)
+
+
+def _given(source: ScoreSource, metre: Metre | None) -> tuple[Score, Line]:
+    """Its notes count from the downbeat of its first bar."""
+    score = only_one(read_scores(source, metre, whole=True), source)
+    try:
+        require_finished(score)
+        score = without_empty_staves(score)
+        notes = [note for voice in score.voices for note in voice.notes]
+        if len(score.voices) > 1:
+            raise InputError(f"a subject is one line, and this has {len(score.voices)} voices")
+        if not FEWEST_NOTES <= len(notes) <= MOST_NOTES:
+            raise InputError(f"a subject has {FEWEST_NOTES} to {MOST_NOTES} notes, and this has {len(notes)}")
+        for before, note in pairwise(notes):
+            if note.onset < before.end:
+                raise InputError(f"bar {score.bar_at(note.onset)} has a chord, and a subject is one line")
+        if score.metre_changes:
+            raise InputError("a subject has one metre; give one with --meter")
+    except InputError as error:
+        raise InputError(f"{name_of(source)}: {error}") from None
+    return score, moved(notes, score.pickup)
+
+
+def _key(score: Score, line: Line, given: str | None, clues: Sequence[tuple[str, int, float]]) -> Key:
+    text = (given or score.key or "").strip()
+    mode = text.lower() if text.lower() in ("major", "minor") else None
+    likeliest = key_of_subject(line, score.sharps if score.sharps or score.notated else None, clues, mode)
+    return Key.parse(text, likeliest.mode) if text and not mode else likeliest
+
+
+def _finished(lore: Lore, builder: Builder, plan: Plan) -> Fugue:
+    texture, report = builder.texture, judge_whole(lore, builder.texture)
+    voices = []
+    for name, voice in zip(VOICES, report.score.voices, strict=True):
+        instrument, program = plan.instruments.get(name, ("", None))
+        voices.append(Voice(voice.notes, name=(instrument or name).capitalize(), program=program))
+    pace = median(
+        b - a for a, b in pairwise(sorted({note.onset for voice in voices for note in voice.notes}))
+    )
+    score = replace(
+        report.score,
+        voices=tuple(voices),
+        title=plan.title or "Fugue",
+        key=str(lore.key),
+        sharps=lore.key.sharps,
+        fermatas=(voices[0].notes[-1].onset,),
+        tempo=max(56, min(176, round(290 * pace))),
+    )
+
+    def first(kind: str) -> list[Note]:
+        own = next((passage for passage in texture.passages if passage.kind == kind), None)
+        return (
+            [n for n in voices[own.voice - 1].notes if own.start <= n.onset < own.end]
+            if own and own.voice
+            else []
+        )
+
+    themes = builder.entries.themes
+    subject, answer = (
+        first(form) or themes.statement(form, lore.key, Fraction(0))[0] for form in ("subject", "answer")
+    )
+    counters = [line for number in (1, 2) if (line := first(f"countersubject {number}"))]
+    return Fugue(score, report, subject, answer, counters, sorted(texture.passages, key=lambda p: p.start))
