@@ -14,7 +14,7 @@ class Verdict(NamedTuple):
 
     @property
     def cost(self) -> float:
-        return round(sum(self.costs.values()), 3)
+        return round(sum(self.costs.values(), 0.0), 3)
 
     def excess(self, own: "Verdict") -> float:
         """A fault costs nothing as long as the user's melody has as much of it."""
