@@ -81,15 +81,17 @@ restated('$note'(Id), Semitones) :-
     findall(Other, ( next('$note'(Before), '$note'(Id)), degree_at(Before, Other) ), Previous),
     (   Degree = Number/Alteration, ( member(Number/Another, Next) ; member(Number/Another, Previous) ), Another \== Alteration
     ->  Semitones = 0
-    ;   changes(Mode, Previous, Degree, Next, Change) -> Semitones = Change
+    ;   findall(Other, ( next('$note'(Id), Between), next(Between, '$note'(Later)), degree_at(Later, Other) ), Then),
+        append(Next, Then, Onward), changes(Mode, Degree, Onward, Change) -> Semitones = Change
     ;   Semitones = 0
     ).
 
 degree_at(Id, Degree) :- setting(mode(Final, Mode)), known(Id, _, _, Pitch), degree_of(Final, Mode, Pitch, Degree).
 
-changes(minor, _, Degree/0, _, 1) :- memberchk(Degree, [3, 6, 7]).
-changes(minor, _, 2/(-1), _, 1).
-changes(major, _, 3/0, _, -1).
-changes(major, _, 6/0, Next, -1) :- Next \= [7/0].
-changes(major, Previous, 7/0, [6/0], -1) :- Previous \= [6/0].
-changes(major, _, Degree/1, _, -1) :- memberchk(Degree, [2, 5]).
+% The third argument lists the next two degrees. In the minor, 6 and 7 stay raised on their way up.
+changes(minor, Degree/0, _, 1) :- memberchk(Degree, [3, 6, 7]).
+changes(minor, 2/(-1), _, 1).
+changes(major, 3/0, _, -1).
+changes(major, 6/0, Onward, -1) :- \+ ( Onward = [7/0 | Rest], Rest \= [6/0] ).
+changes(major, 7/0, [6/0 | Rest], -1) :- Rest \= [7/0].
+changes(major, Degree/1, _, -1) :- memberchk(Degree, [2, 5]).

@@ -141,7 +141,7 @@ keeps(awkward_leap, "F4 Bb4; D3 G3").
 %   A line moves mostly by step, and the more so when it is quick. A repeated note halts it.
 avoid(restless_line, Cost, [A, B]) :-
     next(A, B), steps(A, B, Steps), Size is abs(Steps), Size =\= 1,
-    (   Size =:= 0 -> Cost = 3
+    (   Size =:= 0 -> ( quick(A) -> Cost = 5 ; Cost = 3 )
     ;   quick(A) -> ( Size =:= 2 -> Cost = 1.2 ; Cost = 3 )
     ;   Size =:= 2 -> Cost = 0.4
     ;   Size =< 4 -> Cost = 0.9

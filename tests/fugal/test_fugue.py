@@ -187,3 +187,15 @@ def test_bad_input_names_its_cause(options, plan, message, rule_file):
     with pytest.raises(discant.InputError) as error:
         discant.fugue(template=rule_file(plan), **options)
     assert message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("key", "notes", "changes"),
+    [
+        ("C major", "C4 E4 A4 B4 C5 B4 A4 G4", [0, -1, 0, 0, 0, -1, -1, 0]),
+        ("C major", "G4 A4 B4 A4 G4", [0, -1, -1, -1, 0]),
+        ("A minor", "A4 C5 F4 G#4 G4 F#4 E4", [0, 1, 1, 0, 0, 0, 0]),
+    ],
+)
+def test_a_subject_in_the_other_mode(key, notes, changes):
+    assert [answer["S"] for answer in discant.query("restated(N, S)", notes, key=key)] == changes

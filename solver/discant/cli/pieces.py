@@ -17,7 +17,7 @@ from discant.jobs.converting import refuse_overwriting
 if TYPE_CHECKING:
     from discant.jobs.composing import Compositions
     from discant.jobs.fuguing import Fugues
-    from discant.jobs.varying import Variations
+    from discant.variation.results import Variations
 
 
 @contextmanager

@@ -95,10 +95,10 @@ class Builder:
             self._free.append((voice, start, until))
 
     def _after_entry(self) -> None:
-        """Move on to the accent on or after its last note."""
+        """Move on to the accent on or after its last note, or after the period that this fills."""
         if self._last:
             period = self._lore.metre.period
-            self._time = ceil(self._last[-1].onset / period) * period
+            self._time = max(ceil(self._last[-1].onset / period), self._last[-1].end // period) * period
             self._carry_on(self.entries.entered[::-1], self._time)
             self._last = ()
 

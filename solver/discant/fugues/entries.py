@@ -14,7 +14,7 @@ from discant.fugues.filling import COMPASS, Opening, inversions
 from discant.fugues.lines import Line, height, in_octave, in_scale, moved, nearest_octave, pitch_of
 from discant.fugues.lore import Lore
 from discant.fugues.rhythms import Complement
-from discant.fugues.texture import FIXED, Passage, Texture
+from discant.fugues.texture import FIXED, HINT, Passage, Texture
 from discant.fugues.themes import Themes
 from discant.jobs.checking import Finding
 from discant.jobs.reasons import Conflict
@@ -76,7 +76,8 @@ class Entries:
         self.state(voice, line, form, str(heard if form == "subject" else self.themes.answer_name))
         for number, other in enumerate(others):
             if number < len(known):
-                added = self.texture.put(other, known[number], THEMATIC)
+                is_recast = self.countersubjects[number].mode != heard.mode
+                added = self.texture.put(other, known[number], HINT if is_recast else THEMATIC)
                 added = self._adapted(number, other, added, line, heard.mode)
             else:
                 added = self._invent(other, line, "holding" if number else "running")
@@ -121,13 +122,20 @@ class Entries:
         return notes
 
     def _adapted(self, number: int, voice: int, notes: list[Note], line: Line, mode: str) -> list[Note]:
-        """Where a tonal answer differs from the subject, its countersubject is written afresh, once."""
+        """Where a tonal answer differs from the subject, its countersubject is written afresh, once.
+
+        In the other mode, any note may change a little.
+        """
         model = self.countersubjects[number]
         moves = [
             pitch_of(new).place - pitch_of(old).place for old, new in zip(model.against, line, strict=True)
         ]
         kinks = [note.onset for note, (a, b) in zip(line[1:], pairwise(moves), strict=True) if a != b]
-        if not kinks or mode != model.mode or len(notes) < len(model.line):
+        if notes and mode != model.mode:
+            start, end = notes[0].onset, notes[-1].end
+            Opening(self.lore, self.texture, voice, start, end, self.random).fill()
+            return self.texture.put(voice, self.texture.notes(voice, start, end), THEMATIC)
+        if not kinks or len(notes) < len(model.line):
             return notes
         start, end = max(kinks[0] - self.lore.pulse, notes[0].onset), kinks[-1] + self.lore.pulse
         self.texture.put(voice, [replace(n, pitch=None) for n in notes if start <= n.onset < end], THEMATIC)
