@@ -15,12 +15,19 @@ or the key of the dominant, is answered by the tonic.
 */
 
 %!  answer(?Note, ?Interval)
-%   The answer has Note a p5 or a p4 higher.
+%   The answer has Note a p5, a p4 or, as a leading note, an aug4 higher.
 answer(Note, Interval) :-
     subject(Notes, Degrees),
     findall(Place, by_fourth(Notes, Degrees, Place), Fourths),
     nth1(Index, Notes, Note),
-    ( memberchk(Index, Fourths) -> Interval = p4 ; Interval = p5 ).
+    (   Index =:= 2, turns_below(Degrees, Found) -> Interval = Found
+    ;   memberchk(Index, Fourths) -> Interval = p4
+    ;   Interval = p5
+    ).
+
+% The opening dominant's lower neighbour becomes the tonic's leading note: 5 4 5 is answered by 1 7 1.
+turns_below([dominant, sharp_fourth, dominant | _], p4).
+turns_below([dominant, 4, dominant | _], Interval) :- ( setting(mode(_, major)) -> Interval = aug4 ; Interval = p4 ).
 
 subject(Notes, Degrees) :-
     setting(mode(Final, _)),
@@ -39,11 +46,12 @@ by_fourth(_, Degrees, Place) :-
 
 % So is its return to the dominant, when that leaps to the tonic: 5 6 5 1.
 by_fourth(_, [dominant, _, dominant, tonic | _], 3).
+by_fourth(_, Degrees, 3) :- turns_below(Degrees, _).
 
 % A leap from the opening tonic to the dominant becomes one from the dominant to the tonic: 1 5, or 1 7 1 5.
 by_fourth(_, Degrees, Place) :-
-    Degrees = [tonic | _], append(Head, [tonic | Rest], Degrees), length(Head, Before), Before =< 3,
-    subset(Head, [tonic, leading, 2]),
+    Degrees = [tonic | _], append(Head, [tonic | Rest], Degrees), length(Head, Before),
+    ( Before =< 3 -> subset(Head, [tonic, leading, 2, 3]) ; maplist(==(tonic), Head) ),
     append(Dominants, _, Rest), Dominants = [_ | _], maplist(==(dominant), Dominants),
     length(Dominants, Count), Place is Before + 1 + Count.
 

@@ -47,6 +47,7 @@ complement(running, 3, 6, [1r3, 1r3, 1r3]).
 % The holding part fills what both leave open, and otherwise moves slowly or is suspended.
 complement(holding, 2, Attacks, [1r2, 1r2]) :- between(0, 1, Attacks).
 complement(holding, 2, Attacks, Rhythm) :- between(2, 4, Attacks), member(Rhythm, [[1], [tie(1r2), 1r2]]).
+complement(holding, 2, Attacks, [1r2, 1r2]) :- between(3, 4, Attacks).
 complement(holding, 3, Attacks, [2r3, 1r3]) :- between(0, 1, Attacks).
 complement(holding, 3, Attacks, Rhythm) :- between(2, 6, Attacks), member(Rhythm, [[1], [tie(1r3), 2r3]]).
 

@@ -55,7 +55,9 @@ keeps(off_the_grid, "C4/8 D4/8 E4/2.").
 %!  out_of_key
 %   Notes belong to the key. In the minor, the seventh is raised on its way to the tonic.
 avoid(out_of_key, 5, [N]) :-
-    note(N), ( next(N, Tonic), steps(N, Tonic, 1), degree(Tonic, 1, 0) -> \+ leading_note(N) ; \+ in_scale(N) ).
+    note(N), ( degree(N, 7, _), leads_home(N) -> \+ leading_note(N) ; \+ in_scale(N) ).
+
+leads_home(N) :- next(N, After), ( degree(After, 1, 0) ; degree(After, 2, 0) ).
 
 breaks(out_of_key, "C4 F#4 C4", [key(c, major)]).
 keeps(out_of_key, "C4 B3 C4", [key(c, minor)]).

@@ -17,5 +17,6 @@ for package in wheel/*.whl "git+file://$root"; do
   environment/bin/discant check best.musicxml --rules palestrina -o page.html | grep "^0 errors"
   environment/bin/discant chant antiphon | grep "exact samples"
   environment/bin/discant template music21:bach/bwv180.7 | grep "span(a, 6, 10)"
+  environment/bin/discant fugue --subject "C4/2 G4/2 | E4/2 D4/2 | C4" --seed 1 | grep "cadence"
   environment/bin/discant learn "$root/examples/grandparent" | grep "7 of 7"
 done

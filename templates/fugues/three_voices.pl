@@ -16,12 +16,12 @@ entry(third, subject, tonic).
 
 % Episodes lead to entries in related keys.
 episode(6, head, [soprano, alto]).
-entry(soprano, subject, relative).
+entry(second, subject, relative).
 episode(4, countersubject, [bass, soprano]).
-entry(alto, subject, subdominant).
+entry(first, subject, subdominant).
 episode(6, tail, [alto, bass]).
 
 % The return, and the close.
-stretto(soprano, bass).
+stretto(second, third).
 episode(4, head, [alto, soprano]).
 cadence.

@@ -51,7 +51,7 @@ def test_entries_stand_where_they_are_labelled(whole, tmp_path):
     assert [note.pitch.name for note in piece.answer[:5]] == ["G", "Bb", "D", "C#", "D"]
     assert all(moves(within(piece, entry)) == moves(piece.subject) for entry in entries)
     assert [[note.pitch.name for note in within(piece, entry)[:4]] for entry in entries[2:4]] == [["F", "G", "Bb", "A"], ["G", "Ab", "C", "B"]]  # fmt: skip
-    leader, follower = (passage for passage in piece.passages if passage.detail == "in stretto")
+    leader, follower = (passage for passage in piece.passages if passage.detail.endswith("in stretto"))
     assert leader.start < follower.start < leader.end
     discant.write_page(whole, tmp_path / "fugue.html")
     assert (tmp_path / "fugue.html").read_text().count('data-label="S"') == len(entries)
@@ -174,7 +174,7 @@ def test_an_impossible_subject_gets_the_rules_and_bars(rules, obstacle, conflict
         ({"subject": "C4 [D4 F4] E4"}, ALONE, "bar 2 has a chord"),
         ({"subject": "C5 D5 E5; C4 B3 C4"}, ALONE, "one line"),
         ({"subject": "C4 D4 " * 10}, ALONE, "at most 48 beats"),
-        ({"meter": "3/4"}, ALONE, "give a --subject"),
+        ({"meter": "6/8"}, ALONE, "give a --subject"),
         ({"population": 1}, ALONE, "2 or more"),
         ({}, "episode(2, head, [alto]).", ":1: a fugue opens with an entry"),
         ({}, "entry(tenor, subject, tonic).", "tenor is no voice"),
@@ -199,3 +199,32 @@ def test_bad_input_names_its_cause(options, plan, message, rule_file):
 )
 def test_a_subject_in_the_other_mode(key, notes, changes):
     assert [answer["S"] for answer in discant.query("restated(N, S)", notes, key=key)] == changes
+
+
+@pytest.mark.parametrize(
+    ("notes", "key", "answer"),
+    [
+        ("G4/8 F4/8 G4/4 C4/4 A4/4 G4/2", "C major", "C B C G E D"),
+        ("G4/8 F#4/8 G4/4 C4/4 Ab4/4 Eb4/2", "C minor", "C B C G Eb Bb"),
+        ("C4/4 E4/4 C4/4 G4/4 E4/2", "C major", "G B G C B"),
+        ("D4/4 A4/4 F4/4 E4/4 D4/2", "D dorian", "A D C B A"),
+    ],
+)
+def test_textbook_answers(notes, key, answer, rule_file):
+    (piece,) = discant.fugue(notes, key=key, template=rule_file(ALONE)).solutions
+    assert " ".join(note.pitch.name for note in piece.answer) == answer
+
+
+def test_a_legato_midi_subject_is_one_line(tmp_path, rule_file):
+    notes = (
+        discant.Note(discant.Pitch.parse(p), Fraction(n), Fraction(5, 4))
+        for n, p in enumerate(["C4", "D4", "F4", "E4"])
+    )
+    discant.write_score(discant.Score((discant.Voice(tuple(notes)),), Fraction(5)), tmp_path / "played.mid")
+    result = discant.fugue(tmp_path / "played.mid", template=rule_file(ALONE))
+    assert [(note.onset, note.duration) for note in result.solutions[0].subject[:3]] == [
+        (0, 1),
+        (1, 1),
+        (2, 1),
+    ]
+    assert "took the key to be C major; --key names another" in result.remarks

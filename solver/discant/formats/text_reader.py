@@ -132,6 +132,8 @@ class _VoiceReader:
                     raise InputError(
                         f"a bar line after {float(filled):g} quarters, but a bar of {self.metre} "
                         f"has {float(self.metre.length):g}"
+                        + "; put rests before an upbeat"
+                        * (self.time < self.metre.length)
                     )
                 self.double_bars += [self.time] * (len(token) > 1)
                 continue

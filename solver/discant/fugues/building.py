@@ -122,11 +122,11 @@ class Builder:
             self.remarks.append("the subject allows no stretto, so a plain entry stands there")
             self._entry(follower, "subject", lore.key, 2)
             return
-        second, form = found
+        second, form, key = found
         (third,) = set(range(len(VOICES))) - {leader, follower}
         texture.harmonise(lore.harmonised([line, second], lore.key))
-        entries.state(leader, line, "subject", "in stretto")
-        entries.state(follower, second, form, "in stretto")
+        entries.state(leader, line, "subject", f"{lore.key}, in stretto")
+        entries.state(follower, second, form, f"{key}, in stretto")
         texture.passages.append(Passage("stretto", None, line[0].onset, second[-1].end))
         start, end = min(time, self._last[-1].end) if self._last else time, second[-1].end
         onsets = {note.onset for note in (*line, *second)}

@@ -167,6 +167,8 @@ class Entries:
         for voice, line in lines.items():
             low, high = (pitch.midi for pitch in self.lore.ranges[voice])
             strain += (height(line) - self.middle(voice)) ** 2 / 16
+            for note in self.texture.notes(voice, line[0].onset - self.lore.pulse, line[0].onset)[-1:]:
+                strain += max(0, abs(pitch_of(note).midi - pitch_of(line[0]).midi) - 7) / 2
             strain += 2 * sum(not low <= pitch_of(note).midi <= high for note in line)
         for upper, lower in combinations(sorted(lines), 2):
             heights = [(note.onset, pitch_of(note).midi) for note in lines[lower]]
@@ -185,7 +187,8 @@ class Entries:
         start, landing = (note.onset // lore.pulse * lore.pulse for note in (against[0], against[-1]))
         end = ceil(against[-1].end / lore.pulse) * lore.pulse
         start = max(start, texture.free_from(voice, landing) or start) if not self.countersubjects else start
-        start = min(start, landing)
+        landing = end if part == "running" and end - landing > lore.pulse else landing
+        start = min(start, landing, end - lore.pulse)
         onsets = {note.onset for line in texture.lines(start, end) for note in line}
         before = texture.notes(voice, start - lore.pulse, start)
         middle = self._register(voice, start, end, before)
@@ -194,7 +197,7 @@ class Entries:
             rhythm = Complement(lore, part, self.random, plain=attempt == _RHYTHMS).against(
                 onsets, start, landing
             )
-            texture.put(voice, [*rhythm, Note(None, landing, end - landing)], THEMATIC)
+            texture.put(voice, [*rhythm, *[Note(None, landing, end - landing)] * (landing < end)], THEMATIC)
             opening = Opening(lore, texture, voice, start, end, self.random, middle, invertible=True)
             opening.fill()
             if not self._faults(voice, start, end):

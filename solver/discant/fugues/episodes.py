@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from discant.fugues.entries import Entries
 from discant.fugues.filling import Opening
-from discant.fugues.lines import Line, height, in_octave, in_scale, moved, pitch_of
+from discant.fugues.lines import Line, height, in_octave, in_scale, moved, nearest_octave, pitch_of
 from discant.fugues.lore import Chord, Lore
 from discant.fugues.rhythms import Complement
 from discant.fugues.texture import HINT, Passage, Texture
@@ -44,6 +44,7 @@ class Laid:
 
     chords: list[Chord]
     step: int
+    goal: Key
     fragment: str
     leaders: Sequence[int]
     voices: Sequence[int]
@@ -79,16 +80,14 @@ class Episodes:
         ]
         settled = min(max(time, last.end), time + self.lore.pulse)
         texture.harmonise([c._replace(start=max(c.start, settled)) for c in chords])
-        texture.passages.append(
-            Passage("episode", None, time, chords[-1].end, f"on the {fragment}, to {goal}")
-        )
         voices = sorted({*self.entries.entered, *leaders})
-        return Laid(chords, chosen.step, fragment, leaders, voices, resting)
+        return Laid(chords, chosen.step, goal, fragment, leaders, voices, resting)
 
     def write(self, episode: Laid) -> None:
         lore, texture, chords = self.lore, self.texture, episode.chords
         start, end, period = chords[0].start, chords[-1].end, lore.metre.period
-        figure, onward = self._figure(episode.fragment)
+        (figure, onward), source = self._figure(episode.fragment)
+        texture.passages.append(Passage("episode", None, start, end, f"on {source}, to {episode.goal}"))
         shares = self._fragments(episode, figure)
         sounding = [v for v in episode.voices if v != episode.resting or len(episode.voices) < 3]
         onsets = {note.onset for line in shares.values() for note in line}
@@ -155,20 +154,32 @@ class Episodes:
         return min(choices)[-1]
 
     def _in_register(self, voice: int, line: list[Note], episode: Laid) -> list[Note]:
-        """Between the middle of its range and the notes on either side."""
-        bar, start, end = self.lore.metre.length, episode.chords[0].start, episode.chords[-1].end
-        sides = self.texture.notes(voice, start - bar, end + bar)
-        wanted = (self.entries.middle(voice) * 2 + height(sides)) / 3 if sides else self.entries.middle(voice)
-        return in_octave(line, round((wanted - height(line)) / 12))
+        """Near the middle of its range, and within a fifth of the notes on either side."""
+        bar, (low, high) = self.lore.metre.length, self.lore.ranges[voice]
+        before = self.texture.notes(voice, episode.chords[0].start - bar, line[0].onset)[-1:]
+        after = self.texture.notes(voice, line[-1].end, episode.chords[-1].end + bar)[:1]
 
-    def _figure(self, fragment: str) -> Figure:
-        """A slow subject lends its countersubject's."""
-        themes = [self.entries.themes.subject, *(each.line for each in self.entries.countersubjects[:1])]
-        subject, counter = (self._periods(theme) for theme in (themes[0], themes[-1]))
+        def strain(own: Line) -> float:
+            joins = [*((note, own[0]) for note in before), *((own[-1], note) for note in after)]
+            leaps = sum(max(0, abs(pitch_of(a).midi - pitch_of(b).midi) - 7) for a, b in joins)
+            outside = sum(not low.midi <= pitch_of(note).midi <= high.midi for note in own)
+            return (height(own) - self.entries.middle(voice)) ** 2 / 16 + leaps / 2 + outside
+
+        near = nearest_octave(line, self.entries.middle(voice))
+        return min((in_octave(near, octave) for octave in (0, -1, 1)), key=strain)
+
+    def _figure(self, fragment: str) -> tuple[Figure, str]:
+        """And where it comes from. A slow subject lends a later figure, or its countersubject's."""
+        subject = self._periods(self.entries.themes.subject)
+        counter = [figure for each in self.entries.countersubjects[:1] for figure in self._periods(each.line)]
         heads = [figure for figure in subject if figure.interest >= _FEWEST_NOTES]
         pools = {"head": heads[:1], "tail": heads[1:][::-1], "countersubject": counter[1:]}
         pool = [f for f in pools[fragment] if f.interest >= _FEWEST_NOTES] or [*heads, *counter, *subject]
-        return max(pool, key=lambda figure: figure.interest)
+        figure = max(pool, key=lambda figure: figure.interest)
+        if figure not in subject:
+            return figure, "the countersubject"
+        is_early = sum(len(each.notes) for each in subject[: subject.index(figure)]) < 2
+        return figure, "the head" if is_early else "the tail"
 
     def _periods(self, line: Line) -> list[Figure]:
         period, figures = self.lore.metre.period, dict[int, Figure]()

@@ -6,6 +6,7 @@ from math import ceil
 
 from discant.fugues.entries import Entries
 from discant.fugues.lines import Line, height, in_octave, moved, nearest_octave
+from discant.music.keys import Key
 from discant.music.score import Note
 
 _MOST_DELAYS = 10
@@ -15,20 +16,19 @@ _CLOSENESS = 2.0
 """Bits a pulse that the closest stretto may cost more than the loosest."""
 
 
-def best_stretto(entries: Entries, leader: int, follower: int, line: Line) -> tuple[list[Note], str] | None:
-    """The follower's notes, and their form. They overlap by a quarter of the subject at least."""
+def best_stretto(
+    entries: Entries, leader: int, follower: int, line: Line
+) -> tuple[list[Note], str, Key] | None:
+    """The follower's notes, form and key. They overlap by a quarter of the subject at least."""
     lore, subject = entries.lore, entries.themes.subject
     length, time = line[-1].onset - line[0].onset, line[0].onset - subject[0].onset
     stride = lore.pulse * ceil(length / lore.pulse / _MOST_DELAYS)
     delays = [stride * n for n in range(1, _MOST_DELAYS + 1) if stride * n <= length * Fraction(3, 4)]
-    forms = [
-        ("subject", entries.themes.statement("subject", lore.key, time)[0]),
-        ("answer", entries.themes.statement("answer", lore.key, time)[0]),
-        ("subject", entries.themes.statement("subject", lore.related_key("subdominant"), time)[0]),
-    ]
+    kinds = (("subject", lore.key), ("answer", lore.key), ("subject", lore.related_key("subdominant")))
+    forms = [(form, *entries.themes.statement(form, key, time)) for form, key in kinds]
     lore.plan([])
-    found: list[tuple[float, int, list[Note], str]] = []
-    for delay, (rank, (form, notes)) in product(delays, enumerate(forms)):
+    found: list[tuple[float, int, list[Note], str, Key]] = []
+    for delay, (rank, (form, notes, key)) in product(delays, enumerate(forms)):
         second = nearest_octave(moved(notes, delay), entries.middle(follower))
         if abs(leader - follower) == 1 and abs(entries.middle(leader) - entries.middle(follower)) < 12:
             second = _clear_of(second, line, follower < leader)
@@ -39,7 +39,13 @@ def best_stretto(entries: Entries, leader: int, follower: int, line: Line) -> tu
         if bits <= _MOST_BITS and not report.errors:
             off_beat = bool(delay % lore.metre.period)
             found.append(
-                (bits + _CLOSENESS * delay / length + 0.3 * (rank // 2 + off_beat), len(found), second, form)
+                (
+                    bits + _CLOSENESS * delay / length + 0.3 * (rank // 2 + off_beat),
+                    len(found),
+                    second,
+                    form,
+                    key,
+                )
             )
     return min(found)[2:] if found else None
 

@@ -13,7 +13,7 @@ from discant.music.pitch import Pitch
 from discant.music.score import Note
 
 ANSWERS = ("auto", "real", "third")
-_INTERVALS = {"p5": (4, 7), "p4": (3, 5)}
+_INTERVALS = {"p5": (4, 7), "p4": (3, 5), "aug4": (3, 6)}
 _SIGNATURE = 0.6
 """What a key signature adds to the mean log-likelihood of a note."""
 _UNFOUNDED = 0.25
@@ -57,7 +57,7 @@ class Themes:
         if self.kind_of_answer == "auto":
             names = self.lore.for_each_note(self.subject, "answer(N, X)")
         if not set(map(str, names)) <= set(_INTERVALS):
-            raise RuleError(f"{self.lore.rules.name}: answer/2 must give p5 or p4")
+            raise RuleError(f"{self.lore.rules.name}: answer/2 must give p5, p4 or aug4")
         return [_INTERVALS[name] for name in names]
 
     @property

@@ -11,20 +11,20 @@ from statistics import median
 from discant.clock import Clock, Progress
 from discant.errors import InputError
 from discant.formats.wording import bar_list, plural
-from discant.fugues.breeding import BINS, Breeder, Fitness
+from discant.fugues.breeding import Fitness
 from discant.fugues.building import Builder
 from discant.fugues.entries import Impossible
-from discant.fugues.lines import Line, moved
+from discant.fugues.lines import moved
 from discant.fugues.lore import VOICES, Lore
 from discant.fugues.plan import USAGES, Plan, plan_from
 from discant.fugues.repairs import judge_whole
 from discant.fugues.texture import Passage
-from discant.fugues.themes import ANSWERS, Themes, key_of_subject
-from discant.jobs.checking import Report, require_finished
+from discant.fugues.themes import ANSWERS, Themes
+from discant.jobs.checking import Report
 from discant.jobs.reasons import Conflict
 from discant.jobs.solving import TIME_LIMIT, Status, check_numbers
-from discant.jobs.sources import ScoreSource, name_of, only_one, read_scores
-from discant.music.exercises import without_empty_staves
+from discant.jobs.sources import ScoreSource, name_of
+from discant.jobs.subjects import evolved_subject, given_subject, named_key
 from discant.music.keys import Key
 from discant.music.score import COMMON_TIME, Metre, Note, Score, Voice
 from discant.prolog.facts import find_template, read_facts
@@ -33,7 +33,7 @@ from discant.prolog.worker import Worker, prolog
 
 POPULATION, GENERATIONS = 12, 60
 MOST_EVALUATIONS = 1_000_000
-FEWEST_NOTES, MOST_NOTES, MOST_PULSES = 3, 100, 48
+MOST_PULSES = 48
 
 
 @dataclass(frozen=True)
@@ -103,27 +103,15 @@ def fugue(
         plan = plan_from(
             facts, os.fspath(path), [row[0] for row in known["keys"]], dict(known["instruments"])
         )
-        curve: list[Fitness] = []
-        remarks: list[str] = []
         if subject is None:
-            home, metre = (
-                Key.parse("C " + key if key in ("major", "minor") else key or "C"),
-                metre or COMMON_TIME,
-            )
-            line, curve = _evolved(
-                Lore(worker, load_rules(worker, subject_rules), home, metre, clock),
-                population,
-                generations,
-                random,
-            )
+            tonic, mode, said = named_key(key)
+            home = Key.parse(tonic or "C", mode or "major")
+            nursery = Lore(worker, load_rules(worker, subject_rules), home, metre or COMMON_TIME, clock)
+            theme = evolved_subject(nursery, population, generations, random)._replace(remarks=said)
             _, rule_set = read_facts(worker, path, USAGES, rules)
         else:
-            score, line = _given(subject, metre)
-            home, metre, remarks = (
-                _key(score, line, key, known["subject_ends"]),
-                score.metre,
-                list(score.remarks),
-            )
+            theme = given_subject(subject, metre, key, known["subject_ends"])
+        line, home, metre, remarks, curve = theme
         lore = Lore(worker, rule_set, home, metre, clock)
         if line[-1].end - line[0].onset > MOST_PULSES * lore.pulse:
             raise InputError(
@@ -148,43 +136,6 @@ def fugue(
 def _forget_chords(worker: Worker) -> None:
     if worker.alive:
         worker.ask("know_chords", chords=[])
-
-
-def _evolved(lore: Lore, population: int, generations: int, random: Random) -> tuple[Line, list[Fitness]]:
-    if Fraction(BINS, 4) % lore.metre.length:
-        raise InputError(
-            f"the {BINS} sixteenths of an evolved subject do not fill bars of {lore.metre}; give a --subject"
-        )
-    breeder = Breeder(lore.key, lambda notes: lore.judge(lore.excerpt([notes], Fraction(BINS, 4))))
-    return breeder.evolved(population, generations, random)
-
-
-def _given(source: ScoreSource, metre: Metre | None) -> tuple[Score, Line]:
-    """Its notes count from the downbeat of its first bar."""
-    score = only_one(read_scores(source, metre, whole=True), source)
-    try:
-        require_finished(score)
-        score = without_empty_staves(score)
-        notes = [note for voice in score.voices for note in voice.notes]
-        if len(score.voices) > 1:
-            raise InputError(f"a subject is one line, and this has {len(score.voices)} voices")
-        if not FEWEST_NOTES <= len(notes) <= MOST_NOTES:
-            raise InputError(f"a subject has {FEWEST_NOTES} to {MOST_NOTES} notes, and this has {len(notes)}")
-        for before, note in pairwise(notes):
-            if note.onset < before.end:
-                raise InputError(f"bar {score.bar_at(note.onset)} has a chord, and a subject is one line")
-        if score.metre_changes:
-            raise InputError("a subject has one metre; give one with --meter")
-    except InputError as error:
-        raise InputError(f"{name_of(source)}: {error}") from None
-    return score, moved(notes, score.pickup)
-
-
-def _key(score: Score, line: Line, given: str | None, clues: Sequence[tuple[str, int, float]]) -> Key:
-    text = (given or score.key or "").strip()
-    mode = text.lower() if text.lower() in ("major", "minor") else None
-    likeliest = key_of_subject(line, score.sharps if score.sharps or score.notated else None, clues, mode)
-    return Key.parse(text, likeliest.mode) if text and not mode else likeliest
 
 
 def _finished(lore: Lore, builder: Builder, plan: Plan) -> Fugue:
