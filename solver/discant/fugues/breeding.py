@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from discant.evolution.search import Breeding
 from discant.fugues.lines import in_scale
-from discant.jobs.checking import Report
 from discant.music.keys import Key
 from discant.music.pitch import Pitch
 from discant.music.score import Note
@@ -56,7 +55,8 @@ def spans_of(genome: Genome) -> tuple[tuple[int, int, int], ...]:
 @dataclass
 class Breeder:
     key: Key
-    judge: Callable[[list[Note]], Report]
+    judge: Callable[[list[Note]], list[tuple[float | None, list[int]]]]
+    """As `Lore.charges`."""
     _verdicts: dict[object, tuple[float, list[int], list[float]]] = field(default_factory=dict)
     """A subject's fitness, and the bins and costs of its faults."""
 
@@ -94,9 +94,11 @@ class Breeder:
 
     def _fitness(self, genome: Genome) -> float:
         if (spans := spans_of(genome)) not in self._verdicts:
-            report = self.judge(self.notes(genome))
-            faults = [(int(4 * n.onset), f.cost or _ERROR) for f in report.findings for n in f.notes]
-            fitness = round(-report.cost - _ERROR * len(report.errors), 3)
+            charges = [
+                (_ERROR if cost is None else cost, notes) for cost, notes in self.judge(self.notes(genome))
+            ]
+            faults = [(spans[note][0], cost) for cost, notes in charges if cost > 0 for note in notes]
+            fitness = round(-sum(cost for cost, _ in charges), 3)
             self._verdicts[spans] = fitness, [at for at, _ in faults], [cost for _, cost in faults]
         return self._verdicts[spans][0]
 

@@ -18,6 +18,7 @@ from discant.fugues.rhythms import Complement
 from discant.fugues.strettos import best_stretto
 from discant.fugues.texture import Passage, Texture
 from discant.fugues.themes import Themes
+from discant.jobs.checking import Report
 from discant.music.keys import Key
 from discant.music.score import Note
 
@@ -42,7 +43,7 @@ class Builder:
         self._laid: list[Laid] = []
         self._free: list[tuple[int, Fraction, Fraction]] = []
 
-    def build(self) -> None:
+    def build(self) -> Report:
         lore, sections = self._lore, self._plan.sections
         for form, task in (("subject", "stated"), ("answer", "answered")):
             line = self.entries.themes.statement(form, lore.key, Fraction(0))[0]
@@ -65,7 +66,7 @@ class Builder:
             self._episodes.write(episode)
         for voice, start, end in self._free:
             Opening(lore, self.texture, voice, start, end, self._random, only_new=True).fill()
-        repair(lore, self.texture, self._random)
+        return repair(lore, self.texture, self._random)
 
     def _entry(self, voice: int, form: str, key: Key, count: int) -> None:
         if self._last:

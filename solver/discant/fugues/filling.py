@@ -59,7 +59,10 @@ class Opening:
     middle: int | None = None
     """Where new notes are to lie, in letter names above C0. By default, between the notes on either side."""
     invertible: bool = False
-    """The passage must also keep the rules with each other voice in the bass."""
+    """The passage must also keep the rules with each other voice in the bass.
+
+    Of two voices, costs count too.
+    """
     only_new: bool = False
 
     def __post_init__(self) -> None:
@@ -151,6 +154,7 @@ class Opening:
             score = lore.excerpt(list(turned.values()), self.texture.length if is_last else None)
             view = View(score, [_Voice(list(turned).index(self.voice) + 1, score, choices)])
             setting, priced = setting_in_key(lore.rules, lore.key, score), with_costs
+            priced &= not turn or sum(map(bool, lines.values())) < len(lines)
             setting = replace(setting, ranges={}) if turn else setting
             grounding = Grounding(lore.worker, view, setting, lore.clock, priced)
             compiler = Compiler(grounding, lore.clock)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from discant.clock import Clock
 from discant.errors import RuleError
-from discant.jobs.checking import Report
+from discant.jobs.checking import Report, verdicts
 from discant.jobs.judging import declared_ranges, judge_in_key, load_in_key
 from discant.music.keys import Key
 from discant.music.pitch import Pitch
@@ -82,6 +82,13 @@ class Lore:
     def judge(self, score: Score) -> Report:
         self.clock.tick("checking a draft")
         return judge_in_key(self.worker, self.rules, self.key, score)
+
+    def charges(self, score: Score) -> list[tuple[float | None, list[int]]]:
+        """Each finding's cost, or None for an error, and its notes by number. It is quicker than a report."""
+        self.clock.tick("breeding a subject")
+        load_in_key(self.worker, self.rules, self.key, score)
+        found = (each for _, weight, rows in self.worker.ask("check") for each in verdicts(weight, rows))
+        return [(None if severity == "error" else float(cost), notes) for severity, cost, notes in found]
 
     def plan(self, chords: Sequence[Chord]) -> None:
         self.worker.ask(

@@ -12,21 +12,20 @@ from discant.jobs.checking import Finding, Report
 
 _GRAVE = 5
 """Warnings of so many bits are worth a repair."""
-_MOST_WARNINGS = 12
+_MOST_WARNINGS = 6
 _TRIES = 4
 """At one place, before a note is left out."""
 _ROUNDS = 30
 
 
-def repair(lore: Lore, texture: Texture, random: Random) -> None:
+def repair(lore: Lore, texture: Texture, random: Random) -> Report:
     """The solver rewrites one voice around each fault.
 
     An error that stays costs the least firm of its notes.
     """
     tries: Counter[tuple[str, int]] = Counter()
-    mended = 0
+    mended, report = 0, _judge_whole(lore, texture)
     for _ in range(_ROUNDS):
-        report = judge_whole(lore, texture)
         warnings = sorted((w for w in report.warnings if w.cost >= _GRAVE), key=lambda w: -w.cost)
         done: list[tuple[Fraction, Fraction]] = []
         for finding in (*report.errors, *warnings):
@@ -47,11 +46,13 @@ def repair(lore: Lore, texture: Texture, random: Random) -> None:
                 Opening(lore, texture, voice, *done[-1], random).fill()
         if not done:
             break
-    if errors := judge_whole(lore, texture).errors:
-        raise Impossible("worked out", conflict_of(lore, errors))
+        report = _judge_whole(lore, texture)
+    if report.errors:
+        raise Impossible("worked out", conflict_of(lore, report.errors))
+    return report
 
 
-def judge_whole(lore: Lore, texture: Texture) -> Report:
+def _judge_whole(lore: Lore, texture: Texture) -> Report:
     assert texture.length
     lore.plan([])
     return lore.judge(lore.excerpt(texture.lines(Fraction(0), texture.length), texture.length))

@@ -17,7 +17,6 @@ from discant.fugues.entries import Impossible
 from discant.fugues.lines import moved
 from discant.fugues.lore import VOICES, Lore
 from discant.fugues.plan import USAGES, Plan, plan_from
-from discant.fugues.repairs import judge_whole
 from discant.fugues.texture import Passage
 from discant.fugues.themes import ANSWERS, Themes
 from discant.jobs.checking import Report
@@ -31,7 +30,7 @@ from discant.prolog.facts import find_template, read_facts
 from discant.prolog.rule_files import RuleSource, load_rules
 from discant.prolog.worker import Worker, prolog
 
-POPULATION, GENERATIONS = 12, 60
+POPULATION, GENERATIONS = 10, 50
 MOST_EVALUATIONS = 1_000_000
 MOST_PULSES = 48
 
@@ -122,13 +121,13 @@ def fugue(
         builder = Builder(lore, plan, themes, random, time % metre.length)
         summary = f"{home}, {metre}; the answer is {themes.answer_name}; rules: {os.fspath(rules)}"
         try:
-            builder.build()
+            report = builder.build()
         except Impossible as failure:
             obstacle = f"the subject cannot be {failure.task}"
             return Fugues("unsatisfiable", [], home, summary, remarks, curve, failure.conflict, obstacle)
         finally:
             _forget_chords(worker)
-        found = _finished(lore, builder, plan)
+        found = _finished(lore, builder, plan, report)
     summary = f"{plural(found.score.bars, 'bar')} in {summary}"
     return Fugues("feasible", [found], home, summary, [*remarks, *builder.remarks], curve)
 
@@ -138,8 +137,8 @@ def _forget_chords(worker: Worker) -> None:
         worker.ask("know_chords", chords=[])
 
 
-def _finished(lore: Lore, builder: Builder, plan: Plan) -> Fugue:
-    texture, report = builder.texture, judge_whole(lore, builder.texture)
+def _finished(lore: Lore, builder: Builder, plan: Plan, report: Report) -> Fugue:
+    texture = builder.texture
     voices = []
     for name, voice in zip(VOICES, report.score.voices, strict=True):
         instrument, program = plan.instruments.get(name, ("", None))

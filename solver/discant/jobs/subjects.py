@@ -43,7 +43,7 @@ def named_key(text: str | None) -> tuple[str, str | None, list[str]]:
 def evolved_subject(lore: Lore, population: int, generations: int, random: Random) -> Subject:
     if lore.division == 3:
         raise InputError(f"a subject is evolved in plain beats, and not in {lore.metre}; give a --subject")
-    breeder = Breeder(lore.key, lambda notes: lore.judge(lore.excerpt([notes], Fraction(BINS, 4))))
+    breeder = Breeder(lore.key, lambda notes: lore.charges(lore.excerpt([notes], Fraction(BINS, 4))))
     line, curve = breeder.evolved(population, generations, random)
     return Subject(line, lore.key, lore.metre, fitness=curve)
 

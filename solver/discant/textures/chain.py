@@ -239,7 +239,7 @@ class Chain:
         )
         is_full = np.all([(corpus.voices[self.row] == v).any(axis=1) for v in (1, corpus.staves)], axis=0)
         return np.asarray(
-            standing * np.where(is_full, 1, _RARE) * self.material.shares(self._last_rows, harmony) ** 2
+            standing * np.where(is_full, 1, COARSE**3) * self.material.shares(self._last_rows, harmony) ** 2
         )
 
     def suits(self, marks: Ints, wanted: Bools | bool) -> Floats:
