@@ -87,6 +87,21 @@ message(hollow_sound, "{1} and {2} make a bare octave or unison.").
 breaks(hollow_sound, "C5; C4").
 keeps(hollow_sound, "E5; C4").
 
+%!  rest_parallels
+%   A rest of up to half a pulse does not hide fifths or octaves in a row.
+forbid(rest_parallels, [A, B, C, D]) :-
+    note(A), breathes(A, B), against(A, C), ( next(C, D) ; breathes(C, D) ), struck_with(B, D),
+    member(Kind, [fifth, octave]), makes(Kind, A, C), makes(Kind, B, D), moves(A, B, Way), moves(C, D, Way).
+
+breathes(A, B) :-
+    \+ next(A, _), onset(A, Start), duration(A, Length), voice(A, Voice), pulse(Pulse),
+    member(Share, [1r8, 1r6, 1r4, 1r3, 1r2]), Time is Start + Length + Share * Pulse,
+    sounding(Voice, Time, B), onset(B, Time).
+
+message(rest_parallels, "Only a short rest parts {1} against {3} from {2} against {4}.").
+breaks(rest_parallels, "B4/8. r/16 C5/2.; E3/4 F3/2.").
+keeps(rest_parallels, "B4/8. r/16 A4/2.; E3/4 F3/2.").
+
 %!  direct_perfect
 %   Two voices should not go the same way into a fifth or an octave, if the upper one leaps.
 avoid(direct_perfect, 2, [A, B, C, D]) :-

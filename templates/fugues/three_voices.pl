@@ -19,7 +19,7 @@ episode(6, head, [soprano, alto]).
 entry(second, subject, relative).
 episode(4, countersubject, [bass, soprano]).
 entry(first, subject, subdominant).
-episode(6, tail, [alto, bass]).
+episode(4, tail, [alto, bass]).
 
 % The return, and the close.
 stretto(second, third).

@@ -59,11 +59,11 @@ def is_bachs(piece, fourths):
 
 if __name__ == "__main__":
     prepare()
+    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 20)
+    summary("Evolved subjects", [measured(f"seed {seed}", "--seed", seed) for seed in seeds])
     bach = {n: measured(f"no. {n}", "--subject", subject(n), "--key", SUBJECTS[n][0]) for n in SUBJECTS}
     summary("Bach's subjects", list(bach.values()))
     print(
         "Answers other than Bach's:",
         [n for n, row in bach.items() if not row or not is_bachs(row["piece"], SUBJECTS[n][3])],
     )
-    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 20)
-    summary("Evolved subjects", [measured(f"seed {seed}", "--seed", seed) for seed in seeds])

@@ -73,7 +73,7 @@ class Opening:
             and tone.firmness < FIXED
             and not (self.only_new and tone.note.pitch and tone.firmness != HINT)
         ]
-        margin = 2 * self.lore.pulse
+        margin = self.lore.pulse
         self._window = self.start - margin, max([self.end, *(tone.note.end for tone in self._tones)]) + margin
 
     def fill(self, period: Fraction | None = None, step: int = 0) -> bool:

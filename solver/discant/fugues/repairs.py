@@ -12,7 +12,7 @@ from discant.jobs.checking import Finding, Report
 
 _GRAVE = 5
 """Warnings of so many bits are worth a repair."""
-_MOST_WARNINGS = 6
+_MOST_WARNINGS = 4
 _TRIES = 4
 """At one place, before a note is left out."""
 _ROUNDS = 30
