@@ -17,7 +17,7 @@ read_clauses(File, Text, Manner, Clauses, Comments) :-
                        close(Stream)).
 
 clauses(Stream, File, Text, Manner, Clauses, Comments) :-
-    read_one(Stream, File, Term,
+    read_one(Stream, File, Text, Term,
              [ term_position(Start), subterm_positions(Positions), comments(Found),
                singletons(Singletons) ]),
     findall(Comment, member(_-Comment, Found), Comments, Later),
@@ -43,20 +43,26 @@ comment_above(Comments, Line, Above) :-
     ).
 
 % Asking for quasi quotations keeps read_term/3 from running their parsers.
-read_one(Stream, File, Term, Options) :-
+read_one(Stream, File, Text, Term, Options) :-
     catch(read_term(Stream, Term, [quasi_quotations(Quoted), double_quotes(string) | Options]),
           error(syntax_error(What), stream(_, Line, Column, _)),
-          syntax_mistake(at(File, Line), Column, What)),
+          syntax_mistake(at(File, Line), Column, Text, What)),
     (   Quoted == [] -> true
     ;   line_count(Stream, Last), mistake(at(File, Last), "quasi quotations are not allowed", [])
     ).
 
-syntax_mistake(Place, Column, What) :-
-    (   hint(What, Words) -> true
+syntax_mistake(Place, Column, Text, What) :-
+    (   What == operator_expected, sharp_sign(Place, Column, Text)
+    ->  Words = 'a sharp is written s, as in fs4 or key(fs, minor)'
+    ;   hint(What, Words) -> true
     ;   functor(What, Name, _), atomic_list_concat(Parts, '_', Name), atomic_list_concat(Parts, ' ', Words)
     ),
     Shown is Column + 1,
     mistake(Place, "syntax error near column ~d: ~w", [Shown, Words]).
+
+sharp_sign(at(_, Line), Column, Text) :-
+    split_string(Text, "\n", "", Lines), nth1(Line, Lines, Written),
+    Last is Column + 2, between(Column, Last, Index), sub_atom(Written, Index, 1, _, Sign), memberchk(Sign, [#, '\x266F\']).
 
 hint(operator_expected, 'a comma, an operator or a full stop is missing').
 hint(end_of_file, 'the text ends in the middle of a clause; is a full stop missing?').
@@ -87,8 +93,8 @@ read_goal(Text, Goal, Names) :-
     ( string_concat(Bare, ".", Trimmed) -> true ; Bare = Trimmed ),
     string_concat(Bare, "\n.", Whole),
     setup_call_cleanup(open_string(Whole, Stream),
-                       ( read_one(Stream, query, Read, [variable_names(Names)]),
-                         read_one(Stream, query, After, [])
+                       ( read_one(Stream, query, Whole, Read, [variable_names(Names)]),
+                         read_one(Stream, query, Whole, After, [])
                        ),
                        close(Stream)),
     (   After == end_of_file -> true

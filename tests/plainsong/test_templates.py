@@ -7,6 +7,7 @@ import pytest
 
 import discant
 from contours import NAMES
+from discant.prolog.facts import TEMPLATES
 
 GABC = """name: Twice;
 %%
@@ -166,6 +167,14 @@ def test_templates_share_patterns_when_solved_together(rule_file):
     first, second = discant.chant_all(*paths, together=True)
     for a, b in zip(first.solutions, second.solutions, strict=True):
         assert a.indices[1:].tolist() == b.indices[:9].tolist()
+
+
+def test_forms_and_plans_in_a_folder_are_passed_over(command, rule_file, tmp_path):
+    assert command("chant", TEMPLATES, "-o", f"{tmp_path}/out/")[0] == 0
+    assert {path.stem for path in (tmp_path / "out").iterdir()} == {p.stem for p in TEMPLATES.glob("*.pl")}
+    rule_file("metre(3/4). bars(8).", "form.pl")
+    rule_file('contour("oh"). entry(c4). forbid(x, [N]) :- entry(P), pitch(N, P).', "chant.pl")
+    assert [each.file for each in discant.chant_all(tmp_path)] == [str(tmp_path / "chant.pl")]
 
 
 def test_one_bad_template_does_not_stop_a_folder(command, rule_file, tmp_path):

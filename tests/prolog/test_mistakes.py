@@ -12,6 +12,9 @@ RULE = "forbid(a, [N]) :-\n    counterpoint(N),\n    {}."
     ("text", "line", "cause"),
     [
         ("\nforbid(a, [N]) :- note(N)\n  pitch(N, c4).", 3, "syntax error"),
+        (RULE.format("pitch(N, f#4)"), 3, "a sharp is written s"),
+        (RULE.format("pitch(N, c♯5)"), 3, "a sharp is written s"),
+        ("key(f#, minor).", 1, "a sharp is written s"),
         ("forbid(a, [N]) :- note(N)", 1, "full stop missing"),
         (RULE.format("strogn(N)"), 3, "unknown predicate strogn/1. Did you mean strong/1?"),
         (RULE.format("mode(dorian)"), 3, "Did you mean mode/2?"),

@@ -25,7 +25,7 @@ from discant.plainsong.compiling import Compiled, grounded
 from discant.plainsong.conflicts import Clash, clashes
 from discant.plainsong.contour import Contour
 from discant.plainsong.drawing import kept_draws
-from discant.plainsong.loading import TemplateSource
+from discant.plainsong.loading import TemplateSource, templates_in
 from discant.plainsong.template import Suite, Template
 from discant.problem import PER_BIT, Ints
 from discant.prolog.rule_files import RuleSource
@@ -162,8 +162,8 @@ def chant_all(
 def _expanded(source: TemplateSource) -> Sequence[TemplateSource]:
     if not os.path.isdir(source):  # noqa: PTH112 - Path raises on names that are too long
         return [source]
-    if not (paths := sorted(path for path in Path(source).rglob("[!.]*") if path.suffix.lower() == ".pl")):
-        raise InputError(f"{os.fspath(source)}: this folder holds no templates (.pl)")
+    if not (paths := templates_in(Path(source))):
+        raise InputError(f"{os.fspath(source)}: this folder holds no templates of chant (.pl)")
     return paths
 
 

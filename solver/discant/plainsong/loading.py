@@ -5,12 +5,13 @@ ask about.
 import os
 import re
 from difflib import get_close_matches
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
 from discant.engines.consistency import consistent_domains
 from discant.errors import InputError
-from discant.formats.files import exists
+from discant.formats.files import exists, read_text
 from discant.music.chant import ALPHABET
 from discant.music.pitch import Pitch
 from discant.music.setting import Setting
@@ -46,12 +47,28 @@ _FORMS = {
     "fixed": "fixed(2, e4)",
     "event": "event(4, [pitch:A, h, range(c4, g4)])",
 }
+_OF_FORM_OR_PLAN = re.compile(r"^[^%\n]*\b(bars|entry)\(", re.MULTILINE)
+_OF_CHANT = re.compile(r"\b(contour|event|text)'?\s*\(")
 
 
 def names_a_template(name: str) -> bool:
     return name.lower().endswith(".pl") or (
         not exists(name) and name in (p.stem for p in TEMPLATES.glob("*.pl"))
     )
+
+
+def templates_in(folder: Path) -> list[Path]:
+    """With those of its subfolders, but without the forms and fugue plans that may lie among them."""
+
+    def is_of_another_kind(path: Path) -> bool:
+        try:
+            text = read_text(path)
+        except InputError:
+            return False
+        return bool(_OF_FORM_OR_PLAN.search(text)) and not _OF_CHANT.search(text)
+
+    paths = (path for path in folder.rglob("[!.]*") if path.suffix.lower() == ".pl")
+    return sorted(filterfalse(is_of_another_kind, paths))
 
 
 def load_template(worker: Worker, source: TemplateSource, rules: RuleSource | None = None,
