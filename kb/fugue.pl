@@ -1,6 +1,6 @@
-:- module(fugue, [related_key/4, complement/4, cadence/3, subject_ends/3, instrument/2]).
+:- module(fugue, [related_key/4, complement/4, cadence/4, subject_ends/3, instrument/2]).
 
-/** <module> What a fugue is built from: related keys, complementary rhythms and the cadence
+/** <module> What a fugue is built from: related keys, complementary rhythms and the cadences
 */
 
 %!  related_key(?Name, ?Mode, ?Fifths, ?ItsMode)
@@ -51,14 +51,27 @@ complement(holding, 2, Attacks, [1r2, 1r2]) :- between(3, 4, Attacks).
 complement(holding, 3, Attacks, [2r3, 1r3]) :- between(0, 1, Attacks).
 complement(holding, 3, Attacks, Rhythm) :- between(2, 6, Attacks), member(Rhythm, [[1], [tie(1r3), 2r3]]).
 
-%!  cadence(?Voice, ?Mode, ?Notes)
-%   The close: I6, IV, a suspended fourth and its resolution over the dominant, and a major tonic chord.
+%!  cadence(?Kind, ?Voice, ?Mode, ?Notes)
+%   The closes: two chords, a fourth and its resolution over the dominant, and a major tonic chord.
 %   A note is [Steps, Semitones] above the tonic, or tie.
-cadence(soprano, _, [[0, 0], [0, 0], tie, [-1, -1], [0, 0]]).
-cadence(alto, major, [[4, 7], [5, 9], [4, 7], [3, 5], [2, 4]]).
-cadence(alto, minor, [[4, 7], [5, 8], [4, 7], [3, 5], [2, 4]]).
-cadence(bass, major, [[2, 4], [3, 5], [4, 7], tie, [0, 0]]).
-cadence(bass, minor, [[2, 3], [3, 5], [4, 7], tie, [0, 0]]).
+% I6 and IV prepare a suspension.
+cadence(suspended, soprano, _, [[0, 0], [0, 0], tie, [-1, -1], [0, 0]]).
+cadence(suspended, alto, major, [[4, 7], [5, 9], [4, 7], [3, 5], [2, 4]]).
+cadence(suspended, alto, minor, [[4, 7], [5, 8], [4, 7], [3, 5], [2, 4]]).
+cadence(suspended, bass, major, [[2, 4], [3, 5], [4, 7], tie, [0, 0]]).
+cadence(suspended, bass, minor, [[2, 3], [3, 5], [4, 7], tie, [0, 0]]).
+% The tune comes down from the third, over I and ii6.
+cadence(falling, soprano, major, [[2, 4], [1, 2], [0, 0], [-1, -1], [0, 0]]).
+cadence(falling, soprano, minor, [[2, 3], [1, 2], [0, 0], [-1, -1], [0, 0]]).
+cadence(falling, alto, major, [[4, 7], [5, 9], [2, 4], [3, 5], [2, 4]]).
+cadence(falling, alto, minor, [[4, 7], [5, 8], [2, 3], [3, 5], [2, 4]]).
+cadence(falling, bass, _, [[0, 0], [3, 5], [4, 7], tie, [0, 0]]).
+% The dominant first turns aside to the sixth degree.
+cadence(deceptive, soprano, _, [[-1, -1], [0, 0], tie, [-1, -1], [0, 0]]).
+cadence(deceptive, alto, major, [[4, 7], [2, 4], [4, 7], [3, 5], [2, 4]]).
+cadence(deceptive, alto, minor, [[4, 7], [2, 3], [4, 7], [3, 5], [2, 4]]).
+cadence(deceptive, bass, major, [[4, 7], [5, 9], [4, 7], tie, [0, 0]]).
+cadence(deceptive, bass, minor, [[4, 7], [5, 8], [4, 7], tie, [0, 0]]).
 
 %!  instrument(?Name, ?Program)
 %   Its number in General MIDI, from 1.

@@ -121,13 +121,13 @@ answer(natural_mode, Request, Mode) :- atom_string(Final, Request.final), once(s
                 *            FUGUES            *
                 *******************************/
 
-answer(fugue_facts, Request, [ [pulse, Pulse], [keys, Keys], [complements, Rhythms], [cadence, Cadence],
+answer(fugue_facts, Request, [ [pulse, Pulse], [keys, Keys], [complements, Rhythms], [cadences, Cadences],
                                [subject_ends, Ends], [instruments, Instruments] ]) :-
     plain(Request.mode, Mode), Request.metre = [Count, Unit], pulse_length(Count/Unit, Pulse),
     findall([Name, Fifths, Its], related_key(Name, Mode, Fifths, Its), Keys),
     findall([Part, Division, Attacks, Cells],
             ( complement(Part, Division, Attacks, Rhythm), maplist(cell, Rhythm, Cells) ), Rhythms),
-    findall([Voice, Notes], cadence(Voice, Mode, Notes), Cadence),
+    findall(Lines, bagof([Voice, Notes], cadence(_Kind, Voice, Mode, Notes), Lines), Cadences),
     findall([End, Degree, Weight], subject_ends(End, Degree, Weight), Ends),
     findall([Name, Program], instrument(Name, Program), Instruments).
 answer(know_chords, Request, []) :-

@@ -154,10 +154,10 @@ class Builder:
         times = [
             self._time + each for each in (0, split, period, period + split, 2 * period, 2 * period + bar)
         ]
-        lines = []
+        lines, formula = [], dict(self._random.choice(lore.facts["cadences"]))
         for name in VOICES:
             notes: list[Note] = []
-            for (start, end), place in zip(pairwise(times), dict(lore.facts["cadence"])[name], strict=True):
+            for (start, end), place in zip(pairwise(times), formula[name], strict=True):
                 if place == "tie":
                     notes[-1] = replace(notes[-1], duration=end - notes[-1].onset)
                 else:
