@@ -64,6 +64,14 @@ avoid(same_cadence, 5, [Top, Bass]) :-
 
 message(same_cadence, "The phrase closes on {1} over {2}, as its neighbour does.").
 
+%!  stays_home
+%   Three phrases in a row should not all close on the tonic.
+avoid(stays_home, 7, [Bass]) :-
+    findall(Time, phrase_end(Time), Times), sort(Times, Sorted), append(_, [Before, Middle, After | _], Sorted),
+    lowest(Middle, Bass), tonic(Bass), forall(member(Time, [Before, After]), ( lowest(Time, Other), tonic(Other) )).
+
+message(stays_home, "The phrase closes on the tonic {1}, as both its neighbours do.").
+
 %!  tune_leaps
 %   Within a phrase, the tune leaps no more than a fifth.
 avoid(tune_leaps, 3, [A, B]) :-

@@ -51,6 +51,13 @@ def test_a_chorale_in_the_form_of_another(corpus):
         assert piece.originality[2][bar].score == pytest.approx(best, abs=0.001)
 
 
+def test_a_repeated_phrase_that_ends_the_piece_closes_as_pieces_do(corpus, rule_file):
+    form = rule_file("bars(6). key(g, major). span(a, 2, 3). span(a, 5, 6). phrase_end(3:3, 2).", "form.pl")
+    silent = rule_file("forbid(never, [N]) :- pitch(N, c8).")
+    pieces = discant.compose(corpus=corpus, template=form, rules=silent, sample=6).solutions
+    assert [piece.score.voices[3].notes[-1].pitch.name for piece in pieces] == ["G"] * 6
+
+
 def test_a_gap_weighs_every_path_and_draws_in_proportion(corpus):
     chain = Chain(Material(load_corpus(corpus), Key.parse("G major"), COMMON_TIME), EXACT, set(), Last(0, 96))
     leaving = {}

@@ -118,9 +118,8 @@ class Draft:
                 [each.moved(-later, -up) for each in after],
             )
             turns = [layout.copy_at(time + later)[2] != up for time in (start - 1, end)]
-            if (
-                known := (*context, start + later == layout.start, end + later in layout.closes, turns)
-            ) in contexts:
+            edges = start + later == layout.start, end + later == layout.end, end + later in layout.closes
+            if (known := (*context, edges, turns)) in contexts:
                 continue
             contexts.append(known)
             entry *= self._entry(chain, joins, start, later, context[0], turns[0])

@@ -93,12 +93,14 @@ def _erase_faults(
     draft.grains.clear()
     for (rule, bar), (time, is_grave) in faults.items():
         returns[rule, bar] += 1
+        segment, grain = layout.copy_at(time)[0], min(OUTLINE, returns[rule, bar] // _STUBBORN)
         if is_grave:
-            segment, grain = layout.copy_at(time)[0], min(OUTLINE, returns[rule, bar] // _STUBBORN)
             draft.grains[segment] = max(draft.grains[segment], grain)
         if is_grave or returns[rule, bar] <= _GIVES_UP:
             reach = layout.bar * (1 + returns[rule, bar] % 4) // 2
-            erased |= draft.erase(time - reach, time + reach)
+            # The neighbours of any copy may hold a stubborn fault in place.
+            for later, _ in layout.copies[segment] if is_grave and grain else [(0, 0)]:
+                erased |= draft.erase(time + later - reach, time + later + reach)
     if report.gains and not report.errors:
         time = int(draft.random.integers(layout.start, layout.end))
         erased |= draft.erase(time - 2 * layout.bar, time + 2 * layout.bar)
