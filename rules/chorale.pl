@@ -27,6 +27,9 @@ keeps(odd_voice, "C5 C5; E4 E4; G3 G3; C3 C3").
 phrase_end(Time) :- fermata(Time).
 phrase_end(Time) :- last_moment(Time), \+ fermata(Time).
 
+% In order of time.
+phrase_ends(Times) :- findall(Time, phrase_end(Time), Found), sort(Found, Times).
+
 % The bass goes from Before to the root of a triad, in a way that makes a cadence of that kind.
 cadence(Time, Before, Root, Kind) :-
     root_position(Time, Root), onset(Root, Time), next(Before, Root), steps(Before, Root, Steps), Rise is Steps mod 7,
@@ -57,8 +60,8 @@ keeps(weak_ending, "D5 C5; G4 G4; B3 E4; G3 C3", [key(c, major)]).
 %!  same_cadence
 %   Two phrases in a row should not close on the same notes.
 avoid(same_cadence, 5, [Top, Bass]) :-
-    findall(Time, phrase_end(Time), Times), sort(Times, Sorted), nextto(Earlier, Later, Sorted),
-    ( last(Sorted, Later) -> Blamed = Earlier, Other = Later ; Blamed = Later, Other = Earlier ),
+    phrase_ends(Times), nextto(Earlier, Later, Times),
+    ( last(Times, Later) -> Blamed = Earlier, Other = Later ; Blamed = Later, Other = Earlier ),
     melody(Blamed, Top), melody(Other, OtherTop), direction(Top, OtherTop, same),
     lowest(Blamed, Bass), lowest(Other, OtherBass), octave(Bass, OtherBass).
 
@@ -67,7 +70,7 @@ message(same_cadence, "The phrase closes on {1} over {2}, as its neighbour does.
 %!  stays_home
 %   Three phrases in a row should not all close on the tonic.
 avoid(stays_home, 7, [Bass]) :-
-    findall(Time, phrase_end(Time), Times), sort(Times, Sorted), append(_, [Before, Middle, After | _], Sorted),
+    phrase_ends(Times), append(_, [Before, Middle, After | _], Times),
     lowest(Middle, Bass), tonic(Bass), forall(member(Time, [Before, After]), ( lowest(Time, Other), tonic(Other) )).
 
 message(stays_home, "The phrase closes on the tonic {1}, as both its neighbours do.").
