@@ -30,10 +30,11 @@ from music21.musicxml.m21ToXml import ScoreExporter
 
 from discant.errors import InputError
 from discant.formats.appearance import PLAIN, Appearance, fitting_clef, note_id, printable, vertical_intervals
+from discant.formats.stated import stated_fields
 from discant.formats.text_writer import voice_label
 from discant.music.pitch import LETTERS, Pitch
 from discant.music.score import Note, Score, Voice
-from discant.readers.sheet import HAND_FIELD, KEY_FIELD, VOICE_FIELD
+from discant.readers.sheet import HAND_FIELD, OWN_FIELD, VOICE_FIELD
 
 _CLEFS: dict[str, type[clef.Clef]] = {
     "treble": clef.TrebleClef,
@@ -77,8 +78,8 @@ def to_stream(score: Score, appearance: Appearance = PLAIN) -> stream.Score:
     """The score with bars, ties, clefs and a key signature, ready to engrave. Unknown notes are rests."""
     music = stream.Score()
     music.metadata = metadata.Metadata(title=printable(score.title) or None)
-    if score.key:
-        music.metadata.addCustom(KEY_FIELD, printable(score.key))
+    for name, value in stated_fields(score).items():
+        music.metadata.addCustom(OWN_FIELD + name, printable(value))
     staves: list[list[int]] = []
     for number, voice in enumerate(score.voices, 1):
         if voice.shares_staff and staves:

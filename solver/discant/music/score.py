@@ -125,6 +125,11 @@ class Score:
     """Quarters a minute."""
     key_hint: str | None = None
     """The key that a notation file names. Editors write `C major` unasked, so the notes must bear it out."""
+    key_hint_changes: tuple[tuple[Fraction, str], ...] = ()
+    scale: str | None = None
+    """Note names that replace the key's, or `chromatic`."""
+    without_cantus: bool = False
+    """It says that no voice is a cantus."""
     notated: bool = False
     """From a notation file, where an empty bar may be one that is still to be written."""
     spelled: bool = True

@@ -139,7 +139,7 @@ class _Tune:
                 voice.signature |= {LETTERS.index(letter.upper()): _SIGNS[sign] for sign, letter in extra}
             if not any(shift % 12 for shift in concerned[0].shifts.values()):
                 self._sheet.signatures.setdefault(self._voice.time, sharps)
-                self._sheet.key_hint = self._sheet.key_hint or f"{found[1]} {MODE_NAMES[mode]}"
+                self._sheet.named_keys.setdefault(self._voice.time, f"{found[1]} {MODE_NAMES[mode]}")
         if not self.started:
             self.started = True
             self._voice = next(iter(self._voices.values()), self._defaults)

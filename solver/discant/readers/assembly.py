@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from typing import TypeVar
 
 from discant.errors import InputError
+from discant.formats.stated import with_stated_fields
 from discant.music.playing import NOT_PLAYED_OUT
 from discant.music.score import COMMON_TIME, MOST_NOTES, MOST_VOICES, Score, Voice
 from discant.readers.phrasing import fermatas_of, slurs_of
@@ -48,24 +49,25 @@ def assemble(sheet: Sheet) -> Score:
 
     metre, metre_changes = _changes(sheet.metres, COMMON_TIME, length)
     sharps, signature_changes = _changes(sheet.signatures, 0, length)
+    key_hint, key_hint_changes = _changes(sheet.named_keys, "", length)
     score = Score(
         _plainly_named(voices),
         length,
         metre,
         metre_changes,
         title=" ".join(sheet.title.split()),
-        key=sheet.key,
         sharps=sharps,
         signature_changes=signature_changes,
         route=route,
         fermatas=fermatas_of([head for own in joined for head in own]),
         slurs=tuple(sorted(slurs)),
-        key_hint=sheet.key_hint,
+        key_hint=key_hint or None,
+        key_hint_changes=key_hint_changes,
         notated=True,
         spelled=sheet.spelled,
         remarks=tuple(remarks),
     )
-    score = _barred(score, sheet)
+    score = _barred(with_stated_fields(score, sheet.stated), sheet)
     first = sheet.numbers.get(score.bar_span(1)[0], "1")
     return score if first == "1" else score.remarking(f"bars count from 1, which the file numbers {first:.9}")
 

@@ -130,9 +130,9 @@ class _Reader:
             staff.label = replace(staff.label, clef=CLEF_NAMES.get(token[5:]))
         elif token.startswith('*I"'):
             staff.label = replace(staff.label, name=token[3:].strip())
-        elif (found := re.fullmatch(r"\*([A-Ga-g][#-]?):(\w*)", token)) and not sheet.key_hint:
+        elif found := re.fullmatch(r"\*([A-Ga-g][#-]?):(\w*)", token):
             mode = MODE_NAMES.get(found[2]) or ("major" if found[1].isupper() else "minor")
-            sheet.key_hint = f"{found[1]} {mode}"
+            sheet.named_keys.setdefault(self._time, f"{found[1]} {mode}")
 
     def _rearrange(self, tokens: list[str]) -> None:
         spines: list[_Spine] = []

@@ -114,9 +114,9 @@ class _Reader:
         found = re.fullmatch(r"(\d)([sf]?)", written or "")
         sharps = int(found[1]) * (-1 if found[2] == "f" else 1) if found else None
         tonic, mode = (_said(element, f"key.{part}", "keySig", part) for part in ("pname", "mode"))
-        if tonic and mode and not self.sheet.key_hint:
+        if tonic and mode:
             sign = {"s": "#", "f": "b"}.get(_said(element, "key.accid", "keySig", "accid") or "", "")
-            self.sheet.key_hint = f"{tonic}{sign} {mode}"
+            self.sheet.named_keys.setdefault(self._time, f"{tonic}{sign} {mode}")
         if element.tag == "scoreDef":
             if sharps is not None:
                 self._sharps = self.sheet.signatures[self._time] = sharps

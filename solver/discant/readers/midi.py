@@ -81,9 +81,7 @@ def _staves(track: mido.MidiTrack, ticks: int, sheet: Sheet) -> list[tuple[str, 
         elif message.type == "key_signature":
             minor = message.key.endswith("m")
             sheet.signatures[time] = parse_name(message.key.removesuffix("m")).fifths - 3 * minor
-            sheet.key_hint = (
-                sheet.key_hint or f"{message.key.removesuffix('m')} {'minor' if minor else 'major'}"
-            )
+            sheet.named_keys[time] = f"{message.key.removesuffix('m')} {'minor' if minor else 'major'}"
         elif message.type == "marker":
             sheet.double_bars.add(time)
         elif message.type == "note_on" and message.velocity:

@@ -14,8 +14,8 @@ CLEF_NAMES = {"G2": "treble", "C1": "soprano", "C2": "mezzo", "C3": "alto", "C4"
 """By sign and line; v is an octave down."""
 _MODES = ("dorian", "phrygian", "lydian", "mixolydian", "aeolian", "ionian", "locrian", "major", "minor")
 MODE_NAMES = {name[:3]: name for name in _MODES}
-KEY_FIELD, VOICE_FIELD = "discant-key", "discant-voice-"
-"""The fields of the metadata in which Discant keeps a score's key, and each voice's range and species."""
+OWN_FIELD, VOICE_FIELD = "discant-", "discant-voice-"
+"""How the fields of the metadata start that hold a score's setting, and each voice's range and species."""
 HAND_FIELD = "discant-hand-"
 """Marks a staff whose chords and layers Discant wrote for one voice."""
 
@@ -57,8 +57,10 @@ class Sheet:
     numbers: dict[Fraction, str] = field(default_factory=dict)
     """The file's own number for the bar that starts at each time."""
     title: str = ""
-    key: str | None = None
-    key_hint: str | None = None
+    stated: dict[str, str] = field(default_factory=dict)
+    """The setting that Discant saved with the score, as `stated_fields` gave it."""
+    named_keys: dict[Fraction, str] = field(default_factory=dict)
+    """Where the file names a key or a mode, such as `Bb major`, and not just a signature."""
     repeats: Repeats = field(default_factory=Repeats)
     spelled: bool = True
     remarks: list[str] = field(default_factory=list)

@@ -15,7 +15,7 @@ from discant.formats.text_reader import parse_label
 from discant.music.pitch import LETTERS, Pitch
 from discant.music.score import COMMON_TIME, MOST_BARS, MOST_NOTES, Voice
 from discant.readers.repeats import Repeats
-from discant.readers.sheet import CLEF_NAMES, HAND_FIELD, KEY_FIELD, VOICE_FIELD, Head, Sheet, Staff, metre_of
+from discant.readers.sheet import CLEF_NAMES, HAND_FIELD, OWN_FIELD, VOICE_FIELD, Head, Sheet, Staff, metre_of
 
 _Places = dict[int, tuple[Staff, Head]]
 """What each of music21's notes and chords became, by its identity."""
@@ -50,7 +50,7 @@ def read_stream(music: stream.Stream[Any]) -> Sheet:
     for number, staff in enumerate(sheet.staves, 1):
         staff.is_one_voice = f"{HAND_FIELD}{number}" in fields
     sheet.title = (data and (data.title or data.movementName)) or ""
-    sheet.key = fields.get(KEY_FIELD)
+    sheet.stated = {n.removeprefix(OWN_FIELD): v for n, v in fields.items() if n.startswith(OWN_FIELD)}
     rows = [list(part.getElementsByClass(stream.Measure)) for part in parts]
     places: _Places = {}
     if all(rows):
@@ -137,7 +137,7 @@ def _read(music: stream.Stream[Any], start: Fraction, staff: Staff, sheet: Sheet
         elif isinstance(element, key.KeySignature) and not element.isNonTraditional:
             sheet.signatures.setdefault(time, element.sharps or 0)
             if isinstance(element, key.Key):
-                sheet.key_hint = sheet.key_hint or f"{element.tonic.name} {element.mode}"
+                sheet.named_keys.setdefault(time, f"{element.tonic.name} {element.mode}")
         elif isinstance(element, note.NotRest) and not isinstance(element, harmony.Harmony):
             held = any(isinstance(sign, expressions.Fermata) for sign in element.expressions)
             for member in element.notes if isinstance(element, chord.ChordBase) else [element]:
