@@ -1,4 +1,4 @@
-:- module(fugue, [related_key/4, complement/4, cadence/4, subject_ends/3, instrument/2]).
+:- module(fugue, [related_key/4, complement/4, cadence/4, instrument/2]).
 
 /** <module> What a fugue is built from: related keys, complementary rhythms and the cadences
 */
@@ -14,14 +14,6 @@ related_key(relative_dominant, major, 4, minor).
 related_key(relative_dominant, minor, -2, major).
 related_key(relative_subdominant, major, 2, minor).
 related_key(relative_subdominant, minor, -4, major).
-
-%!  subject_ends(?End, ?Degree, ?Weight)
-%   What speaks for a key, when a subject names none: its first or last note is that degree.
-subject_ends(first, 1, 0.5).
-subject_ends(first, 5, 0.42).
-subject_ends(last, 1, 0.2).
-subject_ends(last, 3, 0.2).
-subject_ends(last, 5, 0.1).
 
 %!  complement(?Part, ?Division, ?Attacks, ?Rhythm)
 %   Where the other voices strike so many notes in a pulse that divides in 2 or 3, a part may have

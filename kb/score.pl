@@ -39,7 +39,7 @@ set(Fact) :- assertz(setting(Fact)).
 
 % What settle/2 has set.
 forget_setting :-
-    forall(member(Fact, [cantus(_), counterpoints(_), species(_, _), mode(_, _), scale(_), range(_, _, _)]),
+    forall(member(Fact, [cantus(_), guide(_), counterpoints(_), species(_, _), mode(_, _), scale(_), range(_, _, _)]),
            retractall(setting(Fact))).
 
 %!  load_score(+Json)

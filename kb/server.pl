@@ -1,4 +1,5 @@
 :- module(server, [serve/0]).
+:- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(http/json), [atom_json_dict/3, json_write/3]).
@@ -12,7 +13,11 @@
 :- use_module(cantus_firmi).
 :- use_module(fugue).
 :- use_module(harmony).
+:- use_module(keys).
 :- use_module(modes).
+:- autoload(registers, [candidates/2, parts/1, place_in_choir/3]).
+:- autoload('language/unfinished', [settled_findings/4]).
+:- autoload('language/spelling', [reads_spelling/0]).
 :- use_module(rhythms).
 :- use_module(score).
 :- use_module(setting).
@@ -67,13 +72,14 @@ emit_rest([Item | Rest]) :- put_char(','), emit(Item), emit_rest(Rest).
 answer(forget, _, []) :- forget_rules, know_template([], []).
 answer(read, Request, Parents) :- read_rule_file(Request.file, Request.text, Parents).
 answer(link, Request, []) :- link_rule_file(Request.file, Request.parents, Request.template).
-answer(use, Request, Declared) :-
+answer(use, Request, [Declared, Rules, Clauses]) :-
     use_rule_file(Request.file),
     findall([Key, Voice, Shown],
             ( declaration(Term, Value), ( Term = range(Voice) -> Key = range ; Key = Term, Voice = 0 ),
               ( Key == rhythms -> maplist(maplist(cell), Value, Shown) ; Shown = Value )
             ),
-            Declared).
+            Declared),
+    aggregate_all(count, rule(_, _, _), Rules), aggregate_all(count, written(_, _, _), Clauses).
 answer(describe, _, Rules) :-
     findall([Name, File, Line, Family, Weight, Heads, Clauses, Comments, Messages, Examples],
             ( rule(Name, Definition, Weight), Definition = defined(at(File, Line), _, Family),
@@ -122,13 +128,12 @@ answer(natural_mode, Request, Mode) :- atom_string(Final, Request.final), once(s
                 *******************************/
 
 answer(fugue_facts, Request, [ [pulse, Pulse], [keys, Keys], [complements, Rhythms], [cadences, Cadences],
-                               [subject_ends, Ends], [instruments, Instruments] ]) :-
+                               [instruments, Instruments] ]) :-
     plain(Request.mode, Mode), Request.metre = [Count, Unit], pulse_length(Count/Unit, Pulse),
     findall([Name, Fifths, Its], related_key(Name, Mode, Fifths, Its), Keys),
     findall([Part, Division, Attacks, Cells],
             ( complement(Part, Division, Attacks, Rhythm), maplist(cell, Rhythm, Cells) ), Rhythms),
     findall(Lines, bagof([Voice, Notes], cadence(_Kind, Voice, Mode, Notes), Lines), Cadences),
-    findall([End, Degree, Weight], subject_ends(End, Degree, Weight), Ends),
     findall([Name, Program], instrument(Name, Program), Instruments).
 answer(know_chords, Request, []) :-
     findall([From, To, Notes],
@@ -160,7 +165,6 @@ answer(spoken, Request, Words) :- plain(Request.value, Value), spoken(Value, Wor
 answer(cantus_firmi, _, All) :-
     findall([Name, Final, Mode, Pitches], cantus_firmus(Name, Final, Mode, Pitches), All).
 answer(voice_ranges, _, All) :- findall([Name, Low, High], voice_range(Name, Low, High), All).
-answer(modes, _, All) :- findall(Name, mode_name(Name), All).
 answer(settle, Request, [Cantus, Species, Final, Mode, Sharps, Diatonic]) :-
     load_setting(Request),
     ( setting(cantus(Cantus)) -> true ; Cantus = 0 ),
@@ -169,12 +173,21 @@ answer(settle, Request, [Cantus, Species, Final, Mode, Sharps, Diatonic]) :-
     findall(Count, signature(Final, Mode, Count), Sharps),
     ( setting(scale(Scale)), \+ ( is_list(Scale), diatonic_scale(Scale) ) -> Diatonic = 0 ; Diatonic = 1 ).
 answer(candidates, Request, [Pitches, Rhythms]) :-
-    candidates(Request.voice, _, _, Pitches),
+    candidates(Request.voice, Pitches),
     setting(species(Request.voice, Species)), setting(metre(Metre)),
     findall([Place, Cells], ( bar_rhythm(Species, Metre, Place, Rhythm), maplist(cell, Rhythm, Cells) ), Rhythms).
-answer(check, _, Rules) :-
+answer(parts, _, Parts) :- ( parts(Found) -> Parts = Found ; Parts = [] ).
+answer(place_in_choir, Request, Voice) :- plain(Request.pitches, Pitches), place_in_choir(Pitches, Request.voices, Voice).
+answer(key, Request, [Final, Mode]) :-
+    load_score(Request.score), plain(Request.kind, Kind), maplist(given, Request.given, Given),
+    ignore(memberchk(mode(Final, Mode), Given)), find_key(Kind, Given, Final, Mode).
+answer(reads_spelling, _, Reads) :- ( reads_spelling -> Reads = 1 ; Reads = 0 ).
+answer(check, Request, Rules) :-
+    findall(gap(Voice, From, To),
+            ( member([Voice, [A, B], [C, D]], Request.get(gaps, [])), From is A rdiv B, To is C rdiv D ), Gaps),
     findall([Name, Weight, Found],
-            ( rule(Name, _, Weight), findings(Name, Findings), Findings \== [],
+            ( rule(Name, _, Weight), findings(Name, All), All \== [],
+              ( Gaps == [] -> Findings = All ; settled_findings(Gaps, Name, All, Findings), Findings \== [] ),
               findall([word(Kind), Amount, Ids], ( member(found(Kind, Amount, Notes), Findings), maplist(arg(1), Notes, Ids) ), Found)
             ),
             Rules).

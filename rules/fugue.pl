@@ -4,6 +4,7 @@
 % faults of melody only warn. Countersubjects keep the errors with any of the three in the bass.
 
 :- extends('topics/pulses.pl').
+:- tonal.
 :- weight(contrary_fifths, hard).
 
 :- range(1, c4, c6), range(2, g3, d5), range(3, d2, d4).

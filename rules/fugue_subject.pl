@@ -3,6 +3,7 @@
 % The first nine rules are the features of Milkie and Chestnutt. The rest make a tune that can be answered.
 
 :- extends('topics/basics.pl').
+:- tonal.
 :- range(c4, g5).
 
 %!  distant_pitch

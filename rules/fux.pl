@@ -3,6 +3,8 @@
 % What he never does is an error. Textbook rules that his own solutions break are
 % warnings with a cost in bits, and what makes a line worth singing is a gain.
 
+:- species_counterpoint.
+
 :- extends('topics/mode.pl').
 :- extends('topics/melody.pl').
 :- extends('topics/line.pl').

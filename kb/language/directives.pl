@@ -41,6 +41,8 @@ usage(scale, 'scale([c, d, e, fs, gs]) or :- scale(chromatic)').
 usage(metre, 'metre(3/4)').
 usage(range, 'range(c4, c5), or for one voice :- range(2, c3, c4)').
 usage(rhythms, 'rhythms([[2, 1], [rest(1), 1, tie(1)]]), in quarters').
+usage(species_counterpoint, species_counterpoint).
+usage(tonal, tonal).
 
 directive(extends(Name), extends(Text)) :- ( atom(Name) ; string(Name) ), atom_string(Name, Text).
 directive(drop(Name), drop(Name)) :- atom(Name).
@@ -59,6 +61,8 @@ directive(range(Voice, Low, High), declare(range(Voice), [Low, High])) :-
     integer(Voice), Voice >= 0, is_pitch(Low), is_pitch(High), \+ direction_between(Low, High, down).
 directive(rhythms(Rhythms), declare(rhythms, Rhythms)) :-
     Rhythms = [_ | _], is_list(Rhythms), maplist(rhythm, Rhythms).
+directive(species_counterpoint, declare(species_counterpoint, true)).
+directive(tonal, declare(tonal, true)).
 directive(discontiguous(_), nothing).
 directive(encoding(utf8), nothing).
 directive(use_module(library(Name)), nothing) :- memberchk(Name, [lists, apply, aggregate, yall, pairs, ordsets]).

@@ -1,6 +1,7 @@
 % Words for the chords of a major or minor key, and the rule that a piece ends at home.
 
 :- extends('basics.pl').
+:- tonal.
 
 % Some note starts at Time.
 moment(Time) :- setof(Onset, onset_of_some(Onset), Onsets), member(Time, Onsets).

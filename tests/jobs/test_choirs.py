@@ -123,5 +123,5 @@ def test_repair_and_why_not():
         1,
         [],
     )
-    counts = [each.completions for each in discant.why_not(SHORT, 2, voices=3, voice=2)]
+    counts = [each.completions for each in discant.why_not(SHORT, 2, voices=3, voice=3)]
     assert sum(counts) == discant.count(SHORT, voices=3)

@@ -85,7 +85,7 @@ def test_an_edited_file_is_read_again_and_a_broken_one_leaves_nothing(rule_file)
         found(rule_file("forbid(b, [N]) :- pitch(N, a4). helper(1). forbid(c, [N]) :- nope(N)."))
     with pytest.raises(discant.RuleError, match="unknown predicate helper/1"):
         found(rule_file("forbid(d, [N]) :- note(N), helper(1)."))
-    assert found(rule_file("")) == []
+    assert found(rule_file(":- scale(chromatic).")) == []
 
 
 def test_a_file_as_windows_saves_it(tmp_path):

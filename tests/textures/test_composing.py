@@ -131,7 +131,11 @@ def test_a_hand_that_holds_a_note_is_written_on_two_lines():
     hand = discant.Voice(
         tuple(discant.Note(discant.Pitch.parse(p), Fraction(t), Fraction(d)) for p, t, d in notes)
     )
-    assert score_text(discant.Score((hand,), Fraction(4))).splitlines() == ["C4", "r/4 [E4 G4]/4 F4/2"]
+    assert score_text(discant.Score((hand,), Fraction(4))).splitlines() == [
+        "metre: 4/4",
+        "C4",
+        "r/4 [E4 G4]/4 F4/2",
+    ]
 
 
 def test_a_last_chord_in_a_transposed_span_is_the_tonic(corpus, rule_file):

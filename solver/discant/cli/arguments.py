@@ -189,9 +189,12 @@ def _template(sub: ArgumentParser) -> None:
 
 
 def setting_options(options: Namespace) -> "SettingOptions":
-    return cast(
-        "SettingOptions", {name: value for name in _SETTING if (value := getattr(options, name)) is not None}
-    )
+    from discant.jobs.settings import parse_cantus_voice
+
+    given = {name: value for name in _SETTING if (value := getattr(options, name)) is not None}
+    if "cantus_voice" in given:
+        given["cantus_voice"] = parse_cantus_voice(given["cantus_voice"])
+    return cast("SettingOptions", given)
 
 
 def _rules(sub: ArgumentParser, default: str = "fux") -> None:
@@ -204,7 +207,7 @@ def _setting(sub: ArgumentParser, rules: str = "fux") -> None:
     _rules(sub, rules)
     add = sub.add_argument_group("setting (read from the score unless given)").add_argument
     add("--species", metavar="N", help="1 to 5; or 2,3 with one for each counterpoint")
-    add("--cantus-voice", type=int, metavar="N", help="the voice with the cantus, from 1 at the top")
+    add("--cantus-voice", metavar="N|none", help="the voice with the cantus, from 1 at the top")
     add("--mode", help='such as dorian, or "G dorian"')
     add("--key", help='such as "C minor"')
     add("--meter", "--metre", metavar="N/N", help="such as 3/4")

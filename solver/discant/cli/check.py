@@ -11,7 +11,7 @@ from discant.cli.terminal import complain, progress_line, say, say_json
 from discant.formats.tables import aligned
 from discant.formats.wording import bar_list, plural
 from discant.jobs.batches import all_cores
-from discant.jobs.checking import Checked, Report, check_all
+from discant.jobs.checking import UNANSWERED, Checked, Report, check_all
 
 
 def run_check(options: Namespace) -> int:
@@ -61,18 +61,22 @@ def _show(name: str, report: Report, first: bool) -> None:
 
 def _summarise(files: list[Checked]) -> None:
     reports = [each.report for each in files if each.report]
-    rows = [
-        (each.label, len(each.report.errors), len(each.report.warnings))
-        if each.report
-        else (each.label, "unreadable", "")
-        for each in files
-    ]
-    say("\n" + "\n".join(aligned([("file", "errors", "warnings"), *rows])))
-    faulty = sum(bool(report.errors) for report in reports)
-    tally = f"{len(reports) - faulty} without errors, {faulty} with, {len(files) - len(reports)} unreadable"
-    say(f"{plural(len(files), 'score')}: {tally}")
+    say("\n" + "\n".join(aligned([("file", "errors", "warnings", ""), *map(_row, files)])))
+    marked = [report for report in reports if not report.untouched]
+    faulty = sum(bool(report.errors) for report in marked)
+    tally = f"{len(marked) - faulty} without errors, {faulty} with, {len(files) - len(reports)} unreadable"
+    untouched = f", {len(reports) - len(marked)} {UNANSWERED}" if len(marked) < len(reports) else ""
+    say(f"{plural(len(files), 'score')}: {tally}{untouched}")
     broken = Counter(
-        rule for report in reports for rule in dict.fromkeys(error.rule for error in report.errors)
+        rule for report in marked for rule in dict.fromkeys(error.rule for error in report.errors)
     )
     if broken:
         say("Most often broken: " + ", ".join(f"{rule} ({count})" for rule, count in broken.most_common(5)))
+
+
+def _row(each: Checked) -> tuple[str, int | str, int | str, str]:
+    if not each.report or each.report.untouched:
+        return each.label, UNANSWERED if each.report else "unreadable", "", ""
+    bars = each.report.unanswered_bars
+    unfinished = f"{bar_list(bars)} {UNANSWERED}" if bars else ""
+    return each.label, len(each.report.errors), len(each.report.warnings), unfinished

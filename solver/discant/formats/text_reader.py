@@ -5,6 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from discant.errors import InputError, suggestion
+from discant.formats.stated import with_stated_fields
+from discant.music.keys import parse_mode, signature_of
 from discant.music.pitch import NAME, Pitch, parse_range
 from discant.music.score import (
     CLEFS,
@@ -21,6 +23,14 @@ from discant.music.score import (
 
 SHORTEST = 256
 _HEADER = re.compile(r"\s*(title|metre|meter|time|key|mode)\s*[:=](.*)", re.IGNORECASE)
+_SETTING = re.compile(r"\s*(?:(scale)\s*[:=]([^0-9?/|]+)|(cantus)\s*[:=]\s*(none)\s*)", re.IGNORECASE)
+"""Headers whose words can also label a voice."""
+_HYPHEN = re.compile(r"(?<=[0-9.?~\]])[-\u2013\u2014]+|(?<!\S)[-\u2013\u2014]+(?!\S)")
+"""Between notes, as opposed to the flat in B-3."""
+_FOREIGN_NOTE = re.compile(
+    r"(ut|do|re|mi|fa|sol?|la|[st]i|[a-h](is|es|s)?)[#b]?'*[0-9./]*|[0-9]{1,3}", re.IGNORECASE
+)
+"""As solfège, LilyPond, ABC or MIDI has it."""
 _TOKEN = re.compile(r"\|[|\]]*|~|\[[^\]|]*\][^\s,|~]*|[^\s,|~]+")
 _EVENT = re.compile(r"(?P<what>\[.*\]|[^/.]+)(?:/(?P<value>[0-9]{1,3}))?(?P<dots>\.{0,3})")
 _NOTE_LIKE = re.compile(rf"\[?({NAME}[0-9]+|r(?=/)|\?)[\]/.0-9]*", re.IGNORECASE)
@@ -66,15 +76,23 @@ def parse_score(text: str, name: str = "score", metre: Metre | None = None,
         raise InputError(f"{name}: more than {MOST_NOTES:,} notes")
     if sum(voice.is_cantus for voice in voices) > 1:
         raise InputError(f"{name}: two voices are labelled as the cantus; write each voice on one line")
-    title, key = (headers.get(header, (0, ""))[1] for header in ("title", "key"))
     if readers[0].time > MOST_BARS * metre.length:
         raise InputError(f"{name}: more than {MOST_BARS:,} bars")
     doubles = sorted({time for reader in readers for time in reader.double_bars if 0 < time < reader.time})
-    return Score(voices, readers[0].time, metre, title=title, key=key or None, double_bars=tuple(doubles))
+    if "cantus" in headers and any(voice.is_cantus for voice in voices):
+        raise InputError(f"{name}:{headers['cantus'][0]}: it says that there is no cantus, but labels one")
+    fields = {header: value for header, (_, value) in headers.items()}
+    score = Score(voices, readers[0].time, metre, title=fields.get("title", ""), double_bars=tuple(doubles))
+    try:
+        final, mode = parse_mode(fields["key"]) if fields.get("key") else (None, None)
+    except InputError as error:
+        raise InputError(f"{name}:{headers['key'][0]}: {error}") from None
+    sharps = signature_of(final, mode) if final and mode else None
+    return replace(with_stated_fields(score, fields), sharps=sharps if abs(sharps or 0) <= 7 else None)
 
 
 def looks_like_notes(text: str) -> bool:
-    return any(_NOTE_LIKE.fullmatch(token) for token in re.split(r"[\s,;:|~]+", text))
+    return any(_NOTE_LIKE.fullmatch(token) for token in re.split(r"[\s,;:|~]+", _HYPHEN.sub(" ", text)))
 
 
 def _sort_lines(text: str, name: str) -> tuple[dict[str, tuple[int, str]], list[tuple[int, str]]]:
@@ -84,16 +102,18 @@ def _sort_lines(text: str, name: str) -> tuple[dict[str, tuple[int, str]], list[
     for number, whole in enumerate(text.splitlines(), 1):
         line = whole.partition("%")[0].strip()
         if not voices and _is_bare_title(line):
-            headers.setdefault("title", (number, line))
+            first, title = headers.get("title", (number, ""))
+            headers["title"] = (first, f"{title} {line}".strip())
             continue
         is_title = line.lower().startswith("title") and not looks_like_notes(line.partition(";")[2])
         for part in [line] if is_title else line.split(";"):
-            if header := _HEADER.fullmatch(part):
-                kind = header[1].lower()
+            if header := _HEADER.fullmatch(part) or _SETTING.fullmatch(part):
+                kind, value = (group for group in header.groups() if group is not None)
+                kind = kind.lower()
                 kind = {"meter": "metre", "time": "metre", "mode": "key"}.get(kind, kind)
                 if kind in headers and kind != "title":
                     raise InputError(f"{name}:{number}: a second {kind}; a text score has one")
-                headers[kind] = (number, header[2].strip())
+                headers[kind] = (number, value.strip())
             elif part.strip(", \t"):
                 voices.append((number, part))
     return headers, voices
@@ -101,9 +121,15 @@ def _sort_lines(text: str, name: str) -> tuple[dict[str, tuple[int, str]], list[
 
 def _is_bare_title(line: str) -> bool:
     """Words above the music, as opposed to a voice with a mistake in it."""
-    words = re.findall(r"[^\s,;|]+", line.rpartition(":")[2])
-    bare_names = all(re.fullmatch(rf"{NAME}|r|[a-z][#b]?[0-9/.~]+", word, re.IGNORECASE) for word in words)
-    return not bare_names and not _HEADER.fullmatch(line) and not looks_like_notes(line)
+    music = line.rpartition(":")[2]
+    words = re.findall(r"[^\s,;|]+", music)
+    if all(re.fullmatch(rf"{NAME}|r|[a-z][#b]?[0-9/.~]+", word, re.IGNORECASE) for word in words):
+        return False
+    pitches = re.findall(r"(?<![a-z])[a-h][#b♯♭]?[0-9]", music, re.IGNORECASE)
+    parted = re.findall(r"[^\s,|-]+", music)
+    is_foreign = len(parted) > 3 and all(map(_FOREIGN_NOTE.fullmatch, parted))
+    is_header = any(_HEADER.fullmatch(part) or _SETTING.fullmatch(part) for part in line.split(";"))
+    return not (is_header or is_foreign or len(pitches) > 1 or looks_like_notes(line))
 
 
 class _VoiceReader:
@@ -126,7 +152,7 @@ class _VoiceReader:
         self._label = parse_label(label)
         self.started = True
         previous = ""
-        for token in _TOKEN.findall(music):
+        for token in _TOKEN.findall(_HYPHEN.sub(" ", music)):
             if token.startswith("|"):
                 if filled := self.time % self.metre.length:
                     raise InputError(

@@ -7,8 +7,9 @@ from functools import cache
 from itertools import groupby, pairwise
 
 from discant.errors import InputError
+from discant.formats.stated import stated_fields
 from discant.formats.text_reader import SHORTEST
-from discant.music.score import COMMON_TIME, Note, Score, Voice
+from discant.music.score import Note, Score, Voice
 
 _LENGTHS = {
     Fraction(4, value) * stretch: (f"/{value}" if value > 1 else "") + dots
@@ -24,7 +25,7 @@ def score_text(score: Score) -> str:
         raise InputError(f"a text score cannot hold its {graces} grace notes; write MusicXML instead")
     score = replace(score, voices=tuple(layer for voice in score.voices for layer in _layers(voice)))
     title = " ".join(score.title.replace("%", " ").replace(";", ",").split())
-    headers = {"title": title, "metre": "" if score.metre == COMMON_TIME else score.metre, "key": score.key}
+    headers = {"title": title, "metre": score.metre, **stated_fields(score), "bars": None}
     lines = [f"{name}: {value}" for name, value in headers.items() if value]
     return "\n".join([*lines, *voice_lines(score, [voice_label(voice) for voice in score.voices])]) + "\n"
 

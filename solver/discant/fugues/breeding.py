@@ -10,10 +10,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from discant.evolution.search import Breeding
-from discant.fugues.lines import in_scale
 from discant.music.keys import Key
 from discant.music.pitch import Pitch
 from discant.music.score import Note
+from discant.music.spelling import spell
 
 BINS = 64
 LINK, END, REST = range(3)
@@ -81,10 +81,7 @@ class Breeder:
 
     @cached_property
     def _spelled(self) -> dict[int, Pitch]:
-        """The key's own notes, and two flatter and three sharper ones."""
-        fifths = range(self.key.sharps - 3, self.key.sharps + 9)
-        pitches = (in_scale(7 * octave + 4 * each % 7, [each]) for octave in range(2, 8) for each in fifths)
-        return {pitch.midi: pitch for pitch in pitches}
+        return {midi: spell(midi, self.key.sharps) for midi in range(128)}
 
     @cached_property
     def _scale(self) -> list[int]:

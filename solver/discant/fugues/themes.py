@@ -1,6 +1,5 @@
 """The subject, and its forms: the answer, and both in other keys."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -8,39 +7,12 @@ from functools import cached_property
 from discant.errors import RuleError
 from discant.fugues.lines import Line, in_scale, moved, pitch_of
 from discant.fugues.lore import Lore
-from discant.music.keys import Key, likelihoods
+from discant.music.keys import Key
 from discant.music.pitch import Pitch
 from discant.music.score import Note
 
 ANSWERS = ("auto", "real", "third")
 _INTERVALS = {"p5": (4, 7), "p4": (3, 5), "aug4": (3, 6)}
-_SIGNATURE = 0.6
-"""What a key signature adds to the mean log-likelihood of a note."""
-_UNFOUNDED = 0.25
-"""What it takes away if none of its sharps or flats is heard."""
-
-
-def key_of_subject(
-    line: Line, sharps: int | None, clues: Sequence[tuple[str, int, float]], mode: str | None
-) -> Key:
-    """Its opening counts most, since it may modulate.
-
-    `clues` weigh the degrees of its first and last note.
-    """
-    ends = {"first": pitch_of(line[0]), "last": pitch_of(line[-1])}
-
-    heard = {pitch_of(note).fifths for note in line}
-
-    def support(key: Key) -> float:
-        scale = range(key.sharps - 1, key.sharps + 6)
-        degrees = {end: (p.letter - key.tonic.letter) % 7 + 1 for end, p in ends.items() if p.fifths in scale}
-        signs = {fifths for fifths in scale if not -1 <= fifths <= 5}
-        is_unfounded = bool(signs) and not signs & heard
-        weights = sum(weight for end, degree, weight in clues if degrees.get(end) == degree)
-        return weights + _SIGNATURE * (key.sharps == sharps) - _UNFOUNDED * is_unfounded
-
-    keys = likelihoods([*line, *line[: (len(line) + 1) // 2], *line[:5]])
-    return max((key for key in keys if mode in (None, key.mode)), key=lambda key: keys[key] + support(key))
 
 
 @dataclass(frozen=True)

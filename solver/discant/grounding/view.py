@@ -5,7 +5,7 @@ value is absent, or a shape with a pitch and the pitch just before it. With that
 melodic interval is a property of one variable. A (previous, pitch) pair is a cell of the voice's grid.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -25,9 +25,13 @@ class OpenVoice:
     """A voice whose notes the solver chooses."""
 
     def __init__(self, number: int, candidates: Sequence[Pitch], graph: RhythmGraph,
-                 written: Sequence[Note] = ()) -> None:  # fmt: skip
-        """A `written` note may stay, even if its pitch is no candidate."""
+                 written: Sequence[Note] = (),
+                 needless: Mapping[Fraction, set[Pitch]] | None = None) -> None:  # fmt: skip
+        """A `written` note may stay, even if its pitch is no candidate. `needless` ones go, by onset."""
         self.number = number
+        self.candidates = candidates
+        self.written = written
+        self._needless = needless or {}
         self.graph = graph
         distinct = dict.fromkeys(shape for edges in graph.edges.values() for shape, _ in edges)
         self.shapes = dict(enumerate(sorted(distinct, key=lambda shape: shape[:5]), ABSENT + 1))
@@ -45,8 +49,17 @@ class OpenVoice:
             return [self.silence]
         if shape.given:
             return [self.pitches.index(shape.given)]
+        needless = self._needless.get(shape.onset)
+        free = (
+            [index for index in self._free if self.pitches[index] not in needless] if needless else self._free
+        )
         written = self._written.get(shape.onset)
-        return sorted({*self._free, self.pitches.index(written)}) if written else self._free
+        return sorted({*free, self.pitches.index(written)}) if written else free
+
+    def choosing(
+        self, candidates: Sequence[Pitch], needless: Mapping[Fraction, set[Pitch]] | None = None
+    ) -> "OpenVoice":
+        return OpenVoice(self.number, candidates, self.graph, self.written, needless)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +106,10 @@ class View:
         return [(index, slot) for index, slot in enumerate(self.slots) if slot.voice is voice]
 
     def labels(self, slot: Slot) -> Ints:
-        """Equal for values that start the same pitch, so that bars differ when their notes do."""
-        return np.where(slot.shape == ABSENT, slot.voice.silence, slot.pitch)
+        """Equal for values that start the same key of the piano, so that bars differ when they sound so."""
+        keys = [pitch.midi for pitch in slot.voice.pitches]
+        first_spellings = np.array([*map(keys.index, keys), slot.voice.silence])
+        return np.where(slot.shape == ABSENT, slot.voice.silence, first_spellings[slot.pitch])
 
     def structure(self, voice: OpenVoice) -> Automaton:
         """Accepts the values that make one line. A state is a rhythm graph's node and the latest pitch."""

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from discant.errors import InputError
 from discant.formats.wording import plural
+from discant.jobs.gaps import blank_bars, open_bars
 from discant.jobs.settings import Options, settle
 from discant.jobs.sources import ScoreSource, name_of
 from discant.music.exercises import with_blanks_open, with_voices
@@ -13,7 +14,7 @@ from discant.music.score import Note, PlacedNote, Score
 from discant.prolog.rule_files import RuleSet
 from discant.prolog.worker import Worker
 
-ALTERED, UNANSWERED = "altered_note", "unanswered"
+ALTERED = "altered_note"
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Assignment:
 
     @staticmethod
     def read(worker: Worker, source: ScoreSource, options: Options, rules: RuleSet) -> "Assignment":
-        score = with_blanks_open(options.read(source, rules))
+        score = options.rebarred(with_blanks_open(options.read(source, rules)), rules)
         try:
             setting = settle(worker, score, options, rules)
         except InputError as error:
@@ -54,16 +55,47 @@ class Assignment:
             )
             for voice, task in zip(voices, wanted, strict=True)
         )
-        return replace(answer, voices=voices, key=self.score.key)
+        task = self.score
+        answer = replace(answer, voices=voices, key=task.key, scale=task.scale)
+        if answer.metre.length != task.metre.length and self._has_the_cantus_unchanged(answer):
+            return replace(answer, metre=task.metre, metre_changes=(), bar_starts=(), double_bars=())
+        return answer
+
+    def _has_the_cantus_unchanged(self, answer: Score) -> bool:
+        """In the same lengths, so that only the bar lines can differ."""
+        if not self.cantus_voice:
+            return False
+        given, own = (score.voices[self.cantus_voice - 1].notes for score in (self.score, answer))
+        return [note.onset for note in given] == [note.onset for note in own]
+
+    def unanswered_bars(self, answer: Score, number: int, rules: RuleSet) -> set[int]:
+        """Of a voice: the bars that still have a `?`, or a silence where the assignment has one."""
+        given, own = self.score.voices[number - 1], answer.voices[number - 1]
+        blank = blank_bars(answer, number, self.cantus_voice, rules)
+        if own.is_empty:
+            return blank
+        asked = open_bars(self.score, given)
+        if self._is_as_given(answer, number):
+            return asked & set(answer.bar_numbers)
+        return open_bars(answer, own) | (blank & asked)
+
+    def is_untouched(self, answer: Score) -> bool:
+        """Nothing has been written in any of the voices that were to be written."""
+        numbers = [number for number, voice in enumerate(self.score.voices, 1) if voice.unknowns]
+        return bool(numbers) and all(self._is_as_given(answer, number) for number in numbers)
+
+    def _is_as_given(self, answer: Score, number: int) -> bool:
+        given, own = (
+            {_place(score, note.onset) for note in score.voices[number - 1].notes if note.pitch}
+            for score in (self.score, answer)
+        )
+        return own <= given
 
     def differences(self, answer: Score) -> Iterator[tuple[str, str, list[PlacedNote]]]:
-        """A rule name, a message and notes for each given note that is not there, and each voice
-        left unwritten.
-        """
+        """A rule name, a message and notes for each given note that is not as it was given."""
         task = self.score
         for number, (given, written) in enumerate(zip(task.voices, answer.voices, strict=True), 1):
             if not written.notes:
-                yield UNANSWERED, f"Voice {number} has not been written.", []
                 continue
             found = {_place(answer, note.onset): note for note in written.notes}
             for note in given.notes:

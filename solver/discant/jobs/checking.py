@@ -1,7 +1,7 @@
 """`check`: every broken rule of a finished score."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Literal, Unpack
 
 from discant.clock import Progress
 from discant.errors import InputError
-from discant.formats.wording import plural
+from discant.formats.wording import bar_list, plural
 from discant.jobs.assignments import Assignment
 from discant.jobs.batches import each_of
+from discant.jobs.gaps import Gap, blank_bars, gaps_in, open_bars, with_gaps_open, written_part
 from discant.jobs.settings import Options, SettingOptions, settle
 from discant.jobs.sources import ScoreSource, expand, file_of, name_of
+from discant.jobs.stating import with_signature
 from discant.music.exercises import without_empty_staves
 from discant.music.score import PlacedNote, Score
 from discant.music.setting import Setting
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from discant.style.chant_model import ChantModelSource
 
 Severity = Literal["error", "warning", "gain"]
+UNANSWERED = "unanswered"
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,10 @@ class Report:
     rules: Mapping[str, Rule] = field(repr=False, compare=False)
     bits_per_note: float | None = None
     """Of a chant that was checked against a template."""
+    unanswered_bars: tuple[int, ...] = ()
+    """Those in which some voice has still to be written."""
+    untouched: bool = False
+    """Nothing has been written that could be marked."""
 
     @property
     def errors(self) -> list[Finding]:
@@ -68,7 +75,13 @@ class Report:
 
     @property
     def tally(self) -> str:
-        return f"{plural(len(self.errors), 'error')}, {plural(len(self.warnings), 'warning')}"
+        if self.untouched:
+            return UNANSWERED
+        counts = [plural(len(self.errors), "error"), plural(len(self.warnings), "warning")]
+        unfinished = (
+            [f"{plural(len(self.unanswered_bars), 'bar')} {UNANSWERED}"] if self.unanswered_bars else []
+        )
+        return ", ".join(counts + unfinished)
 
     def with_findings(self, more: Iterable[Finding]) -> "Report":
         return replace(self, findings=tuple(sorted((*more, *self.findings), key=_place)))
@@ -189,16 +202,63 @@ def _check_file(judging: _Judging, source: ScoreSource) -> list[Checked]:
 def _report(worker: Worker, score: Score, name: str, assignment: Assignment | None, options: Options,
             rules: RuleSet) -> Report:  # fmt: skip
     try:
-        require_finished(score)
-        score = assignment.imposed(score) if assignment else without_empty_staves(score)
         if assignment:
-            options = replace(options, cantus_voice=assignment.cantus_voice)
-        report = check_loaded(worker, score, settle(worker, score, options, rules), rules)
+            report = _against(worker, assignment.imposed(score), assignment, options, rules)
+        else:
+            report = _by_itself(worker, score, options, rules)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    differences = assignment.differences(score) if assignment else ()
+    shown = with_signature(report.score, report.setting)
+    if not rules.has_rules and rules.texts:
+        shown = shown.remarking(f"{rules.name} has no rule, so nothing was checked")
+    return replace(report, score=shown)
+
+
+def _against(
+    worker: Worker, score: Score, assignment: Assignment, options: Options, rules: RuleSet
+) -> Report:
+    bars = {n: assignment.unanswered_bars(score, n, rules) for n in range(1, len(score.voices) + 1)}
+    options = replace(options, cantus_voice=assignment.cantus_voice or "none")
+    report = _as_far_as_it_goes(worker, score, bars, options, rules)
+    differences = assignment.differences(report.score)
     altered = (Finding(rule, "error", message, tuple(notes), 0) for rule, message, notes in differences)
-    return report.with_findings(altered)
+    return replace(report.with_findings(altered), untouched=assignment.is_untouched(score))
+
+
+def _by_itself(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Report:
+    """In a species exercise from a notation program, an empty bar is one that is still to be written."""
+    require_finished(score)
+    score = without_empty_staves(score)
+    setting = settle(worker, score, options, rules)
+    cantus = setting.cantus_voice
+    bars = {
+        number: blank_bars(score, number, cantus, rules)
+        for number, voice in enumerate(score.voices, 1)
+        if rules.is_species and cantus not in (None, number) and (score.may_have_blanks or voice.is_empty)
+    }
+    if not any(bars.values()):
+        return check_loaded(worker, score, setting, rules)
+    report = _as_far_as_it_goes(worker, score, bars, replace(options, cantus_voice=cantus), rules)
+    return replace(report, untouched=all(score.voices[number - 1].is_empty for number in bars))
+
+
+def _as_far_as_it_goes(
+    worker: Worker, score: Score, unwritten: Mapping[int, set[int]], options: Options, rules: RuleSet
+) -> Report:
+    """The findings that stand whatever fills the `unwritten` bars, and an error for each voice with some."""
+    gaps = [gap for number, bars in unwritten.items() for gap in gaps_in(score, number, bars)]
+    score = written_part(score)
+    setting = settle(worker, with_gaps_open(score, gaps), options, rules)
+    report = check_loaded(worker, score, setting, rules, gaps)
+    messages = [
+        f"Voice {number} has not been written in {bar_list(sorted(bars))}."
+        if score.voices[number - 1].notes
+        else f"Voice {number} has not been written."
+        for number, bars in unwritten.items()
+        if bars
+    ]
+    report = report.with_findings(Finding(UNANSWERED, "error", message, (), 0) for message in messages)
+    return replace(report, unanswered_bars=tuple(sorted(set[int]().union(*unwritten.values()))))
 
 
 def rules_of(source: RuleSource) -> dict[str, Rule]:
@@ -208,18 +268,16 @@ def rules_of(source: RuleSource) -> dict[str, Rule]:
 
 def require_finished(score: Score) -> None:
     for number, voice in enumerate(score.voices, 1):
-        unknown = [bar.onset for bar in voice.free_bars] + [
-            note.onset for note in voice.notes if not note.pitch
-        ]
-        if unknown:
-            raise InputError(
-                f"voice {number}, bar {score.bar_at(min(unknown))} has a ?; solve fills those in"
-            )
+        if bars := open_bars(score, voice):
+            raise InputError(f"voice {number}, bar {min(bars)} has a ?; solve fills those in")
 
 
-def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet) -> Report:
+def check_loaded(
+    worker: Worker, score: Score, setting: Setting, rules: RuleSet, gaps: Sequence[Gap] = ()
+) -> Report:
     notes, found = score.placed_notes(), []
-    for name, weight, rows in worker.ask("check", patience=patience_for(score)):
+    spans = [[gap.voice, gap.start.as_integer_ratio(), gap.end.as_integer_ratio()] for gap in gaps]
+    for name, weight, rows in worker.ask("check", patience=patience_for(score), gaps=spans):
         for severity, cost, ids in verdicts(weight, rows):
             involved = tuple(notes[number] for number in dict.fromkeys(ids))
             message = _filled(rules.rules[name].message, [notes[number] for number in ids])

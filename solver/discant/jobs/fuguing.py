@@ -109,7 +109,7 @@ def fugue(
             theme = evolved_subject(nursery, population, generations, random)._replace(remarks=said)
             _, rule_set = read_facts(worker, path, USAGES, rules)
         else:
-            theme = given_subject(subject, metre, key, known["subject_ends"])
+            theme = given_subject(subject, metre, key)
         line, home, metre, remarks, curve = theme
         lore = Lore(worker, rule_set, home, metre, clock)
         if line[-1].end - line[0].onset > MOST_PULSES * lore.pulse:

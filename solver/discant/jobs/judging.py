@@ -1,8 +1,9 @@
 """Checking the drafts of a piece in a major or minor key."""
 
 from discant.jobs.checking import Report, check_loaded
+from discant.jobs.settings import declared_range
 from discant.music.keys import Key
-from discant.music.pitch import Pitch, parse_range
+from discant.music.pitch import Pitch
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.prolog.rule_files import RuleSet
@@ -13,10 +14,7 @@ FLORID = 5
 
 
 def declared_ranges(rules: RuleSet, voices: int) -> dict[int, tuple[Pitch, Pitch]]:
-    declared = {
-        v: rules.declared.get(("range", v), rules.declared.get(("range", 0))) for v in range(1, voices + 1)
-    }
-    return {voice: parse_range(":".join(limits)) for voice, limits in declared.items() if limits}
+    return {voice: limits for voice in range(1, voices + 1) if (limits := declared_range(rules, voice))}
 
 
 def setting_in_key(rules: RuleSet, key: Key, score: Score) -> Setting:

@@ -20,7 +20,7 @@ from discant.jobs.observing import Observed, observe
 from discant.jobs.settings import Options, settle
 from discant.jobs.sources import ScoreSource
 from discant.problem import Bools
-from discant.prolog.rule_files import load_rules, shipped_sets
+from discant.prolog.rule_files import RuleSource, load_rules, shipped_sets
 from discant.prolog.worker import prolog
 
 
@@ -74,7 +74,10 @@ class Lesson:
         return np.array(rows)
 
     @contextmanager
-    def saved(self, wordings: Sequence[Wording], alone: bool = False) -> Iterator[Path]:
+    def saved(self, wordings: Sequence[Wording], alone: bool = False) -> Iterator[RuleSource]:
+        if not wordings:
+            yield "none" if alone else self.options.rules
+            return
         texts = [wording.text("") for wording in wordings]
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "learned.pl")

@@ -5,13 +5,14 @@ from dataclasses import replace
 from discant.errors import InputError
 from discant.jobs.settings import Options, settle
 from discant.jobs.sources import ScoreSource, name_of, only_one, read_scores
-from discant.music.keys import estimate_key
 from discant.music.pitch import Pitch
 from discant.music.score import Metre, Score
+from discant.music.spelling import spell
+from discant.prolog.keys import find_key
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
 from discant.variation.line import single_line
-from discant.variation.scales import chromatic_names, contradicts, parallel, plain_scale, scale_of, with_names
+from discant.variation.scales import contradicts, parallel, plain_scale, scale_of, with_names
 from discant.variation.tune import Tune, ticks_for
 
 
@@ -33,10 +34,7 @@ def read_tune(
     line = options.respelled(line)
     named = options.key or options.mode
     if not (named or line.key):
-        every = [note for each in whole.voices for note in each.notes if note.pitch] if whole.spelled else []
-        options = replace(
-            options, key=str(estimate_key(every or line.voices[0].notes, line.sharps, line.key_hint))
-        )
+        options = replace(options, key=str(find_key(whole if whole.spelled else line)))
         line = line.remarking(f"took the key to be {options.key}; --key names another")
     with prolog() as worker:
         setting = settle(worker, line, options, rules)
@@ -46,7 +44,7 @@ def read_tune(
     scale = scale_of(setting.final, setting.mode, setting.sharps, pitches_of(line))
     plain, strict = plain_scale(scale.final, scale.mode, scale.sharps), bool(setting.scale)
     if isinstance(setting.scale, str):
-        scale = with_names(scale, [*pitches_of(line), *_missing(chromatic_names(scale.sharps), line)])
+        scale = with_names(scale, [*pitches_of(line), *_missing(scale.sharps, line)])
     elif setting.scale:
         scale = with_names(scale, setting.scale)
         if strangers := sorted({p.name for p in pitches_of(line)} - {name.name for name in scale.names}):
@@ -59,6 +57,6 @@ def read_tune(
     return Tune(line, (scale, other) if other else (scale,), ticks_for(line), strict)
 
 
-def _missing(names: list[Pitch], line: Score) -> list[Pitch]:
+def _missing(sharps: int, line: Score) -> list[Pitch]:
     used = {pitch.midi % 12 for pitch in pitches_of(line)}
-    return [name for name in names if name.midi % 12 not in used]
+    return [spell(midi, sharps) for midi in range(60, 72) if midi % 12 not in used]

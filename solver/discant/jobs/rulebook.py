@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from discant.errors import InputError, RuleError, suggestion
 from discant.formats.text_reader import parse_score
 from discant.jobs.checking import check_loaded, require_finished
-from discant.jobs.settings import Options, settle
+from discant.jobs.settings import Options, parse_cantus_voice, settle
 from discant.prolog.rule_files import Example, Rule, RuleSource, load_rules, names_a_set, shipped_sets
 from discant.prolog.worker import prolog
 
@@ -55,12 +55,12 @@ def _holds(rule: Rule, example: Example, source: RuleSource) -> bool:
     with prolog() as worker:
         rule_set = load_rules(worker, source)
         try:
-            cantus = int(given["cantus_voice"]) if "cantus_voice" in given else None
+            cantus = parse_cantus_voice(given["cantus_voice"]) if "cantus_voice" in given else None
             options = Options(source, given.get("species"), cantus, given.get("mode"))
             score = parse_score(example.score, "its score", default_metre=rule_set.metre)
             require_finished(score)
             setting = settle(worker, score, options, rule_set)
-        except (InputError, ValueError) as error:
+        except InputError as error:
             raise RuleError(f"{example.place}: the example of {rule.name}: {error}") from None
         report = check_loaded(worker, score, setting, rule_set)
     return any(finding.rule == rule.name for finding in (*report.findings, *report.gains))

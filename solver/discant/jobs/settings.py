@@ -3,17 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from statistics import median
-from typing import TypedDict
+from typing import Literal, TypedDict
 
-from discant.errors import InputError, suggestion
+from discant.errors import InputError
 from discant.jobs.sources import ScoreSource, only_one, read_scores
-from discant.music.pitch import NAME, Pitch, parse_name, parse_range
+from discant.music.exercises import rebarred
+from discant.music.keys import parse_mode, signature_of
+from discant.music.pitch import Pitch, parse_name, parse_range
 from discant.music.score import Metre, Score
 from discant.music.setting import Setting
+from discant.music.spelling import fitting_signature, spelled_in_key
 from discant.prolog.rule_files import RuleSet, RuleSource
-from discant.prolog.scores import Timeline, name_atom, scale_facts, setting_facts
+from discant.prolog.scores import Timeline, name_atom, scale_facts, setting_facts, written_key_facts
 from discant.prolog.worker import Worker
+
+CantusVoice = int | Literal["none"] | None
 
 
 class SettingOptions(TypedDict, total=False):
@@ -21,7 +25,7 @@ class SettingOptions(TypedDict, total=False):
 
     rules: RuleSource
     species: int | str | Sequence[int] | None
-    cantus_voice: int | None
+    cantus_voice: CantusVoice
     mode: str | None
     key: str | None
     meter: str | None
@@ -33,7 +37,7 @@ class SettingOptions(TypedDict, total=False):
 class Options:
     rules: RuleSource = "fux"
     species: int | str | Sequence[int] | None = None
-    cantus_voice: int | None = None
+    cantus_voice: CantusVoice = None
     mode: str | None = None
     key: str | None = None
     meter: str | None = None
@@ -44,28 +48,37 @@ class Options:
         return only_one(self.read_all(source, rules), source)
 
     def read_all(self, source: ScoreSource, rules: RuleSet, cached: bool = False) -> list[Score]:
+        metre = Metre.parse(self.meter) if self.meter else None
         scores = read_scores(
-            source, Metre.parse(self.meter) if self.meter else None, rules.metre, cached=cached
+            source,
+            metre,
+            rules.metre,
+            as_species=self._as_species(rules),
+            cached=cached,
         )
         return [self.respelled(score) for score in scores]
 
+    def rebarred(self, score: Score, rules: RuleSet) -> Score:
+        """As `read` has done already, unless the score's blanks have been opened since."""
+        return rebarred(score) if self._as_species(rules) else score
+
+    def _as_species(self, rules: RuleSet) -> bool:
+        return rules.is_species and self.cantus_voice != "none"
+
     def respelled(self, score: Score) -> Score:
         """MIDI that was spelled in F sharp follows the user into G flat."""
-        named = re.match(rf"\s*({NAME})(\s|$)", self.key or self.mode or "", re.IGNORECASE)
-        if score.spelled or not named:
+        final, mode = parse_mode(named) if (named := self.key or self.mode) else (None, None)
+        if score.spelled or not final:
             return score
-        fifths = median(note.pitch.fifths for voice in score.voices for note in voice.notes if note.pitch)
-        turns = round((parse_name(named[1]).fifths + 0.5 - fifths) / 12)
-        voices = [
-            replace(v, notes=tuple(replace(n, pitch=n.pitch and n.pitch.moved(-turns, 0)) for n in v.notes))
-            for v in score.voices
-        ]
-        return replace(score, voices=tuple(voices))
+        pitches = (note.pitch for voice in score.voices for note in voice.notes if note.pitch)
+        sharps = signature_of(final, mode) if mode else fitting_signature(pitches, final.fifths - 2)
+        return spelled_in_key(score, sharps)
 
     def fixing(self, setting: Setting) -> "Options":
         """These options with nothing left to be read from the notes."""
         species = [s for number, s in enumerate(setting.species, 1) if number != setting.cantus_voice]
-        return replace(self, species=species, cantus_voice=setting.cantus_voice, mode=None, key=setting.key)
+        cantus: CantusVoice = setting.cantus_voice or "none"
+        return replace(self, species=species, cantus_voice=cantus, mode=None, key=setting.key)
 
     def species_list(self, voices: int) -> list[int] | None:
         """One species, or one for each of that many counterpoints."""
@@ -85,21 +98,12 @@ class Options:
 def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Setting:
     """Load the score into the worker, and complete what the options, the score and the rules say."""
     count = len(score.voices)
-    cantus = options.cantus_voice
-    if cantus is None:
-        cantus = next((n for n, voice in enumerate(score.voices, 1) if voice.is_cantus), None)
-    elif not 1 <= cantus <= count:
-        raise InputError(
-            f"there is no voice {cantus} to be the cantus; voices count from 1 at the top to {count}"
-        )
-    scale = _scale(options.scale, rules)
-    facts = [*_mode_facts(worker, options, score.key), *scale_facts(scale)]
+    scale = _scale(next((s for s in (options.scale, score.scale, rules.scale) if s is not None), None))
+    named = _mode_facts(options, score.key)
+    facts = [*_cantus_facts(score, options), *named, *written_key_facts(score), *scale_facts(scale)]
+    facts += [[kind] for kind in ("species_counterpoint", "tonal") if (kind, 0) in rules.declared]
     unknown = [n for n, voice in enumerate(score.voices, 1) if voice.unknowns]
     unknown.sort(key=lambda n: -score.voices[n - 1].unknowns)
-    facts += [["cantus", cantus]] if cantus and count > 1 else []
-    facts.append(["signature", score.sharps or 0])
-    if hint := re.fullmatch(rf"({NAME}) (\w+)", (score.key_hint or "").lower()):
-        facts.append(["hint", name_atom(parse_name(hint[1])), hint[2]])
     notes = Timeline(score).score_json(enumerate(score.in_order()))
     cantus, species, final, mode, sharps, diatonic = worker.ask(
         "settle", score=notes, given=facts, open=unknown
@@ -114,12 +118,11 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
         species[number - 1] = asked
     ranges = {}
     for number, voice in enumerate(score.voices, 1):
-        general = rules.declared.get(("range", 0), []) if number in others else []
-        declared = rules.declared.get(("range", number), general)
-        if options.range and number in others:
+        is_ranged = number in others or number in unknown
+        if options.range and is_ranged:
             ranges[number] = _range(worker, options.range)
-        elif voice.range or declared:
-            ranges[number] = voice.range or parse_range(":".join(declared))
+        elif limits := voice.range or declared_range(rules, number, is_ranged):
+            ranges[number] = limits
     setting = Setting(
         cantus or None,
         tuple(species),
@@ -129,42 +132,71 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
         scale,
         bool(diatonic),
         ranges,
+        rules.is_species,
     )
     worker.ask("settle", given=setting_facts(setting), open=unknown)
-    return setting
+    return setting if named else replace(setting, remarks=_about_the_files_key(score, setting))
+
+
+def declared_range(rules: RuleSet, voice: int, or_general: bool = True) -> tuple[Pitch, Pitch] | None:
+    limits = rules.declared.get(("range", voice), rules.declared.get(("range", 0)) if or_general else None)
+    return parse_range(":".join(limits)) if limits else None
 
 
 def settle_alone(worker: Worker, options: Options) -> None:
     """Leave the worker with no score, and with the mode if the options name one."""
-    worker.ask("clear", given=_mode_facts(worker, options, None))
+    worker.ask("clear", given=_mode_facts(options, None))
 
 
-def _mode_facts(worker: Worker, options: Options, written: str | None) -> list[list[object]]:
+def parse_cantus_voice(text: str) -> CantusVoice:
+    if text.strip().lower() == "none":
+        return "none"
+    if not re.fullmatch(r"\s*-?[0-9]{1,9}\s*", text):
+        raise InputError(f"the cantus voice is a number, counted from 1 at the top, or none; not {text!r}")
+    return int(text)
+
+
+def check_cantus_voice(cantus: CantusVoice, voices: int) -> None:
+    if cantus not in (None, "none", *range(1, voices + 1)):
+        raise InputError(
+            f"there is no voice {cantus} to be the cantus; voices count from 1 at the top to {voices}"
+        )
+
+
+def _cantus_facts(score: Score, options: Options) -> list[list[object]]:
+    check_cantus_voice(options.cantus_voice, len(score.voices))
+    labelled = next((n for n, voice in enumerate(score.voices, 1) if voice.is_cantus), None)
+    cantus = options.cantus_voice or labelled or ("none" if score.without_cantus else None)
+    return [["cantus", cantus]] if cantus and score.voices[1:] else []
+
+
+def _mode_facts(options: Options, written: str | None) -> list[list[object]]:
     if options.mode and options.key:
         raise InputError("give a mode or a key, not both")
-    text = options.mode or options.key or written
-    if not text:
+    if not (text := options.mode or options.key or written):
         return []
-    modes = worker.ask("modes")
-    words = re.sub(r"[ -]sharp", "#", re.sub(r"[ -]flat", "b", text.lower())).replace("hypo", "").split()
-    if len(words) == 1 and len(words[0]) <= 3:
-        return [["mode", name_atom(parse_name(words[0])), None]]
-    if not 1 <= len(words) <= 2 or words[-1] not in modes:
-        hint = suggestion(words[-1] if words else "", modes)
-        raise InputError(
-            f"{text!r} is not a mode; write one of {', '.join(modes)}, or one like 'G dorian'{hint}"
-        )
-    if len(words) == 1 and written and len(written.split()) == 2:
-        words.insert(0, written.split()[0])
-    return [["mode", name_atom(parse_name(words[0])) if len(words) == 2 else None, words[-1]]]
+    final, mode = parse_mode(text)
+    final = final or (parse_mode(written)[0] if written else None)
+    return [["mode", final and name_atom(final), mode]]
 
 
-def _scale(text: str | None, rules: RuleSet) -> tuple[Pitch, ...] | str | None:
-    declared = rules.declared.get(("scale", 0))
-    if text is None and declared is None:
+def _about_the_files_key(score: Score, setting: Setting) -> tuple[str, ...]:
+    """Programs write C major unasked, so overruling that needs no word."""
+    hint = score.key_hint or ""
+    try:
+        final, mode = parse_mode(hint)
+    except InputError:
+        return ()
+    if not final or f"{final.name} {mode}" in (setting.key, "C major"):
+        return ()
+    return (f"the file names {final.name} {mode}, but the music is in {setting.key}; --key names another",)
+
+
+def _scale(text: str | None) -> tuple[Pitch, ...] | str | None:
+    if text is None:
         return None
-    words = text.lower().replace(",", " ").split() if text is not None else declared
-    if words in ("chromatic", ["chromatic"]):
+    words = text.lower().replace(",", " ").split()
+    if words == ["chromatic"]:
         return "chromatic"
     if not words:
         raise InputError("the scale has no notes")

@@ -16,17 +16,18 @@ from discant.engines.base import Engine, Found
 from discant.engines.choice import check_engine_name, engine_for
 from discant.engines.sweep import total_costs
 from discant.errors import InputError, LimitReached
-from discant.formats.text_writer import voice_lines
 from discant.jobs.checking import Report, check
 from discant.jobs.reasons import Conflict, explain
 from discant.jobs.settings import Options, SettingOptions
 from discant.jobs.sources import ScoreSource
+from discant.jobs.stating import pasteable_text
 from discant.jobs.task import Compiled, ModelSource, Task, load_model, prepare
 from discant.music.pitch import Pitch
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.problem import PER_BIT, Problem, Values
-from discant.prolog.rule_files import RuleSource
+from discant.prolog.rule_files import RuleSource, load_rules
+from discant.prolog.worker import prolog
 
 if TYPE_CHECKING:
     from music21 import stream
@@ -44,6 +45,7 @@ class Solution:
     """In bits: the soft rules' costs, less their gains, plus the style model's."""
     _costs: Callable[[], dict[str, int]] = field(repr=False, compare=False)
     _values: Values = field(repr=False, compare=False)
+    _text_of: Callable[[Score], str] = field(repr=False, compare=False)
 
     @cached_property
     def costs(self) -> dict[str, float]:
@@ -61,7 +63,7 @@ class Solution:
         return snippet(Page("", [Panel(f"Cost {self.cost:.2f} bits", self.score)]))
 
     def __str__(self) -> str:
-        return "\n".join(voice_lines(self.score, [voice.name for voice in self.score.voices]))
+        return self._text_of(self.score)
 
 
 @dataclass
@@ -225,13 +227,16 @@ def solutions_of(
 ) -> Iterator[Solution]:
     """The engine's solutions as scores. It records in `result` how the search goes."""
     problem, view, has_all_costs = compiled
+    with prolog() as worker:
+        text_of = partial(pasteable_text, setting=task.setting, rules=load_rules(worker, result.rules))
     try:
         for cost, values, proved in found:
             if clock.remaining <= 0:
                 result.stopped = clock.expiry
             if result.status == "unknown":
                 result.status = "optimal" if proved and has_all_costs else "feasible"
-            solution = Solution(view.finished(values), cost / PER_BIT, partial(problem.costs, values), values)
+            costs = partial(problem.costs, values)
+            solution = Solution(view.finished(values), cost / PER_BIT, costs, values, text_of)
             if not has_all_costs:
                 result.stopped = result.stopped or "the time limit left no time to weigh every rule"
                 solution = _priced_by_check(solution, problem, result.check(solution))

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from discant.errors import InputError, suggestion
 from discant.formats.files import decode, exists, read_bytes, read_text
 from discant.formats.text_reader import looks_like_notes, parse_score
-from discant.music.exercises import exercises, in_metre
+from discant.music.exercises import exercises, in_metre, rebarred
 from discant.music.pitch import Pitch
 from discant.music.score import COMMON_TIME, Metre, Note, Score, Voice
+from discant.music.spelling import spelled_in_key
 from discant.prolog.worker import prolog
 from discant.readers.points import NO_METRE, looks_like_points, with_upbeat
 
@@ -91,8 +92,12 @@ def only_one(scores: list[Score], source: ScoreSource) -> Score:
 
 
 def read_scores(source: ScoreSource, metre: Metre | None = None, default_metre: Metre = COMMON_TIME, *,
-                whole: bool = False, cached: bool = False) -> list[Score]:  # fmt: skip
-    """Each exercise or tune; `NAME#2` picks one. With `whole`, a piece is left as it is written."""
+                whole: bool = False, as_species: bool = True,
+                cached: bool = False) -> list[Score]:  # fmt: skip
+    """Each exercise or tune; `NAME#2` picks one. With `whole`, a piece is left as it is written.
+
+    Only `as_species` may bars be drawn anew, so that each has one note of the cantus.
+    """
     number = None
     if isinstance(source, str | os.PathLike):
         name, number = _picked(os.fspath(source))
@@ -100,17 +105,17 @@ def read_scores(source: ScoreSource, metre: Metre | None = None, default_metre: 
     else:
         scores = [source if isinstance(source, Score) else _from_stream(source)]
     if metre:
-        scores = [_in_metre(score, metre) for score in scores]
+        scores = [_in_metre(score, metre, as_species) for score in scores]
     if number is not None or not whole:
-        scores = [exercise for score in scores for exercise in exercises(score)]
+        scores = [rebarred(each) if as_species else each for score in scores for each in exercises(score)]
     if number is not None and not 1 <= number <= len(scores):
         raise InputError(f"{name_of(source)}: there is no such exercise; the file holds {len(scores)}")
-    return scores if number is None else [scores[number - 1]]
+    return [spelled_in_key(score) for score in (scores if number is None else [scores[number - 1]])]
 
 
-def _in_metre(score: Score, metre: Metre) -> Score:
+def _in_metre(score: Score, metre: Metre, as_species: bool) -> Score:
     if not score.ontimes:
-        return in_metre(score, metre)
+        return in_metre(score, metre, as_species)
     remarks = tuple(remark for remark in score.remarks if remark != NO_METRE)
     return with_upbeat(replace(score, metre=metre, bar_starts=(), remarks=remarks))
 

@@ -11,12 +11,12 @@ from discant.errors import InputError
 from discant.fugues.breeding import BINS, Breeder, Fitness
 from discant.fugues.lines import Line, moved
 from discant.fugues.lore import Lore
-from discant.fugues.themes import key_of_subject
 from discant.jobs.checking import require_finished
 from discant.jobs.sources import ScoreSource, name_of, only_one, read_scores
 from discant.music.exercises import without_empty_staves
 from discant.music.keys import Key
 from discant.music.score import Metre, Note, Score
+from discant.prolog.keys import find_key
 
 FEWEST_NOTES, MOST_NOTES = 3, 100
 _MODES = dict.fromkeys(("major", "ionian", "lydian", "mixolydian"), "major")
@@ -48,16 +48,14 @@ def evolved_subject(lore: Lore, population: int, generations: int, random: Rando
     return Subject(line, lore.key, lore.metre, fitness=curve)
 
 
-def given_subject(
-    source: ScoreSource, metre: Metre | None, key: str | None, clues: Sequence[tuple[str, int, float]]
-) -> Subject:
+def given_subject(source: ScoreSource, metre: Metre | None, key: str | None) -> Subject:
     score = only_one(read_scores(source, metre, whole=True), source)
     try:
         line = moved(_line_of(score), score.pickup)
     except InputError as error:
         raise InputError(f"{name_of(source)}: {error}") from None
     tonic, mode, remarks = named_key(key or score.key)
-    home = key_of_subject(line, score.sharps if score.sharps or score.notated else None, clues, mode)
+    home = find_key(score, "subject", mode)
     if tonic:
         home = Key.parse(tonic, home.mode)
     else:

@@ -1,7 +1,6 @@
 """Setting up what `solve` and `count` work on: the voices to write, and the Problem that they make."""
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from discant.clock import Clock
+from discant.engines.choice import Automatic
 from discant.engines.planning import supported_values
 from discant.errors import InputError
 from discant.grounding.compiler import Compiler
@@ -16,19 +16,21 @@ from discant.grounding.proofs import Grounding
 from discant.grounding.rhythm_graph import Rhythm, rhythm_graph
 from discant.grounding.scorers import style_scorers
 from discant.grounding.view import OpenVoice, View
+from discant.jobs import spellings
+from discant.jobs.added_voices import MOST_OPEN_VOICES, with_added_voices
 from discant.jobs.settings import Options, settle
 from discant.jobs.sources import ScoreSource
-from discant.music.exercises import with_blanks_open, with_voices, without_empty_staves
+from discant.jobs.stating import with_setting
 from discant.music.pitch import Pitch
-from discant.music.score import FreeBar, Note, Score, Voice
+from discant.music.score import Note, Score
 from discant.music.setting import Setting
+from discant.music.spelling import EVERY_NAME
 from discant.problem import Problem
 from discant.prolog.rule_files import RuleSet, RuleSource, load_rules, parse_rhythm
 from discant.prolog.worker import Worker, prolog
 from discant.style.model import SHIPPED, StyleModel
 
 MOST_BARS = 1000
-MOST_OPEN_VOICES = 8
 MOST_PITCHES = 64
 
 ModelSource = str | os.PathLike[str] | StyleModel | None
@@ -113,7 +115,8 @@ def prepare(
         rules = load_rules(worker, options.rules)
         score = options.read(source, rules)
         check_solvable(score)
-        score, options = _with_added_voices(score, options, voices, below)
+        score, options = with_added_voices(worker, score, options, voices, below)
+        score = options.rebarred(score, rules)
         setting = settle(worker, score, options, rules)
         numbers = range(1, len(score.voices) + 1)
         unknown = [n for n in numbers if score.voices[n - 1].unknowns]
@@ -136,105 +139,36 @@ def task_of(worker: Worker, score: Score, setting: Setting, voices: Sequence[Ope
             clock: Clock, with_costs: bool = True) -> Task:  # fmt: skip
     if len(voices) > MOST_OPEN_VOICES:
         raise InputError(f"the solver writes at most {MOST_OPEN_VOICES} voices")
-    view = View(_labelled(score, setting), voices)
-    return Task(view, setting, Grounding(worker, view, setting, clock, with_costs), options.rules)
+    labelled = with_setting(worker, score, setting, load_rules(worker, options.rules))
+
+    def grounded(voices: Sequence[OpenVoice], with_costs: bool) -> Task:
+        view = View(labelled, voices)
+        return Task(view, setting, Grounding(worker, view, setting, clock, with_costs), options.rules)
+
+    if not spellings.has_spellings_to_choose(setting):
+        return grounded(voices, with_costs)
+    if not worker.ask("reads_spelling"):
+        return grounded([v.choosing(spellings.plainest(v.candidates, setting)) for v in voices], with_costs)
+    return _with_spellings(grounded, voices, spellings.likely_names(score, setting), setting, clock)
 
 
-def _with_added_voices(
-    score: Score, options: Options, voices: int | None, below: bool
-) -> tuple[Score, Options]:
-    """A lone finished voice is a cantus, and gets free voices around it."""
-    if below and options.cantus_voice not in (None, 1):
-        raise InputError(f"below puts the cantus in voice 1, but the cantus voice is {options.cantus_voice}")
-    options = replace(options, cantus_voice=1) if below else options
-    written = [number for number, voice in enumerate(score.voices, 1) if not voice.is_empty]
-    if len(written) == 1 and (
-        options.cantus_voice not in (None, *written) or voices not in (None, len(score.voices))
-    ):
-        score = replace(without_empty_staves(score), remarks=score.remarks)
-    score = _with_held_final(with_blanks_open(score))
-    if score.bar_starts and any(voice.free_bars for voice in score.voices):
-        raise InputError("empty bars can only be filled in a score without an upbeat or irregular bars")
-    cantus = score.voices[0]
-    if len(score.voices) > 1 or (cantus.unknowns and not voices and not below):
-        if voices not in (None, len(score.voices)):
-            raise InputError(
-                f"the score has {len(score.voices)} voices, not {voices}; give a cantus alone to add some"
-            )
-        return score, options
-    listed = len(re.findall(r"\d+", str(options.species)))
-    total = max(2, listed + 1) if voices is None else voices
-    if not 1 <= total <= MOST_OPEN_VOICES + 1:
-        raise InputError(f"the number of voices must be from 1 to {MOST_OPEN_VOICES + 1}")
-    if total == 1:
-        return score, options
-    place = options.cantus_voice if options.cantus_voice is not None else total
-    if not 1 <= place <= total:
-        raise InputError(
-            f"there is no voice {place} to be the cantus; voices count from 1 at the top to {total}"
-        )
-    kinds = (options.species_list(total - 1) or []) + [1] * total
-    added = [_free_voice(score, species) for species in kinds[: total - 1]]
-    return with_voices(score, (*added[: place - 1], cantus, *added[place - 1 :])), replace(
-        options, cantus_voice=place
-    )
-
-
-def _with_held_final(score: Score) -> Score:
-    """Free bars against a last note that is longer or shorter than a bar become one note as long."""
-    finals = [voice.notes[-1] for voice in score.voices if voice.notes and not voice.unknowns]
-    final = min(finals, key=lambda note: note.onset, default=None)
-    if (
-        not final
-        or final.end != score.length
-        or final.duration == score.metre.length
-        or score.offset(final.onset)
-    ):
-        return score
-    voices = []
-    for voice in score.voices:
-        earlier = tuple(bar for bar in voice.free_bars if bar.onset < final.onset)
-        if (
-            voice.free_bars
-            and all(note.end <= final.onset for note in voice.notes)
-            and earlier != voice.free_bars
-        ):
-            voice = replace(voice, notes=(*voice.notes, replace(final, pitch=None)), free_bars=earlier)
-        voices.append(voice)
-    return replace(score, voices=tuple(voices))
-
-
-def _free_voice(score: Score, species: int) -> Voice:
-    notes, length = score.voices[0].notes, score.metre.length
-    odd = [n for n in notes if n.onset % length or (n.duration != length and n is not notes[-1])]
-    if odd and species > 1:
-        raise InputError(
-            f"bar {score.bar_at(odd[0].onset)}: species {species} needs a cantus "
-            f"with one note to each bar of {score.metre}"
-        )
-    copied = notes if odd else [note for note in notes[-1:] if note.duration != length]
-    spans = dict.fromkeys((note.onset, note.duration) for note in copied)
-    free = [
-        FreeBar(line) for line in score.barlines[:-1] if not copied or (not odd and line < copied[0].onset)
-    ]
-    return Voice(tuple(Note(None, *span) for span in spans), tuple(free), species=species)
-
-
-def _labelled(score: Score, setting: Setting) -> Score:
-    """The score with its setting written in, so that a saved solution is checked as it was solved."""
-    voices = [
-        replace(
-            voice,
-            name=voice.name if voice.is_cantus else f"{voice.name} (cantus)" if voice.name else "cantus",
-        )
-        if number == setting.cantus_voice
-        else replace(voice, name="" if voice.is_cantus else voice.name, species=setting.species[number - 1])
-        for number, voice in enumerate(score.voices, 1)
-    ]
-    unnamed = "counterpoint" if len(voices) > 1 else "melody"
-    voices = [replace(voice, name=voice.name or unnamed) for voice in voices]
-    sharps = score.sharps if score.sharps or setting.scale else setting.sharps
-    return replace(score, voices=tuple(voices), key=setting.key, sharps=sharps, notated=False)
+def _with_spellings(grounded: Callable[[Sequence[OpenVoice], bool], Task], voices: Sequence[OpenVoice],
+                    likely: range, setting: Setting, clock: Clock) -> Task:  # fmt: skip
+    """A chromatic scale offers the likely names, and all of them only if those leave no solution."""
+    if setting.scale == "chromatic":
+        voices = [voice.choosing(spellings.renamed(voice.candidates, likely)) for voice in voices]
+    task = grounded(voices, True)
+    problem, view, _ = task.problem(clock, None)
+    if setting.scale == "chromatic" and not Automatic(problem.without_costs(), clock).solvable():
+        remote = grounded([v.choosing(spellings.renamed(v.candidates, EVERY_NAME)) for v in voices], True)
+        compiled = remote.problem(clock, None)
+        if not Automatic(compiled.problem.without_costs(), clock).solvable():
+            return task
+        task, problem, view = remote, compiled.problem, compiled.view
+    needless = spellings.needless_spellings(problem, view, setting)
+    if not any(pitches for by_onset in needless.values() for pitches in by_onset.values()):
+        return task
+    return grounded([v.choosing(v.candidates, needless[n]) for n, v in task.view.voices.items()], True)
 
 
 def open_voice(worker: Worker, score: Score, number: int, rules: RuleSet, final_bar: int,

@@ -6,37 +6,56 @@ from fractions import Fraction
 from itertools import pairwise
 
 from discant.music.playing import NOT_PLAYED_OUT
-from discant.music.score import FreeBar, Metre, Score, Voice
+from discant.music.score import FreeBar, Metre, Note, Score, Voice
 
 _SHORTEST_CANTUS = 7
 """Between double bars, fewer notes than this are only an exercise if they end where they began."""
 
 
 def exercises(score: Score) -> list[Score]:
-    """Double bars, or empty bars, part exercises when each part has a cantus of its own."""
-    if score.underlay:
+    """Double bars, or empty bars, part exercises when the parts have a cantus of their own."""
+    if score.underlay or score.without_cantus:
         return [score]
-    busy = {bar for first, last in _busy_bars(score) for bar in range(first, last + 1)}
-    held = {bar for first, last in _busy_bars(score) for bar in range(first + 1, last + 1)}
+    spans = _busy_bars(score)
+    busy = {bar for first, last in spans for bar in range(first, last + 1)}
+    held = {bar for first, last in spans for bar in range(first + 1, last + 1)}
     cuts = {score.bar_at(time) for time in score.double_bars} - held
-    cuts |= {bar for bar in busy if bar - 1 not in busy and score.notated}
-    starts = sorted({min(busy) if score.notated else score.first_bar, *(cuts & busy)})
+    cuts |= {bar for bar in busy if bar - 1 not in busy and score.may_have_blanks}
+    starts = sorted({min(busy) if score.may_have_blanks else score.first_bar, *(cuts & busy)})
     parts = [_section(score, first, after) for first, after in pairwise([*starts, score.bars + 1])]
-    lines = [[voice.notes for voice in part.voices if _even_length(voice)] for part in parts]
-    closed = all(
-        any(n[0].pitch and n[-1].pitch and n[0].pitch.name == n[-1].pitch.name for n in own) for own in lines
-    )
-    if not closed and not all(any(len(notes) >= _SHORTEST_CANTUS for notes in own) for own in lines):
-        return [_rebarred(score)]
+    if not _are_exercises(parts):
+        return [score]
     return [
-        _rebarred(part.remarking(f"its bar 1 is bar {first} of the file") if first > 1 else part)
+        part.remarking(f"its bar 1 is bar {first} of the file") if first > 1 else part
         for first, part in zip(starts, parts, strict=True)
     ]
 
 
-def in_metre(score: Score, metre: Metre) -> Score:
-    """The score under other bar lines. A lone cantus in whole notes keeps one note to a bar."""
+def _are_exercises(parts: list[Score]) -> bool:
+    """Each part has a cantus, or half of them have a full one with a note to each bar."""
+    lines = [[voice.notes for voice in _possible_cantus(part)] for part in parts]
+    full = [[notes for notes in own if len(notes) >= _SHORTEST_CANTUS] for own in lines]
+    sure = sum(
+        any(notes[0].duration >= part.metre.length and _ends_where_it_began(notes) for notes in own)
+        for part, own in zip(parts, full, strict=True)
+    )
+    return all(any(map(_ends_where_it_began, own)) for own in lines) or all(full) or 2 * sure >= len(parts)
+
+
+def _possible_cantus(score: Score) -> list[Voice]:
+    labelled = [voice for voice in score.voices if voice.is_cantus]
+    return [voice for voice in labelled or score.voices if _even_length(voice)]
+
+
+def _ends_where_it_began(notes: Sequence[Note]) -> bool:
+    return bool(notes[0].pitch and notes[-1].pitch and notes[0].pitch.name == notes[-1].pitch.name)
+
+
+def in_metre(score: Score, metre: Metre, as_species: bool = True) -> Score:
+    """The score under other bar lines. `as_species`, a lone cantus in whole notes keeps one note to a bar."""
     score = replace(score, metre=metre, metre_changes=(), bar_starts=(), double_bars=())
+    if not as_species:
+        return score
     (voice, *others), length = score.voices, metre.length
     if others or _even_length(voice) != 4 or voice.notes[-1].end != score.length or length == 8:
         return score
@@ -61,8 +80,9 @@ def with_voices(score: Score, voices: Sequence[Voice]) -> Score:
 
 
 def without_empty_staves(score: Score) -> Score:
-    empty = [number for number, voice in enumerate(score.voices, 1) if voice.is_empty]
-    kept = tuple(voice for voice in score.voices if not voice.is_empty)
+    """A staff that states its species is meant, though it is silent."""
+    empty = [number for number, voice in enumerate(score.voices, 1) if voice.is_empty and not voice.species]
+    kept = [voice for number, voice in enumerate(score.voices, 1) if number not in empty]
     return with_voices(score, kept).remarking(*(f"staff {n} is empty, and is left out" for n in empty))
 
 
@@ -72,10 +92,14 @@ def with_blanks_open(score: Score) -> Score:
         return score
     voices = []
     for voice in score.voices:
-        busy = {b for n in voice.notes for b in range(score.bar_at(n.onset), score.bar_before(n.end) + 1)}
-        blank = [bar for bar in score.bar_numbers if bar not in busy] if score.notated or not busy else []
+        blank = empty_bars(score, voice) if score.may_have_blanks or not voice.notes else []
         voices.append(replace(voice, free_bars=tuple(FreeBar(score.bar_span(bar)[0]) for bar in blank)))
     return replace(score, voices=tuple(voices))
+
+
+def empty_bars(score: Score, voice: Voice) -> list[int]:
+    busy = {bar for n in voice.notes for bar in range(score.bar_at(n.onset), score.bar_before(n.end) + 1)}
+    return [bar for bar in score.bar_numbers if bar not in busy]
 
 
 def _busy_bars(score: Score) -> set[tuple[int, int]]:
@@ -120,6 +144,10 @@ def _section(score: Score, first: int, after: int) -> Score:
     length = max(ends, default=end - start)
     route = _route_within(score, start, end)
     signatures = [score.sharps, *(sharps for time, sharps in score.signature_changes if time <= start)]
+    hints = [score.key_hint, *(hint for time, hint in score.key_hint_changes if time <= start)]
+    # A signature that comes with no name ends the key that was named before.
+    named_at = max((time for time, _ in score.key_hint_changes if time <= start), default=0)
+    is_outdated = any(named_at < time <= start for time, _ in score.signature_changes)
     return replace(
         score,
         voices=voices,
@@ -127,7 +155,11 @@ def _section(score: Score, first: int, after: int) -> Score:
         metre=metre,
         metre_changes=tuple((t - start, m) for t, m in score.metre_changes if start < t < start + length),
         sharps=signatures[-1],
-        signature_changes=(),
+        signature_changes=tuple(
+            (t - start, s) for t, s in score.signature_changes if start < t < start + length
+        ),
+        key_hint=None if is_outdated else hints[-1],
+        key_hint_changes=(),
         bar_starts=tuple(time - start for time in score.bar_starts if start <= time < start + length),
         double_bars=(),
         route=route,
@@ -150,10 +182,10 @@ def _route_within(score: Score, start: Fraction, end: Fraction) -> tuple[tuple[F
     return tuple((max(a, start) - start, min(b, end) - start) for a, b in legs)
 
 
-def _rebarred(score: Score) -> Score:
+def rebarred(score: Score) -> Score:
     """A long last bar needs no metre of its own, and a cantus has one note to a bar."""
-    lengths = {length for voice in score.voices if (length := _even_length(voice))}
-    if not lengths:
+    lengths = {voice.notes[0].duration for voice in _possible_cantus(score)}
+    if not lengths or score.without_cantus or score.underlay:
         return score
     last = max(note.onset for voice in score.voices for note in voice.notes)
     plain = replace(score, metre_changes=tuple(c for c in score.metre_changes if c[0] < last), bar_starts=())
@@ -165,8 +197,21 @@ def _rebarred(score: Score) -> Score:
     if metre and length == score.metre.length and score.metre == Metre(4, 2):
         return replace(plain, metre=metre)
     is_double = 2 * min(length, score.metre.length) == max(length, score.metre.length)
-    if not metre or not is_double or any(voice.free_bars for voice in score.voices):
+    has_quicker_notes = any(v.free_bars or any(note.onset % 2 for note in v.notes) for v in score.voices)
+    if not metre or not is_double or (length == 2 and not has_quicker_notes):
         return plain
-    if length == 2 and not any(note.onset % 2 for voice in score.voices for note in voice.notes):
+    voices = [_with_free_bars_of(voice, score.metre.length, length) for voice in score.voices]
+    if not all(voices):
         return plain
-    return replace(plain, metre=metre).remarking(f"each note of the cantus counts as a bar of {metre}")
+    redrawn = replace(plain, voices=tuple(filter(None, voices)), metre=metre)
+    return redrawn.remarking(f"each note of the cantus counts as a bar of {metre}")
+
+
+def _with_free_bars_of(voice: Voice, old: Fraction, new: Fraction) -> Voice | None:
+    """Its free bars halved or joined. None if one of them is only half of a new bar."""
+    if new < old:
+        halves = ((FreeBar(bar.onset), FreeBar(bar.onset + new, bar.runs_on)) for bar in voice.free_bars)
+        return replace(voice, free_bars=tuple(half for pair in halves for half in pair))
+    free = {bar.onset: bar for bar in voice.free_bars}
+    joined = [FreeBar(at, free[at + old].runs_on) for at in free if not at % new and at + old in free]
+    return replace(voice, free_bars=tuple(joined)) if 2 * len(joined) == len(free) else None

@@ -1,23 +1,14 @@
-"""Major and minor keys: naming one, and estimating it from notes."""
+"""Naming keys and modes. kb/keys.pl finds them."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Sequence
-from statistics import fmean
 from typing import NamedTuple
 
-from discant.errors import InputError
+from discant.errors import InputError, suggestion
 from discant.music.pitch import NAME, Pitch, parse_name
-from discant.music.score import Note
 
-_PROFILES = {
-    "major": (0.238, 0.006, 0.111, 0.006, 0.137, 0.094, 0.016, 0.214, 0.009, 0.080, 0.008, 0.081),
-    "minor": (0.220, 0.006, 0.104, 0.123, 0.019, 0.103, 0.012, 0.214, 0.062, 0.022, 0.061, 0.052),
-}
-"""How often each semitone above the tonic sounds (Albrecht and Shanahan, 2013)."""
-_CLUE = 0.07
-"""What a signature, a named key or a last bass note adds to the mean log-likelihood of a note."""
+NATURAL_FINALS = {"dorian": "D", "phrygian": "E", "lydian": "F", "mixolydian": "G", "aeolian": "A",
+                  "ionian": "C", "locrian": "B", "major": "C", "minor": "A"}  # fmt: skip
+"""Where each mode needs no signature."""
 
 
 class Key(NamedTuple):
@@ -28,8 +19,7 @@ class Key(NamedTuple):
     @staticmethod
     def parse(text: str, mode: str = "major") -> "Key":
         """Read `C minor`, `F sharp major`, `Ebm`, or a tonic alone, which is in `mode`."""
-        plain = re.sub(r"[ -]sharp", "#", re.sub(r"[ -]flat", "b", text.strip().lower()))
-        found = re.fullmatch(rf"({NAME})[ -]*(major|maj|ionian|minor|min|m|aeolian|)", plain)
+        found = re.fullmatch(rf"({NAME})[ -]*(major|maj|ionian|minor|min|m|aeolian|)", _with_signs(text))
         if not found:
             raise InputError(f"{text!r} is not a key; write one like 'F major' or 'C# minor'")
         named = "major" if found[2] in ("major", "maj", "ionian") else "minor"
@@ -45,37 +35,31 @@ class Key(NamedTuple):
 
     @property
     def sharps(self) -> int:
-        return self.tonic.fifths - 3 * (self.mode == "minor")
+        return signature_of(self.tonic, self.mode)
 
     def __str__(self) -> str:
         return f"{self.tonic.name} {self.mode}"
 
 
-def likelihoods(notes: Sequence[Note]) -> dict[Key, float]:
-    """For each of the 24 keys, spelled as the notes are, the mean log-likelihood of a note."""
-    times: Counter[Pitch] = Counter()
-    for note in notes:
-        if note.pitch:
-            times[note.pitch] += min(math.ceil(12 * note.duration), 48)
-    centre = fmean([pitch.fifths for pitch in times], list(times.values())) - 2
-    flattest = max(-7, min(-4, round(centre) - 6))
-    keys = [Key.of_signature(sharps, mode) for sharps in range(flattest, flattest + 12) for mode in _PROFILES]
-    return {
-        key: fmean(
-            [math.log(_PROFILES[key.mode][(pitch.midi - key.tonic.midi) % 12]) for pitch in times],
-            list(times.values()),
+def parse_mode(text: str) -> tuple[Pitch | None, str | None]:
+    """The final and the mode of `G dorian`, `B flat major` or `F#m`. Either may stand alone."""
+    words = _with_signs(text).replace("hypo", "").split()
+    if short := re.fullmatch(rf"({NAME})[ -]*(maj|min|m)", " ".join(words)):
+        words = [short[1], "major" if short[2] == "maj" or text.strip().endswith("M") else "minor"]
+    if len(words) == 1 and len(words[0]) <= 3:
+        return parse_name(words[0]), None
+    if not 1 <= len(words) <= 2 or words[-1] not in NATURAL_FINALS:
+        hint = suggestion(words[-1] if words else "", list(NATURAL_FINALS))
+        raise InputError(
+            f"{text!r} is not a mode; write one of {', '.join(NATURAL_FINALS)}, or one like 'G dorian'{hint}"
         )
-        for key in keys
-    }
+    return parse_name(words[0]) if words[1:] else None, words[-1]
 
 
-def estimate_key(notes: Sequence[Note], sharps: int | None = None, hint: str | None = None) -> Key:
-    """The likeliest key of a passage, given what its file says."""
-    last = max(note.onset for note in notes)
-    bass = min(note.pitch.midi for note in notes if note.pitch and note.end > last)
-    hinted = (hint or "").replace("-", "b").lower()
+def signature_of(final: Pitch, mode: str) -> int:
+    """Sharps, or flats when negative."""
+    return final.fifths - parse_name(NATURAL_FINALS[mode]).fifths
 
-    def clues(key: Key) -> int:
-        return ((bass - key.tonic.midi) % 12 == 0) + (key.sharps == sharps) + (str(key).lower() == hinted)
 
-    return max(likelihoods(notes).items(), key=lambda each: each[1] + _CLUE * clues(each[0]))[0]
+def _with_signs(text: str) -> str:
+    return re.sub(r"[ -]sharp", "#", re.sub(r"[ -]flat", "b", text.strip().lower()))

@@ -131,7 +131,9 @@ class Score:
     without_cantus: bool = False
     """It says that no voice is a cantus."""
     notated: bool = False
-    """From a notation file, where an empty bar may be one that is still to be written."""
+    """From a notation file."""
+    rests_stand: bool = field(default=False, compare=False)
+    """The file says that its empty bars are rests."""
     spelled: bool = True
     """False when the file only gave key numbers, and the spelling is ours."""
     underlay: Underlay | None = None
@@ -159,6 +161,11 @@ class Score:
         return (
             max(Fraction(0), self.metre.length - self.bar_starts[1]) if self.bar_starts[1:] else Fraction(0)
         )
+
+    @property
+    def may_have_blanks(self) -> bool:
+        """An empty bar may be one that is still to be written, or may part two exercises."""
+        return self.notated and not self.rests_stand
 
     @property
     def first_bar(self) -> int:

@@ -1,7 +1,7 @@
 """What rules need to know about a score besides its notes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from discant.music.pitch import Pitch
 
@@ -19,19 +19,26 @@ class Setting:
     """Note names that replace the mode's, or `chromatic`."""
     diatonic: bool
     ranges: Mapping[int, tuple[Pitch, Pitch]]
+    is_species: bool = field(default=True, compare=False)
+    """Whether the rules are for species counterpoint."""
+    remarks: tuple[str, ...] = field(default=(), compare=False)
+    """What was assumed in settling it."""
 
     @property
     def key(self) -> str:
         return f"{self.final.name} {self.mode}"
 
+    @property
+    def scale_text(self) -> str | None:
+        return " ".join(p.name for p in self.scale) if isinstance(self.scale, tuple) else self.scale
+
     def __str__(self) -> str:
-        parts = [self.key]
-        if self.scale:
-            names = self.scale if isinstance(self.scale, str) else " ".join(p.name for p in self.scale)
-            parts = [f"scale {names}"]
-        parts.append(
-            "species " + ",".join(str(s) for v, s in enumerate(self.species, 1) if v != self.cantus_voice)
-        )
+        parts = [f"scale {self.scale_text}" if self.scale else self.key]
+        if self.is_species or self.cantus_voice:
+            others = (str(s) for voice, s in enumerate(self.species, 1) if voice != self.cantus_voice)
+            parts.append("species " + ",".join(others))
         if self.cantus_voice:
             parts.append(f"cantus in voice {self.cantus_voice}")
+        elif self.is_species and self.species[1:]:
+            parts.append("no cantus")
         return ", ".join(parts)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from discant.errors import InputError, RuleError, suggestion
 from discant.formats.files import exists, read_text
+from discant.music.pitch import parse_name
 from discant.music.score import COMMON_TIME, Metre
 from discant.prolog.worker import Worker
 
@@ -53,13 +54,19 @@ class RuleSet:
     """A loaded rule file. It can be asked for its rules while the worker still holds it."""
 
     def __init__(
-        self, source: RuleSource, texts: dict[Path, str], declared: list[Any], worker: Worker
+        self, source: RuleSource, texts: dict[Path, str], declared: list[Any], has_rules: bool, worker: Worker
     ) -> None:
         self.name = os.fspath(source)
+        self.has_rules = has_rules
         self.texts = texts
         self.declared: dict[tuple[str, int], Any] = {(key, voice): value for key, voice, value in declared}
         """What directives say, by name and voice (0 for all)."""
         self.metre = Metre(*self.declared.get(("metre", 0), COMMON_TIME))
+        self.is_species = ("species_counterpoint", 0) in self.declared
+        scale = self.declared.get(("scale", 0))
+        self.scale: str | None = (
+            " ".join(parse_name(n).name for n in scale) if isinstance(scale, list) else scale
+        )
         self._worker = worker
 
     @cached_property
@@ -102,7 +109,12 @@ def load_rules(
     if base and under:
         numbers[base] = _load(worker, base, os.fspath(under), texts, numbers, ())
     root = _load(worker, path, name, texts, numbers, (), [[numbers[base], 1]] if base else [], as_template)
-    rule_set = RuleSet(source, texts, worker.ask("use", file=root), worker)
+    declared, rules, clauses = worker.ask("use", file=root)
+    if path and not clauses and not as_template:
+        raise RuleError(
+            f"{name}: the file holds no rules, nor anything else; to use no rules, name the set none"
+        )
+    rule_set = RuleSet(source, texts, declared, bool(rules), worker)
     worker.loaded = None if as_template else rule_set
     return rule_set
 

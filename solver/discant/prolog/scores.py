@@ -1,12 +1,13 @@
 """Scores and settings as the worker takes them."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from math import lcm
 
-from discant.music.pitch import Pitch
+from discant.music.pitch import NAME, Pitch, parse_name
 from discant.music.score import Note, Score
 from discant.music.setting import Setting
 from discant.prolog.worker import PATIENCE
@@ -62,6 +63,15 @@ def name_atom(pitch: Pitch) -> str:
 
 def scale_facts(scale: Sequence[Pitch] | str | None) -> list[list[object]]:
     return [["scale", scale if isinstance(scale, str) else [name_atom(p) for p in scale]]] if scale else []
+
+
+def written_key_facts(score: Score) -> list[list[object]]:
+    """The signature of a score's file, and the key that it names. MIDI has both or neither."""
+    is_signed = score.sharps is not None and (score.spelled or score.key_hint)
+    facts: list[list[object]] = [["signature", score.sharps]] if is_signed else []
+    if hint := re.fullmatch(rf"({NAME}) (\w+)", (score.key_hint or "").lower()):
+        facts.append(["hint", name_atom(parse_name(hint[1])), hint[2]])
+    return facts
 
 
 def setting_facts(setting: Setting) -> list[list[object]]:

@@ -4,17 +4,18 @@ Times are in ticks. A pitch is a code that keeps its spelling, and that a transp
 """
 
 from bisect import bisect_left
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from statistics import fmean
 
 import numpy as np
 
-from discant.music.keys import Key, estimate_key
+from discant.music.keys import Key
 from discant.music.pitch import Pitch
 from discant.music.score import Metre, Score
 from discant.problem import Ints
+from discant.prolog.keys import find_key
 
 TICKS = 24
 """To a quarter."""
@@ -96,8 +97,16 @@ def key_of(score: Score) -> Key:
         return Key.parse(score.key)
     signatures = [(Fraction(0), score.sharps), *score.signature_changes, (score.length, None)]
     home = [(a, b) for (a, sharps), (b, _) in pairwise(signatures) if sharps == score.sharps]
-    notes = [n for voice in score.voices for n in voice.notes if any(a <= n.onset < b for a, b in home)]
-    return estimate_key(notes or [n for v in score.voices for n in v.notes], score.sharps, score.key_hint)
+    passage = _within(score, home)
+    return find_key(passage if any(voice.notes for voice in passage.voices) else score)
+
+
+def _within(score: Score, spans: list[tuple[Fraction, Fraction]]) -> Score:
+    voices = (
+        replace(voice, notes=tuple(n for n in voice.notes if any(a <= n.onset < b for a, b in spans)))
+        for voice in score.voices
+    )
+    return replace(score, voices=tuple(voices))
 
 
 def phrase_marks(score: Score) -> dict[Fraction, int]:
@@ -141,8 +150,8 @@ def _local_keys(score: Score, onsets: list[Fraction]) -> list[Key]:
     home = key_of(score)
     keys = [home] * len(onsets)
     for (start, sharps), (end, _) in pairwise([*score.signature_changes, (score.length, 0)]):
-        notes = [note for voice in score.voices for note in voice.notes if start <= note.onset < end]
-        if sharps != score.sharps and len(notes) >= _SHORTEST_SECTION:
+        section = replace(_within(score, [(start, end)]), sharps=sharps, key_hint=None)
+        if sharps != score.sharps and sum(len(voice.notes) for voice in section.voices) >= _SHORTEST_SECTION:
             first, after = bisect_left(onsets, start), bisect_left(onsets, end)
-            keys[first:after] = [estimate_key(notes, sharps)] * (after - first)
+            keys[first:after] = [find_key(section)] * (after - first)
     return keys

@@ -50,8 +50,3 @@ def contradicts(heard: Scale, plain: Scale) -> bool:
 def with_names(scale: Scale, names: Sequence[Pitch]) -> Scale:
     own = {replace(name, octave=4) for name in names}
     return replace(scale, names=tuple(sorted(own, key=lambda name: name.height)))
-
-
-def chromatic_names(sharps: int) -> list[Pitch]:
-    """The twelve that lie nearest to a signature on the line of fifths."""
-    return [Key.of_signature(fifths, "major").tonic for fifths in range(sharps - 3, sharps + 9)]
