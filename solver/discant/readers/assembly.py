@@ -1,5 +1,6 @@
 """From a Sheet to a Score."""
 
+from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby, pairwise
@@ -15,6 +16,7 @@ from discant.readers.sheet import Head, Sheet
 from discant.readers.voices import voices_of
 
 Value = TypeVar("Value")
+MOST_AT_ONCE = 500
 _START = Fraction(0)
 
 
@@ -23,13 +25,17 @@ def assemble(sheet: Sheet) -> Score:
     if len(heads) > MOST_NOTES:
         raise InputError(f"more than {MOST_NOTES:,} notes")
     if not any(head.duration for head in heads):
-        raise InputError("no notes found")
+        raise InputError("; ".join(["no notes found", *_passed_over(sheet)]))
+    if len(sheet.staves) > MOST_VOICES:
+        raise InputError(f"more than {MOST_VOICES} voices")
+    if max(Counter(head.onset for head in heads).values()) > MOST_AT_ONCE:
+        raise InputError(f"more than {MOST_AT_ONCE} notes start at once")
     for pitch in {head.pitch for head in heads}:
         if abs(pitch.alteration) > 2 or not 0 <= pitch.octave <= 9 or pitch.midi > 127:
             raise InputError(f"cannot use the pitch {pitch}")
 
     voices: list[Voice] = []
-    remarks = list(sheet.remarks)
+    remarks = [*sheet.remarks, *_passed_over(sheet)]
     slurs: set[tuple[int, Fraction, Fraction]] = set()
     joined = [_joined(staff.heads) for staff in sheet.staves]
     for number, (staff, own) in enumerate(zip(sheet.staves, joined, strict=True), 1):
@@ -72,19 +78,26 @@ def assemble(sheet: Sheet) -> Score:
     return score if first == "1" else score.remarking(f"bars count from 1, which the file numbers {first:.9}")
 
 
+def _passed_over(sheet: Sheet) -> list[str]:
+    """One remark, or none."""
+    if not sheet.passed_over:
+        return []
+    *others, last = sorted(sheet.passed_over)
+    return [f"its {', '.join(others)}{' and ' if others else ''}{last} were passed over"]
+
+
 def _joined(heads: list[Head]) -> list[Head]:
     """Tied heads become one. The later may be respelled, or stand in another layer."""
     joined: list[Head] = []
-    waiting: dict[Fraction, list[int]] = {}
+    waiting: dict[tuple[Fraction, int], list[int]] = {}
     open_ties = {(head.onset + head.duration, head.pitch, head.layer) for head in heads if head.tied}
     for head in sorted(
         heads, key=lambda h: (h.onset, not h.continues, (h.onset, h.pitch, h.layer) not in open_ties)
     ):
-        pitch, index = head.pitch, len(joined)
-        ties = waiting.get(head.onset, ()) if head.duration else ()
-        if fitting := [n for n in ties if joined[n].pitch.midi == pitch.midi]:
+        midi, index = head.pitch.midi, len(joined)
+        if head.duration and (fitting := waiting.get((head.onset, midi))):
             index = min(fitting, key=lambda n: joined[n].layer != head.layer)
-            waiting[head.onset].remove(index)
+            fitting.remove(index)
             held = joined[index]
             joined[index] = held._replace(
                 duration=held.duration + head.duration, fermata=held.fermata or head.fermata
@@ -92,7 +105,7 @@ def _joined(heads: list[Head]) -> list[Head]:
         else:
             joined.append(head)
         if head.tied and head.duration:
-            waiting.setdefault(head.onset + head.duration, []).append(index)
+            waiting.setdefault((head.onset + head.duration, midi), []).append(index)
     return joined
 
 
@@ -114,9 +127,10 @@ def _barred(score: Score, sheet: Sheet) -> Score:
             unit = max(4, usual.denominator)
             score = replace(score, metre=COMMON_TIME._replace(beats=int(usual * unit), unit=unit))
     starts = lines[:1]
+    metre_changes = dict(score.metre_changes)
     for line, after in pairwise([*lines[1:], score.length]):
         divides = after - starts[-1] == score.metre_at(starts[-1]).length and after < score.length
-        if not divides or line in dict(score.metre_changes):
+        if not divides or line in metre_changes:
             starts.append(line)
     if tuple(starts) != score.barlines[: len(starts)]:
         score = replace(score, bar_starts=tuple(starts))

@@ -1,65 +1,55 @@
 """Choosing the reader for a notation file, within the limits on size."""
 
-import io
 import re
-import zipfile
-import zlib
 from collections.abc import Callable
-from xml.etree import ElementTree
 
 from discant.errors import InputError
+from discant.formats.files import decode
 from discant.music.score import Score
 from discant.readers.abc import read_abc
 from discant.readers.assembly import assemble
 from discant.readers.gabc import read_gabc
 from discant.readers.kern import read_kern
 from discant.readers.mei import read_mei
+from discant.readers.musescore import exported_musicxml
+from discant.readers.musicxml import read_musicxml
 from discant.readers.points import looks_like_points, read_points
 from discant.readers.sheet import Sheet
 from discant.readers.volpiano import read_cantus_csv, read_volpiano
+from discant.readers.xml_tree import MOST_XML_BYTES as MOST_XML_BYTES
+from discant.readers.xml_tree import opened_archive, parse_xml, unpacked
 
-MOST_XML_BYTES = 30_000_000
 MOST_OTHER_BYTES = 3_000_000
 MOST_CSV_BYTES = 500_000_000
+_KERN_COMMENT = rb"(?<![^\r\n])!(?!!!OTL|!!discant)[^\r\n]*"
+_UNREAD_TEXT = {
+    ".krn": _KERN_COMMENT,
+    ".kern": _KERN_COMMENT,
+    ".abc": rb"(?:(?<![%\\])%(?!%)|(?<![^\r\n])[ABCDFGHNORSWZrw]:)[^\r\n]*",
+    ".gabc": rb"%[^\r\n]*",
+}
+"""Comments, and fields such as the composer's name. No reader keeps them, so their encoding cannot matter."""
 
 
-def _text(data: bytes) -> str:
-    """The music of these formats is ASCII, whatever their comments are written in."""
-    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _xml(data: bytes) -> ElementTree.Element:
-    try:
-        return ElementTree.fromstring(data.lstrip())
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise InputError(f"not XML, or cut short: {error}") from None
+def _text(data: bytes, extension: str, name: str) -> str:
+    if unread := _UNREAD_TEXT.get(extension):
+        data = re.sub(unread, lambda found: found[0].decode(errors="replace").encode(), data)
+    return decode(data, name, len(data))
 
 
 def _read_xml(data: bytes) -> list[Sheet]:
-    root = _xml(data)
-    kind = root.tag.rpartition("}")[2]
-    if kind == "mei":
+    root = parse_xml(data)
+    if root.tag in ("mei", "meiCorpus"):
         return read_mei(root)
-    if kind != "score-partwise":
-        raise InputError(f"its XML is <{kind:.40}>, and not MusicXML's <score-partwise> or <mei>")
-    from discant.readers.streams import read_musicxml
-
-    return [read_musicxml(root)]
+    if root.tag in ("score-partwise", "score-timewise"):
+        return [read_musicxml(root)]
+    raise InputError(f"its XML is <{root.tag:.40}>, and not MusicXML's <score-partwise> or <mei>")
 
 
 def _read_compressed(data: bytes) -> list[Sheet]:
-    def unpacked(archive: zipfile.ZipFile, name: str) -> bytes:
-        if archive.getinfo(name).file_size > MOST_XML_BYTES:
-            raise InputError(f"it unpacks to more than the limit of {MOST_XML_BYTES // 10**6} MB")
-        with archive.open(name) as member:
-            return member.read(MOST_XML_BYTES)
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            listed = _xml(unpacked(archive, "META-INF/container.xml")).find(".//{*}rootfile")
-            score = unpacked(archive, "" if listed is None else listed.get("full-path", ""))
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, RuntimeError, ValueError) as error:
-        raise InputError(f"not compressed MusicXML, or cut short: {error}") from None
+    with opened_archive(data, "compressed MusicXML") as archive:
+        listed = parse_xml(unpacked(archive, "META-INF/container.xml")).find(".//rootfile")
+        score = unpacked(archive, "" if listed is None else listed.get("full-path", ""))
     return _read_xml(score)
 
 
@@ -86,17 +76,21 @@ READERS: dict[str, tuple[Callable[[bytes], list[Sheet]], int]] = {
     ".mei": (_read_xml, MOST_XML_BYTES),
     ".mid": (_read_midi, MOST_OTHER_BYTES),
     ".midi": (_read_midi, MOST_OTHER_BYTES),
-    ".krn": (lambda data: read_kern(_text(data)), MOST_OTHER_BYTES),
-    ".kern": (lambda data: read_kern(_text(data)), MOST_OTHER_BYTES),
-    ".abc": (lambda data: read_abc(_text(data)), MOST_OTHER_BYTES),
+    ".mscz": (lambda data: _read_xml(exported_musicxml(data, ".mscz")), MOST_XML_BYTES),
+    ".mscx": (lambda data: _read_xml(exported_musicxml(data, ".mscx")), MOST_XML_BYTES),
 }
 """By extension, each with the most bytes that it takes."""
+TEXT_READERS: dict[str, tuple[Callable[[str], list[Sheet]], int]] = {
+    ".krn": (read_kern, MOST_OTHER_BYTES),
+    ".kern": (read_kern, MOST_OTHER_BYTES),
+    ".abc": (read_abc, MOST_OTHER_BYTES),
+}
 CHANT_READERS: dict[str, tuple[Callable[[str], list[Score]], int]] = {
     ".gabc": (read_gabc, MOST_OTHER_BYTES),
     ".volpiano": (read_volpiano, MOST_OTHER_BYTES),
     ".csv": (_read_table, MOST_CSV_BYTES),
 }
-MOST_BYTES = {extension: reader[1] for extension, reader in (READERS | CHANT_READERS).items()}
+MOST_BYTES = {extension: reader[1] for extension, reader in (READERS | TEXT_READERS | CHANT_READERS).items()}
 OPENINGS = {
     b"name:": ".gabc",
     b"1-": ".volpiano",
@@ -114,16 +108,17 @@ OPENINGS = {
 def read_notation(data: bytes, extension: str, name: str) -> list[Score]:
     """The tunes or movements of a file."""
     most = MOST_BYTES[extension]
+    if len(data) > most:
+        raise InputError(f"{name}: larger than the limit of {most // 10**6} MB")
+    if not data.strip():
+        raise InputError(f"{name}: the file is empty")
+    text = "" if extension in READERS else _text(data, extension, name)
     try:
-        if len(data) > most:
-            raise InputError(f"larger than the limit of {most // 10**6} MB")
-        if not data.strip():
-            raise InputError("the file is empty")
         if extension in CHANT_READERS:
-            return CHANT_READERS[extension][0](_text(data))
-        sheets = READERS[extension][0](data)
-        sheets = [sheet for sheet in sheets if any(staff.heads for staff in sheet.staves)]
-        return [assemble(sheet) for sheet in sheets or [Sheet()]]
+            return CHANT_READERS[extension][0](text)
+        sheets = READERS[extension][0](data) if extension in READERS else TEXT_READERS[extension][0](text)
+        with_notes = [sheet for sheet in sheets if any(staff.heads for staff in sheet.staves)]
+        return [assemble(sheet) for sheet in with_notes or sheets[:1] or [Sheet()]]
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     except RecursionError:

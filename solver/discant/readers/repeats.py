@@ -37,17 +37,20 @@ class Repeats:
         for first, last in re.findall(r"(\d{1,2})(?:-(\d{1,2}))?", numbers):
             self.endings.setdefault(time, set()).update(range(int(first), int(last or first) + 1))
 
-    def direct(self, text: str, start: Fraction, end: Fraction) -> None:
-        """Take note of words that stand in the bar from `start` to `end`."""
+    def direct(self, text: str, start: Fraction, end: Fraction) -> bool:
+        """Take note of words that stand in the bar from `start` to `end`. False if they direct no repeat."""
         words = re.sub(r"[\s.,()<>@]", "", text.lower())
         if found := re.fullmatch("(dc|dacapo|ds|dalsegno)(alsegno)?(al(?:la)?(?:fine|coda))?", words):
             self.jump = self.jump or (end, "s" in found[1] or bool(found[2]))
-        elif words == "fine" and self.fine is None:
-            self.fine = end
-        elif words == "segno" and self.segno is None:
-            self.segno = start
+        elif words == "fine":
+            self.fine = end if self.fine is None else self.fine
+        elif words == "segno":
+            self.segno = start if self.segno is None else self.segno
         elif words in ("coda", "tocoda", "alcoda", "dacoda"):
             self.codas.add(start if self.jump and start >= self.jump[0] else end)
+        else:
+            return False
+        return True
 
 
 def route_of(repeats: Repeats, end: Fraction, double_bars: set[Fraction]) -> tuple[Stretch, ...]:

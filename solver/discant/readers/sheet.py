@@ -1,5 +1,8 @@
 """What a notation file says, before ties are joined and voices are told apart."""
 
+import math
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
@@ -64,12 +67,30 @@ class Sheet:
     repeats: Repeats = field(default_factory=Repeats)
     spelled: bool = True
     remarks: list[str] = field(default_factory=list)
+    passed_over: set[str] = field(default_factory=set)
+    """Kinds of things that the file holds and a score does not, such as `lyrics`. They make one remark."""
 
 
 def metre_of(beats: int, unit: int) -> Metre:
     if not (0 < beats < 100 and 0 < unit <= 64):
         raise InputError(f"cannot use the metre {beats}/{unit}")
     return Metre(beats, unit)
+
+
+def summed_metre(terms: Sequence[tuple[str, str]]) -> Metre:
+    """From counts and units as they are written: `3+2` over `8`, or 3/8 and then 2/4."""
+    for count, unit in terms:
+        if not re.fullmatch(r"[0-9]{1,3}( ?\+ ?[0-9]{1,3})*/[1-9][0-9]?", f"{count}/{unit}"):
+            raise InputError(f"cannot use the metre {count:.20}/{unit:.20}")
+    common = math.lcm(*(int(unit) for _, unit in terms))
+    return metre_of(sum(int(n) * common // int(unit) for count, unit in terms for n in count.split("+")), common)
+
+
+def exact_time(time: Fraction) -> Fraction:
+    """Refuses a time whose fraction has grown past any rhythm, since sums with it would get ever slower."""
+    if time.denominator > 10**30:
+        raise InputError("its notes' lengths divide the beat too finely")
+    return time
 
 
 def dotted(length: Fraction, dots: int) -> Fraction:

@@ -1,56 +1,60 @@
-"""music21 streams, and MusicXML by way of them. Importing this module imports music21, which is slow."""
+"""music21 streams. Importing this module imports music21, which is slow."""
 
-import warnings
-from dataclasses import replace
 from fractions import Fraction
 from itertools import zip_longest
 from typing import Any
-from xml.etree.ElementTree import Element
 
-from music21 import bar, chord, clef, expressions, harmony, key, meter, note, repeat, spanner, stream
-from music21.musicxml.xmlToM21 import MusicXMLImporter
+from music21 import (
+    bar,
+    chord,
+    clef,
+    dynamics,
+    expressions,
+    harmony,
+    key,
+    meter,
+    note,
+    pitch,
+    repeat,
+    spanner,
+    stream,
+    tempo,
+)
 
 from discant.errors import InputError
-from discant.formats.text_reader import parse_label
 from discant.music.pitch import LETTERS, Pitch
-from discant.music.score import COMMON_TIME, MOST_BARS, MOST_NOTES, Voice
-from discant.readers.repeats import Repeats
-from discant.readers.sheet import CLEF_NAMES, HAND_FIELD, OWN_FIELD, VOICE_FIELD, Head, Sheet, Staff, metre_of
+from discant.music.score import COMMON_TIME, Voice
+from discant.readers.own_marks import is_interval_figure, is_task, label_staves, stated_of
+from discant.readers.sheet import CLEF_NAMES, Head, Sheet, Staff, metre_of
 
+_MARKS: dict[type, str] = {
+    dynamics.Dynamic: "dynamics",
+    dynamics.DynamicWedge: "dynamics",
+    harmony.Harmony: "chord symbols",
+    tempo.TempoIndication: "tempo marks",
+    expressions.RehearsalMark: "rehearsal marks",
+    expressions.Ornament: "ornaments",
+    expressions.ArpeggioMark: "playing marks",
+    spanner.Glissando: "playing marks",
+}
 _Places = dict[int, tuple[Staff, Head]]
 """What each of music21's notes and chords became, by its identity."""
-
-
-def read_musicxml(root: Element) -> Sheet:
-    written = len(root.findall("part/measure/note/pitch"))
-    if written > MOST_NOTES or len(root.findall("part/measure")) > 4 * MOST_BARS:
-        raise InputError(f"more than {MOST_NOTES:,} notes or bars")
-    importer = MusicXMLImporter()
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            importer.xmlRootToScore(root, importer.stream)
-    except Exception as error:  # music21 lets every kind of error through
-        raise InputError(f"not valid MusicXML: {str(error).partition(chr(10))[0][:200]}") from None
-    sheet = read_stream(importer.stream)
-    if (found := sum(len(staff.heads) for staff in sheet.staves)) < written:
-        raise InputError(f"only {found} of its {written} notes can be read; are all its parts listed?")
-    return sheet
 
 
 def read_stream(music: stream.Stream[Any]) -> Sheet:
     if isinstance(music, stream.Opus):
         raise InputError("an Opus holds several pieces; give one of its scores")
-    written: list[stream.Stream[Any]] = [*music[stream.Part]] or [music]
-    parts = [part.toSoundingPitch() if part.atSoundingPitch is False else part for part in written]
+    has_octave_lines = any(line.transposing for line in music[spanner.Ottava])
+    if has_octave_lines or any(each.atSoundingPitch is False for each in (music, *music[stream.Part])):
+        music = music.toSoundingPitch()
+    parts: list[stream.Stream[Any]] = [*music[stream.Part]] or [music]
     data = music.metadata
     fields = {name: str(value) for name, value in data.all(skipContributors=True)} if data else {}
-    sheet = Sheet(
-        [Staff([], _label(part, fields.get(f"{VOICE_FIELD}{n}", ""))) for n, part in enumerate(parts, 1)]
-    )
-    for number, staff in enumerate(sheet.staves, 1):
-        staff.is_one_voice = f"{HAND_FIELD}{number}" in fields
+    sheet = Sheet([Staff([], _label(part)) for part in parts], stated=stated_of(fields))
     sheet.title = (data and (data.title or data.movementName)) or ""
-    sheet.stated = {n.removeprefix(OWN_FIELD): v for n, v in fields.items() if n.startswith(OWN_FIELD)}
+    label_staves(sheet, fields)
+    for element in music.recurse():
+        sheet.passed_over |= _marks(element)
     rows = [list(part.getElementsByClass(stream.Measure)) for part in parts]
     places: _Places = {}
     if all(rows):
@@ -89,7 +93,7 @@ def _read_bars(
         sheet.numbers[time] = str(measure.number or 1)
         start, time = time, time + (length or metre.length)
         for _, _, each in filled:
-            _read_repeats(each, start, time, sheet.repeats)
+            _read_repeats(each, start, time, sheet)
             if (bracket := brackets.get(id(each))) is not None:
                 sheet.repeats.bracket(start, ",".join(map(str, bracket.numberRange)))
         lines = [each.rightBarline for _, _, each in filled]
@@ -97,7 +101,8 @@ def _read_bars(
             sheet.double_bars.add(time)
 
 
-def _read_repeats(measure: stream.Measure, start: Fraction, end: Fraction, repeats: Repeats) -> None:
+def _read_repeats(measure: stream.Measure, start: Fraction, end: Fraction, sheet: Sheet) -> None:
+    repeats = sheet.repeats
     for sign in measure:
         if isinstance(sign, bar.Repeat):
             time = end if sign is measure.rightBarline else start + Fraction(measure.elementOffset(sign))
@@ -106,17 +111,28 @@ def _read_repeats(measure: stream.Measure, start: Fraction, end: Fraction, repea
             else:
                 repeats.ends[time] = max(2, sign.times or 2)
         elif isinstance(sign, expressions.TextExpression):
-            repeats.direct(sign.content or "", start, end)
+            if sign.content and not repeats.direct(sign.content, start, end) and not is_task(sign.content, sheet):
+                sheet.passed_over.add("written directions")
         elif isinstance(sign, repeat.RepeatExpression):
             repeats.direct(type(sign).__name__, start, end)
 
 
-def _label(part: stream.Stream[Any], kept: str) -> Voice:
+def _marks(element: object) -> set[str]:
+    """The kinds of marks that it is or bears, and that a score does not keep."""
+    signs = [element, *element.expressions] if isinstance(element, note.GeneralNote) else [element]
+    kinds = {kind for sign in signs for mark, kind in _MARKS.items() if isinstance(sign, mark)}
+    if isinstance(element, note.GeneralNote):
+        if not all(is_interval_figure(lyric.text or "") for lyric in element.lyrics):
+            kinds.add("lyrics")
+        if element.articulations:
+            kinds.add("articulations")
+    return kinds
+
+
+def _label(part: stream.Stream[Any]) -> Voice:
     sign = part[clef.Clef].first()
     name = None if sign is None else f"{sign.sign}{'v' * (sign.octaveChange == -1)}{sign.line}"
-    return replace(
-        parse_label(kept), name=getattr(part, "partName", "") or "", clef=CLEF_NAMES.get(name or "")
-    )
+    return Voice((), name=getattr(part, "partName", "") or "", clef=CLEF_NAMES.get(name or ""))
 
 
 def _read(music: stream.Stream[Any], start: Fraction, staff: Staff, sheet: Sheet, places: _Places,
@@ -137,22 +153,21 @@ def _read(music: stream.Stream[Any], start: Fraction, staff: Staff, sheet: Sheet
         elif isinstance(element, key.KeySignature) and not element.isNonTraditional:
             sheet.signatures.setdefault(time, element.sharps or 0)
             if isinstance(element, key.Key):
-                sheet.named_keys.setdefault(time, f"{element.tonic.name} {element.mode}")
+                sheet.named_keys.setdefault(time, f"{_pitch(element.tonic).name} {element.mode}")
         elif isinstance(element, note.NotRest) and not isinstance(element, harmony.Harmony):
             held = any(isinstance(sign, expressions.Fermata) for sign in element.expressions)
             for member in element.notes if isinstance(element, chord.ChordBase) else [element]:
                 if isinstance(member, note.Note):
                     kind = member.tie.type if member.tie else None
                     ties = kind in ("start", "continue"), kind in ("stop", "continue")
-                    head = Head(_pitch(member), time, Fraction(element.quarterLength), layer, *ties, held)
+                    head = Head(_pitch(member.pitch), time, Fraction(element.quarterLength), layer, *ties, held)
                     staff.heads.append(head)
                     places[id(member)] = places[id(element)] = staff, head
-                elif (remark := "unpitched notes were left out") not in sheet.remarks:
-                    sheet.remarks.append(remark)
+                else:
+                    sheet.passed_over.add("unpitched notes")
 
 
-def _pitch(member: note.Note) -> Pitch:
-    sound = member.pitch
+def _pitch(sound: pitch.Pitch) -> Pitch:
     if sound.alter != int(sound.alter):
         raise InputError(f"cannot use the microtone {sound.nameWithOctave}")
     return Pitch(LETTERS.index(sound.step), int(sound.alter), sound.implicitOctave)

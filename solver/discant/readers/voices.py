@@ -9,7 +9,8 @@ from itertools import groupby, pairwise, product
 from statistics import fmean
 from typing import NamedTuple
 
-from discant.music.score import Note, Voice
+from discant.errors import InputError
+from discant.music.score import MOST_VOICES, Note, Voice
 from discant.readers.sheet import Head
 
 MOST_LINES = 4
@@ -23,7 +24,8 @@ def voices_of(heads: list[Head], label: Voice, is_one_voice: bool = False) -> tu
     """The staff's voices from the top, and a remark when it has several."""
     graces = [head for head in heads if not head.duration]
     heads = [head for head in heads if head.duration]
-    layers = [[h for h in heads if h.layer == n] for n in sorted({head.layer for head in heads})]
+    by_layer = sorted(heads, key=lambda head: head.layer)
+    layers = [list(layer) for _, layer in groupby(by_layer, lambda head: head.layer)]
     times = _thickness(heads)
     lines = max(times, default=1)
     steady = lines <= MOST_LINES and times[lines] >= STEADY * sum(times.values())
@@ -37,6 +39,8 @@ def voices_of(heads: list[Head], label: Voice, is_one_voice: bool = False) -> tu
     else:
         parts = sorted(layers, key=_height, reverse=True)
         remark = f"holds {len(parts)} voices" if len(parts) > 1 else ""
+    if len(parts) > MOST_VOICES:
+        raise InputError(f"more than {MOST_VOICES} voices")
     if len(parts) > 1:
         label = Voice((), name="" if label.is_cantus else label.name, clef=None if steady else label.clef)
     homes = {head.layer: number for number, part in reversed(list(enumerate(parts))) for head in part}
