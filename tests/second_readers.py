@@ -17,7 +17,9 @@ import verovio
 from discant.readers.notation import READERS
 
 MUSIC21 = Path(find_spec("music21").origin).parent
-SUITE = sorted(path for path in (MUSIC21 / "musicxml/lilypondTestSuite").iterdir() if path.suffix in (".xml", ".mxl"))
+SUITE = sorted(
+    path for path in (MUSIC21 / "musicxml/lilypondTestSuite").iterdir() if path.suffix in (".xml", ".mxl")
+)
 BACH = sorted((MUSIC21 / "corpus/bach").glob("*.mxl"))
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
@@ -69,20 +71,24 @@ def by_verovio(text):
         parent[:] = [
             child
             for child in parent
-            if "grace" not in child.attrib and child.find("grace") is None and not child.tag.endswith(("arpeg", "arpeggiate"))
+            if "grace" not in child.attrib
+            and child.find("grace") is None
+            and not child.tag.endswith(("arpeg", "arpeggiate"))
         ]
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
     verovio.enableLog(verovio.LOG_OFF)
     toolkit = verovio.toolkit()
-    toolkit.setOptions({"breaks": "none", "expandNever": True, "inputFrom": "mei" if root.tag == "mei" else "musicxml"})
+    toolkit.setOptions(
+        {"breaks": "none", "expandNever": True, "inputFrom": "mei" if root.tag == "mei" else "musicxml"}
+    )
     toolkit.loadData(ElementTree.tostring(root, "unicode"))
     heads, sounding, bar, start = Counter(), {}, -1, 0
     for moment in toolkit.renderToTimemap({"includeMeasures": True}):
         time = _fraction(moment["qstamp"])
         if "measureOn" in moment:
             bar, start = bar + 1, time
-        sounding |= {name: (bar, time - start, time) for name in moment.get("on", ())}
+        sounding |= dict.fromkeys(moment.get("on", ()), (bar, time - start, time))
         for name in moment.get("off", ()):
             if name in sounding:
                 its_bar, offset, onset = sounding.pop(name)

@@ -77,9 +77,7 @@ def test_abc_agrees_with_music21_on_plain_tunes():
     ],
 )  # fmt: skip
 def test_abc(abc, text, tmp_path):
-    (tmp_path / "x.abc").write_bytes(
-        f"X:1\nT:\xdcbung\nM:4/4\n{abc}\n".replace("\n", "\r\n").encode("latin-1")
-    )
+    (tmp_path / "x.abc").write_bytes(f"X:1\nT:\xdcbung\nM:4/4\n{abc}\n".replace("\n", "\r\n").encode())
     assert lines_of(tmp_path / "x.abc") == lines_of(text)
 
 
@@ -145,7 +143,7 @@ def test_broken_files_give_one_line(tmp_path, command):
             (path := tmp_path / f"bad{extension}").write_bytes(bad)
             status, output, complaint = command("check", path)
             assert (status, output) == (2, ""), (extension, bad[:30])
-            assert re.fullmatch(rf"discant: {re.escape(str(path))}: .+\n", complaint)
+            assert re.fullmatch(rf"discant: {re.escape(str(path))}(:\d+)?: .+\n", complaint)
 
 
 def test_damage_never_raises_anything_but_an_input_error(tmp_path):

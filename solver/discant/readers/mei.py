@@ -16,6 +16,8 @@ from discant.readers.sheet import Sheet, exact_time
 from discant.readers.transposition import set_keys
 from discant.readers.xml_tree import integer, words_of
 
+_MOST_LAYERS = 256
+"""In one measure."""
 _FILLING = ("note", "rest", "mRest", "multiRest", "mRpt", "mRpt2", "multiRpt", "beatRpt", "halfmRpt")
 
 
@@ -93,7 +95,7 @@ class _Movement:
         layers = self._layers(measure, bar)
         metre = self._definitions.metre
         self._signs.bars.append((start, metre.unit))
-        closed = max((layer.time for layer in layers if layer.open_space is None), default=start)
+        closed = max((layer.time for layer in layers if not layer.open_spaces), default=start)
         end = max([closed if closed > start else start + metre.length, *(layer.time for layer in layers)])
         starts = [start]
         if all(layer.time == start for layer in layers):
@@ -114,6 +116,8 @@ class _Movement:
 
     def _layers(self, measure: Element, bar: int) -> list[Layer]:
         definitions, layers = self._definitions, []
+        if sum(1 for _ in measure.iter("layer")) > _MOST_LAYERS:
+            raise InputError(f"more than {_MOST_LAYERS} layers")
         for definition in measure:
             if definition.tag in ("scoreDef", "staffDef"):
                 definitions.define(definition, self._time)
@@ -143,7 +147,8 @@ class _Movement:
             line.notes += event.notes
             self._signs.name(event, line)
         self._repetitions += [
-            _Repetition(start, length, length, layer.staff, layer.number) for start, length in layer.repeated_beats
+            _Repetition(start, length, length, layer.staff, layer.number)
+            for start, length in layer.repeated_beats
         ]
 
     def _repeat_bars(self, layer: Layer, layers: list[Layer], measure: Element) -> list[Fraction]:
@@ -157,7 +162,8 @@ class _Movement:
         distance = self._time - earlier[0]
         following = self._following.get(measure)
         runs_on = following is not None and not any(
-            staff.get("n", str(position)) == layer.staff and any(each.tag in _FILLING for each in staff.iter())
+            staff.get("n", str(position)) == layer.staff
+            and any(each.tag in _FILLING for each in staff.iter())
             for position, staff in enumerate(within(following, "staff"), 1)
         )
         stands_for_all = not runs_on and all(other.time == self._time for other in layers)
@@ -195,7 +201,9 @@ class _Movement:
             line.staff.slurs.append((first.head, last.head))
         for start, length, distance, staff, layer in sorted(self._repetitions, key=lambda each: each.start):
             heads = lines[staff].staff.heads
-            bounds = (bisect_left(heads, time - distance, key=lambda h: h.onset) for time in (start, start + length))
+            bounds = (
+                bisect_left(heads, time - distance, key=lambda h: h.onset) for time in (start, start + length)
+            )
             originals = heads[slice(*bounds)]
             for head in originals:
                 if layer in (None, head.layer):

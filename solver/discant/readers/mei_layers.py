@@ -1,6 +1,7 @@
 """The events of an MEI layer, and when each of them happens."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
@@ -21,8 +22,6 @@ _QUARTERS = {str(2**n): Fraction(4, 2**n) for n in range(12)} | {
     "maxima": Fraction(32),
 }
 _UNPITCHED = {"loc", "pnum", "tab.fret", "tab.string", "tab.course"}
-_GUESSED_TRIPLETS = "tuplets that give no number were taken for triplets"
-_GUESSED_OCTAVES = "notes that give no octave were put in that of the note before"
 
 
 class Event(NamedTuple):
@@ -58,8 +57,8 @@ class Layer:
     spans: list[Span]
     """Those that have started."""
     events: list[Event] = field(default_factory=list)
-    open_space: int | None = None
-    """The number of events before a <space> without a length, which fills up the bar."""
+    open_spaces: list[int] = field(default_factory=list)
+    """For each <space> without a length, the number of events before it."""
     rested_bars: int = 0
     repeated_bars: int = 0
     repeated_beats: list[tuple[Fraction, Fraction]] = field(default_factory=list)
@@ -71,7 +70,7 @@ class Layer:
         is_cue |= parent.get("cue") == "true"
         for element in parent:
             if element.tag in ("note", "chord", "rest", "space", "tabGrp"):
-                self._event(element, scale, is_cue)
+                self._event(element, scale, is_cue, is_alone=parent.tag == "layer" and len(parent) == 1)
             elif element.tag in ("scoreDef", "staffDef", "meterSig", "meterSigGrp", "keySig", "clef"):
                 self.definitions.define(element, self.time, self.staff)
             elif element.tag == "tuplet":
@@ -93,12 +92,21 @@ class Layer:
                 self.read(element, scale, is_cue)
 
     def fill_up(self, end: Fraction) -> None:
-        """Lengthen the open space, so that the layer ends there."""
-        if self.open_space is not None and (gap := end - self.time) > 0:
-            later = self.events[self.open_space :]
-            self.events[self.open_space :] = [event._replace(onset=event.onset + gap) for event in later]
-            for note in (note for event in later for note in event.notes):
-                note.head = note.head._replace(onset=note.head.onset + gap)
+        """Lengthen the open spaces, so that the layer ends there: alike if they can be, or else the first."""
+        if not self.open_spaces or (gap := end - self.time) <= 0:
+            return
+        is_even = gap.numerator % len(self.open_spaces) == 0 or len(self.open_spaces).bit_count() == 1
+        spaces = self.open_spaces if is_even else self.open_spaces[:1]
+        for index, event in enumerate(self.events):
+            if delay := gap / len(spaces) * bisect_right(spaces, index):
+                self._assume("spaces that give no length were taken to fill up their bars")
+                self.events[index] = event._replace(onset=event.onset + delay)
+                for note in event.notes:
+                    note.head = note.head._replace(onset=event.onset + delay)
+
+    def _assume(self, remark: str) -> None:
+        if remark not in self.sheet.remarks:
+            self.sheet.remarks.append(remark)
 
     def _repeated_length(self, sign: Element) -> Fraction:
         metre = self.definitions.metre
@@ -107,38 +115,51 @@ class Layer:
         is_compound = metre.unit >= 8 and metre.beats > 3 and not metre.beats % 3
         return decimal(sign.get("beatdef", "3" if is_compound else "1"), "@beatdef") * 4 / metre.unit
 
-    def _event(self, element: Element, scale: Fraction, is_cue: bool) -> None:
+    def _event(self, element: Element, scale: Fraction, is_cue: bool, is_alone: bool) -> None:
         members = [element] if element.tag == "note" else list(within(element, "note"))
         own = _said(element)
         scale = self._scaled(element, members, scale)
         if "grace" in own or (members and all("grace" in member.attrib for member in members)):
             scale = _NO_TIME
-        if scale and not any(_length(each.attrib) for each in (element, *members)):
-            default = self.definitions.line(self.staff).defaults.get("dur")
-            if element.tag == "space" and not default:
-                self.open_space = len(self.events) if self.open_space is None else self.open_space
-                return
-            if not (value := default or self._last_value):
-                raise InputError(f"a <{element.tag}> has no @dur")
-            own["dur"] = value
-        self._last_value = own.get("dur", self._last_value)
-        notes, lengths = [], []
-        for member in members:
-            inner = own if member is element else _said(member)
+        inners = [own if member is element else _said(member) for member in members]
+        length = scale and scale * (_length(own) or max(map(_length, inners), default=_NO_TIME))
+        if scale and not length and not (length := self._unstated_length(element, own, scale, is_alone)):
+            self.open_spaces.append(len(self.events))
+            return
+        self._last_value = own.get("dur", self._last_value) if scale else self._last_value
+        notes = []
+        for inner in inners:
             said = own | inner
-            lengths.append(scale and scale * (_length(inner) or _length(said)))
             if scale and (is_cue or said.get("cue") == "true"):
                 self.sheet.passed_over.add("cue notes")
             elif pitch := self._written_pitch(said):
-                tie = said.get("tie", "").split()
-                tied, continues = bool({"i", "m"} & {*tie}), bool({"t", "m"} & {*tie})
-                head = Head(pitch, self.time, lengths[-1], self.number, tied, continues, "fermata" in said)
+                tie = {*said.get("tie", "").split()}
+                held = length if inner is own else scale * (_length(inner) or _length(said)) or length
+                ties = bool(tie & {"i", "m"}), bool(tie & {"t", "m"})
+                head = Head(pitch, self.time, held, self.number, *ties, "fermata" in said)
                 notes.append(WrittenNote(head, said, self.bar))
-        length = scale and (scale * _length(own) or max(lengths))
-        for note in notes:
-            note.head = note.head if note.head.duration else note.head._replace(duration=length)
         self._add(element, notes)
         self.time = exact_time(self.time + length)
+
+    def _unstated_length(
+        self, element: Element, said: dict[str, str], scale: Fraction, is_alone: bool
+    ) -> Fraction:
+        """Of an event without @dur. Zero for a space that is to fill up its bar."""
+        defaults = self.definitions.line(self.staff).defaults
+        if "dur.ppq" in said and "ppq" in defaults:
+            return decimal(said["dur.ppq"], "@dur.ppq") / integer(defaults["ppq"], "@ppq", 1, 10**9)
+        if "dur.default" in defaults:
+            return scale * _length(said | {"dur": defaults["dur.default"]})
+        if element.tag == "space":
+            return _NO_TIME
+        if not is_alone and not self._last_value:
+            raise InputError(f"a <{element.tag}> has no @dur")
+        self._assume("notes that give no length got that of the note before, or else a whole bar")
+        return (
+            scale * _length(said | {"dur": self._last_value})
+            if self._last_value
+            else self.definitions.metre.length
+        )
 
     def _add(self, element: Element, notes: list[WrittenNote]) -> None:
         if not notes and "fermata" in element.attrib:
@@ -151,14 +172,16 @@ class Layer:
         starting = [span for name in names for span in self.starting.pop(name, [])]
         if self.starting:
             timed = self.starting.get(self.time, [])
-            own = [span for span in timed if span.staff == self.staff and span.layer in ("", str(self.number))]
+            own = [
+                span for span in timed if span.staff == self.staff and span.layer in ("", str(self.number))
+            ]
             timed[:] = [span for span in timed if span not in own]
             starting += own
         self.spans += [span for span in starting if span.ratio != scale]  # else a <tuplet> says the same
         if len(self.spans) > 9:
             raise InputError("more than 9 tuplets lie within each other")
         if "tuplet" in element.attrib and not self.spans and scale == 1:
-            self.sheet.remarks += [] if _GUESSED_TRIPLETS in self.sheet.remarks else [_GUESSED_TRIPLETS]
+            self._assume("tuplets that give no number were taken for triplets")
             return Fraction(2, 3)
         for span in list(self.spans):
             scale *= span.ratio
@@ -177,9 +200,9 @@ class Layer:
         letter_of(said.get("pname.ges") or name)
         if "oct.ges" in said:
             said["oct.ges"] = str(integer(said["oct.ges"], "a note's @oct.ges", 0, 9))
-        written = said.get("oct") or said.get("oct.ges") or line.defaults.get("oct")
+        written = said.get("oct") or said.get("oct.ges") or line.defaults.get("oct.default")
         if not written and line.last_octave is not None:
-            self.sheet.remarks += [] if _GUESSED_OCTAVES in self.sheet.remarks else [_GUESSED_OCTAVES]
+            self._assume("notes that give no octave were put in that of the note before")
         else:
             line.last_octave = integer(written, "a note's @oct", 0, 9)
         return Pitch(letter_of(name), 0, line.last_octave)
@@ -208,7 +231,9 @@ def span_of(sign: Element, start: Fraction, unit: int) -> Span:
 
 def beat_of(stamp: str, unit: int) -> tuple[int, Fraction] | None:
     """From a stamp such as `2.5` or `1m+3`: how many bars later, and how many quarters into that bar."""
-    if not (found := re.fullmatch(r"(?:([0-9]{1,5})m\s*\+\s*)?([0-9]{1,3}(?:\.[0-9]{0,20})?)", stamp.strip())):
+    if not (
+        found := re.fullmatch(r"(?:([0-9]{1,5})m\s*\+\s*)?([0-9]{1,3}(?:\.[0-9]{0,20})?)", stamp.strip())
+    ):
         return None
     return int(found[1] or 0), max(_NO_TIME, Fraction(found[2]).limit_denominator(24) - 1) * 4 / unit
 

@@ -7,9 +7,9 @@ from discant.errors import InputError
 from discant.music.score import MOST_NOTES
 
 ID = "{http://www.w3.org/XML/1998/namespace}id"
-_MOST_COPIED = 5 * MOST_NOTES
-_MUSIC = {"section", "ending", "measure", "staff", "layer", "beam", "tuplet", "graceGrp", "bTrem", "fTrem", "chord",
-          "note", "rest", "space"}  # fmt: skip
+_MOST_COPIED = 2 * MOST_NOTES
+_MUSIC = {"section", "ending", "measure", "staff", "layer", "beam", "tuplet", "graceGrp", "bTrem",
+          "fTrem", "chord", "note", "rest", "space"}  # fmt: skip
 _ALTERNATIVES = {"app", "rdgGrp", "choice", "subst"}
 _PREFERRED = {"lem", "corr", "reg", "expan", "add"}
 _WRAPPERS = _PREFERRED | {"rdg", "sic", "orig", "abbr", "supplied", "unclear", "damage", "restore", "cpMark"}
@@ -29,7 +29,12 @@ _KINDS = {
     "editor's gaps": "gap",
 }
 _KIND_OF_TAG = {tag: kind for kind, tags in _KINDS.items() for tag in tags.split()}
-_KIND_OF_ATTRIBUTE = {"syl": "lyrics", "artic": "articulations", "ornam": "ornaments", "coll": "octave doublings"}
+_KIND_OF_ATTRIBUTE = {
+    "syl": "lyrics",
+    "artic": "articulations",
+    "ornam": "ornaments",
+    "coll": "octave doublings",
+}
 
 
 def target(element: Element, attribute: str) -> str:
@@ -71,11 +76,13 @@ class _Copier:
                 raise InputError(f"a <{element.tag}> is a copy of #{name:.40}, which {cause}")
             return
         self._filling.add(element)
-        for each in list(original.iter()):
+        for each in [original] if len(element) else list(original.iter()):
             self.fill(each)
         self._filling.remove(element)
         inherited = {key: value for key, value in original.items() if key != ID}
-        element.attrib = {k: v for k, v in (inherited | element.attrib).items() if k not in ("copyof", "sameas")}
+        element.attrib = {
+            k: v for k, v in (inherited | element.attrib).items() if k not in ("copyof", "sameas")
+        }
         if not len(element):
             names = {each.get(ID) for each in original.iter()}
             suffix = f"~{self._copied}"
@@ -103,7 +110,9 @@ def choose_readings(parent: Element, passed_over: set[str]) -> None:
             passed_over.add(kind)
         elif child.tag == "harm" and child.find("fb") is None:
             passed_over.add("chord symbols")
-        passed_over.update(_KIND_OF_ATTRIBUTE[name] for name in child.attrib.keys() & _KIND_OF_ATTRIBUTE.keys())
+        passed_over.update(
+            _KIND_OF_ATTRIBUTE[name] for name in child.attrib.keys() & _KIND_OF_ATTRIBUTE.keys()
+        )
         if child.tag == "annot":
             child.clear()
         elif len(child) and child.tag != "label":

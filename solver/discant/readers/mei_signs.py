@@ -49,12 +49,16 @@ class Signs:
             first = self._end(sign, bar, "startid", "tstamp")
             last = self._end(sign, bar, "endid", "tstamp2")
             if sign.tag == "octave" and first:
-                self._octave_line(sign, first, last)
+                self._octave_line(sign, bar, first, last)
             elif sign.tag == "fermata" and not (first and first.notes):
                 self._sheet.passed_over.add("fermatas over rests or bar lines")
             elif first and first.notes and sign.tag in ("tie", "fermata"):
                 for note in first.notes:
-                    note.head = note.head._replace(tied=True) if sign.tag == "tie" else note.head._replace(fermata=True)
+                    note.head = (
+                        note.head._replace(tied=True)
+                        if sign.tag == "tie"
+                        else note.head._replace(fermata=True)
+                    )
             elif first and first.notes and last and last.notes:
                 self.slurs.append((first.line, first.notes[0], last.notes[0]))
             else:
@@ -78,11 +82,13 @@ class Signs:
         layer = target(sign, "layer")
         return _End(line, time, [note for note in struck if layer in ("", str(note.head.layer))])
 
-    def _octave_line(self, sign: Element, first: _End, last: _End | None) -> None:
+    def _octave_line(self, sign: Element, bar: int, first: _End, last: _End | None) -> None:
         if "coll" in sign.attrib:
             return
         if not last or sign.get("dis") not in _OCTAVES or sign.get("dis.place") not in ("above", "below"):
-            raise InputError("an <octave> line needs an end, @dis (8, 15 or 22) and @dis.place")
+            raise InputError(
+                f"bar {bar + 1}: an <octave> line needs an end, @dis (8, 15 or 22) and @dis.place"
+            )
         octaves = _OCTAVES[sign.attrib["dis"]] * (1 if sign.get("dis.place") == "above" else -1)
         for staff, line in self._lines.items():
             if line is first.line or staff in sign.get("staff", "").split():

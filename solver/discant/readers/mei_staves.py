@@ -92,7 +92,7 @@ class Definitions:
                 number = element.get("n") or number or str(len(self.lines) + 1)
             lines = [self.line(number)]
             self._staff(element, said, lines[0], time)
-        defaults = {name: said[f"{name}.default"] for name in ("dur", "oct") if f"{name}.default" in said}
+        defaults = {name: said[name] for name in ("dur.default", "oct.default", "ppq") if said.get(name)}
         signature = self._key(element, said, time, number)
         for line in lines:
             line.defaults |= defaults
@@ -117,10 +117,14 @@ class Definitions:
             clef = CLEF_NAMES.get(f"{shape[0]}{'v' * is_lower}{said.get('clef.line')}")
             label = label if time else replace(label, clef=clef)
         if element.tag == "staffDef" and not label.name:
-            label = replace(label, name=" ".join(said.get("label", "").split()) or words_of(element.find("label")))
+            label = replace(
+                label, name=" ".join(said.get("label", "").split()) or words_of(element.find("label"))
+            )
         line.staff.label = label
 
-    def _key(self, element: Element, said: dict[str, str], time: Fraction, number: str) -> dict[int, int] | None:
+    def _key(
+        self, element: Element, said: dict[str, str], time: Fraction, number: str
+    ) -> dict[int, int] | None:
         """Notes the key, and returns how its signature alters each letter."""
         written = said.get("key.sig") or said.get("keysig", "")
         sharps = final = None
@@ -133,7 +137,8 @@ class Definitions:
         if sharps is not None or final:
             moved = self.lines[number].setting_at(time).transposition if number else Transposition()
             mode = said.get("key.mode", "")
-            if number and not moved.fifths and (general := self._keys.get((time, ""))):
+            is_top = number == next(iter(self.lines), None)
+            if is_top and not moved.fifths and (general := self._keys.get((time, ""))):
                 self._keys[time, ""] = general._replace(sharps=general.sharps if sharps is None else sharps)
             self._keys[time, number] = WrittenKey(time, sharps, mode, final, moved)
         if sharps is not None:
@@ -201,7 +206,7 @@ def spell(line: Line) -> None:
         if sign := said.get("accid.ges") or said.get("accid"):
             alteration = _alteration(sign)
         if said.get("accid") and said.get("func") != "edit":
-            in_bar[spot] = alteration
+            in_bar[spot] = _SIGNS.get(said["accid"], alteration)
         if head.tied:
             ties[head.onset + head.duration, place] = alteration
         pitch = _performed(note, replace(head.pitch, alteration=alteration), setting.transposition)

@@ -58,7 +58,7 @@ def read_musicxml(root: Element) -> Sheet:
 
 
 def _parts(root: Element) -> tuple[list[str], list[list[Element]]]:
-    """Each part's name and measures, in the order of the list of parts. Those that it leaves out come last."""
+    """Each part's name and measures, in the order of the list of parts. Unlisted ones come last."""
     if root.tag == "score-timewise":
         by_id: dict[str, list[Element]] = {}
         for index, measure in enumerate(root.findall("measure")):
@@ -72,11 +72,15 @@ def _parts(root: Element) -> tuple[list[str], list[list[Element]]]:
     else:
         found = [(part.get("id", ""), part.findall("measure")) for part in root.findall("part")]
     _check_size(len(found), max((len(row) for _, row in found), default=0))
-    names = {each.get("id"): words_of(each.find("part-name")) for each in root.iterfind("part-list/score-part")}
+    names = {each.get("id"): _name(each) for each in root.iterfind("part-list/score-part")}
     order = {name: index for index, name in enumerate(names)}
     found.sort(key=lambda part: order.get(part[0], len(order)))
     rows = [list(_with_rests_written_out(row, len(found))) for _, row in found]
     return [names.get(name, "") for name, _ in found], rows
+
+
+def _name(listed: Element) -> str:
+    return " ".join((listed.findtext("part-name") or listed.findtext("*/instrument-name") or "").split())
 
 
 def _check_size(parts: int, bars: int) -> None:
@@ -92,7 +96,9 @@ def _with_rests_written_out(measures: list[Element], parts: int) -> Iterator[Ele
     for measure, following in pairwise([*measures, Element("measure")]):
         yield measure
         here, after = measure.get("number", ""), following.get("number", "")
-        if measure.find("attributes") is None or not re.fullmatch(r"[0-9]{1,9} [0-9]{1,9}", f"{here} {after}"):
+        if measure.find("attributes") is None or not re.fullmatch(
+            r"[0-9]{1,9} [0-9]{1,9}", f"{here} {after}"
+        ):
             continue
         rest = measure.findtext("attributes/measure-style/multiple-rest")
         if rest and integer(rest, "<multiple-rest>", 1, MOST_BARS) == (bars := int(after) - int(here)):

@@ -1,4 +1,4 @@
-"""What a MusicXML file holds beside its notes: Discant's fields, repeat signs, and marks that are not kept."""
+"""What MusicXML holds beside notes: Discant's fields, repeat signs, and marks that are not kept."""
 
 import json
 import re
@@ -14,8 +14,8 @@ _KINDS = {
     "dynamics": "dynamics wedge",
     "chord symbols": "harmony",
     "figures": "figured-bass",
-    "ornaments": "trill-mark turn delayed-turn inverted-turn delayed-inverted-turn vertical-turn shake mordent "
-    "inverted-vertical-turn inverted-mordent schleifer haydn other-ornament wavy-line",
+    "ornaments": "trill-mark turn delayed-turn inverted-turn delayed-inverted-turn vertical-turn "
+    "shake mordent inverted-vertical-turn inverted-mordent schleifer haydn other-ornament wavy-line",
     "tremolos": "tremolo",
     "articulations": "articulations",
     "playing marks": "technical arpeggiate non-arpeggiate glissando slide pedal harp-pedals damp damp-all "
@@ -82,7 +82,9 @@ def read_barline(barline: Element, start: Fraction, place: Fraction, end: Fracti
             times = re.fullmatch(r"[0-9]{1,6}", sign.get("times", ""))
             repeats.ends[time] = max(2, int(times[0]) if times else 2)
     for ending in barline.iterfind("ending[@type='start']"):
-        repeats.bracket(start if time == end else time, ending.get("number", "").strip() or words_of(ending))
+        repeats.bracket(
+            start if time == end else time, ending.get("number", "").strip() or words_of(ending) or "1"
+        )
     for name in "segno", "coda":
         if barline.find(name) is not None:
             repeats.direct(name, time, time)

@@ -81,31 +81,32 @@ class Part:
         self._division = Fraction(1)
         self._bars: list[tuple[Fraction, list[_Run]]] = []
         self._repeated_notes = 0
+        self._first_staff: dict[str, int] = {}
+        """Of each voice, for its notes that name none."""
 
     def read(self, measure: Element, start: Fraction) -> Bar:
         if measure.get("non-controlling") == "yes":
             raise InputError("its bar lines do not agree with those of the other parts")
         bar, cursor, runs = Bar(), _Cursor(), list[_Run]()
-        onset, goes_on, keys = _START, False, list[tuple[Fraction, Element]]()
+        onset, reached, keys = _START, _START, list[tuple[Fraction, Element]]()
         for element in measure:
             if element.tag == "note":
                 in_chord = bool(runs) and element.find("chord") is not None
                 voice = element.findtext("voice", "").strip()
-                if not in_chord and not (goes_on and voice in ("", runs[-1].voice)):
+                if not in_chord and not (runs and cursor.time >= reached and voice in ("", runs[-1].voice)):
                     runs.append(_Run(voice))
                 is_grace = element.find("grace") is not None
                 counted, length = (_START, _START) if is_grace else lengths_of(element, self._division)
                 if not in_chord:
-                    onset, goes_on = cursor.time, True
+                    onset = cursor.time
                     cursor.advance(counted, length)
-                    bar.written = max(bar.written, cursor.time)
+                    reached, bar.written = cursor.time, max(bar.written, cursor.time)
                 self._note(element, start + onset, length, runs[-1], in_chord)
             elif element.tag in ("backup", "forward"):
                 what = f"the <duration> of a <{element.tag}>"
                 distance = decimal(element.findtext("duration"), what, signed=True) * self._division
                 cursor.jump(distance if element.tag == "forward" else -distance)
                 bar.skipped = max(bar.skipped, cursor.time)
-                goes_on &= cursor.time > onset
             elif element.tag == "attributes":
                 self._attributes(element, start + cursor.time)
                 keys += [(start + cursor.time, key) for key in element.findall("key")]
@@ -156,7 +157,9 @@ class Part:
     def _clef(self, clef: Element, state: _StaffState) -> None:
         sign = words_of(clef.find("sign"))
         line = words_of(clef.find("line")) or {"G": "2", "F": "4", "C": "3"}.get(sign, "")
-        state.clef_octaves = integer(clef.findtext("clef-octave-change") or "0", "<clef-octave-change>", -9, 9)
+        state.clef_octaves = integer(
+            clef.findtext("clef-octave-change") or "0", "<clef-octave-change>", -9, 9
+        )
         state.clef = state.clef or f"{sign}{'v' * (state.clef_octaves == -1)}{line}"
 
     def _key(self, key: Element, time: Fraction) -> None:
@@ -168,8 +171,11 @@ class Part:
             self._sheet.passed_over.add("unusual key signatures")
 
     def _note(self, note: Element, onset: Fraction, length: Fraction, run: _Run, in_chord: bool) -> None:
-        named = note.findtext("staff")
-        staff = run.staves[-1] if in_chord and not named else self._staff_number(named, "a note's <staff>")
+        if named := note.findtext("staff"):
+            staff = self._staff_number(named, "a note's <staff>")
+        else:
+            staff = run.staves[-1] if in_chord else self._first_staff.get(run.voice, 1)
+        self._first_staff.setdefault(run.voice, staff)
         state, passed_over = self._states[staff - 1], self._sheet.passed_over
         run.staves.append(staff)
         signs = [sign for notations in note.findall("notations") for sign in notations]
@@ -206,7 +212,9 @@ class Part:
 
     def staves(self, above: int) -> list[Staff]:
         """Once all is read. A voice that crosses to another staff within a bar stays on its own."""
-        staves = [Staff(label=Voice((), name=self._name, clef=CLEF_NAMES.get(s.clef or ""))) for s in self._states]
+        staves = [
+            Staff(label=Voice((), name=self._name, clef=CLEF_NAMES.get(s.clef or ""))) for s in self._states
+        ]
         usual: dict[str, Counter[int]] = defaultdict(Counter)
         for _, runs in self._bars:
             for run in runs:
@@ -225,7 +233,9 @@ class Part:
                 staves[home].heads += heads
                 for sign, index in sorted(run.slurs, key=lambda end: (end[1], end[0].get("type") != "stop")):
                     slurs.add(sign, staves[home], heads[index])
-        kept = [pair for pair in zip(staves, self._states, strict=True) if pair[0].heads or not pair[1].is_aside]
+        kept = [
+            pair for pair in zip(staves, self._states, strict=True) if pair[0].heads or not pair[1].is_aside
+        ]
         self._sheet.remarks += [
             f"staff {number} is read at the pitch that Sibelius plays: "
             "its export gives the octave twice, in the clef and as a transposition"

@@ -23,7 +23,9 @@ def pitch_of(note: Element, pitch: Element) -> Pitch:
         raise InputError(f"a note's <step> is {step[:20]!r}, but must be a letter from A to G")
     octave = integer(pitch.findtext("octave"), "a note's <octave>", 0, 9)
     if not (alter := pitch.findtext("alter")):
-        return Pitch(LETTERS.index(step), _ACCIDENTALS.get(note.findtext("accidental", "").strip(), 0), octave)
+        return Pitch(
+            LETTERS.index(step), _ACCIDENTALS.get(note.findtext("accidental", "").strip(), 0), octave
+        )
     if decimal(alter, "a note's <alter>", signed=True).denominator > 1:
         raise InputError(f"cannot use the microtone on {step}{octave}")
     return Pitch(LETTERS.index(step), integer(alter, "a note's <alter>", -3, 3), octave)
@@ -47,7 +49,9 @@ def lengths_of(note: Element, division: Fraction) -> tuple[Fraction, Fraction]:
 
 def ties_of(note: Element) -> tuple[bool, bool]:
     """To the next note, and from the one before. Some programs write only the curve, <tied>."""
-    signs = note.findall("tie") or [tied for each in note.findall("notations") for tied in each.findall("tied")]
+    signs = note.findall("tie") or [
+        tied for each in note.findall("notations") for tied in each.findall("tied")
+    ]
     kinds = {sign.get("type") for sign in signs}
     return bool(kinds & {"start", "continue"}), bool(kinds & {"stop", "continue"})
 

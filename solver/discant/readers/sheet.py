@@ -83,7 +83,9 @@ def summed_metre(terms: Sequence[tuple[str, str]]) -> Metre:
         if not re.fullmatch(r"[0-9]{1,3}( ?\+ ?[0-9]{1,3})*/[1-9][0-9]?", f"{count}/{unit}"):
             raise InputError(f"cannot use the metre {count:.20}/{unit:.20}")
     common = math.lcm(*(int(unit) for _, unit in terms))
-    return metre_of(sum(int(n) * common // int(unit) for count, unit in terms for n in count.split("+")), common)
+    return metre_of(
+        sum(int(n) * common // int(unit) for count, unit in terms for n in count.split("+")), common
+    )
 
 
 def exact_time(time: Fraction) -> Fraction:

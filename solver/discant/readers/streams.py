@@ -111,7 +111,11 @@ def _read_repeats(measure: stream.Measure, start: Fraction, end: Fraction, sheet
             else:
                 repeats.ends[time] = max(2, sign.times or 2)
         elif isinstance(sign, expressions.TextExpression):
-            if sign.content and not repeats.direct(sign.content, start, end) and not is_task(sign.content, sheet):
+            if (
+                sign.content
+                and not repeats.direct(sign.content, start, end)
+                and not is_task(sign.content, sheet)
+            ):
                 sheet.passed_over.add("written directions")
         elif isinstance(sign, repeat.RepeatExpression):
             repeats.direct(type(sign).__name__, start, end)
@@ -160,7 +164,9 @@ def _read(music: stream.Stream[Any], start: Fraction, staff: Staff, sheet: Sheet
                 if isinstance(member, note.Note):
                     kind = member.tie.type if member.tie else None
                     ties = kind in ("start", "continue"), kind in ("stop", "continue")
-                    head = Head(_pitch(member.pitch), time, Fraction(element.quarterLength), layer, *ties, held)
+                    head = Head(
+                        _pitch(member.pitch), time, Fraction(element.quarterLength), layer, *ties, held
+                    )
                     staff.heads.append(head)
                     places[id(member)] = places[id(element)] = staff, head
                 else:

@@ -83,6 +83,8 @@ def opened_archive(data: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
 def unpacked(archive: zipfile.ZipFile, name: str) -> bytes:
     if archive.getinfo(name).file_size > MOST_XML_BYTES:
         raise InputError(f"it unpacks to more than the limit of {MOST_XML_BYTES // 10**6} MB")
+    if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError("it is not zipped in the usual way, with Deflate")
     with archive.open(name) as member:
         return member.read(MOST_XML_BYTES)
 
@@ -108,5 +110,7 @@ def decimal(text: str | None, what: str, signed: bool = False) -> Fraction:
 def integer(text: str | None, what: str, least: int, most: int) -> int:
     number = decimal(text, what, signed=True)
     if number.denominator > 1 or not least <= number <= most:
-        raise InputError(f"{what} is {float(number):g}, but must be a whole number from {least} to {most:,}")
+        raise InputError(
+            f"{what} is {str(text).strip()}, but must be a whole number from {least} to {most:,}"
+        )
     return int(number)
