@@ -131,7 +131,7 @@ class _Movement:
             for definition in staff.findall("staffDef"):
                 definitions.define(definition, self._time, name)
             for index, element in enumerate(within(staff, "layer"), 1):
-                number = integer(element.get("n", str(index)), "a layer's @n", 0, 9999)
+                number = integer(element.get("n") or str(index), "a layer's @n", 0, 9999)
                 spans = self._open_spans.setdefault((name, number), [])
                 layers.append(Layer(self.sheet, definitions, name, number, bar, self._time, starting, spans))
                 layers[-1].read(element)

@@ -62,7 +62,7 @@ class Signs:
             elif first and first.notes and last and last.notes:
                 self.slurs.append((first.line, first.notes[0], last.notes[0]))
             else:
-                self._sheet.passed_over.add("ties, slurs or lines that lead to no note")
+                self._sheet.passed_over.add("signs that lead to no note")
         for (staff, layer), changes in self._octave_changes.items():
             notes = self._lines[staff].notes
             for note, octaves in zip(notes, accumulate(changes[n] for n in range(len(notes))), strict=True):

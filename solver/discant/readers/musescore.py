@@ -41,7 +41,7 @@ _PROGRAMS = (
 def find_musescore() -> str | None:
     """The program, if it is at hand."""
     named = os.environ.get(PROGRAM_VARIABLE)
-    found = (shutil.which(Path(name).expanduser()) for name in ([named] if named else _PROGRAMS))
+    found = (shutil.which(str(Path(name).expanduser())) for name in ([named] if named else _PROGRAMS))
     return next((str(Path(program).absolute()) for program in found if program), None)
 
 

@@ -41,7 +41,7 @@ def own_fields(root: Element) -> dict[str, str]:
 
 def copy_fields_to_source(root: Element) -> None:
     """For a file that is being written, so that its fields outlast MuseScore."""
-    if fields := own_fields(root):
+    if (fields := own_fields(root)) and root.find("identification/source") is None:
         (identification,) = root.findall("identification")
         source = Element("source")
         source.text = json.dumps(fields, ensure_ascii=False)
