@@ -1,5 +1,6 @@
 import random
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -94,3 +95,21 @@ def test_what_is_written_reads_back(seed):
         f"title: T\nmetre: {chance.choice(['3/4', '4/2', '5/8'])}\nalto range=C3:C5: D4 {' '.join(events)}"
     )
     assert parse_score(score_text(score)) == score
+
+
+def test_a_voice_with_hyphens_is_no_title():
+    score = read_score(Path(__file__).parents[1] / "cases/reading/voice_as_title.txt")
+    assert score == parse_score("A4 C5 C#5 D5; D4 F4 E4 D4")
+    assert parse_score("B-3-C4 - E-4") == parse_score("Bb3 C4 Eb4")
+
+
+@pytest.mark.parametrize("line", ["A4C5C#5D5", "A4.C5.C#5.D5", "A4>C5>C#5>D5", "la do do# re", "69 72 73 74", "a' c'' cis'' d''"])  # fmt: skip
+def test_a_voice_that_cannot_be_read_is_no_title(line):
+    with pytest.raises(InputError, match="score:1: voice 1"):
+        parse_score(f"{line}\nD4 F4 E4 D4")
+
+
+def test_words_that_name_a_setting_may_label_a_voice():
+    score = parse_score("Week 3\nAnna B.\nScale: C D E\ncantus: none\nscale: C4 D4\nC3 D3")
+    assert (score.title, score.scale, score.without_cantus) == ("Week 3 Anna B.", "C D E", True)
+    assert [voice.name for voice in score.voices] == ["scale", ""]

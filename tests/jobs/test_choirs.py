@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import product
 
 import pytest
 
@@ -11,7 +12,7 @@ from discant.clock import Clock
 from discant.engines import planning, sweep
 from discant.grounding import compiler
 from melodies import FUX
-from thoroughness import THOROUGH
+from thoroughness import THOROUGH, sampled
 
 SHORT = "D4 F4 E4 D4"
 
@@ -125,3 +126,26 @@ def test_repair_and_why_not():
     )
     counts = [each.completions for each in discant.why_not(SHORT, 2, voices=3, voice=3)]
     assert sum(counts) == discant.count(SHORT, voices=3)
+
+
+SINGERS = {"soprano": ("C4", "A5"), "alto": ("F3", "D5"), "tenor": ("C3", "A4"), "bass": ("F2", "D4")}
+
+
+def test_the_cantus_goes_where_its_range_fits():
+    (solution,) = discant.solve(SHORT, voices=4, top=1).solutions
+    assert [voice.name for voice in solution.score.voices] == ["soprano", "alto (cantus)", "tenor", "bass"]
+    assert discant.solve(SHORT, voices=4, below=True, top=1).setting.cantus_voice == 1
+
+
+@pytest.mark.parametrize(
+    ("final", "voices"),
+    sampled(product(["G2", "Bb2", "D3", "F3", "A3", "C4", "E4", "G4", "B4", "D5"], [3, 4, 5]), 4),
+)
+def test_a_choir_can_sing_the_default(final, voices):
+    home = discant.Pitch.parse(final)
+    cantus = " ".join(str(home.moved(*by)) for by in [(0, 0), (2, 4), (1, 2), (0, 0)])
+    result = discant.solve(cantus, voices=voices, top=1)
+    for number, voice in enumerate(result.solutions[0].score.voices, 1):
+        lowest, highest = (discant.Pitch.parse(name).midi for name in SINGERS[voice.name.split()[0]])
+        possible = result.ranges.get(number) or [note.pitch for note in voice.notes]
+        assert all(lowest <= pitch.midi <= highest for pitch in possible), voice.name

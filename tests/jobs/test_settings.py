@@ -1,6 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 import discant
+
+CASES = Path(__file__).parents[1] / "cases/reading"
 
 
 @pytest.mark.parametrize(
@@ -43,3 +47,17 @@ def test_cantus_and_species_are_read_from_the_notes(score, cantus, species):
 def test_a_cantus_in_whole_notes_takes_one_to_a_bar_of_another_metre():
     (solution,) = discant.solve("D4 F4 E4 D4", meter="3/4", top=1).solutions
     assert [note.duration for note in solution.score.voices[0].notes] == [3] * 4
+
+
+def test_the_plainer_voice_is_the_cantus():
+    assert discant.check(CASES / "held_note.txt").setting.cantus_voice == 1
+
+
+def test_a_part_without_a_cantus_does_not_hide_the_other_exercises():
+    assert [score.bars for score in discant.read_scores(CASES / "unsplit.txt")] == [8, 8, 3]
+
+
+def test_a_florid_voice_that_rests_is_no_cantus():
+    figure = "r/16 C4/16 D4/16 E4/16 F4/16 D4/16 E4/16 C4/16"
+    score = f"{figure} G4/8 C5/8 B4/8 C5/8 | {figure} D5/2; r/2 {figure} | G3/8 G2/8 r/4 {figure}"
+    assert discant.check(score).setting.cantus_voice is None

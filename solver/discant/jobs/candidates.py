@@ -13,6 +13,7 @@ from discant.clock import Clock, Progress
 from discant.engines.conflicts import minimal_conflict
 from discant.engines.sweep import Sweep
 from discant.errors import InputError
+from discant.jobs import spellings
 from discant.jobs.checking import Finding, check_loaded
 from discant.jobs.settings import Options, SettingOptions, settle
 from discant.jobs.solving import TIME_LIMIT, check_numbers
@@ -127,8 +128,14 @@ def _tried(
 
     Findings that stand whatever the pitch, without it, are not its fault.
     """
-    settle(worker, score, options, rules)
-    pitches = dict.fromkeys([*map(Pitch.parse, worker.ask("candidates", voice=number)[0]), note.pitch])
+    setting = settle(worker, score, options, rules)
+    offered = [Pitch.parse(name) for name in worker.ask("candidates", voice=number)[0]]
+    if spellings.has_spellings_to_choose(setting):
+        is_spelled = worker.ask("reads_spelling")
+        offered = (
+            spellings.likely(offered, score, setting) if is_spelled else spellings.plainest(offered, setting)
+        )
+    pitches = dict.fromkeys([*offered, note.pitch])
     findings: dict[Pitch, tuple[Finding, ...]] = {}
     for pitch in filter(None, pitches):
         changed = _with_pitch(score, number, note, pitch)

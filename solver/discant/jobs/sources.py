@@ -39,9 +39,13 @@ NOTATION = (
     ".abc",
     ".gabc",
     ".volpiano",
+    ".mscz",
+    ".mscx",
 )
-UNREADABLE = (".mscz", ".mscx", ".sib", ".mus", ".musx", ".dorico", ".cap", ".capx", ".ly", ".pdf")
+UNREADABLE = (".sib", ".mus", ".musx", ".dorico", ".cap", ".capx", ".ly", ".pdf")
 """Scores that students hand in, and that must be exported first."""
+_PROGRAMS_OWN = (".mscz", ".mscx", *UNREADABLE)
+"""In a folder, such a file gives way to an export of the same name."""
 
 
 def name_of(source: ScoreSource) -> str:
@@ -69,11 +73,11 @@ def expand(source: ScoreSource, also: tuple[str, ...] = ()) -> Iterator[ScoreSou
         kinds = (".txt", *also, *NOTATION, *UNREADABLE)
         paths = [p for p in sorted(folder.rglob("*")) if p.suffix.lower() in kinds and not p.is_dir()]
         paths = [p for p in paths if not any(part.startswith(".") for part in p.relative_to(folder).parts)]
-        readable = {path.with_suffix("") for path in paths if path.suffix.lower() not in UNREADABLE}
-        if not readable:
+        if all(path.suffix.lower() in UNREADABLE for path in paths):
             raise InputError(f"{folder}: this folder holds no scores that can be read")
+        exported = {path.with_suffix("") for path in paths if path.suffix.lower() not in _PROGRAMS_OWN}
         yield from (
-            p for p in paths if p.suffix.lower() not in UNREADABLE or p.with_suffix("") not in readable
+            p for p in paths if p.suffix.lower() not in _PROGRAMS_OWN or p.with_suffix("") not in exported
         )
     else:
         yield source

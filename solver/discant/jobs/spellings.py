@@ -36,14 +36,16 @@ def renamed(pitches: Sequence[Pitch], names: range) -> list[Pitch]:
     return [pitch for midi in keys for pitch in spellings(midi, names) if pitch.octave >= 0]
 
 
-def likely_names(score: Score, setting: Setting) -> range:
-    """Both names of each black key, and all that make a plain interval with a given note."""
+def likely(pitches: Sequence[Pitch], score: Score, setting: Setting) -> list[Pitch]:
+    """In a chromatic scale, both names of each black key, and all that make a plain interval with a note."""
+    if setting.scale != "chromatic":
+        return list(pitches)
     usual = twelve_names(setting.sharps or 0, setting.final)
     given = [note.pitch.fifths for voice in score.voices for note in voice.notes if note.pitch]
     centre = (setting.sharps or 0) + 2
     flattest = min(usual[0], centre - 8, *(name - _MAJOR_SEVENTH for name in given))
     sharpest = max(usual[-1], centre + 8, *(name + _MAJOR_SEVENTH for name in given))
-    return range(max(flattest, EVERY_NAME[0]), min(sharpest, EVERY_NAME[-1]) + 1)
+    return renamed(pitches, range(max(flattest, EVERY_NAME[0]), min(sharpest, EVERY_NAME[-1]) + 1))
 
 
 def needless_spellings(

@@ -149,14 +149,13 @@ def task_of(worker: Worker, score: Score, setting: Setting, voices: Sequence[Ope
         return grounded(voices, with_costs)
     if not worker.ask("reads_spelling"):
         return grounded([v.choosing(spellings.plainest(v.candidates, setting)) for v in voices], with_costs)
-    return _with_spellings(grounded, voices, spellings.likely_names(score, setting), setting, clock)
+    likely = [voice.choosing(spellings.likely(voice.candidates, score, setting)) for voice in voices]
+    return _with_spellings(grounded, likely, setting, clock)
 
 
 def _with_spellings(grounded: Callable[[Sequence[OpenVoice], bool], Task], voices: Sequence[OpenVoice],
-                    likely: range, setting: Setting, clock: Clock) -> Task:  # fmt: skip
-    """A chromatic scale offers the likely names, and all of them only if those leave no solution."""
-    if setting.scale == "chromatic":
-        voices = [voice.choosing(spellings.renamed(voice.candidates, likely)) for voice in voices]
+                    setting: Setting, clock: Clock) -> Task:  # fmt: skip
+    """A chromatic scale offers remote names only if the likely ones leave no solution."""
     task = grounded(voices, True)
     problem, view, _ = task.problem(clock, None)
     if setting.scale == "chromatic" and not Automatic(problem.without_costs(), clock).solvable():

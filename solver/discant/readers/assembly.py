@@ -73,7 +73,7 @@ def assemble(sheet: Sheet) -> Score:
         spelled=sheet.spelled,
         remarks=tuple(remarks),
     )
-    score = _barred(with_stated_fields(score, sheet.stated), sheet)
+    score = with_stated_fields(_barred(score, sheet), sheet.stated)
     first = sheet.numbers.get(score.bar_span(1)[0], "1")
     return score if first == "1" else score.remarking(f"bars count from 1, which the file numbers {first:.9}")
 
