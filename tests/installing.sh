@@ -11,7 +11,7 @@ uv build --quiet --wheel --out-dir wheel source
 rm -rf source
 
 for package in wheel/*.whl "git+file://$root"; do
-  uv venv --quiet --clear --python '>=3.11' environment
+  uv venv --quiet --clear --python "$root/.venv" environment
   uv pip install --quiet --python environment "$package"
   environment/bin/discant solve fux_dorian --species 4 --rules palestrina -o best.musicxml | grep "proved best"
   environment/bin/discant check best.musicxml --rules palestrina -o page.html | grep "^0 errors"
