@@ -13,6 +13,8 @@
 /** <module> Grounding: the conditions under which each rule holds
 */
 
+:- dynamic work/3.      % Inferences, Name, Place
+
 %!  start_grounding(+Voices)
 %   Voices describes the open voices of the loaded score.
 start_grounding(Voices) :-
@@ -25,11 +27,17 @@ start_grounding(Voices) :-
 %   Definitions lists the new conditions behind count(Id) and some(Id), by Id.
 %   Swallowed says whether arithmetic has had no result under some assumption.
 ground_rules(Strict, Rules, Definitions, Swallowed) :-
+    retractall(work(_, _, _)),
     setup_call_cleanup(assertz(grounding),
-                       findall(Rule, ground_rule(Strict, Rule), Rules),
+                       findall(Rule, ( ground_rule(Strict, Rule) ; blame_the_largest, fail ), Rules),
                        retractall(grounding)),
     findall(Conditions, retract(defined(_, Conditions)), Definitions),
     ( swallowed -> Swallowed = true ; Swallowed = false ).
+
+% If memory runs out while all the rules are gathered and sent, the client names the last one that it heard of.
+blame_the_largest :-
+    findall(Work-(Name-Place), work(Work, Name, Place), All),
+    max_member(_-(Name-Place), All), announce(Name, Place).
 
 may_ban(_, hard) :- !.
 may_ban(Definition, written) :-
@@ -40,7 +48,9 @@ ground_rule(Strict, ground(Name, Weight, Proofs)) :-
     ( may_ban(Definition, Weight) -> Strict == true ; Strict == false ),
     Definition = defined(Place, _, _),
     setting(bars(Bars)), Budget is 30 000 000 + 300 000 * Bars,
+    statistics(inferences, Before),
     watched(Name, Place, Budget, proofs(anywhere, Name, Definition, Weight, Proofs)),
+    statistics(inferences, After), Work is After - Before, assertz(work(Work, Name, Place)),
     findall(Limit, member(proof(_, at_most, Limit, _)-_, Proofs), Limits),
     same_limit(Name, Place, Limits).
 

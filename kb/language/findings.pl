@@ -1,4 +1,4 @@
-:- module(findings, [findings/2, finding/1, valid_proof/5, watched/4, same_limit/3]).
+:- module(findings, [findings/2, finding/1, valid_proof/5, watched/4, announce/2, same_limit/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
@@ -61,7 +61,7 @@ valid_proof(Name, Place, Kind, Amount, Notes) :-
     ->  mistake(Place, "the rule ~q gives no value to note ~d of its list; \c
                         a variable gets none inside \\+ or forall", [Name, Index])
     ;   \+ ( is_list(Notes), maplist(is_note, Notes) )
-    ->  mistake(Place, "the rule ~q must give a list of notes, but gave ~W", [Name, Notes, [max_depth(6)]])
+    ->  mistake(Place, "the rule ~q must give a list of notes, but gave ~W", [Name, Notes, [max_depth(6), numbervars(true)]])
     ;   Kind == at_most, \+ ( integer(Amount), between(0, Most, Amount) )
     ->  mistake(Place, "the limit of ~q must be a whole number from 0, not ~q", [Name, Amount])
     ;   \+ ( number(Amount), Amount >= 0, Amount =< Most )
@@ -78,10 +78,12 @@ same_limit(Name, Place, Limits) :-
 %!  watched(+Name, +Place, +Inferences, :Goal)
 %   Runs Goal once, and stops it when it seems never to end.
 watched(Name, Place, Budget, Goal) :-
-    forall(working_on(Name, Place), true),
+    announce(Name, Place),
     catch(call_with_inference_limit(Goal, Budget, Result), error(Error, _), Result = Error),
     !,
     (   memberchk(Result, [true, !]) -> true
     ;   memberchk(Result, [inference_limit_exceeded, resource_error(_)]) -> throw(endless(Name, Place))
-    ;   mistake(Place, "~w cannot be run: ~W", [Name, Result, [max_depth(6)]])
+    ;   error_words(Result, Words), mistake(Place, "~w cannot be run: it ~w", [Name, Words])
     ).
+
+announce(Name, Place) :- forall(working_on(Name, Place), true).

@@ -2,9 +2,11 @@
 
 import os
 import pty
+import shlex
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -93,3 +95,35 @@ def test_output_is_the_same_in_every_process():
     }
     assert len(outputs) == 1
     assert b"proved best" in outputs.pop()
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "complaint"),
+    [
+        ("check 'A4 C5; D4 F4' >&-", 2, "cannot write to standard output: it is closed"),
+        ("check 'A4 C5; D4 F4' >/dev/full", 2, "cannot write to standard output: No space left on device"),
+        (
+            "chant antiphon --json --sample 99 >/dev/full",
+            2,
+            "cannot write to standard output: No space left on device",
+        ),
+        ("--help >/dev/full", 2, "cannot write to standard output: No space left on device"),
+        ("check - <&-", 2, "standard input is closed, so nothing can be read from it"),
+        ("query <&-", 2, "standard input is closed, so nothing can be read from it"),
+        ("query nonsense 2>&-", 2, ""),
+        ("query nonsense 2>/dev/full", 2, ""),
+        ("query true <&- 2>&- >/dev/null", 0, ""),
+    ],
+)
+def test_a_full_or_closed_stream_gives_one_line(line, status, complaint):
+    if "/dev/full" in line and not Path("/dev/full").exists():
+        pytest.skip("this system has no /dev/full")
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    done = subprocess.run(
+        f"{shlex.join(COMMAND)} {line}", shell=True, env=environment, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout, done.stderr) == (
+        status,
+        "",
+        complaint and f"discant: {complaint}\n",
+    )

@@ -1,7 +1,8 @@
 """`discant chant` and `discant template`."""
 
+import hashlib
 import json
-import sys
+import os
 import textwrap
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -9,14 +10,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from discant.cli.outputs import Output, output_of, unique_names
-from discant.cli.terminal import complain, progress_line, say, say_json
+from discant.cli.terminal import complain, progress_line, put, say, say_json
 from discant.errors import InputError
 from discant.formats.files import write_whole
+from discant.formats.folders import ResultFolder
 from discant.formats.wording import plural
 from discant.formats.writing import WRITERS, write_score
 from discant.jobs.batches import all_cores
-from discant.jobs.chanting import Realisation, Realisations, chant_all
-from discant.jobs.converting import refuse_overwriting
+from discant.jobs.chanting import Realisation, Realisations, chant_all, template_files
 from discant.jobs.templating import template
 from discant.music.chant import ALPHABET
 
@@ -42,8 +43,7 @@ _METHODS = {
 
 
 def run_template(options: Namespace) -> int:
-    if output := output_of(options.output, [".pl"]):
-        refuse_overwriting([output.path], [options.score])
+    output = output_of(options.output, [".pl"])
     names = ("kind", "shortest", "fixed", "open", "bars", "meter")
     text = template(options.score, **{name: getattr(options, name) for name in names})
     if output:
@@ -57,6 +57,14 @@ def run_template(options: Namespace) -> int:
 
 def run_chant(options: Namespace) -> int:
     output = output_of(options.output, [*WRITERS, "/"])
+    names = unique_names([os.fspath(each) for each in template_files(options.templates)], ".gabc")
+    if output and output.kind == "/":
+        _folder(output, options.templates).reserve(names.values())
+    elif output and output.kind not in (".json", ".html") and len(names) > 1:
+        raise InputError(
+            f"cannot write {output.path}: it would hold one chant of {len(names)}; "
+            "name an .html file or a folder"
+        )
     given = {name: getattr(options, name) for name in _OPTIONS}
     with progress_line() as progress:
         files = list(
@@ -68,10 +76,12 @@ def run_chant(options: Namespace) -> int:
                 **given,
             )
         )
-    if output:
-        _save(files, output, [options.rules, options.model])
+    if output and output.kind == "/":
+        _save_folder(files, _folder(output, options.templates), names)
+    elif output:
+        _save(files, output)
     if options.json:
-        sys.stdout.writelines(_json_pieces(files))
+        put(_json_pieces(files))
     for each in files:
         if each.error:
             complain(str(each.error))
@@ -81,30 +91,31 @@ def run_chant(options: Namespace) -> int:
     return 2 if 2 in statuses else max(statuses)
 
 
-def _save(files: list[Realisations], output: Output, inputs: list[object]) -> None:
-    path, best = output.path, {each.file: each.solutions[0] for each in files if each.solutions}
-    targets = (
-        {file: path / name for file, name in unique_names(list(best), ".gabc").items()}
-        if output.kind == "/"
-        else {}
-    )
-    refuse_overwriting(
-        [path, *targets.values()] if output.kind != "/" else targets.values(),
-        [*inputs, *(each.file for each in files)],
-    )
+def _folder(output: Output, templates: list[str]) -> ResultFolder:
+    """Chants for other templates may lie in it too, and are not stale."""
+    asked = os.fsencode("\n".join(sorted(map(os.path.realpath, templates))))
+    return ResultFolder(output.path, f"chants {hashlib.sha256(asked).hexdigest()[:16]}")
+
+
+def _save_folder(files: list[Realisations], folder: ResultFolder, names: dict[str, str]) -> None:
+    if best := {each.file: each.solutions[0] for each in files if each.solutions}:
+        with folder.renewed() as drafts:
+            for file, solution in best.items():
+                write_score(solution.score, drafts / names[file], solution.appearance)
+    elif not any(each.error for each in files):
+        folder.clear()
+
+
+def _save(files: list[Realisations], output: Output) -> None:
     if output.kind == ".json":
-        write_whole(path, "".join(_json_pieces(files)).encode())
+        write_whole(output.path, "".join(_json_pieces(files)).encode())
     elif output.kind == ".html":
         from discant.pages.chants import chant_page
         from discant.pages.page import render
 
-        write_whole(path, render(chant_page(files)).encode(errors="replace"))
-    elif output.kind != "/" and len(files) > 1:
-        raise InputError(
-            f"cannot write {path}: it would hold one chant of {len(files)}; name an .html file or a folder"
-        )
-    for file, solution in best.items() if output.kind not in (".json", ".html") else ():
-        write_score(solution.score, targets.get(file, path), solution.appearance)
+        write_whole(output.path, render(chant_page(files)).encode(errors="replace"))
+    elif solutions := files[0].solutions:
+        write_score(solutions[0].score, output.path, solutions[0].appearance)
 
 
 def _spelled(solutions: Sequence[Realisation], pieces: list[list[str]]) -> Iterator[str]:
@@ -133,9 +144,8 @@ def _show(each: Realisations) -> None:
     joints = [(" ", ", ", ", ", " | ")[kind] * bool(note) for note, kind in enumerate(underlay.breaks)]
     melodies = _spelled(each.solutions, [[joint + str(pitch) for pitch in ALPHABET] for joint in joints])
     for rank, (solution, melody) in enumerate(zip(each.solutions, melodies, strict=True), 1):
-        print(
-            f"\n% {rank}. cost {solution.cost:.2f} bits; {solution.bits_per_note:.2f} bits a note\n{melody}"
-        )
+        heading = f"% {rank}. cost {solution.cost:.2f} bits; {solution.bits_per_note:.2f} bits a note"
+        put([f"\n{heading}\n{melody}\n"])
 
 
 def _json_pieces(files: Sequence[Realisations]) -> Iterator[str]:

@@ -28,10 +28,7 @@ _OPTIONS = (
 
 
 def run_compose(options: Namespace) -> int:
-    with (
-        piece_output(options, [options.like, options.template, options.rules]) as output,
-        progress_line() as progress,
-    ):
+    with piece_output(options, count=options.sample) as output, progress_line() as progress:
         result = compose(
             **{name: getattr(options, name) for name in _OPTIONS}, processes=all_cores(), progress=progress
         )

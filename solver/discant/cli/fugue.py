@@ -25,9 +25,8 @@ _SHOWN_GENERATIONS = 6
 
 
 def run_fugue(options: Namespace) -> int:
-    inputs = [options.subject, options.template, options.rules, options.subject_rules]
     given = {name: value for name in _OPTIONS if (value := getattr(options, name)) is not None}
-    with piece_output(options, inputs) as output, progress_line() as progress:
+    with piece_output(options) as output, progress_line() as progress:
         result = fugue(options.subject, **given, progress=progress)
     deliver(result, output, options.json, lambda: _json(result), lambda: _show(result))
     return int(not result.solutions)

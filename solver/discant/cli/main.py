@@ -5,10 +5,12 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
 from discant.cli.arguments import parser
-from discant.cli.terminal import complain
-from discant.errors import DiscantError
+from discant.cli.terminal import OutputLost, complain, flush, replace_closed_streams, require_input
+from discant.errors import DiscantError, InputError, LimitReached
+from discant.formats.inputs import note_input, one_job
 from discant.prolog.worker import prolog
 
 _MODULES = {"count": "solve", "repair": "solve", "template": "chant"}
@@ -16,28 +18,45 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    replace_closed_streams()
+    try:
+        try:
+            return _run(sys.argv[1:] if arguments is None else arguments)
+        except DiscantError as error:
+            complain(str(error))
+            return error.exit_status
+        except MemoryError:
+            complain("out of memory; give more notes, fewer bars or a narrower range")
+            return LimitReached.exit_status
+        except KeyboardInterrupt:
+            complain("interrupted")
+            return INTERRUPTED
+        except OSError as error:
+            flush()
+            complain(f"{error.filename or 'reading or writing failed'}: {error.strerror or error}")
+            return InputError.exit_status
+        finally:
+            flush()
+    except OutputLost as lost:
+        if isinstance(lost.__cause__, BrokenPipeError):
+            return PIPE_CLOSED
+        complain(str(lost))
+        return InputError.exit_status
+
+
+def _run(arguments: Sequence[str]) -> int:
     options = parser().parse_args(arguments)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would take Prolog's core
     gc.set_threshold(200_000)  # compiling rules makes many small objects and no cycles
     sys.set_int_max_str_digits(0)  # counts run to thousands of digits
-    try:
-        command = options.command.replace("-", "_")
-        if command not in ("train", "convert", "patterns"):
-            with prolog():  # starts while the command's modules load
-                pass
-        module = import_module(f"discant.cli.{_MODULES.get(command, command)}")
+    command = options.command.replace("-", "_")
+    if command not in ("train", "convert", "patterns"):
+        with prolog():  # starts while the command's modules load
+            pass
+    module = import_module(f"discant.cli.{_MODULES.get(command, command)}")
+    with one_job():
+        if "-" in arguments:
+            require_input()
+        note_input(Path("/dev/stdin"))
         status: int = getattr(module, f"run_{command}")(options)
-        sys.stdout.flush()
-    except DiscantError as error:
-        complain(str(error))
-        return error.exit_status
-    except MemoryError:
-        complain("out of memory; give more notes, fewer bars or a narrower range")
-        return 3
-    except KeyboardInterrupt:
-        complain("interrupted")
-        return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
     return status

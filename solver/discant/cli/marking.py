@@ -10,12 +10,12 @@ from discant.cli.outputs import Output, unique_names
 from discant.clock import Progress
 from discant.errors import InputError
 from discant.formats.files import write_whole
+from discant.formats.folders import ResultFolder
 from discant.formats.json_forms import Json, placed_json
 from discant.formats.tables import Row, to_csv
 from discant.formats.writing import write_score
 from discant.jobs.batches import all_cores, each_of
 from discant.jobs.checking import Checked, Finding
-from discant.jobs.converting import refuse_overwriting
 
 KINDS = (".html", ".csv", ".json", ".svg", ".png", ".musicxml", ".xml", ".mxl", "/")
 INDEX, GRADEBOOK = "index.html", "gradebook.csv"
@@ -75,15 +75,17 @@ def gradebook(files: Sequence[Checked]) -> bytes:
     return to_csv(rows).encode("utf-8-sig", "replace")
 
 
+def marking_folder(output: Output) -> ResultFolder:
+    return ResultFolder(output.path, "marking")
+
+
 def save_marking(
     files: list[Checked], output: Output, other_inputs: list[object], progress: Progress | None
 ) -> None:
-    path, inputs = output.path, [*other_inputs, *(each.file for each in files)]
+    path = output.path
     if output.kind == "/":
-        _save_folder(files, path, inputs, progress)
-        return
-    refuse_overwriting([path], inputs)
-    if output.kind == ".json":
+        _save_folder(files, marking_folder(output), progress)
+    elif output.kind == ".json":
         write_whole(path, json.dumps(check_json(files)).encode())
     elif output.kind == ".csv":
         write_whole(path, gradebook(files))
@@ -101,16 +103,17 @@ def save_marking(
         write_score(files[0].report.score, path, report_panel("", files[0].report).appearance)
 
 
-def _save_folder(files: list[Checked], folder: Path, inputs: list[object], progress: Progress | None) -> None:
+def _save_folder(files: list[Checked], folder: ResultFolder, progress: Progress | None) -> None:
     from discant.pages.page import render
     from discant.pages.results import index_page
 
     names = unique_names([each.file for each in files], ".html", INDEX)
-    refuse_overwriting([folder / name for name in (INDEX, GRADEBOOK, *names.values())], inputs)
-    write_whole(folder / GRADEBOOK, gradebook(files))
-    write_whole(folder / INDEX, render(index_page(files, names)).encode(errors="replace"))
-    pages = [(list(own), folder / names[file]) for file, own in groupby(files, lambda each: each.file)]
-    list(each_of(_save_page, pages, all_cores(), progress))
+    folder.reserve([INDEX, GRADEBOOK, *names.values()])
+    with folder.renewed() as drafts:
+        write_whole(drafts / GRADEBOOK, gradebook(files))
+        write_whole(drafts / INDEX, render(index_page(files, names)).encode(errors="replace"))
+        pages = [(list(own), drafts / names[file]) for file, own in groupby(files, lambda each: each.file)]
+        list(each_of(_save_page, pages, all_cores(), progress))
 
 
 def _save_page(job: tuple[list[Checked], Path]) -> None:

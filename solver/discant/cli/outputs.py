@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from discant.errors import InputError
-from discant.formats.files import exists
+from discant.formats.files import exists, plan_to_write
+from discant.formats.folders import ResultFolder
 
 
 class Output(NamedTuple):
@@ -24,7 +25,19 @@ def output_of(text: str | None, kinds: Iterable[str]) -> Output | None:
     if kind not in kinds:
         choices = ", ".join("a folder (DIR/)" if each == "/" else each for each in kinds)
         raise InputError(f"cannot write {text}: it must be one of {choices}")
+    if kind != "/":
+        plan_to_write(path)
+    elif exists(str(path)) and not path.is_dir():
+        raise InputError(f"cannot write {text}: {path} is a file, not a folder")
     return Output(path, kind)
+
+
+def solutions_folder(output: Output) -> ResultFolder:
+    return ResultFolder(output.path, "solutions")
+
+
+def solution_names(count: int) -> list[str]:
+    return [f"solution-{rank}.musicxml" for rank in range(1, count + 1)]
 
 
 def unique_names(files: list[str], extension: str, *reserved: str) -> dict[str, str]:

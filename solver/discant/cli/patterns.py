@@ -7,7 +7,6 @@ from discant.cli.outputs import output_of
 from discant.cli.terminal import say, say_json
 from discant.formats.files import write_whole
 from discant.formats.wording import sentence
-from discant.jobs.converting import refuse_overwriting
 from discant.jobs.discovering import Patterns, patterns
 from discant.pages.page import render
 from discant.pages.patterns import description, outline, patterns_page, place, remarks, summary
@@ -16,8 +15,7 @@ _OPTIONS = ("compactness", "min_points", "min_bars", "top", "plain", "as_written
 
 
 def run_patterns(options: Namespace) -> int:
-    if output := output_of(options.output, (".html", ".json")):
-        refuse_overwriting([output.path], [options.score])
+    output = output_of(options.output, (".html", ".json"))
     found = patterns(options.score, **{name: getattr(options, name) for name in _OPTIONS})
     if output:
         text = render(patterns_page(found)) if output.kind == ".html" else json.dumps(_json(found)) + "\n"

@@ -1,32 +1,35 @@
-"""What `compose`, `fugue` and `vary` do with their results."""
+"""What `solve`, `repair`, `compose`, `fugue` and `vary` do with their results."""
 
 import json
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from discant.cli.outputs import Output, output_of
+from discant.cli.outputs import Output, output_of, solution_names, solutions_folder
 from discant.cli.terminal import say_json
-from discant.errors import LimitReached
+from discant.errors import InputError, LimitReached
 from discant.formats.files import write_whole
 from discant.formats.json_forms import Json
 from discant.formats.writing import WRITERS, write_score
-from discant.jobs.converting import refuse_overwriting
+from discant.music.score import Score
 
 if TYPE_CHECKING:
     from discant.jobs.composing import Compositions
     from discant.jobs.fuguing import Fugues
     from discant.variation.results import Variations
 
+MOST_FILES = 1000
+
 
 @contextmanager
-def piece_output(options: Namespace, inputs: Iterable[object]) -> Iterator[Output | None]:
-    """Checks `-o` before the work, and says in JSON if a limit ends it."""
-    if output := output_of(options.output, [*WRITERS, "/"]):
-        refuse_overwriting(
-            output.path.glob("solution-*.musicxml") if output.kind == "/" else [output.path], inputs
-        )
+def piece_output(
+    options: Namespace, inputs: Iterable[object] = (), count: int = 1
+) -> Iterator[Output | None]:
+    """Checks `-o` before the work on `count` solutions, and says in JSON if a limit ends it."""
+    output = output_of(options.output, [*WRITERS, "/"])
+    if output and output.kind == "/":
+        solutions_folder(output).reserve(solution_names(min(count, MOST_FILES)))
     try:
         yield output
     except LimitReached as limit:
@@ -49,14 +52,26 @@ def deliver(
         from discant.pages.results import write_page
 
         write_page(result, output.path)
-    elif output:
-        scores = [solution.score for solution in result.solutions]
-        for rank, score in enumerate(scores[: None if output.kind == "/" else 1], 1):
-            write_score(
-                score,
-                output.path / f"solution-{rank}.musicxml" if output.kind == "/" else output.path,
-            )
+    elif output and output.kind == "/":
+        save_solutions([solution.score for solution in result.solutions], output)
+    elif output and result.solutions:
+        write_score(result.solutions[0].score, output.path)
     if as_json:
         say_json(form())
     else:
         show()
+
+
+def require_few_files(count: int) -> None:
+    if count > MOST_FILES:
+        raise InputError(f"more than {MOST_FILES:,} files would be written; ask for fewer solutions")
+
+
+def save_solutions(scores: Sequence[Score], output: Output) -> None:
+    require_few_files(len(scores))
+    if not scores:
+        solutions_folder(output).clear()
+        return
+    with solutions_folder(output).renewed() as folder:
+        for score, name in zip(scores, solution_names(len(scores)), strict=True):
+            write_score(score, folder / name)

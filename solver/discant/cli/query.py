@@ -11,14 +11,13 @@ from pathlib import Path
 
 from discant.cli.answers import answer_table, answers_json, bindings
 from discant.cli.arguments import setting_options
-from discant.cli.outputs import output_of
-from discant.cli.terminal import complain, progress_line, say, say_json
+from discant.cli.outputs import Output, output_of
+from discant.cli.terminal import complain, flush, progress_line, require_input, say, say_json
 from discant.errors import DiscantError, InputError
 from discant.formats.files import exists, write_whole
 from discant.formats.tables import aligned, to_csv
 from discant.formats.wording import plural
 from discant.jobs.batches import all_cores
-from discant.jobs.converting import refuse_overwriting
 from discant.jobs.querying import Answered, query, query_all
 from discant.jobs.sources import ScoreSource, expand, name_of
 
@@ -27,8 +26,10 @@ def run_query(options: Namespace) -> int:
     sources = options.score
     if options.goal is None and sources[1:] and "(" in sources[-1] and not exists(sources[-1]):
         options.goal = sources.pop()  # --score takes all that follows it
+    output = output_of(options.output, (".csv", ".json"))
     if options.goal is not None:
-        return _answer(options.goal, options)
+        return _answer(options.goal, options, output)
+    require_input()
     if "-" in sources:
         raise InputError("the prompt reads goals from standard input, so the score cannot come from there")
     for each in _asked("true", options):
@@ -40,11 +41,12 @@ def run_query(options: Namespace) -> int:
     with _history(interactive):
         while True:
             try:
+                flush()
                 goal = input("?- " if interactive else "").strip()
                 if goal.rstrip(".") in ("halt", "quit", "exit"):
                     return 0
                 if goal:
-                    _answer(goal, options)
+                    _answer(goal, options, output)
             except EOFError:
                 return 0
             except DiscantError as error:
@@ -90,9 +92,7 @@ def _asked(goal: str, options: Namespace) -> list[Answered]:
         )
 
 
-def _answer(goal: str, options: Namespace) -> int:
-    if output := output_of(options.output, (".csv", ".json")):
-        refuse_overwriting([output.path], [*options.score, options.rules])
+def _answer(goal: str, options: Namespace, output: Output | None) -> int:
     files = _asked(goal, options)
     total, errors = sum(len(each.answers) for each in files), [each.error for each in files if each.error]
     if len(errors) == len(files) == 1:

@@ -7,20 +7,20 @@ from collections.abc import Callable, Iterable, Iterator
 
 from discant.cli.arguments import setting_options
 from discant.cli.outputs import Output, output_of
-from discant.cli.terminal import complain, progress_line, say, say_json
-from discant.clock import Progress
-from discant.errors import InputError, LimitReached
+from discant.cli.pieces import MOST_FILES, piece_output, require_few_files, save_solutions
+from discant.cli.terminal import complain, progress_line, put, say
+from discant.clock import Clock, Progress
 from discant.formats.appearance import COLOURS, Appearance
 from discant.formats.files import write_whole
 from discant.formats.json_forms import Json, note_json, voices_json
 from discant.formats.wording import bar_list, plural
 from discant.formats.writing import WRITERS, write_score
-from discant.jobs.converting import refuse_overwriting
 from discant.jobs.repairing import Repair, repair
 from discant.jobs.solving import Result, Solution, count, solve
 
 _EXIT = {"optimal": 0, "feasible": 0, "unsatisfiable": 1, "unknown": 3}
-MOST_FILES = 1000
+_GRACE = 1.0
+"""Seconds past a given time limit, in which the costs of solutions are still broken down."""
 
 
 def run_count(options: Namespace) -> int:
@@ -39,8 +39,11 @@ def run_count(options: Namespace) -> int:
 
 
 def run_solve(options: Namespace) -> int:
+    if options.sample and (output := output_of(options.output, [*WRITERS, "/"])) and output.kind == "/":
+        require_few_files(options.sample)
     return _run(
         options,
+        options.sample or options.top,
         lambda progress: solve(
             options.score,
             voices=options.voices,
@@ -64,6 +67,7 @@ def run_solve(options: Namespace) -> int:
 def run_repair(options: Namespace) -> int:
     return _run(
         options,
+        options.top,
         lambda progress: repair(
             options.score,
             against=options.against,
@@ -77,37 +81,34 @@ def run_repair(options: Namespace) -> int:
     )
 
 
-def _run(options: Namespace, search: Callable[[Progress | None], Result]) -> int:
-    if output := output_of(options.output, [*WRITERS, "/"]):
-        targets = output.path.glob("solution-*.musicxml") if output.kind == "/" else [output.path]
-        refuse_overwriting(targets, [options.score, options.rules, options.model, options.against])
-    try:
-        with progress_line() as progress:
-            result = search(progress)
-    except LimitReached as limit:
-        if options.json:
-            say_json({"status": "unknown", "solutions": [], "stopped": str(limit)})
-        raise
-    if output and (result.first(1) or output.kind in (".html", ".json")):
-        _save(result, output, not options.all)
+def _run(options: Namespace, wanted: int, search: Callable[[Progress | None], Result]) -> int:
+    clock = Clock(options.time_limit)
+
+    def with_costs(rank: int) -> bool:
+        """Working them out takes longer than finding a solution."""
+        return not options.all and (rank == 1 or clock.remaining > -_GRACE)
+
+    with piece_output(options, count=wanted) as output, progress_line() as progress:
+        result = search(progress)
+    is_answer = result.status != "unknown"
+    if output and (
+        result.first(1) or output.kind in (".html", ".json") or (output.kind == "/" and is_answer)
+    ):
+        _save(result, output, with_costs)
     solutions = result.stream() if options.all else result.solutions
     if options.json:
-        for piece in _json_pieces(result, solutions, not options.all):
-            print(piece, end="")
+        put(_json_pieces(result, solutions, with_costs))
     else:
-        _show(result, solutions, options)
+        _show(result, solutions, options, with_costs)
     if result.stopped:
         outcomes = {"optimal": "; the first is proved best", "feasible": "; these are the best found so far"}
         complain(result.stopped + outcomes.get(result.status, ""))
     return _EXIT[result.status]
 
 
-def _save(result: Result, output: Output, with_costs: bool) -> None:
+def _save(result: Result, output: Output, with_costs: Callable[[int], bool]) -> None:
     if output.kind == "/":
-        if len(result.first(MOST_FILES + 1)) > MOST_FILES:
-            raise InputError(f"more than {MOST_FILES:,} files would be written; ask for fewer solutions")
-        for rank, solution in enumerate(result.solutions, 1):
-            write_score(solution.score, output.path / f"solution-{rank}.musicxml")
+        save_solutions([solution.score for solution in result.first(MOST_FILES + 1)], output)
     elif output.kind == ".json":
         write_whole(output.path, "".join(_json_pieces(result, result.solutions, with_costs)).encode())
     elif output.kind == ".html":
@@ -123,7 +124,9 @@ def _save(result: Result, output: Output, with_costs: bool) -> None:
         write_score(best.score, output.path, Appearance(colours, intervals=True))
 
 
-def _json_pieces(result: Result, solutions: Iterable[Solution], with_costs: bool) -> Iterator[str]:
+def _json_pieces(
+    result: Result, solutions: Iterable[Solution], with_costs: Callable[[int], bool]
+) -> Iterator[str]:
     """One JSON object, in pieces so that a long list can stream."""
     yield f'{{"status": "{result.status}", "solutions": ['
     for number, solution in enumerate(solutions):
@@ -138,7 +141,9 @@ def _json_pieces(result: Result, solutions: Iterable[Solution], with_costs: bool
                 }
                 for c in result.changes(solution)
             ]
-        yield ", " * bool(number) + json.dumps(entry | ({"costs": solution.costs} if with_costs else {}))
+        yield ", " * bool(number) + json.dumps(
+            entry | ({"costs": solution.costs} if with_costs(number + 1) else {})
+        )
     setting = result.setting
     rest: Json = {"key": setting.key, "species": setting.species, "cantus_voice": setting.cantus_voice}
     rest["assumed"] = result.remarks
@@ -153,7 +158,9 @@ def _json_pieces(result: Result, solutions: Iterable[Solution], with_costs: bool
     yield "], " + json.dumps(rest)[1:] + "\n"
 
 
-def _show(result: Result, solutions: Iterable[Solution], options: Namespace) -> None:
+def _show(
+    result: Result, solutions: Iterable[Solution], options: Namespace, with_costs: Callable[[int], bool]
+) -> None:
     """Everything but the notes is a comment, so that any one solution can be pasted into a text score."""
     for line in (result.summary, *(f"note: {remark}" for remark in result.remarks)):
         say(f"% {line}")
@@ -170,7 +177,7 @@ def _show(result: Result, solutions: Iterable[Solution], options: Namespace) -> 
         say(f"\n% {shown}. {counted}cost {solution.cost:.2f} bits{result.verdict * (shown == 1)}\n{solution}")
         for change in changes or ():
             say(f"%    bar {change.bar}, voice {change.voice}: {change}")
-        if changes is None and not options.all and solution.costs:
+        if changes is None and with_costs(shown) and solution.costs:
             costs = sorted(solution.costs.items(), key=lambda item: -item[1])
             text = ", ".join(f"{name}\N{NO-BREAK SPACE}{bits:+.2f}" for name, bits in costs)
             lines = textwrap.fill(text, 100, initial_indent="%    ", subsequent_indent="%    ")

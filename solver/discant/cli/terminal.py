@@ -1,13 +1,18 @@
 """Writing to the user's terminal."""
 
+import errno
 import json
+import os
 import re
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TextIO
 
 from discant.clock import Progress
+from discant.errors import InputError
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _QUIET_FOR = 1.0
@@ -19,17 +24,74 @@ def _plain(text: str, encoding: str) -> str:
     return _CONTROLS.sub("?", text).encode(encoding, "replace").decode(encoding)
 
 
+class OutputLost(Exception):
+    """Standard output takes no more. It ends even the prompt, which goes on after a DiscantError."""
+
+
+def replace_closed_streams() -> None:
+    """Otherwise the next file to be opened would stand in for one. Writing to standard output still fails."""
+    if sys.stdin is None:
+        sys.stdin = os.fdopen(os.open(os.devnull, os.O_RDONLY))
+    if sys.stdout is None:
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
+
+
+def require_input() -> None:
+    if sys.__stdin__ is None:
+        raise InputError("standard input is closed, so nothing can be read from it")
+
+
+def _abandon(stream: TextIO) -> None:
+    """Python would try again at exit to write what is left, and complain."""
+    with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
+
+
+@contextmanager
+def _writing_output() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        _abandon(sys.stdout)
+        cause = "it is closed" if error.errno == errno.EBADF else error.strerror
+        raise OutputLost(f"cannot write to standard output: {cause}") from error
+
+
+def put(pieces: Iterable[str]) -> None:
+    """As they are, for text that holds nothing of a user's but in JSON."""
+    for piece in pieces:
+        with _writing_output():
+            sys.stdout.write(piece)
+
+
+def flush() -> None:
+    with _writing_output():
+        sys.stdout.flush()
+
+
 def say(text: str = "") -> None:
-    print(_plain(text, sys.stdout.encoding or "utf-8"))
-
-
-def complain(text: str) -> None:
-    sys.stdout.flush()
-    print(f"discant: {_plain(text, sys.stderr.encoding or 'utf-8')}", file=sys.stderr)
+    put([_plain(text, sys.stdout.encoding or "utf-8") + "\n"])
 
 
 def say_json(value: object) -> None:
-    print(json.dumps(value))
+    put([json.dumps(value) + "\n"])
+
+
+def complain(text: str) -> None:
+    try:
+        flush()
+    finally:
+        _aside(f"discant: {_plain(text, sys.stderr.encoding or 'utf-8')}\n")
+
+
+def _aside(text: str) -> None:
+    """If this fails there is nowhere to say so, and the exit status still tells what happened."""
+    try:
+        print(text, end="", file=sys.stderr, flush=True)
+    except OSError:
+        _abandon(sys.stderr)
 
 
 @contextmanager
@@ -45,16 +107,11 @@ def progress_line() -> Iterator[Progress | None]:
         nonlocal due
         if not over and (now := time.monotonic()) >= due:
             due = now + 0.2
-            print(
-                f"\r\x1b[K{now - started:.0f} s: {_plain(activity, 'ascii')[:70]}",
-                end="",
-                file=sys.stderr,
-                flush=True,
-            )
+            _aside(f"\r\x1b[K{now - started:.0f} s: {_plain(activity, 'ascii')[:70]}")
 
     try:
         yield show
     finally:
         over = True
         if due > started + _QUIET_FOR:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            _aside("\r\x1b[K")

@@ -5,16 +5,17 @@ from pathlib import Path
 
 from discant.cli.terminal import complain, progress_line, say, say_json
 from discant.errors import InputError
+from discant.formats.files import plan_to_write
 from discant.formats.wording import plural
 from discant.jobs.batches import all_cores
-from discant.jobs.converting import refuse_overwriting
 from discant.jobs.training import train
 
 
 def run_train(options: Namespace) -> int:
     if options.output and Path(options.output).suffix.lower() != ".json":
         raise InputError(f"cannot write {options.output}: a model's extension must be .json")
-    refuse_overwriting([Path(options.output)] if options.output else [], options.paths)
+    if options.output:
+        plan_to_write(Path(options.output))
     with progress_line() as progress:
         training = train(
             *options.paths,

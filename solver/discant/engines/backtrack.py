@@ -1,13 +1,14 @@
 """The plain reference engine: python-constraint's backtracking over every solution."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, NamedTuple
 
 import constraint
 
 from discant.engines.base import MOST_LISTED, Engine, Found
 from discant.errors import LimitReached
+from discant.lazy import cached_property
 from discant.problem import ALWAYS, BANNED, MATCH, Problem, Values, differing_groups
 
 
@@ -168,7 +169,7 @@ class Backtrack(Engine):
             raise limit
 
     def apart(self, others: Sequence[Values], distance: int) -> Found | None:
-        for found in self.ranked():
+        for found in self.clock.each(self.ranked(), "looking for another solution"):
             if all(differing_groups(self.problem, found.values, other) >= distance for other in others):
                 return found
         return None

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from discant.clock import applied_clock
+
 Item = TypeVar("Item")
 
 
@@ -10,6 +12,7 @@ def minimal_conflict(items: Sequence[Item], solvable: Callable[[list[Item]], boo
     """Items that cannot all hold, though any fewer of them can. `items` must be such a set, or hold one."""
 
     def shrink(background: list[Item], grown: bool, candidates: list[Item]) -> list[Item]:
+        applied_clock().check("looking for the conflict")
         if grown and not solvable(background):
             return []
         if len(candidates) <= 1:

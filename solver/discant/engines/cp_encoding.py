@@ -14,6 +14,7 @@ from discant.engines.product import Budget, product
 from discant.problem import ALWAYS, MATCH, Automaton, Bools, Guard, Pattern, Problem, Values
 
 Literal = cp_model.IntVar | cp_model.NotBooleanVariable
+_ACTIVITY = "encoding for CP-SAT"
 
 
 class Encoding:
@@ -24,10 +25,11 @@ class Encoding:
         for _, layers in lines:
             for variable, layer in layers.items():
                 domains[variable] &= np.isin(np.arange(len(domains[variable])), layer.values)
-        self._problem, self._domains = problem, domains
+        self._problem, self._domains, self._clock = problem, domains, clock
         self._true: Literal = model.new_constant(1)
         self.choices = [
-            {value: model.new_bool_var("") for value in np.flatnonzero(d).tolist()} for d in domains
+            {value: model.new_bool_var("") for value in np.flatnonzero(d).tolist()}
+            for d in clock.each(domains, _ACTIVITY)
         ]
         """A literal for each variable and value."""
         self._sets: dict[tuple[int, bytes], Literal | None] = {}
@@ -36,11 +38,11 @@ class Encoding:
         for choice in self.choices:
             model.add_exactly_one(choice.values())
         for least, layers in lines:
-            clock.tick("encoding for CP-SAT")
+            clock.tick(_ACTIVITY)
             self._terms.append((self._true, least))
             self._add_flow(layers)
         for pattern in problem.patterns:
-            clock.tick("encoding for CP-SAT")
+            clock.tick(_ACTIVITY)
             self._add_pattern(pattern)
         self.cost = _weighted(self._terms)
 
@@ -96,7 +98,7 @@ class Encoding:
     def _add_flow(self, layers: Mapping[int, Layer]) -> None:
         """One unit of flow through a diagram, tied to the values on its arcs."""
         nodes: list[Literal | None] = [self._true]
-        for variable, layer in layers.items():
+        for variable, layer in self._clock.each(layers.items(), _ACTIVITY):
             arcs = [self.model.new_bool_var("") for _ in layer.values]
             for node, (start, stop) in zip(nodes, pairwise(layer.starts.tolist()), strict=True):
                 assert node is not None
@@ -114,7 +116,7 @@ class Encoding:
     def _add_pattern(self, pattern: Pattern) -> None:
         # Edges between the same nodes read one variable, so their tests join into one set.
         joined: dict[tuple[int, int, int, int], list[Bools]] = {}
-        for variable, source, test, target, weight in pattern.edges.tolist():
+        for variable, source, test, target, weight in self._clock.each(pattern.edges.tolist(), _ACTIVITY):
             sets = joined.setdefault((variable, source, target, weight), [])
             passes = self._problem.variables[variable].tests[test]
             if sets and not (target == MATCH and (sets[-1] & passes).any()):
@@ -124,7 +126,7 @@ class Encoding:
         into: dict[int, list[Literal | None]] = {}
         live: dict[int, Literal | None] = {ALWAYS: self._true}
         matches: list[tuple[Literal, int]] = []
-        for (variable, source, target, weight), sets in joined.items():
+        for (variable, source, target, weight), sets in self._clock.each(joined.items(), _ACTIVITY):
             if source not in live:
                 live[source] = self._any(into.get(source, []))
             for values in sets:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cached_property
 
 from ortools.sat.python import cp_model
 
@@ -11,6 +10,7 @@ from discant.clock import Clock, OutOfTime
 from discant.engines.base import MOST_LISTED, Engine, Found
 from discant.engines.cp_encoding import Encoding
 from discant.errors import LimitReached
+from discant.lazy import cached_property
 from discant.problem import Problem, Values
 
 LIGHT_PRESOLVE = {"cp_model_probing_level": 0, "symmetry_level": 0, "max_presolve_iterations": 1}

@@ -4,12 +4,12 @@ import heapq
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from discant.clock import Clock
+from discant.lazy import cached_property
 from discant.problem import PER_BIT, Ints, Values
 
 

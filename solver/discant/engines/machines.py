@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from discant.clock import applied_clock
 from discant.engines.diagram import Diagram
 from discant.problem import BANNED, Automaton, Bools, Ints, Problem, Values
 
@@ -112,7 +113,7 @@ def run(machines: Sequence[Machine], solutions: Ints) -> tuple[Bools, Ints]:
     accepted, total = np.ones(len(solutions), np.bool_), np.zeros(len(solutions), np.int64)
     for machine in machines:
         states, origins = machine.start, np.zeros(len(solutions), np.int64)
-        for variable, values in enumerate(solutions.T):
+        for variable, values in enumerate(applied_clock().each(solutions.T, "applying the rules")):
             states, allowed, cost = machine.advance(variable, states, origins, values)
             if allowed is not None:
                 accepted &= allowed

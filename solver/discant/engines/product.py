@@ -84,7 +84,7 @@ def product(lanes: Sequence[Diagram], machines: Sequence[Machine], clock: Clock,
                 bound - floor,
                 a,
             )
-            for a, b in pairwise(cuts)
+            for a, b in clock.each(pairwise(cuts), activity)
         ]
         sources, values, costs, keys, heights = parts[0]
         if len(parts) > 1:

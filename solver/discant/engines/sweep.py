@@ -6,7 +6,6 @@ has dropped could beat what it has found.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -19,6 +18,7 @@ from discant.engines.machines import DistanceMachine, Machine, run
 from discant.engines.planning import Plan, machines_of, plan_for
 from discant.engines.product import Budget, Outcome, TooWide, product
 from discant.errors import LimitReached
+from discant.lazy import cached_property
 from discant.problem import PER_BIT, Problem, Values
 
 WHOLE = Budget(layer_arcs=6_000_000, arcs=40_000_000)

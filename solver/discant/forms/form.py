@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from discant.clock import applied_clock
 from discant.errors import InputError
+from discant.lazy import cached_property
 from discant.music.keys import Key
 from discant.music.score import Metre, Score
 
@@ -89,6 +90,7 @@ class Form:
         """
         found, waiting = {time: 0}, [time]
         while waiting:
+            applied_clock().check("laying out the form")
             now = waiting.pop()
             for here, there in self._links:
                 if here.start < now <= here.end if ending else here.start <= now < here.end:

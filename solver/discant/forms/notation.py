@@ -28,8 +28,10 @@ _WIDEST = 24
 _FINEST = 24
 
 
-def form_from(facts: Sequence[Fact], name: str, metre: Metre, overriding: bool) -> Form:
-    """`metre` is for a template that names none, unless it is `overriding`."""
+def settings_from(facts: Sequence[Fact], name: str) -> dict[str, Any]:
+    """All but the spans and phrase ends, which depend on the metre."""
+    for fact in [fact for fact in facts if fact.name == "span"][MOST_SPANS:]:
+        raise InputError(f"{fact.place}: a form has at most {MOST_SPANS} spans")
     given: dict[str, Any] = {}
     for fact in (fact for fact in facts if fact.name not in ("span", "phrase_end")):
         with fact.blamed():
@@ -41,6 +43,12 @@ def form_from(facts: Sequence[Fact], name: str, metre: Metre, overriding: bool) 
                 )
     if "bars" not in given:
         raise InputError(f"{name}: it has no length; write one like bars(16).")
+    return given
+
+
+def form_from(facts: Sequence[Fact], name: str, metre: Metre, overriding: bool) -> Form:
+    """`metre` is for a template that names none, unless it is `overriding`."""
+    given = settings_from(facts, name)
     metre = metre if overriding else given.get("metre", metre)
     upbeat = given.get("upbeat", Fraction(0))
     last_bar = given.get("last_bar", metre.length - upbeat)
@@ -65,8 +73,6 @@ def form_from(facts: Sequence[Fact], name: str, metre: Metre, overriding: bool) 
             else:
                 time, held = _phrase_end(form, fact)
                 ends[time] = held
-            if len(spans) > MOST_SPANS:
-                raise InputError(f"a form has at most {MOST_SPANS} spans")
     return replace(form, spans=spans, phrase_ends=ends)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import prod
 
@@ -19,6 +20,7 @@ from discant.grounding.view import View
 from discant.problem import (
     MATCH,
     PER_BIT,
+    SOURCE,
     TARGET,
     TEST,
     VARIABLE,
@@ -30,6 +32,7 @@ from discant.problem import (
     Problem,
     Variable,
 )
+from discant.prolog.worker import is_shared_by_threads
 
 MOST_CASES = 30_000
 WORTH_A_CORE = 16
@@ -52,7 +55,7 @@ def to_cost(bits: Fraction) -> int:
 class Compiler:
     def __init__(self, grounding: Grounding, clock: Clock) -> None:
         self._grounding, self._clock = grounding, clock
-        self._layout = Layout(grounding.view)
+        self._layout = Layout(grounding.view, clock)
         self._gauges: dict[Extreme, int] = {}
         self.hurried = False
         """Whether some costs were left out for lack of time."""
@@ -68,20 +71,23 @@ class Compiler:
 
     def narrow(self, domains: Sequence[Ints]) -> None:
         self._layout.narrow(domains)
-        for variable, slot in enumerate(self.view.slots):
+        for variable, slot in enumerate(self._clock.each(self.view.slots, "compiling the rules")):
             sounding = set(slot.pitch.tolist()) - {slot.voice.silence}
             self._grounding.formulas.pitches_at[variable] = sum(1 << pitch for pitch in sounding)
 
     def problem(self, patterns: Sequence[Pattern]) -> Problem:
         """The problem with these patterns, which this compiler has made."""
         view = self.view
-        tables = self._layout.test_tables()
+        tables = self._clock.each(self._layout.test_tables(), "compiling the rules")
         return Problem(
             [
                 Variable(view.labels(slot), slot.bar, tests, slot.voice.number)
                 for slot, tests in zip(view.slots, tables, strict=True)
             ],
-            [view.structure(voice) for voice in view.voices.values()],
+            [
+                view.structure(voice)
+                for voice in self._clock.each(view.voices.values(), "compiling the rules")
+            ],
             patterns,
             gauges=[self._ranks(extreme) for extreme in self._gauges],
         )
@@ -122,7 +128,8 @@ class Compiler:
         if len(self.view.voices) == 1:
             yield list
             return
-        if len(self.view.slots) < WORTH_A_CORE:
+        # A forked copy would inherit whatever locks and pipes the other threads hold at that moment.
+        if len(self.view.slots) < WORTH_A_CORE or is_shared_by_threads():
             yield lambda: adopted([work(range(len(rules)))])
             return
         for rule in rules:
@@ -147,7 +154,7 @@ class Compiler:
                 parts.setdefault(every, []).append(replace(pattern, edges=plain))
                 continue
             for bars, number in found.items():
-                wanted = _leading_to(edges, matches & (edges[:, WEIGHT] == number))
+                wanted = _leading_to(edges, matches & (edges[:, WEIGHT] == number), self._watch(rule))
                 parts.setdefault(bars, []).append(replace(pattern, edges=plain[wanted]))
         return parts
 
@@ -155,6 +162,7 @@ class Compiler:
         self, rule: GroundRule, joint: bool | None
     ) -> Iterator[tuple[Pattern, dict[tuple[int, ...], int]]]:
         """A pattern for each set of voices. With `joint` None, those of all findings, with their bars."""
+        self._grounding.formulas.watch = watch = self._watch(rule)
         first, by_bars = next(iter(rule.findings.values()))[0], joint is None
         limit = int(first.amount) if first.kind == "at_most" else None
         penalty = None if limit is None or rule.weight is None else to_cost(rule.weight)
@@ -168,16 +176,20 @@ class Compiler:
                     Threads(rule.name, self._layout, self._grounding.formulas, self._clock) for _ in "bs"
                 )
                 for tag, (finding, held) in enumerate(findings):
+                    watch()
                     self._add(finding, tag, held, bans, None if by_bars and limit is None else sums, by_bars)
                 for threads, bound in ((bans, 0), (sums, limit)):
                     edges = threads.edges()
-                    edges = edges[_leading_to(edges, edges[:, TARGET] == MATCH)]
+                    edges = edges[_leading_to(edges, edges[:, TARGET] == MATCH, watch)]
                     self._layout.edges += len(edges)
                     if len(edges):
                         yield (
                             Pattern(rule.name, edges, bound, penalty, guard, threads.gains()),
                             threads.bar_sets,
                         )
+
+    def _watch(self, rule: GroundRule) -> Callable[[], None]:
+        return partial(self._clock.tick, f"compiling the rule {rule.name}")
 
     def _by_voices(
         self, rule: GroundRule, case: _Formulas, together: bool
@@ -190,6 +202,7 @@ class Compiler:
         formulas, slots, remaining = self._grounding.formulas, self.view.slots, iter(case)
         groups: dict[frozenset[int], list[_Held]] = {}
         for finding, proofs in rule.findings.items():
+            formulas.watch()
             held = [(proof, formula) for proof in proofs if (formula := next(remaining)) != FALSE]
             voices = frozenset([finding.chain or 0])
             if finding.chain is None:
@@ -225,6 +238,7 @@ class Compiler:
     def _cases(self, rule: GroundRule) -> list[tuple[_Formulas, Guard | None]]:
         """A rule about a voice's highest or lowest pitch has a case for each pitch that it may be."""
         grounding = self._grounding
+        grounding.formulas.watch = watch = self._watch(rule)
         proofs = [proof for proofs in rule.findings.values() for proof in proofs]
         extremes = sorted(frozenset().union(*(grounding.extremes(proof.condition) for proof in proofs)))
         sizes = [len(self.view.voices[voice].pitches) for voice, _ in extremes]
@@ -232,7 +246,7 @@ class Compiler:
             raise LimitReached(f"the rule {rule.name} relates too many voices' highest and lowest notes")
         cases: dict[_Formulas, list[tuple[int, ...]]] = {}
         for ranks in product(*map(range, sizes)):
-            self._clock.tick(f"compiling the rule {rule.name}")
+            watch()
             case = {
                 e: r if e[1] == "highest" else n - 1 - r
                 for e, r, n in zip(extremes, ranks, sizes, strict=True)
@@ -307,14 +321,14 @@ class Compiler:
         return levels
 
 
-def _leading_to(edges: Ints, wanted: Bools) -> Bools:
+def _leading_to(edges: Ints, wanted: Bools, watch: Callable[[], None]) -> Bools:
     """Which edges lie on a path that ends with one of the wanted edges."""
     useful: set[int] = set()
-    keep = wanted.tolist()
-    for index, (_, source, _, target, _) in zip(
-        range(len(edges) - 1, -1, -1), edges[::-1].tolist(), strict=True
-    ):
-        if keep[index] or (target != MATCH and target in useful):
+    keep, sources, targets = wanted.tolist(), edges[:, SOURCE].tolist(), edges[:, TARGET].tolist()
+    watch()
+    for index in reversed(range(len(edges))):
+        if keep[index] or (targets[index] != MATCH and targets[index] in useful):
             keep[index] = True
-            useful.add(source)
+            useful.add(sources[index])
+    watch()
     return np.array(keep, np.bool_)

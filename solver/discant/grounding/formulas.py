@@ -13,13 +13,15 @@ sets of cells that leave the same formula behind.
 """
 
 import sys
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from functools import cache
 from typing import Any
 
 FALSE, TRUE = 0, 1
 NOWHERE = sys.maxsize
 _CONSTANT, _SHAPE, _GRID, _PAIR, _ALL, _ANY, _COUNT = range(7)
+_WATCH_EVERY = 128
+"""New formulas, or members of one."""
 
 Split = list[tuple[int, int]]
 """Disjoint sets of cells, each with the formula that remains."""
@@ -58,6 +60,8 @@ class Formulas:
         self._joins: dict[tuple[int, tuple[int, ...]], int] = {}
         self.pitches_at: dict[int, int] = {}
         """The pitches that are left to some slots. It may only narrow."""
+        self.watch: Callable[[], None] = lambda: None
+        """Called now and then, since one formula can take very long. It may raise."""
 
     def __len__(self) -> int:
         return len(self._nodes)
@@ -72,6 +76,8 @@ class Formulas:
         if number == len(self._nodes):
             self._nodes.append(node)
             self.first.append(first)
+            if not number % _WATCH_EVERY:
+                self.watch()
         return number
 
     def _atom(self, kind: int, position: int, mask: int) -> int:
@@ -219,6 +225,8 @@ class Formulas:
     def _rebuilt(self, node: tuple[Any, ...], parts: tuple[int, ...]) -> int:
         if node[0] == _COUNT:
             return self.count(parts, node[2])
+        if len(parts) > _WATCH_EVERY:
+            self.watch()
         if (key := (node[0], parts)) not in self._joins:
             self._joins[key] = self._joined(*key)
         return self._joins[key]
@@ -264,5 +272,7 @@ class Formulas:
                             (both, (*parts, remainder)) for known, parts in cases if (both := known & mask)
                         ]
                 cases = finer
+                if len(node[1]) > _WATCH_EVERY:
+                    self.watch()
         result = [(mask, self._rebuilt(node, parts + later)) for mask, parts in cases]
         return result if decisive is None else [*result, (decided, decisive)]

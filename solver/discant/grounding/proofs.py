@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from discant.clock import Clock
 from discant.grounding.formulas import FALSE, TRUE, Formulas
 from discant.grounding.view import ABSENT, View
+from discant.lazy import cached_property
 from discant.music.score import Note
 from discant.music.setting import Setting
 from discant.prolog.scores import Timeline, patience_for, setting_facts
@@ -55,7 +55,7 @@ class Grounding:
     """All the rules' conditions on one score. Prolog works on the costs while the bans are being compiled."""
 
     def __init__(self, worker: Worker, view: View, setting: Setting, clock: Clock, with_costs: bool) -> None:
-        self.view = view
+        self.view, self._clock = view, clock
         self.formulas = Formulas()
         score = view.score
         known = [(note.onset, voice, note) for voice, note in score.in_order() if voice not in view.voices]
@@ -93,7 +93,7 @@ class Grounding:
 
     def _unknowns(self, timeline: Timeline) -> list[dict[str, object]]:
         voices: list[dict[str, object]] = []
-        for voice in self.view.voices.values():
+        for voice in self._clock.each(self.view.voices.values(), "laying out the notes"):
             slots = [
                 [number, *(index for index in slot.shapes if not voice.shapes[index].rest)]
                 for number, variable in self._variables.items()
@@ -112,7 +112,7 @@ class Grounding:
 
     def _rule(self, name: str, weight: Any, proofs: list[Any]) -> GroundRule:
         findings: dict[Finding, list[Proof]] = {}
-        for kind, amount, notes, condition in proofs:
+        for kind, amount, notes, condition in self._clock.each(proofs, f"working on the rule {name}"):
             ids = sorted({note for note in notes if isinstance(note, int)})
             known = tuple(number for number in ids if number not in self._variables)
             chain = sorted({(note[0], note[1]) for note in notes if not isinstance(note, int)})
@@ -126,6 +126,7 @@ class Grounding:
 
     def extremes(self, condition: list[Literal]) -> frozenset[Extreme]:
         """The highest and lowest pitches that a condition depends on."""
+        self._clock.check("compiling the rules")
         found: set[Extreme] = set()
         for literal in condition:
             if literal[0] in ("some", "count"):
@@ -141,6 +142,7 @@ class Grounding:
 
     def formula(self, condition: list[Literal], anchor: int, case: Mapping[Extreme, int]) -> int:
         """The condition, where each extreme has the pitch index that `case` gives it."""
+        self._clock.check("compiling the rules")
         return self.formulas.all_of(self._literal(literal, anchor, case) for literal in condition)
 
     def _literal(self, literal: Literal, anchor: int, case: Mapping[Extreme, int]) -> int:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from discant.clock import applied_clock
 from discant.errors import InputError
 from discant.music.pitch import Pitch
 from discant.music.score import FreeBar, Note, Score, Voice
@@ -54,6 +55,7 @@ def rhythm_graph(
     nodes, edges = [start], dict[int, list[tuple[Shape, int]]]()
     numbers = {start: 0}
     for number, (time, places, phase) in enumerate(nodes):
+        applied_clock().check("laying out the rhythms")
         onward: dict[tuple[Fraction, bool, Pitch | None], set[_Place]] = {}
         for place in sorted(places):
             for length, rest, given, after in _events(stretches, place):

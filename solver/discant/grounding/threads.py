@@ -33,7 +33,7 @@ class _Exit(NamedTuple):
 class Layout:
     """The slots' order and their tests, which all patterns share."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, clock: Clock) -> None:
         self.view = view
         self.exits: list[list[_Exit]] = []
         self.predecessors: list[set[int]] = [set() for _ in view.slots]
@@ -46,7 +46,7 @@ class Layout:
         self.edges = 0
         self.cells = [-1] * len(view.slots)
         """Those that each slot can have."""
-        for variable, slot in enumerate(view.slots):
+        for variable, slot in enumerate(clock.each(view.slots, "laying out the notes")):
             voice, exits = slot.voice, []
             for index in slot.shapes:
                 shape = voice.shapes[index]

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
@@ -18,6 +18,7 @@ from discant.formats.appearance import Appearance
 from discant.jobs.batches import each_of
 from discant.jobs.solving import TIME_LIMIT, check_numbers
 from discant.jobs.templating import SHORTEST_PATTERN, with_discovered
+from discant.lazy import cached_property
 from discant.music.chant import ALPHABET, chant_score
 from discant.music.score import Score
 from discant.music.underlay import NEUME
@@ -71,6 +72,9 @@ class _Options:
         check_numbers(sample=self.sample, top=self.top, seed=self.seed, time_limit=self.time_limit)
         if self.method not in METHODS:
             raise InputError(f"unknown method {self.method!r}; choose {' or '.join(METHODS)}")
+
+    def clock(self, progress: Progress | None) -> Clock:
+        return Clock(self.time_limit or TIME_LIMIT, progress)
 
 
 @dataclass(frozen=True)
@@ -135,7 +139,8 @@ def chant(
     `every_repeat` counts a pattern's probability at each occurrence, `drift` leaves out the cost that keeps
     melodies from lying high, and `discover` adds the patterns that the contour itself shows.
     """
-    return _realised([template], _Options(**options), progress)[0]
+    given = _Options(**options)
+    return _realised([template], given, given.clock(progress))[0]
 
 
 def chant_all(
@@ -149,14 +154,20 @@ def chant_all(
 
     `together`, they share patterns of one name, and their n-th solutions belong together.
     """
-    given, sources = _Options(**options), [each for source in templates for each in _expanded(source)]
+    given, sources = _Options(**options), template_files(templates)
     if together or len(sources) == 1:
         try:
-            return iter(_realised(sources, given, progress))
+            return iter(_realised(sources, given, given.clock(progress)))
         except LimitReached as error:
             return iter([Realisations(os.fspath(source), "unknown", error=error) for source in sources])
     load_chant_model(given.model)
-    return each_of(partial(_alone, given), sources, processes, progress, worth_a_process=1)
+    whole = Clock(given.time_limit) if given.time_limit else None
+    return each_of(partial(_alone, given, whole), sources, processes, progress, worth_a_process=1)
+
+
+def template_files(templates: Sequence[TemplateSource]) -> list[TemplateSource]:
+    """With each folder replaced by the templates in it."""
+    return [each for source in templates for each in _expanded(source)]
 
 
 def _expanded(source: TemplateSource) -> Sequence[TemplateSource]:
@@ -167,17 +178,22 @@ def _expanded(source: TemplateSource) -> Sequence[TemplateSource]:
     return paths
 
 
-def _alone(options: _Options, source: TemplateSource) -> Realisations:
+def _alone(options: _Options, whole: Clock | None, source: TemplateSource) -> Realisations:
+    """A time limit that is given is for all the templates, and the default one is for each."""
     try:
-        return _realised([source], options, None)[0]
+        return _realised([source], options, whole or options.clock(None))[0]
     except DiscantError as error:
         return Realisations(os.fspath(source), "unknown", error=error)
 
 
-def _realised(
-    sources: Sequence[TemplateSource], options: _Options, progress: Progress | None
-) -> list[Realisations]:
-    clock, random = Clock(options.time_limit or TIME_LIMIT, progress), np.random.default_rng(options.seed)
+def _realised(sources: Sequence[TemplateSource], options: _Options, clock: Clock) -> list[Realisations]:
+    clock.check("working through the templates")
+    with clock.applied():
+        return _drawn(sources, options, clock)
+
+
+def _drawn(sources: Sequence[TemplateSource], options: _Options, clock: Clock) -> list[Realisations]:
+    random = np.random.default_rng(options.seed)
     compiled = _compiled(sources, options, clock)
     templates, count = (
         compiled.suite.templates,

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,17 +16,18 @@ from discant.errors import InputError, LimitReached
 from discant.formats.wording import bar_list, plural
 from discant.forms.extraction import form_of, opening_of
 from discant.forms.form import Form
-from discant.forms.notation import USAGES, form_from
+from discant.forms.notation import USAGES, form_from, settings_from
 from discant.jobs.checking import Report, require_finished
 from discant.jobs.corpora import CorpusSource, load_corpus
 from discant.jobs.judging import declared_ranges, judge_in_key
 from discant.jobs.solving import TIME_LIMIT, Status, check_numbers
 from discant.jobs.sources import ScoreSource, name_of, only_one, read_scores
+from discant.lazy import cached_property
 from discant.music.exercises import in_metre, without_empty_staves
 from discant.music.keys import Key
 from discant.music.playing import played_out
 from discant.music.score import Metre, Score
-from discant.prolog.facts import find_template, read_facts
+from discant.prolog.facts import facts_alone, find_template, read_facts
 from discant.prolog.rule_files import RuleSource, load_rules
 from discant.prolog.worker import prolog
 from discant.textures.chain import Material
@@ -137,13 +138,17 @@ def compose(
     if key and key.lower() not in ("major", "minor"):
         Key.parse(key)
     whole = form = None
+    clock = Clock(time_limit, progress)
+    _try_before_the_corpus(Path(path) if path else None, rules, metre)
     if like is not None:
         whole = played_piece(only_one(read_scores(like, whole=True, cached=True), like), name_of(like), metre)
         form = None if path else piece_form(whole, name_of(like), bars)
-    pieces = load_corpus(corpus, processes, progress)
-    clock = Clock(time_limit or TIME_LIMIT, progress)
+    with clock.applied():
+        pieces = load_corpus(corpus, processes, progress)
+    if not time_limit:  # the default limit leaves out the first reading of a corpus
+        clock = Clock(TIME_LIMIT, progress)
     rules = rules or ("chorale" if pieces.is_choral else "mazurka" if pieces.staves == 2 else "tonal")
-    with prolog() as worker:
+    with prolog() as worker, clock.applied():
         if form:
             rule_set = load_rules(worker, rules)
         else:
@@ -191,6 +196,16 @@ def compose(
     return Compositions(
         sorted(solutions, key=lambda each: each.cost), form, summary, remarks, material, model
     )
+
+
+def _try_before_the_corpus(path: Path | None, rules: RuleSource | None, metre: Metre | None) -> None:
+    """Reading a corpus can take long, and most mistakes in a template or in rules show without one."""
+    with prolog() as worker:
+        if rules:
+            load_rules(worker, rules)
+        facts = facts_alone(worker, path, USAGES) if path else []
+    if path and (own := metre or settings_from(facts, os.fspath(path)).get("metre")):
+        form_from(facts, os.fspath(path), own, overriding=True)
 
 
 def played_piece(score: Score, name: str, metre: Metre | None) -> Score:

@@ -2,21 +2,22 @@
 
 import hashlib
 import os
+import sys
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
-from discant.clock import Progress
+from discant.clock import Progress, applied_clock
 from discant.errors import InputError
 from discant.formats.files import exists
+from discant.formats.inputs import note_input, one_job
 from discant.formats.wording import plural
 from discant.jobs.batches import each_of
 from discant.jobs.checking import require_finished
 from discant.jobs.sources import CORPUS, ScoreSource, expand, file_of, name_of, read_scores
 from discant.music.exercises import without_empty_staves
 from discant.music.playing import played_out
+from discant.readers.cache import digest, remembered
 from discant.textures.corpus import Corpus
 from discant.textures.slices import Slices, slices_of
 
@@ -37,14 +38,17 @@ def load_corpus(source: CorpusSource, processes: int = 1, progress: Progress | N
     if len(files) > MOST_PIECES:
         raise InputError(f"{name}: more than {MOST_PIECES:,} files; name a smaller folder")
     place = name if is_bach or name.startswith(CORPUS) else Path(name).resolve()
-    path = user_cache_path("discant") / "corpora" / f"{hashlib.sha256(os.fsencode(place)).hexdigest()}.npz"
-    fingerprint = _fingerprint(files)
-    if corpus := Corpus.load(path, fingerprint):
-        return corpus
     reading = progress and (lambda count: progress(f"building the model, once: {count}"))
-    corpus = _built(name, _chorales() if is_bach else files, processes, reading)
-    with suppress(InputError):  # a cache that cannot be written only costs time
-        corpus.save(path, fingerprint)
+
+    def build() -> tuple[Corpus, list[str]]:
+        with one_job() as job:
+            corpus = _built(name, _chorales() if is_bach else files, processes, reading)
+        return corpus, [os.fspath(path) for path in job.inputs.values()]
+
+    origin = digest([os.fsencode(sys.prefix), *map(_fingerprint, files)])
+    corpus, inputs = remembered("corpora", digest(map(os.fsencode, (place, name))), origin, build)
+    for path in inputs:
+        note_input(Path(path))
     return corpus
 
 
@@ -56,20 +60,15 @@ def _chorales() -> list[ScoreSource]:
     return [f"{CORPUS}bach/bwv{number}" for number in numbers]
 
 
-def _fingerprint(files: list[ScoreSource]) -> str:
-    """Changes with the scores, and with the code that reads them."""
-    from importlib.metadata import version
-
-    package, digest = Path(__file__).parents[1], hashlib.sha256(version("music21").encode())
-    own = [Path(__file__), package / "textures/slices.py", package / "textures/corpus.py"]
-    for path in sorted([*package.glob("readers/*.py"), *package.glob("music/*.py"), *own]):
-        digest.update(path.read_bytes())
-    for source in files:
-        digest.update(os.fsencode(Path(name_of(source)).name))
-        if file := file_of(source):
-            with suppress(OSError), file.open("rb") as content:
-                digest.update(hashlib.file_digest(content, "sha256").digest())
-    return digest.hexdigest()
+def _fingerprint(source: ScoreSource) -> bytes:
+    """The scores of music21 change only with its version, which the cache knows."""
+    parts = [os.fsencode(name_of(source))]
+    if file := file_of(source):
+        note_input(file)
+        applied_clock().check("reading the corpus")
+        with suppress(OSError), file.open("rb") as content:
+            parts.append(hashlib.file_digest(content, "sha256").digest())
+    return digest(parts)
 
 
 def _built(name: str, files: list[ScoreSource], processes: int, progress: Progress | None) -> Corpus:

@@ -96,7 +96,7 @@ def fugue(
         )
     clock, random = Clock(time_limit or TIME_LIMIT, progress), Random(seed)
     metre, path = Metre.parse(meter) if meter else None, find_template(template, "fugues")
-    with prolog() as worker:
+    with prolog() as worker, clock.applied():
         facts, rule_set = read_facts(worker, path, USAGES, rules)
         known = Lore(worker, rule_set, Key.parse("C"), COMMON_TIME, clock).facts
         plan = plan_from(
@@ -134,7 +134,7 @@ def fugue(
 
 def _forget_chords(worker: Worker) -> None:
     if worker.alive:
-        worker.ask("know_chords", chords=[])
+        worker.ask("know_chords", Clock(), chords=[])
 
 
 def _finished(lore: Lore, builder: Builder, plan: Plan, report: Report) -> Fugue:

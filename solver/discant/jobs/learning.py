@@ -7,9 +7,9 @@ from typing import TypeAlias, Unpack
 
 from discant.clock import Clock, Progress
 from discant.errors import InputError
-from discant.formats.files import write_whole
+from discant.formats.files import plan_to_write, write_whole
+from discant.formats.inputs import one_job
 from discant.induction.learned import Learned
-from discant.jobs.converting import refuse_overwriting
 from discant.jobs.inducing import induce
 from discant.jobs.settings import Options, SettingOptions
 from discant.jobs.solving import check_numbers
@@ -44,20 +44,20 @@ def learn(
         raise InputError(
             "give either a folder with bk.pl, exs.pl and bias.pl, or --good scores with or without --bad ones"
         )
-    if folder is not None:
-        if options:
-            raise InputError(f"{' and '.join(options)}: a folder's task has its own background and bias")
-        refuse_overwriting(
-            [path] if path else [], [Path(folder, name) for name in ("bk.pl", "exs.pl", "bias.pl")]
-        )
-        learned = induce(Path(folder), seed, clock)
-    else:
-        from discant.jobs.lesson import Lesson
-        from discant.jobs.score_learning import learn_from_scores
+    if folder is not None and options:
+        raise InputError(f"{' and '.join(options)}: a folder's task has its own background and bias")
+    with one_job(), clock.applied():
+        if path:
+            plan_to_write(path)
+        if folder is not None:
+            learned = induce(Path(folder), seed, clock)
+        else:
+            from discant.jobs.lesson import Lesson
+            from discant.jobs.score_learning import learn_from_scores
 
-        setting = replace(Options(**options), rules=options.get("rules", "none"))
-        lesson = Lesson(setting, path, seed, processes, clock, progress)
-        learned = learn_from_scores(lesson, accepted, rejected)
-    if path and learned.text:
-        write_whole(path, learned.text.encode())
+            setting = replace(Options(**options), rules=options.get("rules", "none"))
+            lesson = Lesson(setting, path, seed, processes, clock, progress)
+            learned = learn_from_scores(lesson, accepted, rejected)
+        if path and learned.text:
+            write_whole(path, learned.text.encode())
     return learned

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from discant.grounding.proofs import Grounding
 from discant.grounding.rhythm_graph import rhythm_graph
 from discant.grounding.tabling import Tabler
 from discant.grounding.view import OpenVoice, View
+from discant.lazy import cached_property
 from discant.music.chant import ALPHABET, chant_score
 from discant.music.setting import Setting
 from discant.music.underlay import NEUME

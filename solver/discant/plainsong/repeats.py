@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from discant.clock import applied_clock
 from discant.music.underlay import NEUME, Stretch
 from discant.plainsong.template import Suite
 from discant.problem import shared_variables
@@ -63,7 +64,7 @@ def _matches(
     codes: np.ndarray, owners: np.ndarray, allowed: np.ndarray, shortest: int
 ) -> Iterator[tuple[int, int]]:
     """Each stretch that comes again at some distance, without overlapping itself."""
-    for distance in range(shortest, len(codes) - shortest + 1):
+    for distance in applied_clock().each(range(shortest, len(codes) - shortest + 1), "finding patterns"):
         same = codes[:-distance] == codes[distance:]
         edges = np.flatnonzero(np.diff(same, prepend=False, append=False)).reshape(-1, 2)
         for start, end in edges[edges[:, 1] - edges[:, 0] >= shortest].tolist():
@@ -83,7 +84,7 @@ def nested(repeats: Sequence[Repeat], given: Sequence[Stretch], notes: int, pref
         if (name := f"{prefix}{n}") not in {s.name for s in given}
     )
     name = next(names)
-    for repeat in repeats[:MOST_CANDIDATES]:
+    for repeat in applied_clock().each(repeats[:MOST_CANDIDATES], "finding patterns"):
         starts = tuple(
             s.start for s in repeat.stretches("") if not any(_cross(s, other) for other in stretches)
         )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from discant.errors import InputError
 from discant.formats.wording import bar_list
+from discant.lazy import cached_property
 from discant.music.chant import ALPHABET
 from discant.music.underlay import SYLLABLE, Stretch, Underlay
 from discant.plainsong.contour import Contour

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from discant.errors import InputError, suggestion
-from discant.formats.files import exists
+from discant.formats.files import exists, read_text
 from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
 from discant.prolog.worker import Worker
 
@@ -45,6 +45,19 @@ def read_facts(
 ) -> tuple[list[Fact], RuleSet]:
     """The facts that `usages` names. The file's rules, on top of `under`, become the worker's."""
     rule_set = load_rules(worker, path, as_template=True, under=under)
+    return _facts(worker, path, usages), rule_set
+
+
+def facts_alone(worker: Worker, path: Path, usages: Mapping[str, str]) -> list[Fact]:
+    """As `read_facts`, but the file's rules are left aside, and the worker holds none afterwards."""
+    worker.loaded, worker.file_names = None, [os.fspath(path)]
+    worker.ask("forget")
+    worker.ask("read", file=0, text=read_text(path))
+    worker.ask("use", file=0)
+    return _facts(worker, path, usages)
+
+
+def _facts(worker: Worker, path: Path, usages: Mapping[str, str]) -> list[Fact]:
     facts, computed, unused = worker.ask("facts", names=list(usages))
     for line, name in computed:
         raise InputError(f"{path}:{line}: {name} must be a plain fact, like {usages[name]}")
@@ -53,7 +66,7 @@ def read_facts(
         raise InputError(f"{path}:{line}: nothing uses {name}{suggestion(name.lower(), usages) or known}")
     found = [(line, _value(term)) for line, term in facts]
     terms = [(line, term if isinstance(term, tuple) else (term,)) for line, term in found]
-    return [Fact(f"{path}:{line}", name, arguments) for line, (name, *arguments) in terms], rule_set
+    return [Fact(f"{path}:{line}", name, arguments) for line, (name, *arguments) in terms]
 
 
 def _value(term: list[Any]) -> Any:

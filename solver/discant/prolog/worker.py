@@ -15,8 +15,9 @@ from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
-from discant.clock import Clock
+from discant.clock import Clock, applied_clock, waiting_for_a_turn
 from discant.errors import DiscantError, LimitReached, PrologMissing, RuleError, suggestion
 
 PATIENCE = 10.0
@@ -83,18 +84,20 @@ class Worker:
             self._process.stdin.write(line.encode(errors="replace") + b"\n")
             self._process.stdin.flush()
         outcome: Future[Any] = Future()
+        limit = clock or applied_clock()
 
         def finish() -> None:
-            with _lock:
+            with _turn():
                 if not outcome.done():
                     self._finish_latest = None
                     try:
-                        outcome.set_result(self._result(request, clock or Clock(), patience))
+                        outcome.set_result(self._result(request, limit, patience))
                     except DiscantError as error:
                         outcome.set_exception(error)
 
         def result() -> Any:
-            finish()
+            if not outcome.done():
+                finish()
             return outcome.result()
 
         self._finish_latest = finish
@@ -107,7 +110,7 @@ class Worker:
 
     def _result(self, request: str, clock: Clock, patience: float) -> Any:
         try:
-            kind, value = self._reply(clock, patience)
+            kind, value, rule = self._reply(clock, patience)
         except BaseException:
             self.stop()
             raise
@@ -116,6 +119,8 @@ class Worker:
             raise RuleError(f"{self._place(file, line)}: {message}{suggestion(word, known)}")
         if kind == "endless":
             raise self._endless(*value)
+        if kind == "crash" and value.startswith("error(resource_error("):
+            raise self._exhausted(rule)
         if kind == "crash":
             raise RuleError(f"Prolog could not {request} this: {value}")
         return value
@@ -127,7 +132,8 @@ class Worker:
                 self._lines.put(line)
         self._lines.put(b"")
 
-    def _reply(self, clock: Clock, patience: float) -> tuple[str, Any]:
+    def _reply(self, clock: Clock, patience: float) -> tuple[str, Any, Any]:
+        """Its kind and content, and the rule that Prolog last worked on."""
         rule, since, noise = None, time.monotonic(), ""
         while True:
             if self._lines.empty():
@@ -146,13 +152,30 @@ class Worker:
                 noise = line.decode(errors="replace").strip() or noise
                 continue
             self._has_answered = True
-            ((kind, value),) = json.loads(line).items()
+            try:
+                ((kind, value),) = json.loads(line).items()
+            except RecursionError:
+                raise self._exhausted(rule) from None
             if kind != "working":
-                return kind, value
+                return kind, value, rule
             rule, since = value, time.monotonic()
 
     def _place(self, file: int | str, line: int) -> str:
         return self.file_names[file] + f":{line}" * bool(line) if isinstance(file, int) else "query"
+
+    def _exhausted(self, rule: Any) -> DiscantError:
+        if not rule:
+            files = ", ".join(self.file_names[:5]) or "this"
+            return LimitReached(
+                f"{files}: Prolog ran out of memory; something is too long or nested too deeply"
+            )
+        name, file, line = rule
+        if file == "query":
+            return LimitReached("the query ran out of memory: its answers are too many or too large")
+        return LimitReached(
+            f"{self._place(file, line)}: the rule {name} ran out of memory: it holds for too many "
+            "combinations of notes. Relate fewer notes in it, or take fewer bars at a time"
+        )
 
     def _endless(self, name: str, file: int | str, line: int) -> DiscantError:
         if file == "query":
@@ -165,15 +188,34 @@ class Worker:
 
 _lock = threading.RLock()
 _worker: Worker | None = None
+_users: WeakSet[threading.Thread] = WeakSet()
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
+    _users.add(threading.current_thread())
+    with waiting_for_a_turn():
+        _lock.acquire()
+    try:
+        yield
+    finally:
+        _lock.release()
+
+
+def is_shared_by_threads() -> bool:
+    return any(
+        thread in _users for thread in threading.enumerate() if thread is not threading.current_thread()
+    )
 
 
 @contextmanager
 def prolog() -> Iterator[Worker]:
     """The worker, started if need be. It holds one rule set and one score, so threads take turns."""
     global _worker
-    with _lock:
+    with _turn():
         if _worker and _worker.alive:
-            _worker.settle()
+            with waiting_for_a_turn():
+                _worker.settle()
         if _worker is None or not _worker.alive:
             _worker = Worker()
         yield _worker
