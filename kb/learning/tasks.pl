@@ -2,11 +2,12 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences), [limit/2]).
-:- use_module('../language/findings', [watched/4]).
 :- use_module('../language/mistakes').
 :- use_module('../language/reader').
-:- use_module('../language/rule_sets', [forget_rules/0, store/6]).
+:- use_module('../language/rule_sets', [forget_rules/0]).
 :- use_module('../language/sandbox').
+:- use_module(bias).
+:- use_module(programs).
 
 /** <module> A learning task: its background as plain Prolog in the sandbox, and its constants by number
 
@@ -17,18 +18,17 @@ The files are numbered: 0 is bk.pl, 1 bias.pl, 2 exs.pl and 3 the learned progra
     constant/2,     % Number, Term
     numbered/3,     % Hash, Term, Number
     relation/4,     % Number, Name, Arguments, Goal
-    has_rule/1,     % Name/Arity
     example/1.
 
 most_answers(200 000).
 inferences_a_call(1 000 000).
 
 %!  load_task(+Background, +Bias, +Examples, -Description)
-load_task(Background, Bias, Examples, [Heads, Bodies, Signatures, Limits, Rows]) :-
-    forget_rules, flag(constants, _, 0),
-    maplist(retractall, [constant(_, _), numbered(_, _, _), relation(_, _, _, _), has_rule(_), example(_)]),
-    load_plain(0, plain(background), Background),
-    load_plain(1, plain(bias), Bias),
+load_task(Background, Bias, Examples, [Heads, Bodies, Signatures, Limits, Rows, Doubtful]) :-
+    forget_rules, forget_programs, flag(constants, _, 0),
+    maplist(retractall, [constant(_, _), numbered(_, _, _), relation(_, _, _, _), example(_)]),
+    load_plain(0, Background, Known), convlist(doubtful_capital, Known, Doubtful),
+    load_bias(Bias),
     findall([Text, Arity], ( declared_predicate(head_pred, Name, Arity), head_is_new(Name, Arity), quoted(Name, Text) ), Heads),
     findall(Name/Arity, declared_predicate(body_pred, Name, Arity), Listed), list_to_set(Listed, Indicators),
     findall([Text, Arity, Number],
@@ -49,21 +49,6 @@ load_task(Background, Bias, Examples, [Heads, Bodies, Signatures, Limits, Rows])
     read_clauses(2, Examples, lenient, Clauses, _),
     convlist(example_row, Clauses, Rows).
 
-quoted(Term, Text) :- format(string(Text), "~W", [Term, [quoted(true), priority(999)]]).
-
-tuple_items(Tuple, Items) :-
-    (   is_list(Tuple) -> Items = Tuple
-    ;   nonvar(Tuple), Tuple = (First, Rest) -> Items = [First | More], tuple_items(Rest, More)
-    ;   Items = [Tuple]
-    ).
-
-biased(Name, Arguments) :-
-    length(Arguments, Arity), helper(Name, Arity, plain(bias), Stored), Goal =.. [Stored | Arguments],
-    watched(Name, at(1, 1), 1 000 000, findall(Arguments, rule_code:Goal, All)),
-    member(Arguments, All).
-
-pooled(Pool, Name) :- ( nonvar(Pool), Pool = (A ; B) -> ( pooled(A, Name) ; pooled(B, Name) ) ; Name = Pool ).
-
 declared_predicate(Kind, Name, Arity) :-
     biased(Kind, [Pool, Arity]), pooled(Pool, Name),
     (   atom(Name), integer(Arity), between(0, 100, Arity) -> true
@@ -82,61 +67,15 @@ know_relation(Number, Name, Arity) :-
           mistake(Place, "bk.pl does not define the body_pred ~q", [Name/Arity], Asked, Known)),
     assertz(relation(Number, Name, Arguments, Goal)).
 
-example_row(clause(Term, _, Source, _), [Line, Positive, Text, Numbers]) :-
-    \+ ignorable(Term),
+example_row(Clause, [Line, Positive, Text, Numbers]) :-
+    Clause = clause(Term, _, Source, _),
+    \+ ignorable(Term), no_capital(Clause),
     place(Source, _, Place), Place = at(_, Line),
     (   ground(Term), Term =.. [Sign, Example], nth0(Positive, [neg, pos], Sign), callable(Example)
     ->  Example =.. [Name | Arguments], quoted(Name, Text), maplist(number_of, Arguments, Numbers),
         assertz(example(Example))
     ;   mistake(Place, "an example is pos(...) or neg(...), without variables", [])
     ).
-
-                /*******************************
-                *        PLAIN PROGRAMS        *
-                *******************************/
-
-load_plain(File, Scope, Text) :-
-    read_clauses(File, Text, lenient, Clauses, _),
-    forall(member(Clause, Clauses), declare(Scope, Clause)),
-    forall(( member(Clause, Clauses), Clause \= clause((:- _), _, _, _) ), define(Scope, Clause)).
-
-ignorable(Term) :-
-    nonvar(Term), Term = (:- Directive), nonvar(Directive),
-    memberchk(Directive, [discontiguous(_), style_check(_), use_module(library(_)), use_module(library(_), _)]).
-
-declare(Scope, clause(Term, _, Source, _)) :-
-    place(Source, _, Place),
-    (   ignorable(Term) -> true
-    ;   nonvar(Term), Term = (:- Directive)
-    ->  (   ground(Directive), Directive = dynamic(Tuple), tuple_items(Tuple, Items), maplist(indicator, Items)
-        ->  forall(member(Name/Arity, Items), declare_predicate(Scope, Name, Arity, Place))
-        ;   subsumes_term(table(_), Directive)
-        ->  mistake(Place, "tabling is not supported; leave this out, or write the answers as facts", [])
-        ;   mistake(Place, "this directive cannot be run: a task is only facts and pure rules", [])
-        )
-    ;   head_and_body(Term, Head, _), callable(Head), \+ ( compound(Head), compound_name_arity(Head, _, 0) )
-    ->  functor(Head, Name, Arity), declare_predicate(Scope, Name, Arity, Place)
-    ;   mistake(Place, "this is not a clause", [])
-    ).
-
-indicator(Name/Arity) :- atom(Name), integer(Arity), between(0, 100, Arity).
-
-declare_predicate(Scope, Name, Arity, Place) :-
-    (   helper(Name, Arity, Scope, _) -> true
-    ;   reserved(Name/Arity), \+ ( current_predicate(system:Name/Arity), functor(Head, Name, Arity), \+ predicate_property(system:Head, iso) )
-    ->  mistake(Place, "~w/~w: Prolog reserves this name; choose another", [Name, Arity])
-    ;   format(atom(Stored), "~w ~w", [Scope, Name]), assertz(helper(Name, Arity, Scope, Stored)),
-        dynamic(rule_code:Stored/Arity)
-    ).
-
-head_and_body(Term, Head, Body) :- ( nonvar(Term), Term = (Head :- Body) -> true ; Head = Term, Body = true ).
-
-define(Scope, clause(Term, Positions, Source, _)) :-
-    head_and_body(Term, Head, Body), Head =.. [Name | Arguments], length(Arguments, Arity),
-    ( Body == true -> true ; argument_position(2, Positions, BodyPositions) ),
-    ( ( Body == true, ground(Head) ; has_rule(Name/Arity) ) -> true ; assertz(has_rule(Name/Arity)) ),
-    helper(Name, Arity, Scope, Stored),
-    store(Scope, Stored, Arguments, Body, BodyPositions, Source).
 
                 /*******************************
                 *            TABLES            *
@@ -195,8 +134,9 @@ bind(Arguments, Position, Number) :- nth0(Position, Arguments, Term), constant(N
 
 %!  covered(+Program, -Covered)
 %   Runs the text of a program. Covered lists the examples that it proves, by their constants.
+%   It is a mistake if the program breaks a constraint of the bias.
 covered(Program, Covered) :-
-    load_plain(3, plain(background), Program),
+    load_plain(3, Program, Clauses), keeps_constraints(Clauses),
     once(example(Some)), functor(Some, Name, Arity), functor(Example, Name, Arity), Example =.. [_ | Arguments],
     resolve_body(plain(background), at(3, 1), Example, _, Goal),
     findall(Numbers, ( example(Example), once(Goal), maplist(number_of, Arguments, Numbers) ), Covered).

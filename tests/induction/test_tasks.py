@@ -9,8 +9,10 @@ from random import Random
 import pytest
 
 import discant
+from thoroughness import sampled
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+CASES = Path(__file__).parents[1] / "cases/solving"
 
 
 @pytest.fixture
@@ -77,7 +79,7 @@ def test_grandparents_from_mothers_and_fathers(task):
 
 def test_a_small_family_gives_chains_and_names_nobody(task):
     background = "mother(ann,amy). mother(ann,al). mother(amy,cy). mother(lin,gav). father(bo,amy). father(bo,al). father(gav,cy). father(al,di)."
-    bias = "head_pred(gp,2). %* both\nkinds *% body_pred((mother;father),2). :- clause(C), C != 1."
+    bias = "head_pred(gp,2). %* both\nkinds *% body_pred((mother;father),2). :- C != 0, clause(C), body_size(C, 1)."
     pairs = [("ann", "cy"), ("bo", "cy"), ("ann", "di"), ("bo", "di"), ("lin", "cy")]
     learned = discant.learn(task(background, bias, [f"gp({a},{b})" for a, b in pairs], ["gp(amy,cy)"]))
     people = list(product(("ann", "amy", "al", "cy", "lin", "gav", "bo", "di"), repeat=2))
@@ -94,7 +96,7 @@ def test_a_background_with_cuts_is_called_as_the_program_calls_it(task):
 
 
 TRAIN_BIAS = """
-max_vars(5). max_body(6). enable_recursion.
+max_vars(5). max_body(6). allow_singletons.
 head_pred(eastbound,1). type(eastbound,(train,)). direction(eastbound,(in,)).
 body_pred(has_car,2). type(has_car,(train,car)). direction(has_car,(in,out)).
 body_pred(has_load,2). type(has_load,(car,load)). direction(has_load,(in,out)).
@@ -139,7 +141,7 @@ def test_trains(task, given, concept):
             ]
     background = ":- style_check(-discontiguous).\n" + "\n".join(facts)
     learned, recall, false = learned_and_judged(task, background, TRAIN_BIAS, labelled, given)
-    assert (len(learned.rules), recall, false) == (1, 1, 0) and "1 constraint" in learned.remarks[0]
+    assert (len(learned.rules), recall, false) == (1, 1, 0)
 
 
 NUMBERS = """
@@ -212,8 +214,25 @@ GOOD = {
         ({"bias": GOOD["bias"] + " type(p,(a,)). type(f,(b,))."}, "no body_pred takes"),
         ({"bias": "body_pred(p,1)."}, "no head_pred"),
         ({"bias": GOOD["bias"] + " max_body(0)."}, "leaves no room"),
+        ({"negatives": ["f(Horn)"]}, "exs.pl:2: Horn starts with a capital, and a capital makes a variable"),
+        ({"background": "p(a).\nLoud(b)."}, "bk.pl:2: Loud starts with a capital"),
+        ({"bias": GOOD["bias"] + "\nenable_recursion."}, "bias.pl:2: learn finds no recursive programs"),
+        ({"bias": GOOD["bias"] + " on. enable_recursion :- on."}, "cannot honour enable_recursion"),
+        ({"bias": GOOD["bias"] + " body_pred(f,1)."}, "both a head_pred and a body_pred"),
+        ({"bias": GOOD["bias"] + " enable_pi."}, "cannot honour enable_pi"),
+        ({"bias": GOOD["bias"] + " magic_value_type(n)."}, "cannot honour magic_value_type/1"),
+        ({"bias": GOOD["bias"] + " direction(p,0,in)."}, "cannot honour direction/3"),
+        ({"bias": GOOD["bias"] + " max_var(3)."}, "Did you mean max_vars?"),
+        ({"bias": GOOD["bias"] + " max_body(2). max_body(3)."}, "max_body is given twice"),
+        ({"bias": GOOD["bias"] + "\n#const n = 2."}, "bias.pl:2: learn cannot honour this #const"),
+        ({"bias": GOOD["bias"] + "\n:- set(noise, 5)."}, "bias.pl:2: learn cannot honour this constraint"),
+        (
+            {"bias": GOOD["bias"] + "\n:- body_literal(_,p,1,(0,))."},
+            "bias.pl:2: the best program breaks this",
+        ),
+        ({"bias": GOOD["bias"] + " :- clause(C), #count{P,V : body_literal(C,P,_,V)} <= 1."}, "breaks this"),
         ({"negatives": []}, "no neg(...) examples"),
-        ({"negatives": ["f(X)"]}, "exs.pl:2: an example is pos(...) or neg(...), without variables"),
+        ({"negatives": ["f(_)"]}, "exs.pl:2: an example is pos(...) or neg(...), without variables"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -231,3 +250,31 @@ def test_a_predicate_that_loops_is_left_out_and_named(command, task):
         "r was not used: it does not end"
     ]
     assert command("learn", folder, "-o", folder / "bk.pl")[0] == 2
+
+
+def test_a_predicate_may_give_a_constant():
+    (rule,) = discant.learn(CASES / "constant_literal").rules
+    assert " ".join(rule.text.split()) == "g(A, B) :- two(C), add(A, C, B)."
+
+
+def test_a_capital_is_explained(task):
+    with pytest.raises(
+        discant.RuleError, match=r"bias.pl:1: Brass starts with a capital, and a capital makes a variable"
+    ):
+        discant.learn(CASES / "capital_name")
+    learned = discant.learn(task(**GOOD | {"background": "p(a).\nq(Trumpet)."}))
+    assert "bk.pl:2: Trumpet starts with a capital" in learned.remarks[0]
+
+
+@pytest.mark.parametrize("order", sampled(["sub add", "add sub"], 2))
+def test_a_program_works_out_the_arguments_that_are_out(task, order):
+    background = "three(N) :- N is 1 + 2. one(1). add(X,Y,Z) :- Z is X+Y. sub(X,Y,Z) :- Z is X-Y."
+    bias = "head_pred(g,2). direction(g,(in,out)). body_pred((one;three),1). direction((one;three),(out,)). "
+    bias += " ".join(f"body_pred({name},3). direction({name},(in,in,out))." for name in order.split())
+    starts = (1, 4, 6, 11, 19)
+    folder = task(
+        background,
+        bias,
+        *([f"g({n},{n + gap})" for n in starts for gap in gaps] for gaps in ([3], [1, 2, 4])),
+    )
+    assert proved(folder, discant.learn(folder).text, ["(g(40, X), X == 43)"]) == [True]

@@ -5,11 +5,11 @@ just the way that a clause would call it, once for each different call.
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from discant.clock import Clock
+from discant.lazy import cached_property
 from discant.problem import Bools, Ints
 from discant.prolog.worker import Worker
 
@@ -65,6 +65,14 @@ class Relation:
     def _facts(self) -> Ints | None:
         is_facts, table = self._whole
         return table if is_facts else None
+
+    def afresh(self) -> "Relation":
+        """With nothing asked yet, and so with all its calls to spend."""
+        return Relation(self.name, self.number, self.types, self.inputs, self.worker, self.clock)
+
+    @property
+    def is_computed(self) -> bool:
+        return self._facts is None
 
     def values(self, position: int) -> Ints:
         """Those seen there so far."""

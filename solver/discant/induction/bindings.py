@@ -1,7 +1,7 @@
 """Literals, and the values that their variables take for each example."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -23,6 +23,12 @@ class Literal(NamedTuple):
     arguments: tuple[int | Constant, ...]
     """Variables by their number, ANY, or constants."""
     negated: bool = False
+
+    @property
+    def required(self) -> set[int]:
+        """The variables that must have values before it is called."""
+        pairs = zip(self.arguments, self.relation.inputs, strict=True)
+        return {a for a, is_input in pairs if isinstance(a, int) and a >= 0 and (is_input or self.negated)}
 
 
 class Variable(NamedTuple):
@@ -69,11 +75,25 @@ class Bindings:
                 body += [test for test, last in zip(waiting, lasts, strict=True) if last == number]
         return body
 
+    def directed_body(self, tests: Sequence[int], outputs: Set[int]) -> list[Literal] | None:
+        """In an order that runs while these arguments of the head are unbound, if there is one."""
+        waiting, body = self.body(tests), []
+        bound = {n for n, variable in enumerate(self.variables) if not variable.literal and n not in outputs}
+        while waiting:
+            if (ready := next((each for each in waiting if each.required <= bound), None)) is None:
+                return None
+            body.append(ready)
+            waiting.remove(ready)
+            bound |= {argument for argument in ready.arguments if isinstance(argument, int)}
+        return body
+
     def calls(self, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
         """The different values of the shape's variables, and which of them each row has; -1 if it
         lacks one.
         """
         used = tuple(argument for argument in shape if argument >= 0)
+        if not used:
+            return np.zeros((1, 0), np.int64), np.zeros(len(self.owners), np.int64)
         if used != self._latest[0]:
             which, count = np.zeros(len(self.owners), np.int64), 1
             for number in used:

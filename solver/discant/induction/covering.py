@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from math import inf, lgamma, log
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 from discant.clock import Clock
 from discant.induction.frames import Clause, Frame, Words, ones, packed
 from discant.induction.search import Search
+from discant.lazy import cached_property
 from discant.problem import Bools
 
 MOST_CLAUSES = 100

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
+from discant.lazy import cached_property
 from discant.problem import Bools, Ints
 
 SAMPLE = 510

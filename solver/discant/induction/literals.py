@@ -7,7 +7,6 @@ frame, with a row for each. Every other literal is a test on the columns, as it 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import chain, product, zip_longest
 from math import prod
 
@@ -18,6 +17,7 @@ from discant.induction.background import Relation, Unusable
 from discant.induction.bindings import ANY, CONSTANT, Bindings, Constant, Literal, Opening, Variable
 from discant.induction.covering import DOUBT
 from discant.induction.frames import Frame, layered
+from discant.lazy import cached_property
 from discant.problem import Bools, Ints
 
 MOST_VARIABLES, NEW_VARIABLES = 60, 24
@@ -29,8 +29,23 @@ MOST_FRAMES, MOST_IN_ALL = 200, 16_000
 WORK = 250_000_000
 """Cells of tests in all the frames."""
 _WORK_A_TEST = 2_000
+_MOST_WITH_SOURCES = 3_000
+"""Literals to try. Arithmetic on constants gives new values without end, and Prolog must be asked of each."""
 _TO_NAME = 20
 """Examples for each thing that they name, before a clause may name such things too."""
+
+
+def sources_among(relations: Sequence[Relation]) -> Iterator[Relation]:
+    """Predicates such as `two(2)`, which give a value that a computed predicate could not find itself."""
+    takers = [each for each in relations if len(each.types) > 1 and each.is_computed]
+    kinds = {kind for taker in takers for kind in taker.types}
+    most = MOST_CONSTANTS if any(any(taker.inputs) for taker in takers) else 1
+    for relation in relations if takers else ():
+        kind = relation.types[0]
+        if relation.inputs == (False,) and (kind is None or not kinds.isdisjoint({kind, None})):
+            with suppress(Unusable):
+                if 0 < len(relation.outputs((), np.zeros((1, 0), np.int64), 0)[0]) <= most:
+                    yield relation
 
 
 @dataclass
@@ -41,13 +56,21 @@ class Space:
     most_variables: int
     longest: int
     clock: Clock
+    unbound: frozenset[int] = frozenset()
+    """Arguments of the head that no literal may need a value of."""
+    sources: Sequence[Relation] = ()
+    """Those that may bind a variable out of nothing."""
     bindings: dict[Frame, Bindings] = field(default_factory=dict)
     _work: int = 0
+    _tried: int = 0
 
     def levels(self) -> Iterator[list[Frame]]:
         """Frames with no literal of several answers, then with one, and so on while the work allows."""
         heads = [Variable(column, kind) for column, kind in zip(self.examples.T, self.types, strict=True)]
-        level = [self._frame(Bindings(np.arange(len(self.examples)), heads), 0)]
+        root = Bindings(np.arange(len(self.examples)), heads)
+        if self._has_room(0, 1):
+            self._add_variables(root, [(relation, (ANY,)) for relation in self.sources])
+        level = [self._frame(root, 0)]
         while level:
             yield level
             parents = (self.bindings[frame] for frame in level)
@@ -55,11 +78,16 @@ class Space:
             deeper = (self._deeper(*choice) for choice in chain.from_iterable(choices) if choice)
             level = [self._frame(child, len(child.variables) - 1) for child in deeper if child]
 
+    @property
+    def _has_asked_enough(self) -> bool:
+        return bool(self.sources) and self._tried > _MOST_WITH_SOURCES
+
     def _deeper(self, parent: Bindings, index: int) -> Bindings | None:
         """It keeps only the later openings, since their order does not matter."""
         needs = parent.always_needs | parent.needs(parent.openings[index].shape)
         if (
             len(self.bindings) >= MOST_FRAMES
+            or self._has_asked_enough
             or sum(len(each.tests) for each in self.bindings.values()) >= MOST_IN_ALL
             or len(parent.variables) >= MOST_VARIABLES
             or not self._has_room(needs, 1)
@@ -165,6 +193,7 @@ class Space:
                     used
                     and max(used) >= fresh
                     and len(set(used)) == len(used)
+                    and not (self.unbound and self.unbound & Literal(relation, shape).required)
                     and self._has_room(needs, shape.count(ANY))
                 ):
                     shapes.append((needs.bit_count() + shape.count(CONSTANT) / 4, relation, shape))
@@ -227,14 +256,13 @@ class Space:
         }
         negations: list[tuple[Literal, Bools]] = []
         for relation, shape in shapes:
-            if len(bindings.tests) + len(negations) >= most or (
-                self._work > WORK and len(bindings.tests) > 100
-            ):
+            is_spent = self._work > WORK and len(bindings.tests) > 100
+            if len(bindings.tests) + len(negations) >= most or is_spent or self._has_asked_enough:
                 break
             self.clock.tick("tabling the background")
             bound = tuple(position for position, argument in enumerate(shape) if argument != ANY)
             for literal in self._with_constants(relation, shape, bindings):
-                self._work += _WORK_A_TEST
+                self._work, self._tried = self._work + _WORK_A_TEST, self._tried + 1
                 calls, which = bindings.calls(shape)
                 columns = iter(calls.T)
                 given = [
@@ -244,7 +272,8 @@ class Space:
                 ]
                 with suppress(Unusable):
                     holds = relation.holds(bound, np.column_stack(given))
-                    for negated in (False, True) if holds.any() else ():
+                    signs = (False, True) if self.unbound.isdisjoint(shape) else (False,)
+                    for negated in signs if holds.any() else ():
                         passes = np.append(holds != negated, False)[which]
                         if (key := np.packbits(passes).tobytes()) not in known:
                             if negated:

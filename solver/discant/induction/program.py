@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from discant.induction.bindings import ANY, Bindings, Constant
+from discant.induction.bindings import ANY, Bindings, Constant, Literal
 
 
 def clause_text(
-    head: str, arity: int, bindings: Bindings, tests: Sequence[int], constant: Callable[[int], str]
+    head: str, arity: int, bindings: Bindings, body: Sequence[Literal], constant: Callable[[int], str]
 ) -> str:
     """Variables are named after their types, where the bias gives any."""
-    body = bindings.body(tests)
     uses = Counter(
         [
             *range(arity),

@@ -9,24 +9,26 @@ from typing import Any
 import numpy as np
 
 from discant.clock import Clock
-from discant.errors import InputError
+from discant.errors import InputError, RuleError
 from discant.formats.files import read_text
-from discant.formats.wording import plural
 from discant.induction.background import Relation
+from discant.induction.bias import Modes, as_prolog
 from discant.induction.covering import MOST_CLAUSES
 from discant.problem import Bools, Ints
 from discant.prolog.worker import PATIENCE, Worker
 
 MOST_BYTES, MOST_EXAMPLES, MOST_ARGUMENTS = 20_000_000, 200_000, 12
 DEFAULT_LIMITS = {"max_vars": 12, "max_body": 12, "max_clauses": MOST_CLAUSES}
-_COMMENT = re.compile(r"%\*.*?\*%|%[^\n]*", re.DOTALL)
-_CONSTRAINT = re.compile(r"(?:^|(?<=\.))\s*+(?::-|#\w)(?:\.\.|[^.])*+\.")
+_CAPITAL_CALL = re.compile(r"\b[A-Z]\w*(?=\()")
+_CAPITAL = "{0} starts with a capital, and a capital makes a variable; write {1}, or '{0}' in quotes"
 
 
 @dataclass(frozen=True)
 class Task:
     head: str
     types: tuple[str | None, ...]
+    outputs: frozenset[int]
+    """The arguments that the program must work out, if the bias gives the head a direction."""
     examples: Ints
     """Their arguments, as numbered constants. The positive ones come first; otherwise they are shuffled."""
     labels: Bools
@@ -42,23 +44,31 @@ def load_task(worker: Worker, folder: Path, clock: Clock) -> Task:
             f"{folder}: no {' or '.join(missing)} here. To learn from scores, use --good and --bad"
         )
     background, bias, examples = (read_text(path, MOST_BYTES) for path in paths)
-    bias, constraints = _as_prolog(bias)
+    bias = as_prolog(bias, paths[1])
     worker.loaded, worker.file_names = None, [*map(str, paths), "the learned program"]
-    texts = {
-        "background": background,
-        "bias": bias,
-        "examples": examples,
-    }
-    heads, bodies, signatures, limits, rows = worker.ask("task", clock, PATIENCE, **texts)
-    remarks = [f"{plural(constraints, 'constraint')} in {paths[1]} ignored"] * bool(constraints)
-    remarks += ["no clause is recursive"] * any(body[:2] in heads for body in bodies)
-    modes = _Bias(paths[1], signatures)
+    try:
+        heads, bodies, signatures, limits, rows, doubtful = worker.ask(
+            "task", clock, PATIENCE, background=background, bias=bias, examples=examples
+        )
+    except RuleError as error:
+        _explain_capitals(error, paths, [background, bias, examples])
+        raise
+    remarks = [f"{paths[0]}:{line}: {_CAPITAL.format(name, name.lower())}" for line, name in doubtful[:5]]
+    for name, count, _ in (body for body in bodies if body[:2] in heads):
+        raise InputError(
+            f"{paths[1]}: {name}/{count} is both a head_pred and a body_pred, but learn finds no recursive "
+            "programs; remove the body_pred"
+        )
+    modes = Modes(paths[1], signatures)
     head, arity = _head(paths, heads, rows)
     relations = [
         Relation(name, number, modes.types(name, count), modes.inputs(name, count), worker, clock)
         for name, count, number in bodies
-        if [name, count] not in heads and count
+        if count
     ]
+    for name in {name for name, _ in limits}:
+        if len({value for own, value in limits if own == name}) > 1:
+            raise InputError(f"{paths[1]}: {name} is given twice; keep one")
     if not relations:
         raise InputError(f"{paths[1]}: no body_pred(Name, Arity) says what clauses may use")
     for name, value in limits:
@@ -72,17 +82,24 @@ def load_task(worker: Worker, folder: Path, clock: Clock) -> Task:
             f"{paths[1]}: no body_pred takes an argument of {head}'s types ({', '.join(map(str, types))})"
         )
     table, labels = _examples(worker, paths[2], head, rows)
-    return Task(head, types, table, labels, relations, DEFAULT_LIMITS | dict(limits), remarks)
+    return Task(
+        head,
+        types,
+        modes.outputs(head, arity),
+        table,
+        labels,
+        relations,
+        DEFAULT_LIMITS | dict(limits),
+        remarks,
+    )
 
 
-def _as_prolog(bias: str) -> tuple[str, int]:
-    """Popper's bias is clingo. Gives it without its constraints, line for line, and how many those were."""
-
-    def blank(found: re.Match[str]) -> str:
-        return "\n" * found[0].count("\n")
-
-    text, constraints = _CONSTRAINT.subn(blank, _COMMENT.sub(blank, bias))
-    return re.sub(r",(?=\s*\))", "", re.sub(r"\bnot(?=\s)", r"\\+", text)).replace("!=", "\\="), constraints
+def _explain_capitals(error: RuleError, paths: list[Path], texts: list[str]) -> None:
+    """To Prolog, `Brass(horn)` only lacks an operator."""
+    for path, text in zip(paths, texts, strict=True):
+        place = re.match(rf"{re.escape(str(path))}:(\d+): syntax error", str(error))
+        if place and (name := _CAPITAL_CALL.search("".join(text.split("\n")[int(place[1]) - 1 :][:1]))):
+            raise InputError(f"{path}:{place[1]}: {_CAPITAL.format(name[0], name[0].lower())}") from None
 
 
 def _head(paths: list[Path], heads: list[Any], rows: list[Any]) -> tuple[str, int]:
@@ -122,27 +139,3 @@ def _examples(worker: Worker, path: Path, head: str, rows: list[Any]) -> tuple[I
         )
     order = np.lexsort((np.random.default_rng(0).random(len(labels)), ~labels))
     return np.array(list(firsts), np.int64)[order], labels[order]
-
-
-@dataclass(frozen=True)
-class _Bias:
-    path: Path
-    signatures: list[Any]
-    """Type or direction, a predicate's name, and a word for each argument."""
-
-    def _words(self, kind: str, name: str, arity: int) -> list[str]:
-        given = [words for own, predicate, words in self.signatures if (own, predicate) == (kind, name)]
-        if given and all(len(words) != arity for words in given):
-            raise InputError(
-                f"{self.path}: the {kind} of {name} has {len(given[0])} entries, but {name} has {arity}"
-            )
-        return next((words for words in given if len(words) == arity), [])
-
-    def types(self, name: str, arity: int) -> tuple[str | None, ...]:
-        return tuple(self._words("type", name, arity)) or (None,) * arity
-
-    def inputs(self, name: str, arity: int) -> tuple[bool, ...]:
-        words = self._words("direction", name, arity) or ["out"] * arity
-        for word in {*words} - {"in", "out"}:
-            raise InputError(f"{self.path}: a direction of {name} is in or out, not {word}")
-        return tuple(word == "in" for word in words)

@@ -1,13 +1,16 @@
 """`learn DIR`: a Prolog program from examples, background and bias."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from discant.clock import Clock
 from discant.formats.wording import plural
+from discant.induction.background import Relation
+from discant.induction.bindings import Literal
 from discant.induction.covering import (
     BITS_A_LITERAL,
     FEWEST_TO_DOUBT,
@@ -18,7 +21,7 @@ from discant.induction.covering import (
 )
 from discant.induction.frames import Clause, Frame
 from discant.induction.learned import Learned, LearnedRule
-from discant.induction.literals import Space
+from discant.induction.literals import Space, sources_among
 from discant.induction.program import clause_text
 from discant.induction.task import Task, load_task
 from discant.problem import Bools
@@ -28,16 +31,23 @@ _CONVINCING = 0.5
 """A nearly right theory that shortens the description of many examples so much is not worth a
 deeper search.
 """
+_WITH_SOURCES = (3, 5)
+"""The most literals of a clause with a predicate such as `two(2)`, at the first try and at the second."""
+
+
+class _Found(NamedTuple):
+    space: Space
+    frames: list[Frame]
+    clauses: list[Clause]
+    bodies: list[list[Literal]]
+    """In an order that keeps the head's direction."""
 
 
 def induce(folder: Path, seed: int, clock: Clock) -> Learned:
     with prolog() as worker:
         task, random = load_task(worker, folder, clock), np.random.default_rng(seed)
-        space = Space(
-            task.relations, task.examples, task.types, task.limits["max_vars"], task.limits["max_body"], clock
-        )
         examples = Examples.of(task.labels, None, task.limits["max_clauses"])
-        clauses, frames = _deepening(space, examples, random, clock)
+        space, frames, clauses, bodies = _best_found(task, examples, random, clock)
 
         def again(among: Bools) -> list[Clause]:
             return _shortest(frames, Examples.of(task.labels, among, examples.most_clauses), random, clock)
@@ -47,10 +57,10 @@ def induce(folder: Path, seed: int, clock: Clock) -> Learned:
         rules = [
             LearnedRule(
                 task.head,
-                clause_text(task.head, len(task.types), space.bindings[c.frame], c.tests, constant),
+                clause_text(task.head, len(task.types), space.bindings[c.frame], body, constant),
                 examples.coverage([c]),
             )
-            for c in clauses
+            for c, body in zip(clauses, bodies, strict=True)
         ]
         remarks = [*task.remarks, *_unused(task)]
         if not rules:
@@ -80,6 +90,35 @@ def induce(folder: Path, seed: int, clock: Clock) -> Learned:
 
 def _counted(coverage: Coverage) -> str:
     return "{:,} of {:,} positives and {:,} of {:,} negatives".format(*coverage)
+
+
+def _best_found(task: Task, examples: Examples, random: np.random.Generator, clock: Clock) -> _Found:
+    """Constants out of nothing multiply the literals, so they get short searches of their own."""
+
+    def searched(relations: Sequence[Relation], longest: int, sources: Sequence[Relation]) -> _Found:
+        limits = task.limits["max_vars"], min(longest, task.limits["max_body"])
+        unbound = frozenset[int]()
+        while True:
+            space = Space(relations, task.examples, task.types, *limits, clock, unbound, sources)
+            clauses, frames = _deepening(space, examples, random, clock)
+            bodies = [space.bindings[c.frame].directed_body(c.tests, task.outputs) for c in clauses]
+            if None not in bodies:
+                return _Found(space, frames, clauses, [body for body in bodies if body is not None])
+            assert not unbound, "such clauses keep the head's direction in any order"
+            unbound = task.outputs
+
+    def is_enough(found: _Found) -> bool:
+        return len(found.clauses) == 1 and not examples.coverage(found.clauses).errors
+
+    tries: list[_Found] = []
+    for longest in _WITH_SOURCES:
+        relations = [relation.afresh() for relation in task.relations]
+        if sources := list(sources_among(relations)):
+            tries.append(searched(relations, longest, sources))
+            if is_enough(tries[-1]):
+                return tries[-1]
+    plain = searched(task.relations, task.limits["max_body"], ())
+    return min([plain, *tries], key=lambda found: examples.bits(found.clauses))
 
 
 def _deepening(

@@ -1,0 +1,1 @@
+pos(east(t1)). neg(east(t2)). neg(east(t3)).
