@@ -6,7 +6,7 @@ has dropped could beat what it has found.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,7 +61,9 @@ class Sweep(Engine):
             for beam, outcome in self._beams(plan.machines, first, lambda: _bound(spare, most)):
                 diagram, exact_below = outcome.diagram, outcome.exact_below
                 if diagram:
-                    spare[:] = sorted({*spare, *islice(diagram.ranked(), most or 1)})[: most or 1]
+                    paths = islice(diagram.ranked(), most or 1)
+                    in_time = {next(paths), *takewhile(lambda _: self.clock.remaining > 0, paths)}
+                    spare[:] = sorted({*spare, *in_time})[: most or 1]
                     self.found(spare[0][0])
                 self.bound = max(self.bound, min([exact_below, *(cost for cost, _ in spare[:1])]))
                 for cost, values in self._listed(diagram) if diagram else ():

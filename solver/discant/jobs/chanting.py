@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from discant.clock import Clock, Progress
+from discant.clock import Clock, OutOfTime, Progress
 from discant.engines.elimination import Elimination
 from discant.engines.walk import walk
 from discant.errors import DiscantError, InputError, LimitReached
@@ -208,7 +209,9 @@ def _drawn(sources: Sequence[TemplateSource], options: _Options, clock: Clock) -
         Elimination(compiled.problem, clock, only_to_test=options.method == "walk"),
     )
     if engine.impossible:
-        conflict = clashes(compiled)
+        conflict: Sequence[Clash] = ()
+        with suppress(OutOfTime):
+            conflict = clashes(compiled)
         return [Realisations(template.name, "unsatisfiable", conflict=conflict) for template in templates]
     if options.method == "walk":
         method, draw = "walk", partial(walk, problem, random=random, clock=clock)

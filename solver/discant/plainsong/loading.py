@@ -251,7 +251,7 @@ class _Reader:
                 (n for n, (w, k) in enumerate(zip(words, wanted, strict=False)) if len(w) != k),
                 min(len(words), len(wanted)),
             )
-            word = f'"{"-".join(words[number])}"' if number < len(words) else "the end of the text"
+            word = f'"{"-".join(words[number]):.60}"' if number < len(words) else "the end of the text"
             raise InputError(
                 f"{self._texts['text'][0][0]}: the text has {sum(map(len, words))} syllables and the contour "
                 f"{sum(wanted)}; they part at word {number + 1}, {word}"
