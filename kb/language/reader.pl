@@ -47,8 +47,21 @@ read_one(Stream, File, Text, Term, Options) :-
     catch(read_term(Stream, Term, [quasi_quotations(Quoted), double_quotes(string) | Options]),
           error(syntax_error(What), stream(_, Line, Column, _)),
           syntax_mistake(at(File, Line), Column, Text, What)),
-    (   Quoted == [] -> true
-    ;   line_count(Stream, Last), mistake(at(File, Last), "quasi quotations are not allowed", [])
+    (   ( Quoted \== [] -> Cause = "quasi quotations are not allowed" ; unusable(Term, 0, Cause) )
+    ->  line_count(Stream, Last), mistake(at(File, Last), "~w", [Cause])
+    ;   true
+    ).
+
+% The rest of a list, or of a body, is no deeper than its start.
+unusable(Term, Depth, Cause) :-
+    (   rational(Term) -> rational(Term, Top, Bottom), max(abs(Top), Bottom) >= 10 ** 100, Cause = "a number has at most 100 digits"
+    ;   \+ compound(Term) -> fail
+    ;   is_dict(Term) -> Cause = "dicts, such as _{a: 1}, are not allowed"
+    ;   compound_name_arity(Term, [], _) -> Cause = "[] is no name, and cannot have arguments"
+    ;   Depth >= 200 -> Cause = "this is nested more than 200 deep"
+    ;   compound_name_arity(Term, Name, _), arg(Index, Term, Part),
+        ( Index == 2, memberchk(Name, ['[|]', ',', ;]) -> Inner = Depth ; Inner is Depth + 1 ),
+        unusable(Part, Inner, Cause)
     ).
 
 syntax_mistake(Place, Column, Text, What) :-

@@ -171,7 +171,9 @@ def test_templates_share_patterns_when_solved_together(rule_file):
 
 def test_forms_and_plans_in_a_folder_are_passed_over(command, rule_file, tmp_path):
     assert command("chant", TEMPLATES, "-o", f"{tmp_path}/out/")[0] == 0
-    assert {path.stem for path in (tmp_path / "out").iterdir()} == {p.stem for p in TEMPLATES.glob("*.pl")}
+    assert {path.stem for path in (tmp_path / "out").glob("[!.]*")} == {
+        p.stem for p in TEMPLATES.glob("*.pl")
+    }
     rule_file("metre(3/4). bars(8).", "form.pl")
     rule_file('contour("oh"). entry(c4). forbid(x, [N]) :- entry(P), pitch(N, P).', "chant.pl")
     assert [each.file for each in discant.chant_all(tmp_path)] == [str(tmp_path / "chant.pl")]
@@ -182,7 +184,7 @@ def test_one_bad_template_does_not_stop_a_folder(command, rule_file, tmp_path):
         rule_file(f'contour("{contour}").', f"{name}.pl")
     status, _, complaint = command("chant", tmp_path, "-o", f"{tmp_path}/out/")
     assert status == 2 and "b.pl:1" in complaint
-    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["a.gabc", "c.gabc"]
+    assert sorted(path.name for path in (tmp_path / "out").glob("[!.]*")) == ["a.gabc", "c.gabc"]
 
 
 def test_a_range_in_shared_rules_is_refused(command, rule_file):

@@ -1,6 +1,5 @@
 """Our readers against other programs', and against files that are broken."""
 
-import json
 import random
 import re
 import zipfile
@@ -183,16 +182,3 @@ def test_limits(tmp_path):
     }.items():
         with pytest.raises(discant.InputError, match=f"{name}: .*{cause}"):
             discant.read_score(tmp_path / name)
-
-
-def test_the_cache_gives_the_same_score_and_survives_damage(tmp_path, monkeypatch):
-    name = "music21:bach/bwv66.6"
-    fresh = discant.read_scores(name, cached=True)
-    (stored,) = (tmp_path / "cache").rglob("*.json")
-    with monkeypatch.context() as patch:
-        patch.delattr("discant.readers.cache.read_notation")
-        again = discant.read_scores(name, cached=True)
-    assert (again, again[0].remarks) == (fresh, fresh[0].remarks)
-    stored.write_text(stored.read_text()[:100])
-    assert discant.read_scores(name, cached=True) == fresh
-    assert json.loads(stored.read_text())

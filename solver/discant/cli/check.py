@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import groupby
 
 from discant.cli.arguments import setting_options
-from discant.cli.marking import KINDS, check_json, save_marking
+from discant.cli.marking import GRADEBOOK, INDEX, KINDS, check_json, marking_folder, save_marking
 from discant.cli.outputs import output_of
 from discant.cli.terminal import complain, progress_line, say, say_json
 from discant.formats.tables import aligned
@@ -16,6 +16,8 @@ from discant.jobs.checking import UNANSWERED, Checked, Report, check_all
 
 def run_check(options: Namespace) -> int:
     output = output_of(options.output, KINDS)
+    if output and output.kind == "/":
+        marking_folder(output).reserve([INDEX, GRADEBOOK])
     with progress_line() as progress:
         files = list(
             check_all(
@@ -39,7 +41,7 @@ def run_check(options: Namespace) -> int:
         _summarise(files)
     if output:
         with progress_line() as progress:
-            save_marking(files, output, [options.against, options.template, options.rules], progress)
+            save_marking(files, output, progress)
     return max(int(bool(each.report.errors)) if each.report else 2 for each in files)
 
 

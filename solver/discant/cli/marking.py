@@ -79,9 +79,7 @@ def marking_folder(output: Output) -> ResultFolder:
     return ResultFolder(output.path, "marking")
 
 
-def save_marking(
-    files: list[Checked], output: Output, other_inputs: list[object], progress: Progress | None
-) -> None:
+def save_marking(files: list[Checked], output: Output, progress: Progress | None) -> None:
     path = output.path
     if output.kind == "/":
         _save_folder(files, marking_folder(output), progress)

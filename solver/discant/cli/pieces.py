@@ -2,7 +2,7 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -23,9 +23,7 @@ MOST_FILES = 1000
 
 
 @contextmanager
-def piece_output(
-    options: Namespace, inputs: Iterable[object] = (), count: int = 1
-) -> Iterator[Output | None]:
+def piece_output(options: Namespace, count: int = 1) -> Iterator[Output | None]:
     """Checks `-o` before the work on `count` solutions, and says in JSON if a limit ends it."""
     output = output_of(options.output, [*WRITERS, "/"])
     if output and output.kind == "/":

@@ -34,7 +34,7 @@ def run_vary(options: Namespace) -> int:
             raise InputError(
                 f"--{name.replace('_', '-')} has no use {'with' if has_goal else 'without'} --toward"
             )
-    with piece_output(options, [options.score, options.toward, options.rules, options.session]) as output:
+    with piece_output(options) as output:
         if has_goal:
             with progress_line() as progress:
                 limits = {name: getattr(options, name) for name in _ONLY_TOWARD}

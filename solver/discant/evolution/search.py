@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
+from discant.clock import applied_clock
+
 Gene = TypeVar("Gene", bound=Hashable)
 _TRIES = 20
 """For each place in a generation, before copies are let in."""
@@ -33,7 +35,7 @@ class Breeding(Generic[Gene]):
         """As many as the parents. Places that no new child can fill go to the fittest parents."""
         size, ranked = len(parents.genomes), [parents.genomes[index] for index in parents.ranked()]
         children = {self.identity(genome): genome for genome in ranked[: self.elites]}
-        for _ in range(_TRIES * size):
+        for _ in applied_clock().each(range(_TRIES * size), "evolving"):
             if len(children) >= size:
                 break
             child = _tournament(parents, random)

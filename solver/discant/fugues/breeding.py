@@ -9,6 +9,7 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
+from discant.clock import applied_clock
 from discant.evolution.search import Breeding
 from discant.music.keys import Key
 from discant.music.pitch import Pitch
@@ -61,7 +62,8 @@ class Breeder:
     """A subject's fitness, and the bins and costs of its faults."""
 
     def evolved(self, population: int, generations: int, random: Random) -> tuple[list[Note], list[Fitness]]:
-        first = [tuple(_random_bin(random) for _ in range(BINS)) for _ in range(population)]
+        places = applied_clock().each(range(population), "breeding a subject")
+        first = [tuple(_random_bin(random) for _ in range(BINS)) for _ in places]
         breeding = Breeding(
             self._mutated,
             elites=max(1, population // 8),

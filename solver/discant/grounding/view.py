@@ -12,6 +12,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from discant.clock import applied_clock
 from discant.grounding.rhythm_graph import RhythmGraph, Shape
 from discant.music.pitch import Pitch
 from discant.music.score import Note, Score
@@ -159,7 +160,7 @@ def _slots(voice: OpenVoice, score: Score) -> list[Slot]:
         starting.setdefault(shape.onset, []).append(index)
         before.setdefault(shape.end, set()).update(voice.choices(shape))
     slots, reach = [], Fraction(0)
-    for onset, indices in starting.items():
+    for onset, indices in applied_clock().each(starting.items(), "laying out the notes"):
         previous = sorted(before[onset])
         pairs = [(ABSENT, voice.silence)] + [(i, p) for i in indices for p in voice.choices(voice.shapes[i])]
         shapes, pitches = np.repeat(np.array(pairs), [1] + [len(previous)] * (len(pairs) - 1), axis=0).T

@@ -62,7 +62,7 @@ def why_not(
     """
     check_numbers(time_limit=time_limit)
     clock, given = Clock(time_limit or TIME_LIMIT, progress), Options(**options)
-    with prolog() as worker:
+    with prolog() as worker, clock.applied():
         rules = load_rules(worker, given.rules)
         music = with_blanks_open(given.read(score, rules))
         if bar not in music.bar_numbers:

@@ -1,26 +1,26 @@
-"""`convert`, and the guard that keeps any output off its inputs."""
+"""`convert`."""
 
 import os
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from discant.errors import InputError
-from discant.formats.files import exists
+from discant.formats.files import plan_to_write
+from discant.formats.inputs import one_job
 from discant.formats.writing import write_score, writer_for
 from discant.jobs.settings import Options, SettingOptions, settle
-from discant.jobs.sources import ScoreSource, file_of, only_one, read_scores
+from discant.jobs.sources import ScoreSource, only_one, read_scores
 from discant.music.score import Metre, Score
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
 
 
+@one_job()
 def convert(score: ScoreSource, path: str | os.PathLike[str], **options: Unpack[SettingOptions]) -> Score:
     """Write a score in the format that the extension names, and return it. A `?` becomes an empty bar."""
     given = Options(**options)
     writer_for(Path(path))
-    refuse_overwriting([Path(path)], [score, given.rules])
+    plan_to_write(Path(path))
     music = only_one(read_scores(score, Metre.parse(given.meter) if given.meter else None, whole=True), score)
     music = given.respelled(music)
     if given.key or given.mode or given.species or given.range or (music.key and music.sharps is None):
@@ -47,13 +47,3 @@ def _with_setting(score: Score, options: Options) -> Score:
         if options.key or options.mode or score.key
         else score
     )
-
-
-def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[object]) -> None:
-    def identity(path: Path) -> tuple[int, int]:
-        return path.stat().st_dev, path.stat().st_ino
-
-    files = {identity(path) for source in inputs if (path := file_of(source))}
-    for output in outputs:
-        if exists(str(output)) and identity(output) in files:
-            raise InputError(f"{output} is an input; write the result to another file")

@@ -15,7 +15,6 @@ from discant.errors import InputError
 from discant.induction.rule_text import Idea, Wording, example_fact, worded
 from discant.induction.situations import situations
 from discant.jobs.checking import check_loaded
-from discant.jobs.converting import refuse_overwriting
 from discant.jobs.observing import Observed, observe
 from discant.jobs.settings import Options, settle
 from discant.jobs.sources import ScoreSource
@@ -38,7 +37,6 @@ class Lesson:
     def __post_init__(self) -> None:
         with prolog() as worker:
             base = load_rules(worker, self.options.rules)
-            refuse_overwriting([self.output] if self.output else [], list(base.texts))
             self._taken, self.situations = set(base.rules), situations(worker)
         self.random = np.random.default_rng(self.seed)
 

@@ -98,8 +98,9 @@ def repair(
     check_numbers(top=top, time_limit=time_limit)
     check_engine_name(engine)
     clock, given, style = Clock(time_limit or TIME_LIMIT, progress), Options(**options), load_model(model)
-    report = check(score, against=against, **options)
-    task = _task(report.score, report.setting, given, clock)
+    with clock.applied():
+        report = check(score, against=against, **options)
+        task = _task(report.score, report.setting, given, clock)
     problem, view, _ = compiled = task.problem(clock, style)
     price = _more_than_any_saving(problem)
     edits = [_edits(view, number, report.score, price) for number in view.voices]

@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 TIME_LIMIT = 120.0
 MOST_RESULTS = 1_000_000
+_GRACE = 0.5
+"""Seconds past the limit, in which what was found is still turned into scores."""
 
 Status = Literal["optimal", "feasible", "unsatisfiable", "unknown"]
 
@@ -233,6 +235,8 @@ def solutions_of(
         for cost, values, proved in found:
             if clock.remaining <= 0:
                 result.stopped = clock.expiry
+                if clock.remaining < -_GRACE and result.status != "unknown":
+                    break
             if result.status == "unknown":
                 result.status = "optimal" if proved and has_all_costs else "feasible"
             costs = partial(problem.costs, values)

@@ -111,7 +111,7 @@ def prepare(
     clock: Clock,
     with_costs: bool = True,
 ) -> Task:
-    with prolog() as worker:
+    with prolog() as worker, clock.applied():
         rules = load_rules(worker, options.rules)
         score = options.read(source, rules)
         check_solvable(score)

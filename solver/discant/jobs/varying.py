@@ -182,10 +182,10 @@ def _toward(
     if aim.strict:
         scale = with_names(scale, [*scale.names, *pitches_of(start.score), *pitches_of(aim.score)])
     goal = Tune(aim.score, (scale,), ticks_for(start.score, aim.score))
-    search = Approach(
-        goal.melody_of(start.score.voices[0].notes), goal, judge_of(settings.rules, goal), settings.mutation
-    )
-    search.run(settings.population, generations, clock, Random(settings.seed))
+    judge = judge_of(settings.rules, goal)
+    with clock.applied():
+        search = Approach(goal.melody_of(start.score.voices[0].notes), goal, judge, settings.mutation)
+        search.run(settings.population, generations, clock, Random(settings.seed))
 
     def variation(step: Step) -> Variation:
         shown = start.score if step is search.path[0] else goal.score_of(step.melody)

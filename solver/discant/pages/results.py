@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from discant.formats.files import write_whole
+from discant.formats.inputs import one_job
 from discant.formats.wording import bar_list, plural, sentence
 from discant.jobs.chanting import Realisations
 from discant.jobs.checking import Checked, Finding, Report, rules_of
@@ -25,6 +26,7 @@ from discant.variation.results import Variations
 MOST_PANELS = 50
 
 
+@one_job()
 def write_page(
     shown: Result | Report | Realisations | Patterns | Compositions | Fugues | Variations,
     path: str | os.PathLike[str],

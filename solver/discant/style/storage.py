@@ -23,7 +23,9 @@ def load_model_file(path: Path, name: str, version: int, kind: str, build: Calla
         return build(data)
     except KeyError as error:
         raise InputError(f"{path}: not a {kind} model: {error} is missing") from None
-    except (ValueError, TypeError, AttributeError, IndexError, RecursionError) as error:
+    except (TypeError, AttributeError, IndexError, RecursionError):
+        raise InputError(f"{path}: not a {kind} model: its parts are not those that train writes") from None
+    except ValueError as error:
         raise InputError(f"{path}: not a {kind} model: {error}") from None
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from discant.clock import applied_clock
 from discant.problem import Ints
 from discant.textures.chain import Chain, Floats
 from discant.textures.corpus import MOST_STATES
@@ -45,7 +46,7 @@ class Bridges:
         self._log_scale = 0.0
         # A state has its beat, and no step but the last is longer than a bar, so one bar's sums are enough.
         sums = [(np.zeros(g.count), np.zeros((RUN, len(g.state_of_pair)))) for g, _ in chain.groupings]
-        for time in range(gap.end - 1, gap.start - 1, -1):
+        for time in applied_clock().each(range(gap.end - 1, gap.start - 1, -1), "composing"):
             steps = self._steps_at(time)
             if steps.start == steps.stop:
                 continue
@@ -111,6 +112,7 @@ class Bridges:
             return time, chain.length.item(step), chain.exact.target.item(step), *states
 
         while choices and len(dead_ends) < _TRIES + 8 * len(path):
+            applied_clock().check("composing")
             if (choice := next(choices[-1], None)) is None:
                 choices.pop()
                 dead_ends.update([outlook()] if path else ())

@@ -1,18 +1,13 @@
-"""The slices of many pieces, and their file in the user's cache."""
+"""The slices of many pieces."""
 
-import io
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 
-from discant.formats.files import write_whole
 from discant.music.score import Metre
 from discant.problem import Bools, Ints
 from discant.textures.slices import FERMATA, SEMITONE, TICKS, Slices, metre_code
@@ -50,34 +45,6 @@ class Corpus(Slices):
             names=list(pieces),
             remarks=remarks,
         )
-
-    def save(self, path: Path, fingerprint: str) -> None:
-        data = io.BytesIO()
-        np.savez_compressed(
-            data, fingerprint=fingerprint, **{f.name: getattr(self, f.name) for f in fields(self)}
-        )
-        write_whole(path, data.getvalue())
-
-    @staticmethod
-    def load(path: Path, fingerprint: str) -> "Corpus | None":
-        """None when the file is missing, stale or damaged. The archive's checksums find the damage."""
-        try:
-            with path.open("rb") as file, np.load(file) as stored:
-                if str(stored["fingerprint"]) != fingerprint:
-                    return None
-                found = {field.name: stored[field.name] for field in fields(Corpus)}
-        except (
-            OSError,
-            ValueError,
-            KeyError,
-            EOFError,
-            TypeError,
-            RuntimeError,
-            zipfile.BadZipFile,
-            zlib.error,
-        ):
-            return None
-        return Corpus(**found | {name: found[name].tolist() for name in ("names", "remarks")})
 
     @cached_property
     def staves(self) -> int:

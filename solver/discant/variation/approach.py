@@ -96,11 +96,12 @@ class Approach:
 
     def run(self, population: int, generations: int | None, clock: Clock, random: Random) -> None:
         start = self.path[0].melody
-        seeds = (self._encoded(self._changed(start, random)) for _ in range(population - 1))
+        places = clock.each(range(population - 1), "evolving")
+        seeds = (self._encoded(self._changed(start, random)) for _ in places)
         first = [self._encoded(start)]
-        first += [genome if self._admits(genome) else first[0] for genome in seeds]
         breeding: Breeding[Gene] = Breeding(self._mutate, 2, 0.2, self._decoded, self._admits)
         try:
+            first += [genome if self._admits(genome) else first[0] for genome in seeds]
             for _ in breeding.generations(first, lambda g: self._likeness(self._decoded(g)), random):
                 self._generation += 1
                 if self.arrived:
