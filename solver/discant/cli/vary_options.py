@@ -30,7 +30,7 @@ def vary_options(sub: ArgumentParser) -> None:
     add(
         "--session",
         metavar="FILE|none",
-        help="where ratings are saved, or resumed from (default: a new file)",
+        help="where ratings are saved, or resumed from (default: that of the same command, or a new file)",
     )
     add("--no-browser", action="store_true", help="print the page's address, but do not open it")
     add = rating.add_mutually_exclusive_group().add_argument

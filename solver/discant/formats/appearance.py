@@ -1,9 +1,11 @@
 """Choices of engraving: clefs, colours and the figures between the staves."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import pairwise
 from statistics import fmean
 
 from discant.music.pitch import Pitch
@@ -11,8 +13,15 @@ from discant.music.score import Score, Voice
 
 COLOURS = {"error": "#c62828", "warning": "#b26a00", "change": "#1565c0", "join": "#5c5c5c"}
 PATTERN_COLOURS = ("#1565c0", "#c62828", "#2e7d32", "#8e24aa", "#b26a00", "#00838f", "#d81b60", "#5d4037")
-_STAVES = {"treble": ("E4", "F5", 0.0), "bass": ("G2", "A3", 0.0), "treble8": ("E3", "F4", 0.6)}
-"""The lowest and highest line of each clef, and the ledger lines a note that it must save to be chosen."""
+_LOWEST_LINES = {
+    "treble": "E4", "soprano": "C4", "mezzo": "A3", "alto": "F3",
+    "treble8": "E3", "tenor": "D3", "baritone": "B2", "bass": "G2",
+}  # fmt: skip
+_SINGERS_CLEFS = {"soprano": "treble", "alto": "treble", "tenor": "treble8", "bass": "bass"}
+_MOST_LEDGER_LINES = 2
+"""For a note, on average, in a singer's usual clef."""
+_OCTAVE_CLEF = 0.6
+"""The ledger lines a note that the treble clef an octave down must save to be chosen."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,8 @@ class Appearance:
     """Leave unknown notes blank, to be written in by hand."""
     bits: Sequence[float] = ()
     """The information content of each note of a chant."""
+    labels: Mapping[tuple[int, Fraction], Sequence[tuple[str, str]]] = field(default_factory=dict)
+    """By voice and onset, words to stand above the staff, each with its colour."""
 
 
 PLAIN = Appearance()
@@ -38,16 +49,29 @@ def note_id(voice: int, onset: Fraction, pitch: Pitch) -> str:
     return f"n{voice}-{onset.numerator}-{onset.denominator}-{pitch.atom}"
 
 
+def is_a_hand(voice: Voice) -> bool:
+    """No singer holds two notes at once."""
+    return voice.shares_staff or any(a.end > b.onset for a, b in pairwise(voice.notes))
+
+
 def fitting_clef(voices: Sequence[Voice]) -> str:
-    """The clef that needs the fewest ledger lines."""
+    """The usual clef of the singer who is named, if it fits; or else the one with the fewest ledger lines."""
     pitches = [note.pitch for voice in voices for note in voice.notes if note.pitch]
-    places = [pitch.place for pitch in (*pitches, *(voices[0].range or ()))]
+    pitches += voices[0].range or ()
+    words = re.findall("[a-z]+", voices[0].name.lower())
+    usual = next((_SINGERS_CLEFS[word] for word in words if word in _SINGERS_CLEFS), None)
+    if usual and ledger_lines(pitches, usual) <= _MOST_LEDGER_LINES:
+        return usual
+    handicaps = {"treble": 0.0, "bass": 0.0}
+    if not any(map(is_a_hand, voices)):
+        handicaps["treble8"] = _OCTAVE_CLEF
+    return min(handicaps, key=lambda clef: ledger_lines(pitches, clef) + handicaps[clef])
 
-    def ledger_lines(name: str) -> float:
-        low, high = (Pitch.parse(line).place for line in _STAVES[name][:2])
-        return fmean(max(0, low - place, place - high) // 2 for place in places) + _STAVES[name][2]
 
-    return min(_STAVES, key=ledger_lines) if places else "treble"
+def ledger_lines(pitches: Sequence[Pitch], clef: str) -> float:
+    """How many a note needs, on average."""
+    low = Pitch.parse(_LOWEST_LINES[clef]).place
+    return fmean(max(0, low - each.place, each.place - low - 8) // 2 for each in pitches) if pitches else 0
 
 
 def vertical_intervals(score: Score) -> dict[tuple[int, Fraction], int]:

@@ -21,8 +21,10 @@ _MOST_PIXELS = 30_000
 _FONTS = "Times, Liberation Serif, DejaVu Serif, serif"
 
 
-def engrave(musicxml: bytes, width: int = WIDE, seed: int = 1, roomy: bool = False) -> list[str]:
+def engrave(score: Score, appearance: Appearance, width: int = WIDE, seed: int = 1) -> list[str]:
     """SVG pages, each as tall as its systems. Pictures in one document need different seeds."""
+    musicxml = to_musicxml(score, appearance)
+    roomy = any(voice.unknowns for voice in score.voices)
     verovio.enableLog(verovio.LOG_OFF)
     toolkit = verovio.toolkit(False)
     toolkit.setResourcePath(str(files("verovio") / "data"))
@@ -34,10 +36,14 @@ def engrave(musicxml: bytes, width: int = WIDE, seed: int = 1, roomy: bool = Fal
         "spacingStaff": 14 if roomy else 12, "breaksNoWidow": True,
         "minLastJustification": 0.3 if roomy else 0.7, "svgViewBox": True, "svgFormatRaw": True,
     })  # fmt: skip
-    if is_chant := b"senza-misura" in musicxml:
+    if score.underlay:
         toolkit.setOptions(
             {"spacingLinear": 0.12, "lyricSize": 4.2, "measureMinWidth": 2, "lyricTopMinMargin": 3.5}
         )
+    elif appearance.intervals:
+        toolkit.setOptions({"lyricSize": 4.6, "lyricWordSpace": 3.0})
+    elif appearance.labels:
+        toolkit.setOptions({"lyricSize": 5.2})
     if not toolkit.loadData(musicxml.decode()):
         raise InputError("the score could not be engraved")
     if width == WIDE and toolkit.getPageCount() == 1 and toolkit.renderToSVG(1).count('class="system"') == 2:
@@ -47,11 +53,14 @@ def engrave(musicxml: bytes, width: int = WIDE, seed: int = 1, roomy: bool = Fal
             toolkit.setOptions({"breaks": "auto"})
             toolkit.redoLayout()
     pages = (toolkit.renderToSVG(page) for page in range(1, toolkit.getPageCount() + 1))
-    return [(_loosened(page) if is_chant else page).replace("Times, serif", _FONTS) for page in pages]
+    return [_loosened(page).replace("Times, serif", _FONTS) for page in pages]
 
 
 def _loosened(page: str) -> str:
-    """Verovio sets syllables edge to edge. Smaller type leaves room between them, and the figures recede."""
+    """Verovio sets words edge to edge, and measures them in Times, which is narrower than most fonts.
+
+    Smaller type keeps them apart in any font, and lets the decimals under a chant recede.
+    """
 
     def smaller(found: re.Match[str]) -> str:
         return f'{found[1]}{int(found[2]) * (0.6 if found[3] else 0.8):.0f}px">{found[3] or ""}'
@@ -67,12 +76,11 @@ def _size(page: str) -> tuple[int, int]:
 
 def to_svg(score: Score, appearance: Appearance) -> bytes:
     """One picture: the title, and the pages one below the other."""
-    roomy = any(voice.unknowns for voice in score.voices)
     width, top = WIDE * _SCALE // 100, 44 if score.title else 0
     title = printable(score.title)
     font = f'font-size="22" text-anchor="middle" font-family="{_FONTS}"'
     parts = [f'<text x="{width // 2}" y="30" {font}>{escape(title)}</text>']
-    for page in engrave(to_musicxml(score, appearance), roomy=roomy):
+    for page in engrave(score, appearance):
         own_width, own_height = _size(page)
         height = round(own_height * width / own_width)
         parts.append(page.replace("<svg ", f'<svg y="{top}" width="{width}" height="{height}" ', 1))

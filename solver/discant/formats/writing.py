@@ -16,6 +16,7 @@ from discant.formats.appearance import PLAIN, Appearance
 from discant.formats.chant_writers import to_chant_musicxml, to_gabc, to_volpiano
 from discant.formats.files import write_whole
 from discant.formats.json_forms import voices_json
+from discant.formats.musicxml_writer import to_measured_musicxml
 from discant.formats.text_writer import score_text
 from discant.music.score import Score
 
@@ -23,15 +24,11 @@ Writer = Callable[[Score, Appearance], bytes]
 
 
 def to_musicxml(score: Score, appearance: Appearance) -> bytes:
-    if score.underlay:
-        return to_chant_musicxml(score, appearance)
-    from discant.formats.streams import to_measured_musicxml
-
-    return to_measured_musicxml(score, appearance)
+    return (to_chant_musicxml if score.underlay else to_measured_musicxml)(score, appearance)
 
 
 def _musicxml(score: Score, appearance: Appearance) -> bytes:
-    return to_musicxml(score, replace(appearance, intervals=False))
+    return to_musicxml(score, replace(appearance, intervals=False, labels={}))
 
 
 def _compressed(score: Score, appearance: Appearance) -> bytes:

@@ -25,6 +25,13 @@ from discant.problem import MATCH, TARGET, WEIGHT, Automaton, Problem, Step
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
 
+_VALUES = {
+    8: "a breve", 6: "a dotted whole note", 4: "a whole note", 3: "a dotted half note", 2: "a half note",
+    1.5: "a dotted quarter note", 1: "a quarter note", 0.75: "a dotted eighth note", 0.5: "an eighth note",
+    0.25: "a sixteenth note",
+}  # fmt: skip
+"""By length in quarters."""
+
 
 @dataclass(frozen=True)
 class Change:
@@ -45,18 +52,22 @@ class Change:
         )
 
     def __str__(self) -> str:
-        old, new = self.old, self.new
-        if old and new and old.duration == new.duration:
-            return f"{old.pitch} becomes {new.pitch} on beat {float(self.beat):g}"
-        before, after = (note and f"{note.pitch} ({_length(note.duration)})" for note in (old, new))
-        event = (
-            f"{before} becomes {after}" if old and new else f"{before} goes" if old else f"{after} comes in"
-        )
-        return f"{event} on beat {float(self.beat):g}"
+        old, new, place = self.old, self.new, f"on beat {float(self.beat):g}"
+        if not new:
+            assert old
+            return f"{old.pitch} {place} is removed"
+        if not old:
+            return f"{new.pitch}, {_length(new)}, is added {place}"
+        if old.duration == new.duration:
+            return f"{old.pitch} becomes {new.pitch} {place}"
+        if old.pitch == new.pitch:
+            verb = "lengthened" if new.duration > old.duration else "shortened"
+            return f"{old.pitch} {place} is {verb} from {_length(old)} to {_length(new)}"
+        return f"{old.pitch} {place}, {_length(old)}, becomes {new.pitch}, {_length(new)}"
 
 
-def _length(quarters: Fraction) -> str:
-    return f"{quarters} quarter{'s' * (quarters > 1)}"
+def _length(note: Note) -> str:
+    return _VALUES.get(float(note.duration), f"a note of {float(note.duration):.3g} quarters")
 
 
 @dataclass
@@ -69,7 +80,7 @@ class Repair(Result):
     def changes(self, solution: Solution) -> list[Change]:
         changes, score = [], solution.score
         for number, voices in enumerate(zip(self.report.score.voices, solution.score.voices, strict=True), 1):
-            old, new = ({note.onset: note for note in voice.notes} for voice in voices)
+            old, new = ({note.onset: note for note in voice.notes if note.pitch} for voice in voices)
             times = [time for time in sorted(old | new) if old.get(time) != new.get(time)]
             changes += [
                 Change(number, score.bar_at(t), score.offset(t) + 1, old.get(t), new.get(t)) for t in times

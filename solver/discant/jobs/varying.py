@@ -9,6 +9,7 @@ from typing import Any, TypedDict, Unpack
 
 from discant.clock import Clock, Progress
 from discant.errors import InputError
+from discant.formats.appearance import fitting_clef
 from discant.formats.files import exists
 from discant.formats.wording import plural
 from discant.jobs.melodies import pitches_of, read_tune
@@ -19,9 +20,16 @@ from discant.music.score import Score
 from discant.prolog.rule_files import RuleSource, shipped_sets
 from discant.variation.approach import POPULATION, Approach, Step, thinned
 from discant.variation.history import History
-from discant.variation.journal import SUFFIX, Journal, is_session, numbered
+from discant.variation.journal import SUFFIX, Journal, headers_beside, is_session, numbered
 from discant.variation.population import Settings
-from discant.variation.records import header_entry, reading, settings_from, tune_from
+from discant.variation.records import (
+    header_entry,
+    reading,
+    same_melody,
+    same_settings,
+    settings_from,
+    tune_from,
+)
 from discant.variation.results import Variation, Variations
 from discant.variation.scales import with_names
 from discant.variation.session import Session
@@ -36,7 +44,7 @@ _OF_THE_MELODY = ("voice", "bars", "key", "mode", "scale", "meter")
 Rater = Callable[[Score], int | None]
 """Gives a candidate from 1 to 5, or None to leave it unrated."""
 SessionFile = str | os.PathLike[str] | bool | None
-"""A file to save in or to resume; True for a new one that is named after the score."""
+"""A file to save in or to resume; True for one that is named after the score, as the command has it."""
 
 
 class VaryOptions(TypedDict, total=False):
@@ -109,13 +117,31 @@ def vary_stepwise(
     journal, remarks = None, list(tune.score.remarks)
     if session is True:
         usual = Path(f"{path.stem[:100] if path else 'melody'}{SUFFIX}")
+        header = header_entry(tune, settings)
+        saved = {file: own for file, own in headers_beside(usual).items() if same_melody(own, header)}
+        if same := [file for file, own in saved.items() if same_settings(own, header)]:
+            return _continued(same[0], options)
         journal = Journal(
             next(p for p in numbered(usual, SUFFIX) if not os.path.lexists(p)), or_numbered=True
         )
-        remarks += [f"{usual} is left as it is; give it as the score to resume it"] * (journal.path != usual)
+        remarks += [
+            f"{file} holds ratings of this melody under other options; give it as the score to resume it"
+            for file in list(saved)[:1]
+        ]
     elif session:
         journal = Journal(Path(session))
     return Session(History(tune, settings), settings, judge_of(settings.rules, tune), journal, remarks)
+
+
+def _continued(path: Path, options: VaryOptions) -> Session:
+    """The session that the same command saved before."""
+    anew = "to start anew, name another file with --session"
+    try:
+        session = _resumed(path, None, options)
+    except InputError as error:
+        raise InputError(f"{error}; {anew}") from None
+    session.remarks.append(f"resumed {path}, with {plural(len(session.result().rated), 'rating')}; {anew}")
+    return session
 
 
 def _resumed(path: Path, score: "ScoreSource | None", options: VaryOptions) -> Session:
@@ -128,13 +154,12 @@ def _resumed(path: Path, score: "ScoreSource | None", options: VaryOptions) -> S
             with reading(f"{path}:{number}"):
                 history.apply(entry)
         settings = _settings(history.settings, options)
-        if score is not None:
-            given = header_entry(_tune(score, settings, options), settings)
-            if any(given[part] != header[part] for part in ("notes", "metres", "scales")):
-                raise InputError(
-                    f"{path} holds ratings of another melody, key or metre; name a new file, "
-                    "or give this one as the score to resume it"
-                )
+        given = header if score is None else header_entry(_tune(score, settings, options), settings)
+        if not same_melody(header, given):
+            raise InputError(
+                f"{path} holds ratings of another melody, key or metre; name a new file, "
+                "or give this one as the score to resume it"
+            )
         if not (settings.rules.lower() in ("none", *shipped_sets()) or exists(settings.rules)):
             raise InputError(f"{path}: the rule file {settings.rules} is not there; name one with --rules")
         return Session(history, settings, judge_of(settings.rules, history.tune), journal, journal.remarks)
@@ -181,7 +206,9 @@ def _toward(
     scale = aim.scales[0]
     if aim.strict:
         scale = with_names(scale, [*scale.names, *pitches_of(start.score), *pitches_of(aim.score)])
-    goal = Tune(aim.score, (scale,), ticks_for(start.score, aim.score))
+    clef = start.score.voices[0].clef or fitting_clef([*start.score.voices, *aim.score.voices])
+    start = replace(start, score=_in_clef(start.score, clef))
+    goal = Tune(_in_clef(aim.score, clef), (scale,), ticks_for(start.score, aim.score))
     search = Approach(
         goal.melody_of(start.score.voices[0].notes), goal, judge_of(settings.rules, goal), settings.mutation
     )
@@ -206,3 +233,7 @@ def _toward(
         (*remarks, *[search.stopped] * bool(search.stopped)),
         path,
     )
+
+
+def _in_clef(line: Score, clef: str) -> Score:
+    return replace(line, voices=(replace(line.voices[0], clef=clef),))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from discant.jobs.chanting import Realisations
-from discant.pages.page import Page, Panel
+from discant.pages.page import Page, Panel, panel_link
 
 MOST_PANELS = 5
 _KEY = (
@@ -24,7 +24,7 @@ def chant_page(files: Sequence[Realisations], most: int = MOST_PANELS) -> Page:
                 )
             )
         for rank, solution in enumerate(each.solutions[: most if len(files) == 1 else 1], 1):
-            name = f"{solution.template.title}:" if len(files) > 1 else f"{rank}."
+            name = f"{solution.template.title}:" if len(files) > 1 else f"Melody {rank}:"
             heading = f"{name} {solution.bits_per_note:.2f} bits a note ({each.method})"
             panels.append(
                 Panel(
@@ -32,4 +32,6 @@ def chant_page(files: Sequence[Realisations], most: int = MOST_PANELS) -> Page:
                 )
             )
     alone = len(files) == 1 and files[0].solutions
-    return Page(files[0].solutions[0].template.title if alone else "Chants", panels, [_KEY])
+    title = files[0].solutions[0].template.title if alone else "Chants"
+    rows = [(panel_link(panel.heading, number),) for number, panel in enumerate(panels, 1)]
+    return Page(title, panels, [_KEY], table=[("On this page",), *rows] if len(files) > 1 else [])

@@ -1,11 +1,13 @@
 """The page of `compose`."""
 
+from fractions import Fraction
 from itertools import cycle
 
 from discant.formats.appearance import PATTERN_COLOURS
 from discant.formats.wording import bar_list, plural, sentence
-from discant.jobs.composing import Composition, Compositions
-from discant.pages.page import Family, Mark, Page, Panel
+from discant.jobs.composing import Composition, Compositions, State
+from discant.music.score import PlacedNote, Score
+from discant.pages.page import Family, Mark, Page, Panel, panel_link
 from discant.pages.plots import Curve, Plot
 
 MOST_PANELS = 10
@@ -16,7 +18,12 @@ def compositions_page(result: Compositions) -> Page:
     panels = [_panel(result, rank, piece) for rank, piece in enumerate(result.solutions[:MOST_PANELS], 1)]
     lines = [sentence(line) for line in (result.summary, *result.remarks)]
     lines += [f"Only the first {MOST_PANELS} pieces are shown."] * (len(result.solutions) > MOST_PANELS)
-    return Page(result.form.title or "Composition", panels, lines, result.solutions[0].report.rules)
+    rows = [
+        (panel_link(f"No. {rank}", rank), f"{piece.cost:.2f}", len(piece.report.warnings))
+        for rank, piece in enumerate(result.solutions[:MOST_PANELS], 1)
+    ]
+    table = [("Piece", "Cost in bits", "Warnings"), *rows] if len(rows) > 1 else []
+    return Page(result.form.title or "Composition", panels, lines, result.solutions[0].report.rules, table)
 
 
 def _panel(result: Compositions, rank: int, piece: Composition) -> Panel:
@@ -36,16 +43,7 @@ def _panel(result: Compositions, rank: int, piece: Composition) -> Panel:
         ]
         families.append(Family(name, plural(len(spans), "time"), colour, occurrences))
     marks = [Mark("warning", bar_list(f.bars), f.message, f.notes, f.rule) for f in piece.report.warnings]
-    for state in (state for state in piece.states if not state.seen):
-        chord = [note for note in notes if float(note.onset) == state.onset]
-        marks.append(
-            Mark(
-                "join",
-                f"bar {chord[0].bar}",
-                "The corpus has this join only between coarser states.",
-                chord,
-            )
-        )
+    marks += [_join(score, state) for state in piece.states if not state.seen]
     sides = (
         ("This piece", piece.originality, "#1565c0"),
         ("The template piece", result.template_originality, "#2e7d32"),
@@ -54,6 +52,7 @@ def _panel(result: Compositions, rank: int, piece: Composition) -> Panel:
         Curve(f"{whose}, {plural(length, 'bar')}", [each.score for each in windows], colour, _DASHES[length])
         for whose, found, colour in sides
         for length, windows in found.items()
+        if windows
     ]
     plot = Plot(
         "Likeness to the nearest passage of the corpus (1 is a copy)",
@@ -65,5 +64,23 @@ def _panel(result: Compositions, rank: int, piece: Composition) -> Panel:
     )
     heading = f"{rank}. Cost {piece.cost:.2f} bits"
     return Panel(
-        heading, score, [sentence(piece.joins)], marks, intervals=False, families=families, plots=[plot]
+        heading,
+        score,
+        [sentence(piece.joins)],
+        marks,
+        intervals=False,
+        families=families,
+        plots=[plot] if curves else [],
     )
+
+
+def _join(score: Score, state: State) -> Mark:
+    """A state may strike no note: it may be a rest, or only hold what came before."""
+    time = Fraction(state.onset).limit_denominator()
+    sounding = [
+        PlacedNote(voice, score.bar_at(note.onset), note.onset, note.pitch)
+        for voice, note in score.in_order()
+        if note.pitch and note.onset <= time < note.end
+    ]
+    text = "No piece of the corpus makes exactly this step from the chord before; one makes a similar step."
+    return Mark("join", f"bar {min(score.bar_at(time), score.bars)}", text, sounding)

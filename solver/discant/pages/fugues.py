@@ -34,5 +34,5 @@ def _panel(piece: Fugue) -> Panel:
         ]
         if occurrences := [each for each in occurrences if each[1]]:
             families.append(Family(label, f"{kind}, {plural(len(occurrences), 'time')}", colour, occurrences))
-    others = (f"{piece.place(each)}: {each}" for each in piece.passages if each.voice is None)
-    return Panel("", piece.score, [sentence("; ".join(others))], intervals=False, families=families)
+    others = [sentence(f"{piece.place(each)}: {each}") for each in piece.passages if each.voice is None]
+    return Panel("", piece.score, others, intervals=False, families=families)

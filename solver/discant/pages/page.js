@@ -24,35 +24,20 @@ function addHalo(head) {
   head.prepend(halo);
 }
 
-// A pattern's label stands above the staff on which each occurrence starts.
-function addLabels(panel, heads) {
-  const rows = new Map();
-  for (const mark of panel.querySelectorAll("[data-label]")) {
-    const first = heads.get(mark.dataset.notes.split(" ")[0]) || [];
-    for (const picture of panel.querySelectorAll(".score")) {
-      const head = first.find((each) => picture.contains(each));
-      if (!head) continue;
-      if (!rows.has(head)) {
-        const staff = head.closest(".staff");
-        const halo = head.querySelector(".halo");
-        const topLine = Number(/M *[-\d.]+ +([-\d.]+)/.exec(staff.querySelector("path").getAttribute("d"))[1]);
-        const row = document.createElementNS(head.namespaceURI, "text");
-        row.setAttribute("class", "labels");
-        row.setAttribute("x", halo.getAttribute("cx") - 130);
-        row.setAttribute("y", Math.min(topLine, halo.getAttribute("cy")) - 300);
-        rows.set(head, staff.appendChild(row));
-      }
-      const label = document.createElementNS(head.namespaceURI, "tspan");
-      label.textContent = `${mark.dataset.label} `;
-      label.style.fill = getComputedStyle(mark).getPropertyValue("--colour");
-      rows.get(head).append(label);
-    }
-  }
+function visible(elements) {
+  return elements.find((element) => element.getClientRects().length);
 }
 
-function reveal(elements) {
-  const visible = elements.find((element) => element.getClientRects().length);
-  if (visible) visible.scrollIntoView({ block: "nearest", behavior: "smooth" });
+// Scrolls, if need be, so that the note's system stands between the bars that stick to the window's edges.
+// Of a system that is too tall for that, the top is shown.
+function revealSystem(head) {
+  const system = head.closest(".system").getBoundingClientRect();
+  const top = head.closest(".panel").querySelector(".player")?.offsetHeight || 0;
+  const bottom = innerHeight - (document.querySelector("nav")?.offsetHeight || 0);
+  if (system.top >= top && system.bottom <= bottom) return;
+  const above = Math.max(0, bottom - top - system.height) / 4;
+  const behavior = matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth";
+  scrollTo({ top: scrollY + system.top - top - above, behavior });
 }
 
 function linkMarks(panel, heads) {
@@ -66,7 +51,8 @@ function linkMarks(panel, heads) {
   };
   for (const mark of marks) {
     mark.addEventListener("click", (event) => {
-      if (!event.target.closest("a")) reveal(choose([mark]));
+      const head = !event.target.closest("a") && visible(choose([mark]));
+      if (head) revealSystem(head);
     });
   }
   panel.addEventListener("click", (event) => {
@@ -74,7 +60,7 @@ function linkMarks(panel, heads) {
     if (!head) return;
     const concerned = marks.filter((mark) => notesOf(mark).includes(head.dataset.note));
     choose(concerned);
-    reveal(concerned);
+    concerned.find((mark) => mark.closest(".marks"))?.scrollIntoView({ block: "nearest", behavior: "smooth" });
   });
 }
 
@@ -104,6 +90,15 @@ function play(player, heads) {
   const light = (note, on) => (heads.get(note) || []).forEach((head) => head.classList.toggle("playing", on));
   let [next, quarters, clock, sounding] = [0, -0.3, audio.currentTime, []];
 
+  // The page moves only when the music reaches another system, so that a reader may look elsewhere meanwhile.
+  let [system, followed] = [null, -1];
+  const follow = (note) => {
+    const head = visible(heads.get(note) || []);
+    if (!head || head.closest(".system") === system) return;
+    system = head.closest(".system");
+    revealSystem(head);
+  };
+
   const timer = setInterval(() => {
     const pace = player.querySelector("input").value / 60;
     quarters += (audio.currentTime - clock) * pace;
@@ -115,6 +110,11 @@ function play(player, heads) {
       sounding.push(sounds[next]);
     }
     for (const [note, onset, duration] of sounding) light(note, onset <= quarters && quarters < onset + duration);
+    const latest = sounding.findLast(([, onset]) => onset <= quarters);
+    if (latest && latest[1] > followed) {
+      followed = latest[1];
+      follow(latest[0]);
+    }
     sounding = sounding.filter(([, onset, duration]) => quarters < onset + duration);
     if (next === sounds.length && !sounding.length) stopPlaying();
   }, 25);
@@ -136,7 +136,6 @@ function play(player, heads) {
 for (const panel of document.querySelectorAll(".panel")) {
   const heads = headsByNote(panel);
   for (const own of heads.values()) own.forEach(addHalo);
-  addLabels(panel, heads);
   linkMarks(panel, heads);
   const player = panel.querySelector(".player");
   player?.querySelector(".play").addEventListener("click", (event) => {

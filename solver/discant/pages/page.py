@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import count
 from typing import NamedTuple
@@ -10,10 +10,11 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from discant.errors import InputError
 from discant.formats.appearance import COLOURS, Appearance, note_id
 from discant.formats.engraving import NARROW, WIDE, engrave
 from discant.formats.midi_writer import quarters_a_minute
-from discant.formats.writing import to_musicxml
+from discant.formats.wording import sentence
 from discant.music.pitch import Pitch
 from discant.music.score import PlacedNote, Score
 from discant.pages.plots import Plot
@@ -71,10 +72,14 @@ class Panel:
         for family in sorted(self.families, key=lambda family: -len(family.occurrences[0][1])):
             notes = (note for _, own in family.occurrences for note in own)
             colours |= {(note.voice, note.onset, note.pitch): family.colour for note in notes}
+        labels: dict[tuple[int, Fraction], list[tuple[str, str]]] = {}
+        for family in self.families:
+            for start in {(own[0].voice, own[0].onset) for _, own in family.occurrences if own}:
+                labels.setdefault(start, []).append((family.label, family.colour))
         for mark in sorted(self.marks, key=lambda mark: list(COLOURS).index(mark.kind), reverse=True):
             blamed = [note for note in mark.notes if note.voice != self.cantus_voice] or mark.notes
             colours |= {(note.voice, note.onset, note.pitch): COLOURS[mark.kind] for note in blamed}
-        return Appearance(colours, self.intervals, blanks=True, bits=self.bits)
+        return Appearance(colours, self.intervals, blanks=True, bits=self.bits, labels=labels)
 
 
 @dataclass(frozen=True)
@@ -86,15 +91,26 @@ class Page:
     """Those that marks and costs name are printed."""
     table: Sequence[Sequence[object]] = ()
     """Its first row is the heading, and a cell may be a Link."""
+    index: Link | None = None
+    """The page that lists this one."""
+
+
+def panel_link(text: str, number: int) -> Link:
+    """To a panel of the same page. They count from 1."""
+    return Link(text, f"#panel-{number}")
 
 
 def drawn(panel: Panel, seeds: Iterator[int]) -> dict[str, object]:
     """What a template needs to show and play a panel."""
     pictures, sounds, tempo = {}, [], 0
     if score := panel.score:
-        musicxml, roomy = to_musicxml(score, panel.appearance), any(v.unknowns for v in score.voices)
-        for name, width in (("wide", WIDE), ("narrow", NARROW)):
-            pictures[name] = _inline(engrave(musicxml, width, next(seeds), roomy))
+        try:
+            for name, width in (("wide", WIDE), ("narrow", NARROW)):
+                pictures[name] = _inline(engrave(score, panel.appearance, width, next(seeds)))
+        except InputError as error:
+            if not (panel.lines or panel.marks or panel.families):
+                raise
+            panel = replace(panel, lines=[*panel.lines, sentence(f"the notes are not shown: {error}")])
         sounds = [
             [note_id(voice, n.onset, n.pitch), float(n.onset), float(n.duration), n.pitch.midi, voice]
             for voice, n in score.in_order()
@@ -119,7 +135,7 @@ def render(page: Page) -> str:
 def snippet(page: Page) -> str:
     """The panels without style or script, for a notebook."""
     pictures = [
-        _inline(engrave(to_musicxml(panel.score, panel.appearance), seed=seed)) if panel.score else ""
+        _inline(engrave(panel.score, panel.appearance, seed=seed)) if panel.score else ""
         for seed, panel in enumerate(page.panels, 1)
     ]
     shown = zip(page.panels, pictures, strict=True)

@@ -24,7 +24,7 @@ class Plot(NamedTuple):
 
     @property
     def _steps(self) -> int:
-        return max(1, *(len(curve.values) - 1 for curve in self.curves))
+        return max([1, *(len(curve.values) - 1 for curve in self.curves)])
 
     def points(self, curve: Curve) -> str:
         return " ".join(f"{WIDTH * n / self._steps:.1f},{self._y(v):.1f}" for n, v in enumerate(curve.values))

@@ -4,6 +4,7 @@ const byId = (id) => document.getElementById(id);
 let state = JSON.parse(document.body.dataset.state);
 let pending = Promise.resolve();
 let leaving = false;
+let current = null;
 
 function tell(text, failed = false) {
   byId("status").textContent = text;
@@ -30,7 +31,7 @@ function send(request) {
       showState();
       return true;
     } catch {
-      tell("That was not saved: discant vary is no longer running. Start it again to resume.", true);
+      tell("That was not saved: discant vary is no longer running. Run the same command again to resume.", true);
       return false;
     }
   });
@@ -79,17 +80,28 @@ byId("next").addEventListener("click", () => leave("next", "Breeding..."));
 byId("back").addEventListener("click", () => leave("back", "Going back..."));
 byId("quit").addEventListener("click", () => leave("quit", "Quitting..."));
 
+// The keys act on the marked melody: the one last clicked or reached by the keyboard.
+function markCurrent(panel) {
+  current?.classList.remove("current");
+  current = panel;
+  current?.classList.add("current");
+}
+for (const type of ["pointerdown", "focusin"]) {
+  document.addEventListener(type, ({ target }) => markCurrent(target.closest(".panel") || current));
+}
+markCurrent(candidates.find((candidate) => !candidate.querySelector(".rating :checked")) || candidates[0]);
+
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || leaving) return;
   const key = event.key.toLowerCase();
-  const panel = document.activeElement.closest(".panel") || (document.activeElement.closest("nav") ? null : candidates[0]);
   if (key === "n") byId("next").click();
   else if (key === "b") byId("back").click();
-  else if (key === "p") panel?.querySelector(".play").click();
-  else if (key === "f") panel?.querySelector(".keep input")?.click();
-  else if (/^[1-5]$/.test(key) && candidates.includes(panel)) {
-    panel.querySelector(`.rating [value="${key}"]`).click();
-    const following = candidates[candidates.indexOf(panel) + 1];
+  else if (key === "p") current?.querySelector(".play").click();
+  else if (key === "f") current?.querySelector(".keep input")?.click();
+  else if (/^[1-5]$/.test(key) && candidates.includes(current)) {
+    current.querySelector(`.rating [value="${key}"]`).click();
+    const following = candidates[candidates.indexOf(current) + 1];
+    markCurrent(following);
     (following?.querySelector(".play") || byId("next")).focus();
     following?.scrollIntoView({ block: "nearest" });
   }
@@ -111,4 +123,5 @@ for (const player of document.querySelectorAll(".player")) {
 }
 
 history.scrollRestoration = "manual";
+if (current !== candidates[0]) current.scrollIntoView({ block: "nearest" });
 showState();

@@ -17,7 +17,7 @@ from discant.jobs.solving import Result, Solution
 from discant.pages.chants import chant_page
 from discant.pages.compositions import compositions_page
 from discant.pages.fugues import fugues_page
-from discant.pages.page import Link, Mark, Page, Panel, render
+from discant.pages.page import Link, Mark, Page, Panel, panel_link, render
 from discant.pages.patterns import patterns_page
 from discant.pages.variations import variations_page
 from discant.variation.results import Variations
@@ -54,10 +54,12 @@ def page_of(shown: Result | Report, most: int = MOST_PANELS) -> Page:
     if shown.status == "unsatisfiable":
         lines.append("No solution." + " These rules cannot all be kept:" * bool(shown.conflict))
         lines += [f"{part.rule}, {bar_list(part.bars)}: {part.description}" for part in shown.conflict]
+    lines += [sentence(shown.stopped)] if shown.stopped else []
     if len(shown.first(most + 1)) > most:
         lines.append(f"Only the first {most} solutions are shown.")
     panels = [_solution_panel(shown, rank, solution) for rank, solution in enumerate(solutions, 1)]
     title = solutions[0].score.title if solutions else ""
+    table = _overview(shown, solutions, panels) if len(solutions) > 1 else ()
     if isinstance(shown, Repair):
         panels.insert(0, report_panel("As written", shown.report, with_setting=False))
     return Page(
@@ -65,7 +67,24 @@ def page_of(shown: Result | Report, most: int = MOST_PANELS) -> Page:
         panels,
         lines,
         rules_of(shown.rules),
+        table,
     )
+
+
+def _overview(result: Result, solutions: list[Solution], panels: list[Panel]) -> list[Sequence[object]]:
+    """A row for each solution. A repair is compared with the score as written, and others with the first."""
+    if isinstance(result, Repair):
+        noun, original, panels_before = "Repair", result.report.score, 1
+        rows: list[Sequence[object]] = [(noun, "Cost in bits", "Changes", "Where")]
+    else:
+        noun, original, panels_before = "Solution", solutions[0].score, 0
+        rows = [(noun, "Cost in bits", "Warnings", "Differs from the first in")]
+    for rank, (solution, panel) in enumerate(zip(solutions, panels, strict=True), 1):
+        differing = set(original.in_order()) ^ set(solution.score.in_order())
+        bars = sorted({original.bar_at(note.onset) for _, note in differing})
+        link = panel_link(f"No.\N{NO-BREAK SPACE}{rank}", panels_before + rank)
+        rows.append((link, f"{solution.cost:.2f}", len(panel.marks), bar_list(bars) if bars else ""))
+    return rows
 
 
 def _solution_panel(result: Result, rank: int, solution: Solution) -> Panel:
@@ -96,8 +115,8 @@ def report_panel(heading: str, report: Report, with_setting: bool = True) -> Pan
     )
 
 
-def check_page(files: Sequence[Checked]) -> Page:
-    """One or several files on one page."""
+def check_page(files: Sequence[Checked], index: str | None = None) -> Page:
+    """One or several files on one page. `index` is the name of the file beside it that lists the class."""
     panels = [
         report_panel(each.label if len(files) > 1 else "", each.report)
         if each.report
@@ -105,30 +124,32 @@ def check_page(files: Sequence[Checked]) -> Page:
         for each in files
     ]
     rules = next((each.report.rules for each in files if each.report), {})
-    if len({each.file for each in files}) > 1:
-        links = [f"#panel-{number}" for number in range(1, len(files) + 1)]
-        return Page("Findings", panels, rules=rules, table=_summary(files, links))
+    links = [panel_link(each.label, number) for number, each in enumerate(files, 1)]
     title = files[0].report.score.title if files[0].report else ""
-    name = Path(files[0].file).name
-    return (
-        Page(title or "Findings", panels, rules=rules)
-        if name == "score"
-        else Page(name, panels, [title], rules)
-    )
+    name, lines = Path(files[0].file).name, [title] if title else []
+    if len({each.file for each in files}) > 1:
+        name, lines = "Findings", []
+    elif name == "score":
+        name, lines = title or "Findings", []
+    table = _summary(files, links) if len(files) > 1 else ()
+    return Page(name, panels, lines, rules, table, _file_link("All files", index) if index else None)
 
 
 def index_page(files: Sequence[Checked], page_names: dict[str, str]) -> Page:
-    return Page(
-        "Findings", [], table=_summary(files, [quote(os.fsencode(page_names[each.file])) for each in files])
-    )
+    links = [_file_link(each.label, page_names[each.file]) for each in files]
+    return Page("Findings", [], table=_summary(files, links))
 
 
-def _summary(files: Sequence[Checked], links: Sequence[str]) -> list[Sequence[object]]:
+def _file_link(text: str, name: str) -> Link:
+    return Link(text, quote(os.fsencode(name)))
+
+
+def _summary(files: Sequence[Checked], links: Sequence[Link]) -> list[Sequence[object]]:
     rows: list[Sequence[object]] = [("File", "Errors", "Warnings", "Broken rules")]
     for each, link in zip(files, links, strict=True):
         if report := each.report:
             broken = ", ".join(dict.fromkeys(error.rule for error in report.errors))
-            rows.append((Link(each.label, link), len(report.errors), len(report.warnings), broken))
+            rows.append((link, len(report.errors), len(report.warnings), broken))
         else:
-            rows.append((Link(each.label, link), "", "", each.error))
+            rows.append((link, "", "", each.error))
     return rows

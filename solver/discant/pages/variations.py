@@ -27,7 +27,9 @@ def variations_page(result: Variations) -> Page:
 def _step(number: int, step: Variation, before: Variation) -> Panel:
     old = {(note.onset, note.pitch) for note in before.score.placed_notes()}
     new = [note for note in step.score.placed_notes() if (note.onset, note.pitch) not in old]
-    marks = [Mark("change", f"step {number}", " ".join(str(note.pitch) for note in new), new)] * bool(new)
+    marks = [
+        Mark("change", f"step {number}", f"New: {' '.join(str(note.pitch) for note in new)}.", new)
+    ] * bool(new)
     lines = [f"It breaks {', '.join(step.broken)}."] * bool(step.broken)
     heading = f"{f'Step {number}' if number else 'The melody'}: distance {step.cost:.3f}"
     return Panel(heading, step.score, lines, marks, intervals=False)

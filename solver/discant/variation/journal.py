@@ -1,6 +1,7 @@
 """The file of a session: JSON lines that are never rewritten, each on the disk before it is confirmed."""
 
 import fcntl
+import glob
 import json
 import os
 from collections.abc import Iterator
@@ -32,6 +33,17 @@ def numbered(path: Path, suffix: str) -> Iterator[Path]:
     """`tune.x`, `tune-2.x` and so on."""
     stem = path.name.removesuffix(suffix)
     return (path.with_name(stem + f"-{number}" * (number > 1) + suffix) for number in count(1))
+
+
+def headers_beside(path: Path) -> dict[Path, Entry]:
+    """The first lines of the sessions whose names start as this one does, the latest first."""
+    found = []
+    for file in path.parent.glob(f"{glob.escape(path.name.removesuffix(SUFFIX))}*{SUFFIX}"):
+        with suppress(OSError):
+            if file.is_file():
+                with file.open("rb") as lines:
+                    found.append((file.stat().st_mtime_ns, file, _entry(lines.readline(MOST_BYTES))))
+    return {file: header for _, file, header in sorted(found, reverse=True) if header}
 
 
 class Journal:

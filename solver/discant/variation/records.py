@@ -1,5 +1,6 @@
 """How a session file writes melodies and settings: as notes and words, not as the search holds them."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -62,6 +63,15 @@ def header_entry(tune: Tune, settings: Settings) -> Entry:
         "strict": tune.strict,
         **settings_entry(settings),
     }
+
+
+def same_melody(saved: Entry, header: Entry) -> bool:
+    return all(saved.get(part) == header[part] for part in ("notes", "metres", "scales"))
+
+
+def same_settings(saved: Entry, header: Entry) -> bool:
+    """`header` has yet to be saved, which turns its tuples into lists."""
+    return all(saved.get(part) == json.loads(json.dumps(header[part])) for part in ("settings", "strict"))
 
 
 def tune_from(entry: Entry) -> Tune:

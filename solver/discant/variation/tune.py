@@ -9,6 +9,7 @@ from itertools import pairwise
 from math import lcm
 from random import Random
 
+from discant.formats.appearance import fitting_clef
 from discant.music.score import Note, Score, Voice
 from discant.variation.melody import Event, Melody, Scale, tidied
 
@@ -35,6 +36,11 @@ class Tune:
     def melody(self) -> Melody:
         return self.melody_of(self.score.voices[0].notes)
 
+    @cached_property
+    def clef(self) -> str:
+        """All its variations have this one, so that they can be compared at a glance."""
+        return self.score.voices[0].clef or fitting_clef(self.score.voices)
+
     def melody_of(self, notes: Sequence[Note], scale: int = 0) -> Melody:
         events: dict[int, Event] = {}
         for note in notes:
@@ -57,7 +63,7 @@ class Tune:
         if notes[-1].end > frame.length:
             longer = replace(frame, length=notes[-1].end)
             frame = replace(frame, length=longer.barlines[-1])
-        voice = Voice(notes, clef=frame.voices[0].clef)
+        voice = Voice(notes, clef=self.clef)
         return replace(frame, voices=(voice,), key=scale.key, sharps=scale.sharps, key_hint=None, remarks=())
 
     @cached_property
