@@ -1,12 +1,18 @@
 """The page in a real browser."""
 
 import shutil
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import discant
+from discant.formats.wording import bar_list
+from discant.pages.page import Family, Page, Panel, render
 from notating import FIRST, FOURTH, lines_of
+from thoroughness import THOROUGH, sampled
 
 OFFLINE = [
     "--disable-gpu",
@@ -160,3 +166,96 @@ def test_a_chant_shows_its_text_patterns_and_figures(show, rule_file):
     ]
     page.locator(".play").click()
     expect(page.locator(".wide .playing")).to_have_count(1)
+
+
+BOXES = "all => all.map(each => each.getBoundingClientRect().toJSON()).filter(box => box.width)"
+HIDDEN_BY_LABELS = """score => {
+  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  // The box of a glyph is its own, and that of a slur is mostly empty: so a slur is taken point by point.
+  const boxes = [...score.querySelectorAll(".notehead use, .accid use, .stem path, .beam > polygon, .tupletNum use, .fermata use")]
+    .map((each) => each.getBoundingClientRect());
+  for (const curve of score.querySelectorAll(".slur path, .tie path, .tupletBracket polyline")) {
+    const matrix = curve.getScreenCTM(), length = curve.getTotalLength();
+    for (let step = 0; step <= 60; step++) {
+      const { x, y } = curve.getPointAtLength(length * step / 60).matrixTransform(matrix);
+      boxes.push({ left: x, right: x, top: y, bottom: y });
+    }
+  }
+  // Letters fill about the middle two thirds of a line's box.
+  const ink = ({ left, right, top, bottom, height }) => ({ left, right, top: top + height / 6, bottom: bottom - height / 6 });
+  return [...score.querySelectorAll(".dir text")]
+    .filter((label) => boxes.some((box) => meet(ink(label.getBoundingClientRect()), box)))
+    .map((label) => label.textContent);
+}"""
+RISING = "C5/12 A5/12 C6/12 E6/4 G4/8 B5/8 D6/4"
+
+
+def assert_labels_hide_nothing(page):
+    for width in (1100, 375):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        picture = page.locator(".score:visible").first
+        assert picture.locator(".dir text").count() > 1
+        assert picture.evaluate(HIDDEN_BY_LABELS) == []
+
+
+def test_labels_hide_no_note_slur_or_triplet_sign(show):
+    score = discant.read_score(f"{RISING} | E4 | {RISING} | F4 | {RISING}")
+    score = replace(score, slurs=tuple((1, Fraction(start), Fraction(start + 3)) for start in (0, 8, 16)))
+    page = show(discant.patterns(score))
+    assert page.locator(".wide .slur").count() == page.locator(".wide .tupletNum").count() == 3
+    assert_labels_hide_nothing(page)
+
+
+@pytest.mark.parametrize("number", sampled([34, *range(34), *range(35, 49)], 49))
+def test_labels_hide_nothing_in_a_mazurka(show, corpora, number):
+    assert_labels_hide_nothing(show(discant.patterns(sorted((corpora / "mazurkas").glob("*.krn"))[number])))
+
+
+@pytest.mark.parametrize("seed", range(3) if THOROUGH else ())
+def test_labels_hide_nothing_in_a_fugue(show, seed):
+    assert_labels_hide_nothing(show(discant.fugue(seed=seed)))
+
+
+def test_figures_stand_apart_in_four_voices(show):
+    runs = " ".join(["F5/4 E5/4 F5/4 F5/4"] * 10)
+    page = show(discant.check(f"{runs} D5; {'A4 ' * 11}; {'F4 ' * 11}; {'D4 ' * 11}", rules="none"))
+    for width in (1100, 375):
+        page.set_viewport_size({"width": width, "height": 800})
+        boxes = page.locator(".score:visible .verse text").evaluate_all(BOXES)
+        digit = min(box["width"] for box in boxes)
+        gaps = [b["left"] - a["right"] for a, b in combinations(boxes, 2) if abs(a["top"] - b["top"]) < 2]
+        assert len(boxes) == 63 and min(gaps) > 0.8 * digit
+
+
+def test_the_page_follows_the_music(show):
+    text = "\n".join([" ".join(["C5/16 D5/16 E5/16 F5/16 G5/4 r/2"] * 3)] * 6)
+    page = show(discant.check(text, rules="none"), width=375)
+    page.locator("input").fill("320")
+    last = page.locator('.narrow [data-note="n6-9-1-g5"]')
+    expect(last).not_to_be_in_viewport()
+    page.locator(".play").click()
+    expect(last).to_be_in_viewport(timeout=30_000)
+    expect(page.locator(".play")).to_be_in_viewport()
+
+
+def test_the_legend_is_whole_and_leads_to_the_notes(browser):
+    score = discant.read_score("C4 " * 60)
+    placed = score.placed_notes()
+    families = [Family(f"P{n}", "pattern", "#1565c0", [("here", placed[2 * n :][:2])]) for n in range(30)]
+    with browser.new_page(viewport={"width": 375, "height": 600}) as page:
+        page.set_content(render(Page("", [Panel("", score, families=families, intervals=False)])))
+        assert page.locator(".families").evaluate("list => list.scrollHeight <= list.clientHeight + 1")
+        page.locator(".families button").last.click()
+        expect(page.locator(".narrow .chosen").first).to_be_in_viewport()
+
+
+def test_the_overview_leads_to_each_solution(show):
+    result = discant.solve("D4 F4 E4 D4", top=2, min_distance=0)
+    page = show(result)
+    first, second = (each.score.voices[0].notes for each in result.solutions)
+    bars = [bar for bar, (a, b) in enumerate(zip(first, second, strict=True), 1) if a != b]
+    cells = page.locator("tr").nth(2).locator("td").all_inner_texts()
+    assert (cells[1], cells[3]) == (f"{result.solutions[1].cost:.2f}", bar_list(bars))
+    page.locator("table a").last.click()
+    expect(page.locator(":target h2")).to_contain_text("2. Cost")

@@ -96,6 +96,16 @@ def test_a_listener_hears_rates_steps_back_exports_and_quits(page, session, serv
     assert [each.rating for each in discant.vary(session.file).rated] == [2, 5, 1, 4]
 
 
+def test_the_keys_act_on_the_variation_that_was_clicked(page, session):
+    for number, part, key in ((3, ".score:visible", "2"), (1, "h2", "4"), (2, ".halo:visible", "5")):
+        candidate = page.locator(".candidate").nth(number - 1)
+        candidate.locator(part).first.scroll_into_view_if_needed()
+        candidate.locator(part).first.click(force=True)
+        page.keyboard.press(key)
+        expect(page.get_by_role("status")).to_have_text(f"Variation {number} is rated {key}.")
+    assert [each.rating for each in session.candidates] == [4, 5, 2]
+
+
 def ask(host, path, body=None, **headers):
     connection = http.client.HTTPConnection(host, timeout=10)
     connection.request("GET" if body is None else "POST", path, body, headers)

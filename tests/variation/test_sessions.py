@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import wave
@@ -13,6 +14,8 @@ import pytest
 
 import discant
 from discant.cli.sound import to_wave
+from discant.formats.appearance import PLAIN
+from discant.formats.writing import to_musicxml
 from tunes import BIRTHDAY, SHORT, likes_rising, notes_of
 
 SMALL = {"population": 8, "clusters": 3, "rules": "none"}
@@ -137,6 +140,38 @@ def test_files_are_neither_overwritten_nor_mixed(piping):
     assert "not a session" in piping("1=3", SHORT, "--session", "notes")[2]
     assert "is the session" in piping("1=3", SHORT, "--session", "s.json", "-o", "s.json")[2]
     assert Path("notes").read_text() == "mine"
+
+
+def test_the_same_command_resumes_its_own_ratings(piping):
+    piping("1=1", BIRTHDAY, *OPTIONS)
+    piping("1=5 2=4", SHORT, *OPTIONS)
+    output = piping("3=2", SHORT, *OPTIONS)[1]
+    assert "resumed melody-2.session.jsonl, with 2 ratings" in output and "% rated 5" in output
+    assert [each.rating for each in discant.vary("melody-2.session.jsonl").rated] == [5, 4, 2]
+
+    output = piping("1=3", SHORT, *OPTIONS, "--seed", "7")[1]
+    assert "melody-2.session.jsonl holds ratings of this melody under other options" in output
+    assert [each.rating for each in discant.vary("melody-3.session.jsonl").rated] == [3]
+    assert "% rated" not in piping("", SHORT, *OPTIONS, "--session", "anew.jsonl")[1]
+
+
+def test_the_same_command_says_how_to_get_past_a_damaged_file(piping):
+    piping("1=1", SHORT, *OPTIONS)
+    (file := Path("melody.session.jsonl")).write_text(text := file.read_text() + "damage\n")
+    status, _, complaint = piping("1=2", SHORT, *OPTIONS)
+    assert (status, file.read_text()) == (2, text)
+    assert "damaged" in complaint and "name another file with --session" in complaint
+
+
+def test_variations_keep_the_clef_of_their_tune():
+    def clefs(scores):
+        return {re.search(rb"<clef>.*?</clef>", to_musicxml(score, PLAIN), re.DOTALL)[0] for score in scores}
+
+    tune = "C4/4 B3/4 A3/4 G3/4 | A3/2 D4/2 | C4"
+    with discant.vary_stepwise(tune, population=40, rules="none") as session:
+        assert len(clefs([session.melody, *session.population])) == 1
+    path = discant.vary("C3/2 E3/2 | G3", toward="C5/2 E5/2 | G5", rules="none").path
+    assert len(clefs(step.score for step in path)) == 1
 
 
 def test_no_ratings_give_the_first_representatives_and_no_file(piping):

@@ -43,7 +43,7 @@ def _panel(result: Compositions, rank: int, piece: Composition) -> Panel:
         ]
         families.append(Family(name, plural(len(spans), "time"), colour, occurrences))
     marks = [Mark("warning", bar_list(f.bars), f.message, f.notes, f.rule) for f in piece.report.warnings]
-    marks += [_join(score, state) for state in piece.states if not state.seen]
+    marks += [join_mark(score, state) for state in piece.states if not state.seen]
     sides = (
         ("This piece", piece.originality, "#1565c0"),
         ("The template piece", result.template_originality, "#2e7d32"),
@@ -74,7 +74,7 @@ def _panel(result: Compositions, rank: int, piece: Composition) -> Panel:
     )
 
 
-def _join(score: Score, state: State) -> Mark:
+def join_mark(score: Score, state: State) -> Mark:
     """A state may strike no note: it may be a rest, or only hold what came before."""
     time = Fraction(state.onset).limit_denominator()
     sounding = [
