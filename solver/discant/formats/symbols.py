@@ -80,8 +80,11 @@ def layers_of(voice: Voice) -> list[list[Stroke]]:
 
 
 def single_layer(voice: Voice) -> list[Stroke]:
-    """The voice in one layer: a note that is held against others is tied from chord to chord."""
-    notes = _known(voice)
+    """The voice in one layer: a note that is held against others is tied from chord to chord.
+
+    The note struck last comes first in its chord, for that one bears the chord's slurs.
+    """
+    notes = sorted(_known(voice), key=lambda note: -note.onset)
     times = sorted({time for note in (*notes, *voice.graces) for time in (note.onset, note.end)})
     sounding: list[list[Note]] = [[] for _ in times[1:]]
     for note in notes:
