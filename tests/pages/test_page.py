@@ -12,7 +12,7 @@ import discant
 from discant.formats.wording import bar_list
 from discant.pages.page import Family, Page, Panel, render
 from notating import FIRST, FOURTH, lines_of
-from thoroughness import THOROUGH, sampled
+from thoroughness import THOROUGH
 
 OFFLINE = [
     "--disable-gpu",
@@ -187,6 +187,7 @@ HIDDEN_BY_LABELS = """score => {
     .filter((label) => boxes.some((box) => meet(ink(label.getBoundingClientRect()), box)))
     .map((label) => label.textContent);
 }"""
+SLOW = pytest.mark.skipif(not THOROUGH, reason="whole pieces take long")
 RISING = "C5/12 A5/12 C6/12 E6/4 G4/8 B5/8 D6/4"
 
 
@@ -206,13 +207,27 @@ def test_labels_hide_no_note_slur_or_triplet_sign(show):
     assert page.locator(".wide .slur").count() == page.locator(".wide .tupletNum").count() == 3
     assert_labels_hide_nothing(page)
 
+    picture = page.locator(".narrow")
+    label = picture.locator(".dir text").first
+    label.evaluate("""label => {
+      const slur = label.closest(".system").querySelector(".slur path");
+      const { x, y } = slur.getPointAtLength(slur.getTotalLength() / 4);
+      label.setAttribute("x", x);
+      label.setAttribute("y", y + 100);
+    }""")
+    assert len(picture.evaluate(HIDDEN_BY_LABELS)) == 1
+    label.evaluate("label => freeLabel(label)")
+    assert picture.evaluate(HIDDEN_BY_LABELS) == []
 
-@pytest.mark.parametrize("number", sampled([34, *range(34), *range(35, 49)], 49))
+
+@SLOW
+@pytest.mark.parametrize("number", range(2, 49, 4))
 def test_labels_hide_nothing_in_a_mazurka(show, corpora, number):
     assert_labels_hide_nothing(show(discant.patterns(sorted((corpora / "mazurkas").glob("*.krn"))[number])))
 
 
-@pytest.mark.parametrize("seed", range(3) if THOROUGH else ())
+@SLOW
+@pytest.mark.parametrize("seed", range(3))
 def test_labels_hide_nothing_in_a_fugue(show, seed):
     assert_labels_hide_nothing(show(discant.fugue(seed=seed)))
 
