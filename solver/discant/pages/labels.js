@@ -1,5 +1,5 @@
 
-// Verovio keeps a label clear of the notes, but in lifting it over one slur may put it on another.
+// Verovio places the labels, but in lifting one over a slur may put it on another, or against the staff above.
 // Such a label moves to the nearest free place. Only the picture that is shown can be measured.
 const SHIFTS = [0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6]
   .flatMap((across, _, steps) => steps.map((down) => [across / 3, down / 3]))
@@ -33,7 +33,6 @@ function curveBoxes(system, area) {
 
 function freeLabel(label) {
   const [system, box] = [label.closest(".system"), lettersOf(label)];
-  if (!curveBoxes(system, box).some((point) => overlap(point, box))) return;
   const size = box.height;
   const obstacles = [
     ...curveBoxes(system, new DOMRect(box.x - 2 * size, box.y - 2 * size, box.width + 4 * size, 5 * size)),
@@ -42,7 +41,7 @@ function freeLabel(label) {
   ];
   const free = SHIFTS.find(([x, y]) => !obstacles.some((each) => overlap(each, shifted(box, x * size, y * size))));
   const unit = size / label.getScreenCTM().a;
-  if (free) label.setAttribute("transform", `translate(${free[0] * unit} ${free[1] * unit})`);
+  if (free && free !== SHIFTS[0]) label.setAttribute("transform", `translate(${free[0] * unit} ${free[1] * unit})`);
 }
 
 for (const picture of document.querySelectorAll(".families ~ .score")) {
