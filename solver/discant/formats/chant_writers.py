@@ -17,10 +17,25 @@ _CLEFS = ("c", 4), ("c", 3), ("f", 3), ("c", 2), ("f", 4), ("c", 1)
 """The most usual first."""
 _FOUR_LINES = 13
 """The places that a staff of four lines has."""
+_READERS = {".gabc": gabc.read_gabc, ".volpiano": volpiano.read_volpiano}
+
+
+def original_text(score: Score, extension: str) -> str | None:
+    """The text that a chant was read from, if it is in that format and still says the same."""
+    original = score.underlay and score.underlay.original
+    if not original or original.extension != extension or extension not in _READERS:
+        return None
+    (again,) = _READERS[extension](original.text)
+    has_same_title = extension == ".volpiano" or again.title == score.title
+    return original.text if has_same_title and melody_of(again) == melody_of(score) else None
 
 
 def to_gabc(score: Score, _: Appearance) -> bytes:
+    if original := original_text(score, ".gabc"):
+        return original.encode()
     pitches, underlay = melody_of(score)
+    if doubly_altered := next((pitch for pitch in pitches if abs(pitch.alteration) > 1), None):
+        raise InputError(f"gabc has no {doubly_altered}")
     low, high = min(pitch.place for pitch in pitches), max(pitch.place for pitch in pitches)
     bottoms = {f"{sign}{line}": gabc.CLEF_PLACES[sign] - 2 * line - 1 for sign, line in _CLEFS}
     fitting = [clef for clef, bottom in bottoms.items() if bottom <= low and high < bottom + len(gabc.STAFF)]
@@ -57,9 +72,13 @@ def _gabc_text(text: str) -> str:
 
 
 def to_volpiano(score: Score, _: Appearance) -> bytes:
+    if original := original_text(score, ".volpiano"):
+        return original.encode()
     pitches, underlay = melody_of(score)
+    gaps = set(underlay.gaps)
     flats, text, lowered = {letter: sign for sign, letter in volpiano.FLATS.items()}, "1", set[str]()
-    for pitch, kind in zip(pitches, underlay.breaks, strict=True):
+    for number, (pitch, kind) in enumerate(zip(pitches, underlay.breaks, strict=True)):
+        text += f"---{volpiano.LACUNA}" * (number in gaps)
         index = pitch.place - volpiano.LOWEST
         letter = volpiano.LETTERS[index] if 0 <= index < len(volpiano.LETTERS) else ""
         if not letter or pitch.alteration not in ((0, -1) if letter in flats else (0,)):
@@ -80,6 +99,7 @@ def to_chant_musicxml(score: Score, appearance: Appearance) -> bytes:
     music21 would take seconds over this.
     """
     pitches, underlay = melody_of(score)
+    onsets = [note.onset for voice in score.voices for note in voice.notes]
     root = Element("score-partwise", version="4.0")
     _add(_add(root, "work"), "work-title", printable(score.title))
     _add(_add(_add(root, "part-list"), "score-part", id="P1"), "part-name", "Chant", **{"print-object": "no"})
@@ -92,9 +112,13 @@ def to_chant_musicxml(score: Score, appearance: Appearance) -> bytes:
             _add(_add(attributes, "time", **{"print-object": "no"}), "senza-misura")
             _add(clef := _add(attributes, "clef"), "sign", "G")
             _add(clef, "line", "2")
+        if neume.start in underlay.gaps:
+            _add(rest := _add(measure, "note"), "rest")
+            _add(rest, "duration", "1")
+            _add(rest, "type", "quarter")
         for index in neume:
             _brackets(measure, underlay, index, "start")
-            note = _note(measure, pitches[index], index, appearance, pitches[index].place in flats)
+            note = _note(measure, pitches[index], onsets[index], appearance, pitches[index].place in flats)
             flats = (
                 flats | {pitches[index].place}
                 if pitches[index].alteration
@@ -124,9 +148,11 @@ def _add(parent: Element, tag: str, text: str | None = None, /, **attributes: st
     return child
 
 
-def _note(measure: Element, pitch: Pitch, index: int, appearance: Appearance, was_altered: bool) -> Element:
-    note = _add(measure, "note", id=f"{note_id(1, Fraction(index), pitch)}_1")
-    if colour := appearance.colours.get((1, Fraction(index), pitch)):
+def _note(
+    measure: Element, pitch: Pitch, onset: Fraction, appearance: Appearance, was_altered: bool
+) -> Element:
+    note = _add(measure, "note", id=f"{note_id(1, onset, pitch)}_1")
+    if colour := appearance.colours.get((1, onset, pitch)):
         note.set("color", colour)
     sound = _add(note, "pitch")
     for tag, value in (("step", pitch.name[0]), ("alter", pitch.alteration), ("octave", pitch.octave)):

@@ -1,7 +1,7 @@
 """How the notes of a chant group into neumes, syllables and words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -19,6 +19,15 @@ class Stretch(NamedTuple):
     end: int
 
 
+class Original(NamedTuple):
+    """A chant as its file wrote it, so that writing it in the same format loses nothing."""
+
+    extension: str
+    text: str
+    marks: frozenset[str]
+    """What it has beside notes, neumes and syllables, each in the plural."""
+
+
 @dataclass(frozen=True)
 class Underlay:
     breaks: tuple[int, ...]
@@ -26,6 +35,9 @@ class Underlay:
     syllables: tuple[str, ...] = ()
     """Their texts, or none at all."""
     stretches: tuple[Stretch, ...] = ()
+    gaps: tuple[int, ...] = ()
+    """The notes, from 0, before which the manuscript has lost some."""
+    original: Original | None = field(default=None, compare=False)
 
     def groups(self, level: int) -> Iterator[range]:
         starts = [index for index, kind in enumerate(self.breaks) if kind >= level]

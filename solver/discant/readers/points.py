@@ -15,7 +15,8 @@ from typing import NamedTuple
 from discant.errors import InputError
 from discant.formats.wording import plural
 from discant.music.pitch import Pitch, signature_alterations, usual_steps
-from discant.music.score import MOST_BARS, MOST_NOTES, MOST_VOICES, Note, Score, Voice
+from discant.music.score import MOST_BARS, MOST_VOICES, Note, Score, Voice
+from discant.readers.sizes import refuse_oversize
 
 NO_METRE = "the file gives no metre"
 _COLUMNS = {
@@ -72,6 +73,10 @@ def read_points(text: str) -> list[Score]:
     voices = tuple(Voice(tuple(note for _, note in sorted(staves[staff].items()))) for staff in from_top)
     notes = [note for voice in voices for note in voice.notes]
     remarks = [NO_METRE]
+    if doubled := len(rows) - len(notes):
+        remarks.append(f"points that repeat a note of their staff were left out ({doubled} here)")
+    if graces := sum(not _exact(row.duration) for row in rows):
+        remarks.append(f"points without a duration last an eighth of a quarter ({graces} here)")
     if misspelled:
         remarks.append(f"notes whose two pitches disagree are respelled, first on line {misspelled[0].line}")
     score = Score(
@@ -109,8 +114,7 @@ def _rows(text: str) -> list[_Row]:
             expected = f"{width} as above" if len(cells) != width else ", ".join(_COLUMNS)
             raise InputError(f"line {number}: {plural(len(cells), 'value')}, where a point has {expected}")
         rows.append(_row(number, [cells[column] if column < width else "0" for column in order]))
-        if len(rows) > MOST_NOTES:
-            raise InputError(f"more than {MOST_NOTES:,} notes")
+        refuse_oversize(notes=len(rows))
     if not rows:
         raise InputError("no notes found")
     return rows
@@ -140,7 +144,7 @@ def _order(headings: list[str]) -> list[int] | None:
 
 def _is_number(cell: str) -> bool:
     return bool(
-        re.fullmatch(r"[-+]?(\d{1,9}/0*[1-9]\d{0,9}|(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)", cell, re.ASCII)
+        re.fullmatch(r"[-+]?(\d{1,9}/0*[1-9]\d{0,9}|(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?)", cell, re.ASCII)
     )
 
 
