@@ -1,44 +1,19 @@
 """gabc against gregorio, Volpiano against music21, and training on both."""
 
 import json
-import re
-import shutil
-import subprocess
+from dataclasses import replace
 
 import pytest
 from music21 import converter, volpiano
 
 import discant
 from discant.style.chant_model import SHIPPED
+from gregorio import gregorio, places
 from thoroughness import sampled
 
 
 def pitches(score):
     return [str(note.pitch) for note in score.voices[0].notes]
-
-
-def places(score):
-    return [note.pitch.place for note in score.voices[0].notes]
-
-
-def gregorio(text):
-    """The notes that gregorio finds, as letter names above C0, and its complaints."""
-    program = shutil.which("gregorio") or pytest.skip("gregorio is not on the PATH")
-    done = subprocess.run(
-        [program, "-W", "-F", "dump", "-s", "-S"],
-        input=text,
-        capture_output=True,
-        encoding="utf-8",
-        check=True,
-    )
-    found, bottom = [], None
-    signs = r"^ *(?:initial_key|clef) +\d* *\(?([cf])b?(\d)|\(GRE_NOTE\)\s+pitch +(\w)\s+shape +\d+ \((\w+)"
-    for clef, line, letter, shape in re.findall(signs, done.stdout, re.MULTILINE):
-        if clef:
-            bottom = {"c": 35, "f": 31}[clef] - 3 - 2 * (int(line) - 1)
-        elif shape not in ("S_FLAT", "S_NATURAL", "S_SHARP"):
-            found.append(bottom + "abcdefghijklmnp".index(letter))
-    return found, done.stderr
 
 
 def test_the_reader_agrees_with_gregorio_and_gregorio_with_the_writer(corpora, tmp_path):
@@ -47,7 +22,8 @@ def test_the_reader_agrees_with_gregorio_and_gregorio_with_the_writer(corpora, t
     for path in sampled(paths, 3):
         score = discant.read_score(path)
         assert places(score) == gregorio(path.read_text(encoding="utf-8"))[0], path.name
-        discant.write_score(score, tmp_path / "x.gabc")
+        anew = replace(score, underlay=replace(score.underlay, original=None))
+        discant.write_score(anew, tmp_path / "x.gabc")
         assert gregorio((tmp_path / "x.gabc").read_text(encoding="utf-8")) == (places(score), ""), path.name
         again = discant.read_score(tmp_path / "x.gabc")
         assert (pitches(again), again.underlay) == (pitches(score), score.underlay), path.name

@@ -6,6 +6,7 @@ import pytest
 
 import discant
 from discant import InputError
+from reading import survives_damage
 
 FIGURE = [(-1, 60, 60, 1), (0, 63, 62, 0.33333), (0.33333, 66, 63, 0.33333), (0.66667, 67, 64, 0.33333),
           (1, 72, 67, 1)]  # fmt: skip
@@ -40,6 +41,7 @@ def test_pitches_are_spelled_and_triplets_exact(saved):
         PLAIN.replace(",", "  "),
         PLAIN.replace(",", ".00000, ").replace(".33333.00000", ".33333").replace("667.00000", "667"),
         PLAIN + PLAIN,
+        (HEADING + PLAIN).replace("\n", ",remark\n"),
         "".join(reversed(PLAIN.splitlines(keepends=True))),
         "staff,duration,midi,morphetic,onset\n" + "".join(f"{s},{d},{m},{p},{t}\n" for t, m, p, d, s in ROWS),
     ],
@@ -73,3 +75,14 @@ def test_a_metre_counts_bars_from_ontime_zero(saved):
 def test_mistakes_are_named(saved, text, cause):
     with pytest.raises(InputError, match=cause):
         discant.read_score(saved(text))
+
+
+def test_doubled_points_and_those_without_length_are_reported(saved):
+    assert discant.read_score(saved(PLAIN + PLAIN + "9,60,60,0,0\n")).remarks[1:] == (
+        "points that repeat a note of their staff were left out (10 here)",
+        "points without a duration last an eighth of a quarter (1 here)",
+    )
+
+
+def test_damage():
+    assert survives_damage(".csv", PLAIN, HEADING + PLAIN.replace(",", ";").replace(".", ","))

@@ -283,15 +283,19 @@ def _event(token: str) -> list[_Written]:
 
 
 def _note(word: str, usual_length: Fraction | None) -> _Written:
-    values = re.findall("([0-9]{1,5})(?:%([0-9]{1,5}))?", re.sub("@+[0-9]+@+", "", word[:_MOST_SIGNS]))
+    value = re.search("([0-9]{1,5})(?:%([0-9]{1,5}))?", word)
     letters = "" if "r" in word or "R" in word else "".join(re.findall("[A-Ga-g]", word))
     is_silent = re.search("[rR]", word) or not re.search("[A-IM-Za-xz]", word)
     length = usual_length
     if "q" in word.lower():
         length = Fraction(0)
-    elif values:
-        length = dotted(_plain_length(*values[0]), word.count("."))
-    is_ambiguous = len(values) > 1 or len(set(letters)) > 1 or ("#" in word and "-" in word)
+    elif value:
+        length = dotted(_plain_length(value[1], value[2]), word.count("."))
+    is_ambiguous = (
+        len(set(letters)) > 1
+        or re.search("[A-Ga-g][#n-]*[0-9].*[A-Ga-g]", word[:_MOST_SIGNS])
+        or ("#" in word and "-" in word)
+    )
     if length is None or is_ambiguous or not (letters or is_silent) or len(word) > _MOST_SIGNS:
         raise InputError(f"cannot read {word[:20]!r} as a note or a rest; write one like 4c# or 2r")
     pitch = None

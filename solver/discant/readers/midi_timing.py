@@ -104,9 +104,9 @@ def _snapped(stroke: Stroke, onsets: list[Fraction], grid: int, stretch: Fractio
 
 def _plain_length(length: Fraction, grid: int) -> Fraction:
     """Before a rest or the end: whole bars, halves, quarters or eighths if it was released a little early."""
-    for unit in (Fraction(4), Fraction(2), Fraction(1), *[Fraction(1, 2)] * (length < 2)):
+    for unit in (Fraction(4), Fraction(2), Fraction(1), Fraction(1, 2))[: 4 if length < 2 else 3]:
         whole = unit * max(1, round(length / unit))
-        late, early = Fraction(min(unit, 1), 8), min(whole, 8) * Fraction(11, 100)
+        late, early = min(unit / 8, Fraction(1, 8)), min(whole, Fraction(8)) * Fraction(11, 100)
         if -late <= whole - length <= early:
             return whole
     return max(_on(length, grid), Fraction(1, grid))

@@ -16,6 +16,7 @@ from discant.errors import InputError
 from discant.formats.wording import plural
 from discant.music.pitch import Pitch, signature_alterations, usual_steps
 from discant.music.score import MOST_BARS, MOST_VOICES, Note, Score, Voice
+from discant.readers.omissions import passed_over
 from discant.readers.sizes import refuse_oversize
 
 NO_METRE = "the file gives no metre"
@@ -50,7 +51,7 @@ def looks_like_points(text: str) -> bool:
 
 
 def read_points(text: str) -> list[Score]:
-    rows = _rows(text)
+    rows, has_other_columns = _rows(text)
     start = _exact(min(0.0, min(row.ontime for row in rows)))
     misspelled = [row for row in rows if abs(Pitch.at(row.place, row.midi).alteration) > 2]
     if len(misspelled) > len(rows) / 2:
@@ -72,7 +73,7 @@ def read_points(text: str) -> list[Score]:
     from_top = sorted(sorted(staves), key=lambda staff: -fmean(midi for _, midi in staves[staff]))
     voices = tuple(Voice(tuple(note for _, note in sorted(staves[staff].items()))) for staff in from_top)
     notes = [note for voice in voices for note in voice.notes]
-    remarks = [NO_METRE]
+    remarks = [NO_METRE, *passed_over(["other columns"] * has_other_columns)]
     if doubled := len(rows) - len(notes):
         remarks.append(f"points that repeat a note of their staff were left out ({doubled} here)")
     if graces := sum(not _exact(row.duration) for row in rows):
@@ -96,10 +97,13 @@ def with_upbeat(score: Score) -> Score:
     return replace(score, bar_starts=(Fraction(0), upbeat)) if 0 < upbeat < score.length else score
 
 
-def _rows(text: str) -> list[_Row]:
-    """Lines of words before the first row are titles, and the last of them may name the columns."""
+def _rows(text: str) -> tuple[list[_Row], bool]:
+    """Lines of words before the first row are titles, and the last of them may name the columns.
+
+    The rows come with whether they have further columns.
+    """
     rows: list[_Row] = []
-    order = list(range(len(_COLUMNS)))
+    named: list[int] | None = None
     width = 0
     for number, line in enumerate(text.split("\n"), 1):
         cells = _cells(line)
@@ -107,17 +111,18 @@ def _rows(text: str) -> list[_Row]:
         if is_comment or not any(cells):
             continue
         if not rows and not any(map(_is_number, cells[:2])):
-            order = _order(cells) or order
+            named = _order(cells) or named
             continue
         width = width or len(cells)
-        if len(cells) != width or width < 4 or (width > 5 and max(order) < 5 and order == sorted(order)):
+        if len(cells) != width or width < 4 or (width > 5 and not named):
             expected = f"{width} as above" if len(cells) != width else ", ".join(_COLUMNS)
             raise InputError(f"line {number}: {plural(len(cells), 'value')}, where a point has {expected}")
+        order = named or range(len(_COLUMNS))
         rows.append(_row(number, [cells[column] if column < width else "0" for column in order]))
         refuse_oversize(notes=len(rows))
     if not rows:
         raise InputError("no notes found")
-    return rows
+    return rows, width > len(_COLUMNS)
 
 
 def _cells(line: str) -> list[str]:
