@@ -62,16 +62,20 @@ def in_music(pattern, replacement=""):
 
 
 def without_repeats(tune):
-    tune = in_music(r'"[^"]*"|![^!|\s]*!|[SO]')(re.sub(r"(?m)^P:.*", "%", tune))
     return in_music(r"(:*\[?\|[|\]]*:*|::+)(\s*\[?\d[\d,-]*)?", "|")(in_music(r"\[\d[\d,-]*")(tune))
 
 
-without_ornaments = in_music(r'("[^"]*"|\[[A-Z]:[^]]*\])|![^!|\s]*!|[~.H-NP-RT-Wuv]', r"\1")
+without_ornaments = in_music(
+    r'("[^"]*"|\[[A-Z]:[^]]*\]|!(?:D\.[CS]\.|fine|segno|coda)!)|![^!|\s]*!|[~.H-NP-RT-Wuv]', r"\1"
+)
 
 KINDS = {
     "it swings hornpipes": lambda tune: re.sub(r"(?m)^R:.*", "%", tune),
     "it plays ornaments and staccato": without_ornaments,
-    "the two take repeats, endings, D.C. or parts differently": without_repeats,
+    "it plays parts in the order of P:": lambda tune: re.sub(r"(?m)^P:.*", "%", tune),
+    "we follow D.C. and D.S.": in_music(r'"[^"]*"|![^!|\s]*!|[SO]'),
+    "a repeat or an ending lacks one of its signs": without_repeats,
+    "it ignores > between unequal notes, and after chords": in_music("[<>]"),
 }
 """Each cause of difference, with a rewriting that takes it out of a tune."""
 

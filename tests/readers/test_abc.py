@@ -140,6 +140,7 @@ def test_how_far_an_accidental_holds():
         ("C>(3DEF", "0:3/2 3/2:1/3 11/6:2/3 5/2:2/3"),
         ("(3:2:2C2D E", "0:4/3 4/3:2/3 2:1"),
         ("(3:2:5C(3D/E/F/G A", "0:2/3 2/3:2/9 8/9:2/9 10/9:2/9 4/3:2/3 2:1"),
+        ("(3(3CDE (3F2G (3ABc", "0:2/3 2/3:2/3 4/3:2/3 2:4/3 10/3:2/3 4:2/3 14/3:2/3 16/3:2/3"),
         ("[M:6/8](5CDEzz C", "0:3/5 3/5:3/5 6/5:3/5 3:1"),
         ("C3/ D// x E`F y G", "0:3/2 3/2:1/4 11/4:1 15/4:1 19/4:1"),
         ("C.-C [r:a face] D * @ E ! ab cd ! F", "0:2 2:1 3:1 4:1 5:1 6:1 7:1 8:1"),
@@ -229,7 +230,7 @@ def test_abc2midi_carries_accidentals_as_far_as_we_do(reach, tmp_path):
 
 @needs_abc2midi
 def test_every_difference_from_abc2midi_has_a_known_cause(tmp_path):
-    verdicts = {name: verdict(text, tmp_path) for name, text in sampled(corpus_tunes(), 150)}
+    verdicts = {name: verdict(text, tmp_path) for name, text in sampled(corpus_tunes(), 200)}
     assert [name for name, kind in verdicts.items() if kind == "unexplained"] == []
     counts = Counter(verdicts.values())
     assert counts["same"] > 0.75 * len(verdicts) and counts["we refuse it"] < 0.02 * len(verdicts)

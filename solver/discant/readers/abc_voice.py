@@ -57,6 +57,8 @@ class AbcVoice:
         """The latest chord or rest: where its heads start, its onset and its alterations."""
         self._tuplets: list[tuple[Fraction, int]] = []
         """The ratio of each, and how many of its notes are still to come."""
+        self._latest_tuplet: tuple[Fraction, int, Fraction] | None = None
+        """With its time: a sign that was typed twice counts once."""
         self._broken = Fraction(1)
         """What a broken rhythm does to the coming note."""
         self._slurs: list[int] = []
@@ -111,13 +113,19 @@ class AbcVoice:
     def overlay(self) -> None:
         self._bar_end = max(self.time, self._bar_end)
         self.time, self._layer = self._barlines[-1], self._layer + 1
+        self._tuplets, self._latest_tuplet = [], None
         refuse_oversize(voices=self._layer + 1)
 
     def tuplet(self, count: int, within: int, notes: int) -> None:
         """`count` notes in the time of `within`, for the next `notes`; 0 stands for the usual."""
         compound = self.settings.metre is not None and self.settings.metre.beats in (6, 9, 12)
         within = within or (3 if count in (2, 4, 8) or (count not in (3, 6) and compound) else 2)
-        self._tuplets.append((Fraction(within, count), notes or count))
+        ratio, notes = Fraction(within, count), notes or count
+        # One that has too few notes left to hold the new one is over.
+        self._tuplets = [outer for outer in self._tuplets if outer[1] >= notes]
+        if (ratio, notes, self.time) != self._latest_tuplet:
+            self._tuplets.append((ratio, notes))
+        self._latest_tuplet = ratio, notes, self.time
         if len(self._tuplets) > _DEEPEST_TUPLET:
             raise InputError(f"more than {_DEEPEST_TUPLET} tuplets within one another")
 
