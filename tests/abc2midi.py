@@ -74,8 +74,14 @@ KINDS = {
     "it plays ornaments and staccato": without_ornaments,
     "it plays parts in the order of P:": lambda tune: re.sub(r"(?m)^P:.*", "%", tune),
     "we follow D.C. and D.S.": in_music(r'"[^"]*"|![^!|\s]*!|[SO]'),
-    "a repeat or an ending lacks one of its signs": without_repeats,
+    "the two pair repeat signs and endings differently": without_repeats,
     "it ignores > between unequal notes, and after chords": in_music("[<>]"),
+    "without grace notes, it forgets their accidentals": in_music(r"\{[^}]*\}"),
+    "it gives a chord's notes one length, and skips +chords+": in_music(
+        r"[\[+]([_^=]*[A-Ga-g][,'/\d]*)[^]+]*[\]+]", r"\1"
+    ),
+    "it drops notes after a ! that breaks a line": in_music("!"),
+    "tuplets: it counts 3/4 as compound, or one starts within another": in_music(r"\(\d[:\d]*"),
 }
 """Each cause of difference, with a rewriting that takes it out of a tune."""
 

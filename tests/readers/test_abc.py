@@ -164,6 +164,10 @@ def test_signs_and_text():
     assert pitches(score) == "C4 D4 C4 E4 F4"
 
 
+def test_a_repeat_sign_after_an_invisible_bar_line():
+    assert tune("C4 [|]:| D4").route == ((0, 4), (0, 8))
+
+
 def test_what_is_passed_over_is_named():
     assert tune('"Am"C4|\nw:la').remarks == ("its chord symbols and lyrics were passed over",)
     assert tune('HC4|"D.C."D4|').remarks == ("repeat signs are not played out",)

@@ -30,7 +30,7 @@ _TOKEN = re.compile(
     r"(?P<spacing>[\s`\\$]+|y[0-9]*)"
     rf"|(?P<note>{NOTE})"
     rf"|(?P<field>{_INLINE_FIELD})"
-    rf"|(?P<barline>(?P<bar>:*\.?\[?\|[|\]]*:*|::+)(?:\s*\[?(?P<ending>{_ENDINGS}))?)"
+    rf"|(?P<barline>(?P<bar>\[\|\](?=:\|)|:*\.?\[?\|[|\]]*:*|::+)(?:\s*\[?(?P<ending>{_ENDINGS}))?)"
     rf"|(?P<bracket>\[{_ENDINGS})"
     r"|\((?P<tuplet>(?:[1-9][0-9]|[2-9])(?::[0-9]{0,2}){0,2})"
     r"|(?P<slur>\.?\((?!&)[,']?|\))|(?P<tie>\.?-)"
