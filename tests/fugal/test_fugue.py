@@ -221,7 +221,9 @@ def test_a_legato_midi_subject_is_one_line(tmp_path, rule_file):
         for n, p in enumerate(["C4", "D4", "F4", "E4"])
     )
     discant.write_score(discant.Score((discant.Voice(tuple(notes)),), Fraction(5)), tmp_path / "played.mid")
-    result = discant.fugue(tmp_path / "played.mid", template=rule_file(ALONE))
+    path = tmp_path / "played.mid"
+    path.write_bytes(path.read_bytes().replace(b"Discant", b"Another"))  # without our own records
+    result = discant.fugue(path, template=rule_file(ALONE))
     assert [(note.onset, note.duration) for note in result.solutions[0].subject[:3]] == [
         (0, 1),
         (1, 1),

@@ -150,7 +150,8 @@ def test_played_midi_is_snapped(hold, jitter, one_track, tmp_path):
 
 
 def test_midi_follows_the_key_that_the_user_names(tmp_path):
-    discant.convert("Db5 F5 Gb5; Gb4 Ab4 Gb4", tmp_path / "x.mid")
+    discant.convert("Db5 F5 Gb5; Gb4 Ab4 Gb4", path := tmp_path / "x.mid")
+    path.write_bytes(path.read_bytes().replace(b"Discant", b"Another"))  # without our own records
     finals = [
         discant.check(tmp_path / "x.mid", key=key).score.voices[1].notes[-1].pitch.name
         for key in ("Gb major", "F# major")

@@ -166,7 +166,7 @@ def random_score(chance):
     voices.insert(chance.randint(0, 1), Voice((), name="empty")) if chance.random() < 0.2 else None
     score = Score(
         tuple(voices),
-        length,
+        length + chance.choice((0, 0, 1, 6)),
         metre,
         title=chance.choice(("", "Песня 5%")),
         key=chance.choice((None, "D dorian", "F# minor")),
@@ -190,11 +190,6 @@ def test_our_own_files_read_back_exactly(ticks):
         again = edited(score, lambda tick, message: [(tick, message)], ticks)
         assert again == score, seed
         assert not [remark for remark in again.remarks if "grace" not in remark], seed
-
-
-def test_a_trailing_rest_is_handed_on():
-    assert read_midi(to_midi(parse_score("C4 | D4/2 r/2")))[0].stated == {"length": "8"}
-    assert read_midi(to_midi(parse_score("C4 | D4")))[0].stated == {}
 
 
 def test_we_find_the_events_that_mido_finds():

@@ -79,6 +79,4 @@ def _summarise(files: list[Checked]) -> None:
 def _row(each: Checked) -> tuple[str, int | str, int | str, str]:
     if not each.report or each.report.untouched:
         return each.label, UNANSWERED if each.report else "unreadable", "", ""
-    bars = each.report.unanswered_bars
-    unfinished = f"{bar_list(bars)} {UNANSWERED}" if bars else ""
-    return each.label, len(each.report.errors), len(each.report.warnings), unfinished
+    return each.label, len(each.report.errors), len(each.report.warnings), each.report.unfinished

@@ -39,6 +39,8 @@ def _file_json(each: Checked) -> Json:
             "species": report.setting.species,
             "cantus_voice": report.setting.cantus_voice,
             "assumed": report.score.remarks,
+            "unanswered_bars": report.unanswered_bars,
+            "untouched": report.untouched,
         }
         | ({} if report.bits_per_note is None else {"bits_per_note": report.bits_per_note})
     )
@@ -67,9 +69,8 @@ def gradebook(files: Sequence[Checked]) -> bytes:
     for each in files:
         if report := each.report:
             counts = Counter(finding.rule for finding in report.findings)
-            rows.append(
-                [each.label, len(report.errors), len(report.warnings), *(counts[name] for name in names), ""]
-            )
+            totals = ["", ""] if report.untouched else [len(report.errors), len(report.warnings)]
+            rows.append([each.label, *totals, *(counts[name] for name in names), report.unfinished])
         else:
             rows.append([each.label, *[""] * (2 + len(names)), each.error])
     return to_csv(rows).encode("utf-8-sig", "replace")
@@ -90,7 +91,7 @@ def save_marking(files: list[Checked], output: Output, progress: Progress | None
     elif not any(each.report for each in files):
         return
     elif output.kind == ".html":
-        _save_page((files, path))
+        _save_page((files, path, None))
     elif len(files) > 1 or not files[0].report:
         raise InputError(
             f"cannot write {path}: it would hold one score of {len(files)}; name an .html file or a folder"
@@ -110,12 +111,15 @@ def _save_folder(files: list[Checked], folder: ResultFolder, progress: Progress 
     with folder.renewed() as drafts:
         write_whole(drafts / GRADEBOOK, gradebook(files))
         write_whole(drafts / INDEX, render(index_page(files, names)).encode(errors="replace"))
-        pages = [(list(own), drafts / names[file]) for file, own in groupby(files, lambda each: each.file)]
+        pages = [
+            (list(own), drafts / names[file], INDEX) for file, own in groupby(files, lambda each: each.file)
+        ]
         list(each_of(_save_page, pages, all_cores(), progress))
 
 
-def _save_page(job: tuple[list[Checked], Path]) -> None:
+def _save_page(job: tuple[list[Checked], Path, str | None]) -> None:
     from discant.pages.page import render
     from discant.pages.results import check_page
 
-    write_whole(job[1], render(check_page(job[0])).encode(errors="replace"))
+    files, path, index = job
+    write_whole(path, render(check_page(files, index)).encode(errors="replace"))

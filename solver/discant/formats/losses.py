@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from discant.formats.chant_writers import original_text
+from discant.formats.wording import listed
 from discant.music.score import COMMON_TIME, Score
 from discant.music.underlay import NONE, SYLLABLE
-from discant.readers.omissions import listed
 
 _FORMATS = {
     ".musicxml": "MusicXML",

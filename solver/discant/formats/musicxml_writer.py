@@ -1,5 +1,6 @@
 """Scores with bars as MusicXML. Unknown notes are rests."""
 
+import json
 from bisect import bisect_right
 from contextlib import suppress
 from dataclasses import replace
@@ -83,6 +84,7 @@ def _identification(parent: Element, score: Score, staves: list[Staff], is_piano
         if not others and (is_piano or is_a_hand(voice)):
             fields[f"{HAND_FIELD}{index}"] = "one voice"
     if fields:
+        _add(parent, "source", json.dumps(fields, ensure_ascii=False))  # MuseScore keeps this, but no fields
         miscellaneous = _add(parent, "miscellaneous")
         for name, value in fields.items():
             _add(miscellaneous, "miscellaneous-field", value, name=name)

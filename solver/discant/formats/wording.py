@@ -1,6 +1,6 @@
 """Small pieces of English."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 
 def plural(number: int, noun: str) -> str:
@@ -9,6 +9,12 @@ def plural(number: int, noun: str) -> str:
 
 def sentence(text: str) -> str:
     return f"{text[:1].upper()}{text[1:]}."
+
+
+def listed(names: Iterable[str]) -> str:
+    """`a, b and c`, each name once."""
+    *others, last = dict.fromkeys(names)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def bar_list(bars: Sequence[int], noun: str = "bar") -> str:

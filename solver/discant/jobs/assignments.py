@@ -57,6 +57,7 @@ class Assignment:
         )
         task = self.score
         answer = replace(answer, voices=voices, key=task.key, scale=task.scale)
+        answer = Options(key=task.key).respelled(answer)
         if answer.metre.length != task.metre.length and self._has_the_cantus_unchanged(answer):
             return replace(answer, metre=task.metre, metre_changes=(), bar_starts=(), double_bars=())
         return answer

@@ -74,14 +74,16 @@ class Report:
         return round(sum(finding.cost for finding in (*self.findings, *self.gains)), 3)
 
     @property
-    def tally(self) -> str:
+    def unfinished(self) -> str:
+        """`unanswered`, `bars 6-11 unanswered`, or nothing."""
         if self.untouched:
             return UNANSWERED
+        return f"{bar_list(self.unanswered_bars)} {UNANSWERED}" if self.unanswered_bars else ""
+
+    @property
+    def tally(self) -> str:
         counts = [plural(len(self.errors), "error"), plural(len(self.warnings), "warning")]
-        unfinished = (
-            [f"{plural(len(self.unanswered_bars), 'bar')} {UNANSWERED}"] if self.unanswered_bars else []
-        )
-        return ", ".join(counts + unfinished)
+        return ", ".join(filter(None, [*([] if self.untouched else counts), self.unfinished]))
 
     def with_findings(self, more: Iterable[Finding]) -> "Report":
         return replace(self, findings=tuple(sorted((*more, *self.findings), key=_place)))

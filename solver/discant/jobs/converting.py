@@ -7,9 +7,11 @@ from typing import Unpack
 
 from discant.formats.files import plan_to_write
 from discant.formats.inputs import one_job
+from discant.formats.losses import losses
 from discant.formats.writing import write_score, writer_for
 from discant.jobs.settings import Options, SettingOptions, settle
 from discant.jobs.sources import ScoreSource, only_one, read_scores
+from discant.jobs.stating import with_setting
 from discant.music.score import Metre, Score
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
@@ -23,27 +25,30 @@ def convert(score: ScoreSource, path: str | os.PathLike[str], **options: Unpack[
     plan_to_write(Path(path))
     music = only_one(read_scores(score, Metre.parse(given.meter) if given.meter else None, whole=True), score)
     music = given.respelled(music)
-    if given.key or given.mode or given.species or given.range or (music.key and music.sharps is None):
-        music = _with_setting(music, given)
+    if replace(given, rules=Options.rules, meter=None) != Options() or (music.key and music.sharps is None):
+        music = _with_options(music, given)
     write_score(music, path)
-    return music
+    return music.remarking(*losses(music, Path(path).suffix))
 
 
-def _with_setting(score: Score, options: Options) -> Score:
+def _with_options(score: Score, options: Options) -> Score:
     """Write in what the options say, and the signature of the key."""
     with prolog() as worker:
-        setting = settle(worker, score, options, load_rules(worker, options.rules))
-    voices = [
+        rules = load_rules(worker, options.rules)
+        setting = settle(worker, score, options, rules)
+        stated = with_setting(worker, score, setting, rules)
+    voices = tuple(
         replace(
-            v, range=setting.ranges.get(n), species=setting.species[n - 1] if options.species else v.species
+            voice,
+            name=label.name if options.cantus_voice and label.is_cantus != voice.is_cantus else voice.name,
+            range=setting.ranges.get(number),
+            species=label.species if options.species else voice.species,
         )
-        if n != setting.cantus_voice
-        else v
-        for n, v in enumerate(score.voices, 1)
-    ]
-    score = replace(score, voices=tuple(voices))
-    return (
-        replace(score, key=setting.key, sharps=setting.sharps)
-        if options.key or options.mode or score.key
-        else score
+        for number, (voice, label) in enumerate(zip(score.voices, stated.voices, strict=True), 1)
     )
+    score = replace(score, voices=voices, scale=setting.scale_text if options.scale else score.scale)
+    if options.cantus_voice:
+        score = replace(score, without_cantus=stated.without_cantus)
+    if options.key or options.mode or score.key:
+        score = replace(score, key=setting.key, sharps=setting.sharps)
+    return score

@@ -32,6 +32,9 @@ from discant.style.model import SHIPPED, StyleModel
 
 MOST_BARS = 1000
 MOST_PITCHES = 64
+_NO_CANTUS = (
+    "there is no cantus, so the rules about one do not apply; --cantus-voice makes a voice the cantus"
+)
 
 ModelSource = str | os.PathLike[str] | StyleModel | None
 """`palestrina`, a model or its file, or `none`."""
@@ -118,6 +121,9 @@ def prepare(
         score, options = with_added_voices(worker, score, options, voices, below)
         score = options.rebarred(score, rules)
         setting = settle(worker, score, options, rules)
+        is_meant = options.cantus_voice or score.without_cantus
+        if rules.is_species and score.voices[1:] and not (setting.cantus_voice or is_meant):
+            score = score.remarking(_NO_CANTUS)
         numbers = range(1, len(score.voices) + 1)
         unknown = [n for n in numbers if score.voices[n - 1].unknowns]
         chosen = unknown or [n for n in numbers if n != setting.cantus_voice]

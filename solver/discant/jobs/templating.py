@@ -77,6 +77,7 @@ def template(
         letters = {ways[0]: letter for letter, ways in worker.ask("contour_letters") if len(ways) == 1}
     known = set(np.linspace(0, len(indices) - 1, min(fixed, len(indices))).round().tolist())
     moves = ["o", *(letters[DIRECTIONS[np.sign(b - a) + 1]] for a, b in pairwise(indices))]
+    moves = ["o" if note in underlay.gaps else move for note, move in enumerate(moves)]
     unknown = _OPEN[open if music.underlay else "none"]
     signs = [
         Sign("o" if starts >= unknown else move, starts, index if note in known else None)

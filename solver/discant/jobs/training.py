@@ -8,7 +8,7 @@ from discant.errors import InputError
 from discant.jobs.batches import each_of
 from discant.jobs.checking import require_finished
 from discant.jobs.sources import ScoreSource, expand, name_of, read_scores
-from discant.music.chant import in_alphabet, melody_of
+from discant.music.chant import in_alphabet, melody_of, unbroken_runs
 from discant.music.underlay import NEUME
 from discant.style.chant_model import MOST_ORDER, SURPRISE, ChantModel, Melody, fit_chants, held_out_bits
 from discant.style.model import Sequences, StyleModel, cross_validate, fit, sequences_of
@@ -89,12 +89,12 @@ def _read(source: ScoreSource) -> list[Sequences | Melody | str]:
         try:
             require_finished(score)
             if score.underlay:
-                outcomes += [f"{name_of(source)}: {remark}" for remark in score.remarks]
-                outcomes.append(
-                    Melody(
-                        in_alphabet(melody_of(score)[0])[0], [kind >= NEUME for kind in score.underlay.breaks]
-                    )
-                )
+                outcomes += [
+                    f"{name_of(source)}: {remark}" for remark in score.remarks if "lacuna" not in remark
+                ]
+                indices = in_alphabet(melody_of(score)[0])[0]
+                starts = [kind >= NEUME for kind in score.underlay.breaks]
+                outcomes += [Melody(indices[run], starts[run]) for run in unbroken_runs(score.underlay)]
             else:
                 outcomes.append(sequences_of(score))
         except InputError as error:

@@ -9,7 +9,7 @@ from discant.formats.files import write_whole
 from discant.formats.inputs import one_job
 from discant.formats.wording import bar_list, plural, sentence
 from discant.jobs.chanting import Realisations
-from discant.jobs.checking import Checked, Finding, Report, rules_of
+from discant.jobs.checking import UNANSWERED, Checked, Finding, Report, rules_of
 from discant.jobs.composing import Compositions
 from discant.jobs.discovering import Patterns
 from discant.jobs.fuguing import Fugues
@@ -149,8 +149,11 @@ def _file_link(text: str, name: str) -> Link:
 def _summary(files: Sequence[Checked], links: Sequence[Link]) -> list[Sequence[object]]:
     rows: list[Sequence[object]] = [("File", "Errors", "Warnings", "Broken rules")]
     for each, link in zip(files, links, strict=True):
-        if report := each.report:
-            broken = ", ".join(dict.fromkeys(error.rule for error in report.errors))
+        if (report := each.report) and report.untouched:
+            rows.append((link, "", "", report.unfinished))
+        elif report:
+            rules = [error.rule for error in report.errors if error.rule != UNANSWERED]
+            broken = ", ".join(filter(None, dict.fromkeys([report.unfinished, *rules])))
             rows.append((link, len(report.errors), len(report.warnings), broken))
         else:
             rows.append((link, "", "", each.error))

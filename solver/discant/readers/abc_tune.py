@@ -15,7 +15,6 @@ from discant.readers.abc_fields import (
     staff_options,
 )
 from discant.readers.abc_voice import LENGTH, NOTE, AbcVoice, Settings, apply_options
-from discant.readers.omissions import passed_over
 from discant.readers.repeats import Repeats
 from discant.readers.sheet import Sheet
 from discant.readers.sizes import refuse_oversize
@@ -93,7 +92,7 @@ class Tune:
             sheet.signatures = leader.signatures
             sheet.named_keys = {time: name for time, name in leader.named_keys.items() if name}
         sheet.staves = [voice.staff for voice in voices.values()]
-        sheet.remarks += passed_over(self.omitted)
+        sheet.passed_over |= self.omitted
         return sheet
 
     def set(self, letter: str, value: str) -> None:

@@ -11,7 +11,7 @@ from discant.music.pitch import LETTERS, Pitch, usual_steps
 from discant.music.score import COMMON_TIME, Metre
 from discant.readers.abc_fields import ACCIDENTALS, NO_SIGNATURE, Signature, StaffOptions
 from discant.readers.sheet import Head, Staff
-from discant.readers.sizes import refuse_endless_division, refuse_oversize
+from discant.readers.sizes import exact_time, refuse_oversize
 
 LENGTH = r"(?:[0-9]{0,4}(?:/[0-9]{0,3}){0,6})"
 NOTE = rf"(\^\^?|__?|=)?([A-Ga-g])([,']*)({LENGTH})(-?)"
@@ -194,7 +194,7 @@ class AbcVoice:
 
     def _advance(self, length: Fraction) -> None:
         self.time, self.fermata = self.time + length, False
-        refuse_endless_division(self.time)
+        exact_time(self.time)
 
     def _unit(self) -> Fraction:
         """The unit length for the coming note, which uses up its share of tuplets and broken rhythm."""

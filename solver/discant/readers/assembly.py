@@ -10,6 +10,7 @@ from discant.errors import InputError
 from discant.formats.stated import with_stated_fields
 from discant.music.playing import NOT_PLAYED_OUT
 from discant.music.score import COMMON_TIME, MOST_NOTES, MOST_VOICES, Score, Voice
+from discant.readers.omissions import passed_over
 from discant.readers.phrasing import fermatas_of, slurs_of
 from discant.readers.repeats import route_of
 from discant.readers.sheet import Head, Sheet
@@ -25,7 +26,7 @@ def assemble(sheet: Sheet) -> Score:
     if len(heads) > MOST_NOTES:
         raise InputError(f"more than {MOST_NOTES:,} notes")
     if not any(head.duration for head in heads):
-        raise InputError("; ".join(["no notes found", *_passed_over(sheet)]))
+        raise InputError("; ".join(["no notes found", *passed_over(sheet.passed_over)]))
     if len(sheet.staves) > MOST_VOICES:
         raise InputError(f"more than {MOST_VOICES} voices")
     if max(Counter(head.onset for head in heads).values()) > MOST_AT_ONCE:
@@ -35,7 +36,7 @@ def assemble(sheet: Sheet) -> Score:
             raise InputError(f"cannot use the pitch {pitch}")
 
     voices: list[Voice] = []
-    remarks = [*sheet.remarks, *_passed_over(sheet)]
+    remarks = [*sheet.remarks, *passed_over(sheet.passed_over)]
     slurs: set[tuple[int, Fraction, Fraction]] = set()
     joined = [_joined(staff.heads) for staff in sheet.staves]
     for number, (staff, own) in enumerate(zip(sheet.staves, joined, strict=True), 1):
@@ -47,7 +48,7 @@ def assemble(sheet: Sheet) -> Score:
         raise InputError(f"more than {MOST_VOICES} voices")
     if graces := sum(len(voice.graces) for voice in voices):
         remarks.append(f"rules do not see grace notes ({graces} here)")
-    length = max(note.end for voice in voices for note in voice.notes)
+    length = max(sheet.length, *(note.end for voice in voices for note in voice.notes))
     if route := route_of(sheet.repeats, length, sheet.double_bars):
         remarks.append(NOT_PLAYED_OUT)
     if not sheet.metres:
@@ -76,14 +77,6 @@ def assemble(sheet: Sheet) -> Score:
     score = with_stated_fields(_barred(score, sheet), sheet.stated)
     first = sheet.numbers.get(score.bar_span(1)[0], "1")
     return score if first == "1" else score.remarking(f"bars count from 1, which the file numbers {first:.9}")
-
-
-def _passed_over(sheet: Sheet) -> list[str]:
-    """One remark, or none."""
-    if not sheet.passed_over:
-        return []
-    *others, last = sorted(sheet.passed_over)
-    return [f"its {', '.join(others)}{' and ' if others else ''}{last} were passed over"]
 
 
 def _joined(heads: list[Head]) -> list[Head]:

@@ -11,9 +11,8 @@ from discant.errors import InputError
 from discant.formats.wording import plural
 from discant.music.pitch import LETTERS, Pitch
 from discant.music.score import COMMON_TIME
-from discant.readers.omissions import passed_over
 from discant.readers.sheet import CLEF_NAMES, MODE_NAMES, Head, Sheet, Staff, dotted, metre_of
-from discant.readers.sizes import refuse_endless_division, refuse_oversize, refuse_oversize_file
+from discant.readers.sizes import exact_time, refuse_oversize, refuse_oversize_file
 
 _MOST_SPINES = 500
 _MOST_SIGNS = 60
@@ -76,7 +75,8 @@ def read_kern(text: str) -> list[Sheet]:
         replace(
             reader.sheet,
             title=html.unescape(title),
-            remarks=[*dict.fromkeys(reader.sheet.remarks), *passed_over(reader.omitted | records)],
+            remarks=[*dict.fromkeys(reader.sheet.remarks)],
+            passed_over=reader.omitted | records,
         )
         for reader, title in zip(readers, titles, strict=True)
     ]
@@ -167,7 +167,7 @@ class _Reader:
                 self.omitted |= _signs_of(token)
         if lengths and all(lengths):
             self._time = min(s.busy_until for s in self.spines if s.staff and s.busy_until > now)
-            refuse_endless_division(self._time)
+            exact_time(self._time)
 
     def _write(self, event: list[_Written], spine: _Spine, staff: Staff) -> None:
         now = self._time

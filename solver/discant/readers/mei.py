@@ -12,7 +12,8 @@ from discant.readers.mei_layers import Layer, Span, span_of
 from discant.readers.mei_markup import ID, choose_readings, within, write_out_copies
 from discant.readers.mei_signs import Signs
 from discant.readers.mei_staves import Definitions, spell
-from discant.readers.sheet import Sheet, exact_time
+from discant.readers.sheet import Sheet
+from discant.readers.sizes import exact_time
 from discant.readers.transposition import set_keys
 from discant.readers.xml_tree import integer, words_of
 

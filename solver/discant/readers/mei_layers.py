@@ -12,7 +12,8 @@ from discant.music.pitch import Pitch
 from discant.music.score import MOST_BARS
 from discant.readers.mei_markup import ID, target, within
 from discant.readers.mei_staves import Definitions, WrittenNote, check_accidentals, letter_of
-from discant.readers.sheet import Head, Sheet, dotted, exact_time
+from discant.readers.sheet import Head, Sheet, dotted
+from discant.readers.sizes import exact_time
 from discant.readers.xml_tree import decimal, integer
 
 _NO_TIME, _AS_WRITTEN = Fraction(0), Fraction(1)

@@ -1,7 +1,6 @@
 """Standard MIDI files. What Discant's own records do not say, the times and key numbers must suggest."""
 
-from bisect import bisect_right
-from collections import Counter, deque
+from collections import deque
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
@@ -11,11 +10,10 @@ from discant.errors import InputError
 from discant.formats.midi_records import CHOIR, SavedNote, SavedScore, SavedVoice, Signs, saved_in, track_name
 from discant.formats.wording import plural
 from discant.music.keys import Key
-from discant.music.pitch import Pitch
 from discant.music.score import Voice
+from discant.music.spelling import spell
 from discant.readers.midi_events import Track, read_sequences
 from discant.readers.midi_timing import Stroke, grid_of, quantised
-from discant.readers.omissions import passed_over
 from discant.readers.sheet import Head, Sheet, Staff, metre_of
 from discant.readers.sizes import refuse_oversize, refuse_oversize_file
 
@@ -69,8 +67,8 @@ def _sheet(tracks: list[Track]) -> Sheet:
         _take_signs(signs, sheet)
         if sum(bool(line.label.name) for line in lines) > len({line.label.name for line in lines}):
             lines = [line._replace(label=replace(line.label, name="")) for line in lines]
-    _spell(lines, sheet)
-    sheet.remarks += passed_over(omitted)
+    _add_staves(lines, sheet)
+    sheet.passed_over |= omitted
     return sheet
 
 
@@ -210,7 +208,7 @@ def _restore(saved: SavedScore, signs: Signs, lines: list[_Line], sheet: Sheet) 
     elif keeps_pitches:
         sheet.signatures, sheet.named_keys = saved.signatures, saved.named_keys
     if saved.last_end < saved.length and saved.last_end + shift == max((s.end for s in strokes), default=0):
-        sheet.stated["length"] = str(saved.length)
+        sheet.length = saved.length
     restored = []
     for own, label, is_one_voice in lines:
         unmoved = sum(stroke.saved is not None and stroke.saved.pitch.midi == stroke.midi for stroke in own)
@@ -221,16 +219,12 @@ def _restore(saved: SavedScore, signs: Signs, lines: list[_Line], sheet: Sheet) 
     return restored
 
 
-def _spell(lines: list[_Line], sheet: Sheet) -> None:
-    starts = sorted({Fraction(0), *sheet.signatures, *sheet.double_bars})
-    sections: dict[int, list[Stroke]] = {}
-    for key in (key for line in lines for key in line.strokes):
-        sections.setdefault(bisect_right(starts, key.onset) - 1, []).append(key)
-    flattest = {n: _flattest(own, sheet.signatures.get(starts[n], 0)) for n, own in sections.items()}
+def _add_staves(lines: list[_Line], sheet: Sheet) -> None:
+    """Unless each note has its saved spelling, the names are provisional: each exercise is spelled later."""
     for own, label, is_one_voice in lines:
         heads = [
             Head(
-                key.spelling or _spelled(key.midi, flattest[bisect_right(starts, key.onset) - 1]),
+                key.spelling or spell(key.midi),
                 key.onset,
                 key.end - key.onset,
                 fermata=bool(key.saved and key.saved.fermata),
@@ -241,25 +235,3 @@ def _spell(lines: list[_Line], sheet: Sheet) -> None:
     sheet.spelled = all(key.spelling for line in lines for key in line.strokes)
     if not sheet.spelled:
         sheet.remarks.append("MIDI has no spelling, so sharps and flats were chosen to fit the key")
-
-
-def _flattest(keys: list[Stroke], signature: int) -> int:
-    """Twelve neighbouring fifths spell every key: those around the best scale, with the final's
-    leading note.
-    """
-    classes = Counter(key.midi % 12 for key in keys)
-
-    def misfits(sharps: int) -> int:
-        return classes.total() - sum(classes[7 * fifths % 12] for fifths in range(sharps - 1, sharps + 6))
-
-    sharps = min(range(-7, 8), key=lambda n: (misfits(n), abs(n - signature)))
-    end = max(key.onset for key in keys)
-    final = min(key.midi for key in keys if key.end > end or key.onset == end)
-    fifths = _spelled(final, sharps - 3).fifths
-    return max(sharps - 3, fifths - 6)
-
-
-def _spelled(midi: int, flattest: int) -> Pitch:
-    fifths = flattest + (7 * midi - flattest) % 12
-    letter, alteration = 4 * fifths % 7, (fifths + 1) // 7
-    return Pitch(letter, alteration, (midi - alteration) // 12 - 1)

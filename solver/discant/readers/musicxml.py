@@ -11,7 +11,8 @@ from discant.music.score import COMMON_TIME, MOST_BARS, MOST_NOTES, MOST_VOICES,
 from discant.readers.musicxml_marks import marks_passed_over, own_fields, read_barline, read_direction
 from discant.readers.musicxml_part import Bar, Part
 from discant.readers.own_marks import label_staves, stated_of
-from discant.readers.sheet import Sheet, exact_time
+from discant.readers.sheet import Sheet
+from discant.readers.sizes import exact_time
 from discant.readers.transposition import set_keys
 from discant.readers.xml_tree import integer, words_of
 

@@ -39,15 +39,6 @@ def own_fields(root: Element) -> dict[str, str]:
     return {name: str(value) for name, value in fields.items() if str(name).startswith(OWN_FIELD)}
 
 
-def copy_fields_to_source(root: Element) -> None:
-    """For a file that is being written, so that its fields outlast MuseScore."""
-    if (fields := own_fields(root)) and root.find("identification/source") is None:
-        (identification,) = root.findall("identification")
-        source = Element("source")
-        source.text = json.dumps(fields, ensure_ascii=False)
-        identification.insert(len(identification) - 1, source)  # the fields themselves must come last
-
-
 def marks_passed_over(root: Element) -> set[str]:
     kinds = {_KIND_OF_TAG[tag] for tag in {each.tag for each in root.iter()} & _KIND_OF_TAG.keys()}
     syllables = (words_of(text) for lyric in root.iter("lyric") for text in lyric.findall("text"))

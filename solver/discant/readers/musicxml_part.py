@@ -8,7 +8,8 @@ from xml.etree.ElementTree import Element
 from discant.errors import InputError
 from discant.music.score import MOST_NOTES, MOST_VOICES, Voice
 from discant.readers.musicxml_values import lengths_of, metre_in, pitch_of, ties_of, transposition_in
-from discant.readers.sheet import CLEF_NAMES, Head, Sheet, Staff, exact_time
+from discant.readers.sheet import CLEF_NAMES, Head, Sheet, Staff
+from discant.readers.sizes import exact_time
 from discant.readers.transposition import Transposition, WrittenKey
 from discant.readers.xml_tree import decimal, integer, words_of
 

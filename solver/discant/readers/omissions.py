@@ -2,11 +2,7 @@
 
 from collections.abc import Iterable
 
-
-def listed(names: Iterable[str]) -> str:
-    """`a, b and c`, each name once."""
-    *others, last = dict.fromkeys(names)
-    return f"{', '.join(others)} and {last}" if others else last
+from discant.formats.wording import listed
 
 
 def passed_over(names: Iterable[str]) -> list[str]:

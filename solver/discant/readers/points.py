@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from discant.errors import InputError
 from discant.formats.wording import plural
-from discant.music.pitch import Pitch, signature_alterations, usual_steps
+from discant.music.pitch import Pitch, signature_alterations
 from discant.music.score import MOST_BARS, MOST_VOICES, Note, Score, Voice
+from discant.music.spelling import spell
 from discant.readers.omissions import passed_over
 from discant.readers.sizes import refuse_oversize
 
@@ -64,7 +65,7 @@ def read_points(text: str) -> list[Score]:
     for row in sorted(rows, key=lambda row: row.duration):
         pitch, onset = Pitch.at(row.place, row.midi), _exact(row.ontime) - start
         if abs(pitch.alteration) > 2 or pitch.octave < 0:
-            pitch = Pitch.at(_MIDDLE_C + usual_steps(row.midi - 60), row.midi)
+            pitch = spell(row.midi)
         note = Note(pitch, onset, _exact(row.duration) or _GRACE)
         staves.setdefault(row.staff, {})[onset, row.midi] = note
         ontimes[onset, row.midi] = row.ontime

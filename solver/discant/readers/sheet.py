@@ -59,6 +59,8 @@ class Sheet:
     signatures: dict[Fraction, int] = field(default_factory=dict)
     numbers: dict[Fraction, str] = field(default_factory=dict)
     """The file's own number for the bar that starts at each time."""
+    length: Fraction = Fraction(0)
+    """Given only where the score ends with a rest that belongs to it."""
     title: str = ""
     stated: dict[str, str] = field(default_factory=dict)
     """The setting that Discant saved with the score, as `stated_fields` gave it."""
@@ -86,13 +88,6 @@ def summed_metre(terms: Sequence[tuple[str, str]]) -> Metre:
     return metre_of(
         sum(int(n) * common // int(unit) for count, unit in terms for n in count.split("+")), common
     )
-
-
-def exact_time(time: Fraction) -> Fraction:
-    """Refuses a time whose fraction has grown past any rhythm, since sums with it would get ever slower."""
-    if time.denominator > 10**30:
-        raise InputError("its notes' lengths divide the beat too finely")
-    return time
 
 
 def dotted(length: Fraction, dots: int) -> Fraction:

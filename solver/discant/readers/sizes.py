@@ -7,7 +7,7 @@ from discant.music.score import MOST_BARS, MOST_NOTES, MOST_VOICES
 
 MOST_BARS_IN_FILE = 10 * MOST_BARS
 """Of all its pieces together. A few characters can ask for thousands of bars."""
-_FINEST_DIVISION = 10**12
+_FINEST_DIVISION = 10**30
 
 
 def refuse_oversize(*, notes: int = 0, rests: int = 0, bars: int = 0, voices: int = 0) -> None:
@@ -26,10 +26,11 @@ def refuse_oversize_file(bars: int) -> None:
         raise OversizeError(f"more than {MOST_BARS_IN_FILE:,} bars in all its pieces")
 
 
-def refuse_endless_division(time: Fraction) -> None:
-    """Sums of unrelated fractions grow without bound, and each costs more than the last."""
+def exact_time(time: Fraction) -> Fraction:
+    """Refuses a time finer than any rhythm: sums of unrelated fractions grow, and get ever slower."""
     if time.denominator > _FINEST_DIVISION:
-        raise OversizeError("its notes divide the beat in too many different ways")
+        raise OversizeError("its notes divide the beat too finely, or in too many different ways")
+    return time
 
 
 class OversizeError(InputError):
