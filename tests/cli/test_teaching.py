@@ -66,7 +66,7 @@ def folder(tmp_path):
     (folder / "anna.musicxml").write_text(on_own_staves(*lines_of(FIRST)))
     (folder / "=cmd().txt").write_text(FOURTH)
     (folder / "index.mxl").write_bytes(b"PK broken")
-    (folder / "carl.mscz").write_bytes(b"PK")
+    (folder / "carl.sib").write_bytes(b"PK")
     (folder / "._anna.txt").write_bytes(b"\0\5")
     return folder
 
@@ -79,7 +79,7 @@ def test_a_folder_gets_pages_and_a_gradebook(folder, tmp_path, command, monkeypa
     assert "export the score as MusicXML" in complaints
     with (tmp_path / "marked/gradebook.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = {row["file"]: row for row in csv.DictReader(file)}
-    assert set(rows) == {"'=cmd().txt", "anna.musicxml", "anna.txt", "carl.mscz", "index.mxl"}
+    assert set(rows) == {"'=cmd().txt", "anna.musicxml", "anna.txt", "carl.sib", "index.mxl"}
     report, row = discant.check(FIRST), rows["anna.musicxml"]
     assert (int(row.pop("errors")), int(row.pop("warnings"))) == (len(report.errors), len(report.warnings))
     assert {name: int(n) for name, n in row.items() if n.isdigit() and int(n)} == Counter(

@@ -70,7 +70,7 @@ def test_text_in_other_places(text):
 
 def test_an_empty_line_ends_a_tune_unless_it_plainly_goes_on():
     cut = tune("C4|\n% a comment\nD4|\n\nE4|")
-    assert pitches(cut) == "C4 D4" and "line 9 looks like music" in cut.remarks[-1]
+    assert pitches(cut) == "C4 D4" and "line 9 looks like music" in cut.remarks[0]
     assert pitches(tune("V:1\nc4|\n\nV:2\nC4|")) == "C5; C4"
     assert pitches(read(f"{HEAD}K:C\nC4|\nK:D\nF4|\nBy Ada".replace("\n", "\n\n"), ".abc")) == "C4 F#4"
 

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from xml.etree import ElementTree
 
 import pytest
 
@@ -11,7 +10,6 @@ import discant
 from discant.formats.appearance import PLAIN
 from discant.formats.writing import to_musicxml
 from discant.readers import musescore
-from discant.readers.musicxml_marks import copy_fields_to_source
 from discant.readers.notation import read_notation
 from notating import FOURTH
 from xml_snippets import note, partwise, pitches
@@ -38,9 +36,7 @@ def saved_by_musescore(musicxml, extension, folder):
     ],
 )
 def test_a_saved_score_passes_through_musescore(text, extension, tmp_path, capfd):
-    root = ElementTree.fromstring(to_musicxml(discant.read_score(text), PLAIN))
-    copy_fields_to_source(root)
-    written = ElementTree.tostring(root, "utf-8", xml_declaration=True)
+    written = to_musicxml(discant.read_score(text), PLAIN)
     (before,) = read_notation(written, ".musicxml", "x")
     (after,) = read_notation(saved_by_musescore(written, extension, tmp_path), extension, "x")
     assert after == before

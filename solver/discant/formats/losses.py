@@ -25,12 +25,12 @@ _LABELS = {"voice names", "clefs", "ranges and species"}
 _TEXT = {"title", "rhythm", "metre", "stated key or scale", "double bars", "lacunae", *_LABELS}
 _BARRED = _TEXT | {"upbeat", "metre changes", "key signature", "key signature changes", "fermatas",
                    "grace notes", "instruments"}  # fmt: skip
-_ENGRAVED = _BARRED | {"slurs", "neumes", "text", "pattern brackets"}
+_ENGRAVED = _BARRED | {"named key", "slurs", "neumes", "text", "pattern brackets"}
 _KEPT = {
     "MusicXML": _ENGRAVED,
     "a picture": _ENGRAVED,
     "a page": _ENGRAVED | {"tempo"},
-    "MIDI": _BARRED | {"tempo", "named key"},
+    "MIDI": _BARRED | {"tempo", "named key", "named modes"},
     "a text score": _TEXT | {"unknown notes"},
     "JSON": {"rhythm", "grace notes", "lacunae"},
     "gabc": {"title", "neumes", "text"},
@@ -44,13 +44,14 @@ def losses(score: Score, extension: str) -> list[str]:
     name = _FORMATS[extension]
     lost = [feature for feature in features(score) if feature not in _KEPT[name]]
     if original_text(score, extension):
-        lost = [feature for feature in lost if name == "Volpiano" and feature in ("title", "named key")]
+        lost = [feature for feature in lost if name == "Volpiano" and feature in ("title", "named modes")]
     return [f"{name} does not keep its {listed(lost)}"] if lost else []
 
 
 def features(score: Score) -> Iterator[str]:
     """What the score has beside its pitches. The metre and the voice's name of a chant are Discant's own."""
     voices, is_measured = score.voices, not score.underlay
+    names_one_key = (score.key_hint or "").endswith(("major", "minor")) and not score.key_hint_changes
     held = {
         "title": score.title,
         "rhythm": is_measured,
@@ -58,7 +59,8 @@ def features(score: Score) -> Iterator[str]:
         "metre changes": score.metre_changes,
         "upbeat": score.pickup,
         "stated key or scale": score.key or score.scale,
-        "named key": not score.key and (score.key_hint or score.key_hint_changes),
+        "named key": not score.key and names_one_key,
+        "named modes": not score.key and not names_one_key and (score.key_hint or score.key_hint_changes),
         "key signature": not score.key and score.sharps,
         "key signature changes": score.signature_changes,
         "tempo": score.tempo,
