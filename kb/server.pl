@@ -17,7 +17,7 @@
 :- use_module(modes).
 :- autoload(registers, [candidates/2, parts/1, place_in_choir/3]).
 :- autoload('language/unfinished', [settled_findings/4]).
-:- autoload('language/spelling', [reads_spelling/0]).
+:- autoload('language/dependence', [rules_read/1]).
 :- use_module(rhythms).
 :- use_module(score).
 :- use_module(setting).
@@ -181,7 +181,7 @@ answer(place_in_choir, Request, Voice) :- plain(Request.pitches, Pitches), place
 answer(key, Request, [Final, Mode]) :-
     load_score(Request.score), plain(Request.kind, Kind), maplist(given, Request.given, Given),
     ignore(memberchk(mode(Final, Mode), Given)), find_key(Kind, Given, Final, Mode).
-answer(reads_spelling, _, Reads) :- ( reads_spelling -> Reads = 1 ; Reads = 0 ).
+answer(rules_read, Request, Reads) :- plain(Request.aspect, Aspect), ( rules_read(Aspect) -> Reads = 1 ; Reads = 0 ).
 answer(check, Request, Rules) :-
     findall(gap(Voice, From, To),
             ( member([Voice, [A, B], [C, D]], Request.get(gaps, [])), From is A rdiv B, To is C rdiv D ), Gaps),

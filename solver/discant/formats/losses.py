@@ -69,7 +69,7 @@ def features(score: Score) -> Iterator[str]:
         "slurs": score.slurs,
         "fermatas": score.fermatas,
         "grace notes": any(voice.graces for voice in voices),
-        "unknown notes": any(voice.unknowns for voice in voices),
+        "unknown notes": any(not note.pitch for voice in voices for note in voice.notes),
         "voice names": is_measured and any(voice.name for voice in voices),
         "clefs": any(voice.clef for voice in voices),
         "ranges and species": any(voice.range or voice.species for voice in voices),

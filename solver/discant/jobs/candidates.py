@@ -131,7 +131,7 @@ def _tried(
     setting = settle(worker, score, options, rules)
     offered = [Pitch.parse(name) for name in worker.ask("candidates", voice=number)[0]]
     if spellings.has_spellings_to_choose(setting):
-        is_spelled = worker.ask("reads_spelling")
+        is_spelled = worker.ask("rules_read", aspect="spelling")
         offered = (
             spellings.likely(offered, score, setting) if is_spelled else spellings.plainest(offered, setting)
         )

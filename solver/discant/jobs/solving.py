@@ -20,7 +20,7 @@ from discant.jobs.checking import Report, check
 from discant.jobs.reasons import Conflict, explain
 from discant.jobs.settings import Options, SettingOptions
 from discant.jobs.sources import ScoreSource
-from discant.jobs.stating import pasteable_text
+from discant.jobs.stating import text_writer
 from discant.jobs.task import Compiled, ModelSource, Task, load_model, prepare
 from discant.music.pitch import Pitch
 from discant.music.score import Score
@@ -230,7 +230,7 @@ def solutions_of(
     """The engine's solutions as scores. It records in `result` how the search goes."""
     problem, view, has_all_costs = compiled
     with prolog() as worker:
-        text_of = partial(pasteable_text, setting=task.setting, rules=load_rules(worker, result.rules))
+        text_of = text_writer(worker, task.setting, load_rules(worker, result.rules))
     try:
         for cost, values, proved in found:
             if clock.remaining <= 0:

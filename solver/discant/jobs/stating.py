@@ -1,6 +1,8 @@
 """Writing a score's setting into it, so that what was solved is checked as it was solved."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from discant.formats.text_writer import voice_label, voice_lines
 from discant.jobs.settings import Options, declared_range, settle
@@ -60,8 +62,15 @@ def _names(worker: Worker, score: Score) -> list[str]:
     return names
 
 
-def pasteable_text(score: Score, setting: Setting, rules: RuleSet) -> str:
-    """A solution as text, with as much of its setting as `check` would not find by itself."""
+def text_writer(worker: Worker, setting: Setting, rules: RuleSet) -> Callable[[Score], str]:
+    """Gives a solution as text, with whatever of its setting matters and `check` would not find by itself."""
+    matters = {
+        aspect for aspect in ("key", "species") if rules.is_species or worker.ask("rules_read", aspect=aspect)
+    }
+    return partial(_pasteable_text, setting, rules, matters | (set() if setting.scale else {"key"}))
+
+
+def _pasteable_text(setting: Setting, rules: RuleSet, matters: set[str], score: Score) -> str:
     bare = replace(
         score,
         voices=tuple(replace(voice, species=None, range=None, clef=None) for voice in score.voices),
@@ -74,7 +83,7 @@ def pasteable_text(score: Score, setting: Setting, rules: RuleSet) -> str:
         found = settle(worker, bare, Options(), rules)
     headers = {
         "metre": score.metre != rules.metre and score.metre,
-        "key": found.key != setting.key and setting.key,
+        "key": "key" in matters and found.key != setting.key and setting.key,
         "scale": score.scale,
         "cantus": score.without_cantus and "none",
     }
@@ -83,7 +92,9 @@ def pasteable_text(score: Score, setting: Setting, rules: RuleSet) -> str:
             replace(
                 voice,
                 clef=None,
-                species=voice.species if voice.is_empty or voice.species != species else None,
+                species=voice.species
+                if voice.is_empty or ("species" in matters and voice.species != species)
+                else None,
                 range=voice.range if number in found.ranges else None,
             )
         )

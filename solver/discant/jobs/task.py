@@ -153,7 +153,7 @@ def task_of(worker: Worker, score: Score, setting: Setting, voices: Sequence[Ope
 
     if not spellings.has_spellings_to_choose(setting):
         return grounded(voices, with_costs)
-    if not worker.ask("reads_spelling"):
+    if not worker.ask("rules_read", aspect="spelling"):
         return grounded([v.choosing(spellings.plainest(v.candidates, setting)) for v in voices], with_costs)
     likely = [voice.choosing(spellings.likely(voice.candidates, score, setting)) for voice in voices]
     return _with_spellings(grounded, likely, setting, clock)
