@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
@@ -7,6 +8,8 @@ import pytest
 from discant import InputError, read_score
 from discant.formats.text_reader import parse_score
 from discant.formats.text_writer import score_text
+from fuzzing import mutated
+from thoroughness import THOROUGH
 
 CLEAN = "r/2 Bb4/2~ | Bb4/2 C#5/2 | D5\nD4 | E4 | D4\n"
 
@@ -113,3 +116,20 @@ def test_words_that_name_a_setting_may_label_a_voice():
     score = parse_score("Week 3\nAnna B.\nScale: C D E\ncantus: none\nscale: C4 D4\nC3 D3")
     assert (score.title, score.scale, score.without_cantus) == ("Week 3 Anna B.", "C D E", True)
     assert [voice.name for voice in score.voices] == ["scale", ""]
+
+
+def test_a_damaged_text_score_is_read_or_refused():
+    samples = [
+        CLEAN,
+        "Week 3\nmetre: 3/4\nkey: G minor\nscale: G A Bb D\ncantus: none\nalto clef=alto range=G3:D5 species=2: r/4 ?/2~ | ? || [Eb4 G4]/2.\nG3/2.-C4/12-A3/6 C4/2 G3/2.",
+    ]
+    chance, outcomes = random.Random(0), Counter()
+    for _ in range(50_000 if THOROUGH else 1500):
+        text = mutated(chance.choice(samples).encode(), chance).decode(errors="replace")
+        try:
+            parse_score(text)
+            outcomes["read"] += 1
+        except InputError as error:
+            assert "\n" not in str(error) and len(str(error)) < 300, text
+            outcomes["refused"] += 1
+    assert min(outcomes["read"], outcomes["refused"]) > 100

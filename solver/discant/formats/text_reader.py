@@ -49,7 +49,7 @@ def parse_score(text: str, name: str = "score", metre: Metre | None = None,
         try:
             metre = Metre.parse(written)
         except InputError as error:
-            raise InputError(f"{name}:{number}: {error}") from None
+            raise InputError(f"{name}:{number}: {_brief(error)}") from None
     metre = metre or default_metre
 
     readers: list[_VoiceReader] = []
@@ -59,7 +59,7 @@ def parse_score(text: str, name: str = "score", metre: Metre | None = None,
             reader.read(line)
         except InputError as error:
             bar = f", bar {reader.time // metre.length + 1}" if reader.started else ""
-            raise InputError(f"{name}:{number}: voice {len(readers) + 1}{bar}: {error}") from None
+            raise InputError(f"{name}:{number}: voice {len(readers) + 1}{bar}: {_brief(error)}") from None
         if readers and reader.time != readers[0].time:
             bars = [f"{float(each.time / metre.length):g}" for each in (reader, readers[0])]
             raise InputError(
@@ -86,9 +86,15 @@ def parse_score(text: str, name: str = "score", metre: Metre | None = None,
     try:
         final, mode = parse_mode(fields["key"]) if fields.get("key") else (None, None)
     except InputError as error:
-        raise InputError(f"{name}:{headers['key'][0]}: {error}") from None
+        raise InputError(f"{name}:{headers['key'][0]}: {_brief(error)}") from None
     sharps = signature_of(final, mode) if final and mode else None
     return replace(with_stated_fields(score, fields), sharps=sharps if abs(sharps or 0) <= 7 else None)
+
+
+def _brief(error: InputError) -> str:
+    """A message quotes what it cannot read, which may be very long."""
+    text = str(error)
+    return text if len(text) <= 240 else f"{text[:60]}...{text[-170:]}"
 
 
 def looks_like_notes(text: str) -> bool:
