@@ -64,16 +64,31 @@ is_degree(Final, Mode, Pitch, Degree) :- degree_of(Final, Mode, Pitch, Degree/0)
                 *     THE KEY OF THE FILE      *
                 *******************************/
 
-% Programs name a key unasked, mostly the major one of the signature. So the named key holds when the notes
-% fit it, and the music ends on its tonic or its dominant, or else opens on a minor tonic or on the tonic chord.
+% Programs name a key unasked, mostly the major one of the signature. So a named key holds when the notes fit it,
+% and the music ends on its tonic or does not plainly lie in another.
 is_borne_out(Kind, Final, Mode) :-
     ( memberchk(Kind, [tonal, subject]) -> major_or_minor(Mode) ; true ),
     fits(Kind, Final, Mode),
     ends(Kind, First, Last),
-    (   is_degree(Final, Mode, Last, 1)
-    ;   is_degree(Final, Mode, Last, 5), \+ ( Final-Mode == c-major, is_degree(Final, Mode, First, 5) )
-    ;   is_degree(Final, Mode, First, 1), ( Mode == minor ; opening_chord([_, _, _ | _]), opens_on_triad(Final, Mode) )
+    (   is_degree(Final, Mode, Last, 1) -> true
+    ;   \+ is_unasked(Final, Mode, First, Last),
+        (   opening_chord([_, _, _ | _]), Kind \= exercise(_)
+        ->  ( is_degree(Final, Mode, Last, 5) ; is_degree(Final, Mode, First, 1), opens_on_triad(Final, Mode) )
+        ;   \+ leads_away(Final, Mode, Last), ( in_triad(Final, Mode, First) ; in_triad(Final, Mode, Last) )
+        )
     ).
+
+% C major over long notes that end where they began, as in the phrygian and mixolydian modes.
+is_unasked(c, major, First, Last) :-
+    class_of(First, Class), class_of(Last, Class),
+    once(known(_, _, span(Onset, End, _, _, _, _, _), _)), ( End - Onset >= 2 ; setting(cantus(_)) ).
+
+% The last note is neither tonic nor dominant, and has a leading note from outside the key.
+leads_away(Final, Mode, Last) :-
+    \+ is_degree(Final, Mode, Last, 5), spelled(Last, _, _, _, Fifths), Leading is Fifths + 5,
+    known_pitch(_, Pitch), spelled(Pitch, _, _, _, Leading), standing(Final, Mode, Pitch, foreign), !.
+
+in_triad(Final, Mode, Pitch) :- is_degree(Final, Mode, Pitch, Degree), memberchk(Degree, [1, 3, 5]).
 
 % A piece may modulate far, but it has the key's own third more often than the other.
 fits(Kind, Final, Mode) :-
@@ -86,12 +101,13 @@ fits(Kind, Final, Mode) :-
                   Lead),
     Lead >= -1.
 
-opens_on_triad(Final, Mode) :-
-    opening_chord(Chord),
-    forall(member(Pitch, Chord), ( is_degree(Final, Mode, Pitch, Degree), memberchk(Degree, [1, 3, 5]) )).
+opens_on_triad(Final, Mode) :- opening_chord(Chord), maplist(in_triad(Final, Mode), Chord).
 
+% The first and last note of an exercise's leading voice, and of the bass.
 ends(exercise(Voice), First, Last) :- line(Voice, Pitches), Pitches = [First | _], last(Pitches, Last).
-ends(_, First, Last) :- opening_chord([First | _]), closing_chord([Last | _]).
+ends(Kind, First, Last) :-
+    \+ ( Kind = exercise(_), setting(voices(Voices)), Voices < 3 ),
+    opening_chord([First | _]), closing_chord([Last | _]).
 
                 /*******************************
                 *           EXERCISES          *
@@ -107,7 +123,7 @@ final_of(Voice, Mode, Final) :-
 mode_of(Voice, Written, Final, Mode) :-
     line(Voice, Pitches),
     findall(rank(Misfits, Unknown, Rarity)-Name,
-            ( member(Name, [dorian, phrygian, lydian, mixolydian, aeolian, ionian]),
+            ( member(Name, [dorian, phrygian, lydian, mixolydian, ionian, aeolian]),
               misfits(Pitches, Final, Name, Misfits),
               ( famous(Pitches, Name) -> Unknown = 0 ; Unknown = 1 ),
               rarity(Final, Name, Rarity)
@@ -167,7 +183,7 @@ strays(Notes, Final, Mode, Strays) :-
 % Raised sevenths make a minor key. But the dorian and aeolian modes raise theirs at the cadence, as they
 % stand or with one flat, and a major sixth that does not lead on is dorian. Fux's cantus firmi keep their modes.
 sounds_minor(Cantus, Final, Mode) :-
-    memberchk(Mode, [dorian, aeolian]),
+    memberchk(Mode, [dorian, aeolian]), once(( member(Minor, [3/0, 6/0]), altered(Final, Minor, _, _) )),
     line(Cantus, Pitches), \+ ( famous(Pitches, Mode), signature(Final, Mode, 0) ),
     \+ ( Mode == dorian, major_sixth_by_itself(Final) ),
     (   signature(Final, Mode, Sharps), memberchk(Sharps, [0, -1])

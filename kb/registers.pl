@@ -1,4 +1,4 @@
-:- module(registers, [candidates/2, parts/1, place_in_choir/3]).
+:- module(registers, [candidates/2, parts/1, place_in_choir/4]).
 :- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -121,27 +121,44 @@ choir([soprano, soprano, alto, alto, tenor, tenor, bass]).
 choir([soprano, soprano, alto, alto, tenor, tenor, bass, bass]).
 choir([soprano, soprano, soprano, alto, alto, tenor, tenor, bass, bass]).
 
-%!  place_in_choir(+Pitches, +Voices, -Voice)
-%   Of so many voices, Voice is the one whose range fits a cantus with these pitches.
-place_in_choir(Pitches, Voices, Voice) :-
+%!  part_named(?Word, ?Part)
+%   A voice whose name starts with Word is sung by Part.
+part_named(Part, Part) :- voice_range(Part, _, _).
+part_named(treble, soprano).
+part_named(superius, soprano).
+part_named(altus, alto).
+part_named(mezzo, alto).
+part_named(baritone, bass).
+part_named(bassus, bass).
+
+%!  place_in_choir(+Pitches, +Word, +Voices, -Voice)
+%   Of so many voices, Voice is the one that Word names, or else whose range fits a cantus with these pitches.
+place_in_choir(Pitches, Word, Voices, Voice) :-
     findall(Place, ( member(Pitch, Pitches), spelled(Pitch, _, Place, _, _) ), Places),
-    best_choir(Places, Voices, Voice, _).
+    ( part_named(Word, Part) -> Named = [Voice-Part] ; Named = [] ),
+    best_choir(Places, Named, Voices, Voice, _).
 
 %!  parts(-Parts)
 %   Who sings each voice of the settled score. Fails for fewer than three voices, or more than a choir has.
 parts(Parts) :-
-    setting(guide(Guide)), setting(voices(Voices)), places(Guide, Places), best_choir(Places, Voices, Guide, Parts).
+    setting(guide(Guide)), setting(voices(Voices)), places(Guide, Places),
+    findall(Voice-Part, named_part(Voice, Part), Named), best_choir(Places, Named, Voices, Guide, Parts).
 
-% Voice keeps to the range of Part. None does where the guide was put in a part that is far from fitting it.
+named_part(Voice, Part) :- setting(name(Voice, Word)), part_named(Word, Part).
+
+% Voice keeps to the range of Part. One without a name does not, where the guide is far from fitting its own part.
 singer(Voice, Part) :-
     parts(Parts), setting(guide(Guide)), nth1(Guide, Parts, Own), places(Guide, Places),
-    misfit(Places, Own, Beyond-_), Beyond =< 1,
-    nth1(Voice, Parts, Part).
+    (   named_part(Voice, Named) -> Part = Named
+    ;   misfit(Places, Own, Beyond-_), Beyond =< 1, nth1(Voice, Parts, Part)
+    ).
 
-% The cantus fits its part. Where there is a choice, a voice lies below it that reaches the octave of its last note.
-best_choir(Places, Voices, Voice, Parts) :-
-    findall(rank(Misfit, Lowest, Cramped)-(Voice-Parts),
+% The voices' names hold, and the cantus fits its part. Where there is a choice, a voice lies below
+% the cantus that reaches the octave of its last note.
+best_choir(Places, Named, Voices, Voice, Parts) :-
+    findall(rank(Renamed, Misfit, Lowest, Cramped)-(Voice-Parts),
             ( length(Parts, Voices), choir(Parts), nth1(Voice, Parts, Part), misfit(Places, Part, Misfit),
+              aggregate_all(count, ( member(Number-Own, Named), \+ nth1(Number, Parts, Own) ), Renamed),
               last(Parts, Bottom), part_places(Bottom, Floor, _),
               ( last(Places, Last), Last - 7 < Floor -> Cramped = 1 ; Cramped = 0 ),
               ( Voice == Voices -> Lowest = 1 ; Lowest = 0 )

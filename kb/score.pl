@@ -47,13 +47,14 @@ forget_setting :-
 %   the text of one list, which Prolog reads far faster than it does JSON.
 load_score(Json) :-
     clear_score,
-    _{ticks: Ticks, voices: Voices, metres: Metres, bars: Bars, fermatas: Fermatas, notes: Text} :< Json,
+    _{ticks: Ticks, voices: Voices, metres: Metres, bars: Bars, fermatas: Fermatas, names: Names, notes: Text} :< Json,
     term_string(Notes, Text),
     Metres = [[_, _, Count, Unit] | _],
     forall(member([First, Last | Metre], Metres), add_measures(First, Last, Metre)),
     Length is 4 * Count rdiv Unit,
     maplist(set, [ticks(Ticks), voices(Voices), metre(Count/Unit), bar_length(Length), bars(Bars)]),
     forall(( member(Tick, Fermatas), quarters(Tick, Pause) ), set(fermata(Pause))),
+    forall(( nth1(Voice, Names, Name), atom_string(Word, Name) ), set(name(Voice, Word))),
     forall(member([Id, Voice, Pitch | Time], Notes), add_note(Id, Voice, Pitch, Time)),
     forall(between(1, Voices, Voice), index_voice(Voice)),
     findall(Onset, known(_, _, span(Onset, _, _, _, _, _, _), _), Onsets),

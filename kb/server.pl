@@ -15,9 +15,9 @@
 :- use_module(harmony).
 :- use_module(keys).
 :- use_module(modes).
-:- autoload(registers, [candidates/2, parts/1, place_in_choir/3]).
+:- autoload(registers, [candidates/2, parts/1, place_in_choir/4]).
 :- autoload('language/unfinished', [settled_findings/4]).
-:- autoload('language/dependence', [rules_read/1]).
+:- autoload('language/dependence', [rules_read/1, named_in_rules/2]).
 :- use_module(rhythms).
 :- use_module(score).
 :- use_module(setting).
@@ -177,11 +177,13 @@ answer(candidates, Request, [Pitches, Rhythms]) :-
     setting(species(Request.voice, Species)), setting(metre(Metre)),
     findall([Place, Cells], ( bar_rhythm(Species, Metre, Place, Rhythm), maplist(cell, Rhythm, Cells) ), Rhythms).
 answer(parts, _, Parts) :- ( parts(Found) -> Parts = Found ; Parts = [] ).
-answer(place_in_choir, Request, Voice) :- plain(Request.pitches, Pitches), place_in_choir(Pitches, Request.voices, Voice).
+answer(place_in_choir, Request, Voice) :-
+    plain([Request.pitches, Request.name], [Pitches, Name]), place_in_choir(Pitches, Name, Request.voices, Voice).
 answer(key, Request, [Final, Mode]) :-
     load_score(Request.score), plain(Request.kind, Kind), maplist(given, Request.given, Given),
     ignore(memberchk(mode(Final, Mode), Given)), find_key(Kind, Given, Final, Mode).
 answer(rules_read, Request, Reads) :- plain(Request.aspect, Aspect), ( rules_read(Aspect) -> Reads = 1 ; Reads = 0 ).
+answer(named_in_rules, _, [Widest, Names]) :- named_in_rules(Widest, Names).
 answer(check, Request, Rules) :-
     findall(gap(Voice, From, To),
             ( member([Voice, [A, B], [C, D]], Request.get(gaps, [])), From is A rdiv B, To is C rdiv D ), Gaps),

@@ -1,6 +1,8 @@
-:- module(dependence, [rules_read/1]).
+:- module(dependence, [rules_read/1, named_in_rules/2]).
+:- use_module(library(aggregate)).
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
+:- use_module('../pitch').
 :- use_module(rule_sets).
 :- use_module(sandbox).
 
@@ -11,7 +13,7 @@ maplist/3 or call/2. So it may say yes in vain, but never says no wrongly.
 */
 
 %!  rules_read(+Aspect)
-%   Some rule may read the key, the species, or the spelling that tells G sharp from A flat.
+%   Some rule may read the key, the species, the names of intervals, or the spelling that tells G sharp from A flat.
 rules_read(Aspect) :-
     findall(Stored, rule(_, defined(_, Stored, _), _), Rules),
     reaches(Aspect, Rules, Rules).
@@ -36,7 +38,23 @@ meant_by(Word, Stored) :- helper(Word, _, _, Stored).
 
 reads(mode(_, _), key).
 reads(species(_, _), species).
+reads(related(Relation, _, _, _), intervals) :- ( Relation == interval_between ; Relation == simple_interval_between ).
 reads(pitched(Relation, _, _), spelling) :- \+ by_key_number(Relation).
 reads(related(Relation, _, _, _), spelling) :- \+ by_key_number(Relation).
 
 by_key_number(Relation) :- atom(Relation), memberchk(Relation, [midi_of, class_of, semitones_between, direction_between]).
+
+%!  named_in_rules(-Widest, -Names)
+%   On the line of fifths: the span of the widest interval that a rule file names, and the pitches that it names.
+named_in_rules(Widest, Names) :-
+    findall(Word,
+            ( current_predicate(rule_code:Name/Arity), functor(Head, Name, Arity),
+              predicate_property(rule_code:Head, dynamic), clause(rule_code:Head, Body),
+              sub_term(Word, Head-Body), atom(Word)
+            ),
+            All),
+    sort(All, Words),
+    findall(Fifths, ( member(Word, Words), spelled(Word, _, _, _, Fifths) ), Names),
+    aggregate_all(max(abs(Fifths)),
+                  ( Fifths = 0 ; spelled(Pitch, _, _, _, Fifths), interval_between(c1, Pitch, Word), memberchk(Word, Words) ),
+                  Widest).

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from discant import InputError, read_score
+from discant import InputError, read_score, read_scores
 from discant.formats.text_reader import parse_score
 from discant.formats.text_writer import score_text
 from fuzzing import mutated
@@ -133,3 +133,10 @@ def test_a_damaged_text_score_is_read_or_refused():
             assert "\n" not in str(error) and len(str(error)) < 300, text
             outcomes["refused"] += 1
     assert min(outcomes["read"], outcomes["refused"]) > 100
+
+
+def test_a_second_title_starts_another_exercise():
+    scores = read_scores("title: One\nA4 C5\nD4 F4\n\ntitle: Two\nkey: E minor\nB4 E5\nE4 G4")
+    assert [(score.title, len(score.voices)) for score in scores] == [("One", 2), ("Two", 2)]
+    with pytest.raises(InputError, match="score:5: voice 1"):
+        read_scores("title: One\nA4 C5\n\ntitle: Two\nB4 H5")

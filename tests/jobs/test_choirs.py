@@ -149,3 +149,10 @@ def test_a_choir_can_sing_the_default(final, voices):
         lowest, highest = (discant.Pitch.parse(name).midi for name in SINGERS[voice.name.split()[0]])
         possible = result.ranges.get(number) or [note.pitch for note in voice.notes]
         assert all(lowest <= pitch.midi <= highest for pitch in possible), voice.name
+
+
+def test_the_names_that_a_user_gives_tell_the_ranges():
+    result = discant.solve("soprano: D5 F5 E5 D5; tenor: ? ? ? ?; bass: ? ? ? ?", top=1)
+    assert [str(result.ranges[voice][1]) for voice in (2, 3)] == ["A4", "D4"]
+    (solution,) = discant.solve("tenor: D3 F3 E3 D3", voices=4, top=1).solutions
+    assert [voice.name for voice in solution.score.voices] == ["soprano", "alto", "tenor (cantus)", "bass"]

@@ -18,6 +18,7 @@ HALF_CLOSE = "C5 B4 C5 A4 C5 B4; C4 D4 E4 F4 E4 G4"
     ("score", "key"),
     [
         (EARLY_SEVENTH, "A minor"),
+        ("B4 C#5 D#5 E5; E4 A4 F#4 E4", "E ionian"),
         ("A4 G4 A4 B4 A4 G#4 A4; A3 B3 C4 D4 C4 B3 A3", "A aeolian"),
         ("A3 B3 C4 A3 G#3 A3 C4 B3 A3", "A minor"),
         ("D5 C#5 D5 Bb4 A4 C#5 D5; D4 E4 F4 G4 F4 E4 D4", "D minor"),
@@ -43,6 +44,11 @@ def test_raised_sevenths_make_a_minor_key(score, key):
         ("A4 A4 C#5 D5; D4 F4 E4 D4", "C major", "D dorian"),
         ("G4 G4 F#4 G4; G3 B3 A3 G3", "C major", "G mixolydian"),
         (EARLY_SEVENTH, "C major", "A minor"),
+        ("E5 D5 B4 G#4 A4; E4 F4 D4 B3 A3", "C major", "A aeolian"),
+        ("B4 A4 D5 E5; E4 C4 F4 E4", "C major", "E phrygian"),
+        ("E4/4 D4/4 C4/4 D4/4 E4/4 E4/4 E4/2", "C major", "C major"),
+        ("F#4/4 G4/4 A4/4 G4/4 F#4/4 D4/4 E4/2", "D major", "D major"),
+        ("Bb4 A4 G4 Bb4; Bb3 C4 Eb4 D4", "Bb major", "Bb major"),
     ],
 )
 def test_a_named_key_is_kept_unless_the_music_is_elsewhere(score, named, key):

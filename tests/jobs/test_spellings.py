@@ -126,3 +126,14 @@ def test_chorales_are_spelled_as_bach_spells_them(work):
     )
     spelled = spelled_in_key(replace(score, voices=voices, spelled=False))
     assert len(set(spelled.placed_notes()) - set(score.placed_notes())) <= 1
+
+
+def test_remote_names_come_where_intervals_need_them(rule_file):
+    tritones = rule_file(r"avoid(other, 5, [L, U]) :- together(L, U), \+ interval(L, U, aug4).")
+    best = discant.solve("?/1 ?/1; C4 B3", rules=tritones, scale="chromatic", range="D4:C5", top=1).solutions[
+        0
+    ]
+    assert ([str(note.pitch) for note in best.score.voices[0].notes], best.cost) == (["F#4", "E#4"], 0)
+    thirds = rule_file(r"forbid(other, [A, B]) :- next(A, B), \+ interval(A, B, maj3).")
+    lines = top_lines("C4 ?/1 ?/1 ?/1", rules=thirds, scale="chromatic", range="C4:C6")
+    assert set(lines) == {"C4 E4 C4 E4", "C4 E4 G#4 E4", "C4 E4 G#4 B#4"}

@@ -23,6 +23,7 @@ from discant.engines.tabulate import tabulate
 from discant.problem import WEIGHT, Automaton, Ints, Pattern, Problem
 
 QUICK = Budget(layer_arcs=200_000)
+THOROUGH = Budget(layer_arcs=5_000_000)
 BASE = Budget(layer_arcs=400_000, arcs=16_000_000)
 CHORUS_ARCS = 2_500_000
 """The most, by estimate, that a chorus may have."""
@@ -52,7 +53,7 @@ def plan_for(problem: Problem, clock: Clock) -> Plan | None:
         return None
 
 
-def supported_values(problem: Problem, clock: Clock) -> list[Ints] | None:
+def supported_values(problem: Problem, clock: Clock, budget: Budget = QUICK) -> list[Ints] | None:
     """The values that each track's own plain bans leave; None if there are none, or no quick answer."""
     domains = [np.arange(variable.size) for variable in problem.variables]
     for track, scope in problem.tracks.items():
@@ -62,7 +63,7 @@ def supported_values(problem: Problem, clock: Clock) -> list[Ints] | None:
             for parts in (problem.structure, bans):
                 if diagram and (own := [part for part in parts if problem.tracks_of(part) == {track}]):
                     machines = machines_of(problem, own, scope)
-                    diagram = product([diagram], machines, clock, "applying the rules", QUICK).diagram
+                    diagram = product([diagram], machines, clock, "applying the rules", budget).diagram
         except TooWide:
             continue
         if not diagram:

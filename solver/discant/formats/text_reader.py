@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 from discant.errors import InputError, suggestion
 from discant.formats.stated import with_stated_fields
@@ -22,6 +23,7 @@ from discant.music.score import (
 )
 
 SHORTEST = 256
+MOST_SCORES = 500
 _HEADER = re.compile(r"\s*(title|metre|meter|time|key|mode)\s*[:=](.*)", re.IGNORECASE)
 _SETTING = re.compile(r"\s*(?:(scale)\s*[:=]([^0-9?/|]+)|(cantus)\s*[:=]\s*(none)\s*)", re.IGNORECASE)
 """Headers whose words can also label a voice."""
@@ -34,6 +36,20 @@ _FOREIGN_NOTE = re.compile(
 _TOKEN = re.compile(r"\|[|\]]*|~|\[[^\]|]*\][^\s,|~]*|[^\s,|~]+")
 _EVENT = re.compile(r"(?P<what>\[.*\]|[^/.]+)(?:/(?P<value>[0-9]{1,3}))?(?P<dots>\.{0,3})")
 _NOTE_LIKE = re.compile(rf"\[?({NAME}[0-9]+|r(?=/)|\?)[\]/.0-9]*", re.IGNORECASE)
+
+
+def parse_scores(text: str, name: str, metre: Metre | None, default_metre: Metre) -> list[Score]:
+    """A `title:` line starts another score, where the music above has a title already."""
+    lines, starts = text.split("\n"), [0]
+    titles = [n for n, line in enumerate(lines) if re.match(r"\s*title\s*[:=]", line, re.IGNORECASE)]
+    for before, title in pairwise(titles):
+        starts += [title] * any(
+            looks_like_notes(line.partition("%")[0]) for line in lines[before + 1 : title]
+        )
+    if len(starts) > MOST_SCORES:
+        raise InputError(f"{name}: more than {MOST_SCORES:,} titled scores")
+    parts = ("\n" * start + "\n".join(lines[start:end]) for start, end in pairwise([*starts, len(lines)]))
+    return [parse_score(part, name, metre, default_metre) for part in parts]
 
 
 def parse_score(text: str, name: str = "score", metre: Metre | None = None,

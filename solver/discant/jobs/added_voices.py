@@ -7,6 +7,7 @@ from discant.errors import InputError
 from discant.jobs.settings import Options, check_cantus_voice
 from discant.music.exercises import with_blanks_open, with_voices
 from discant.music.score import FreeBar, Note, Score, Voice
+from discant.prolog.scores import first_word
 from discant.prolog.worker import Worker
 
 MOST_OPEN_VOICES = 8
@@ -56,7 +57,7 @@ def _usual_place(worker: Worker, cantus: Voice, voices: int) -> int:
     pitches = [note.pitch.atom for note in cantus.notes if note.pitch]
     if voices == 2 or not pitches:
         return voices
-    place: int = worker.ask("place_in_choir", pitches=pitches, voices=voices)
+    place: int = worker.ask("place_in_choir", pitches=pitches, name=first_word(cantus), voices=voices)
     return place
 
 

@@ -89,6 +89,10 @@ def why_not(
                 )
                 tried = _counted(freed, bar, number, float(music.offset(note.onset) + 1), clock)
                 found += [replace(each, written=each.pitch == note.pitch) for each in tried]
+    if not found and voice and voice == setting.cantus_voice:
+        raise InputError(
+            f"voice {voice} is the cantus, which stays as it is; --cantus-voice names another, or none"
+        )
     if not found:
         where = f"voice {voice}" if voice else "the counterpoint"
         raise InputError(f"no note of {where} starts in bar {bar}{f' on beat {beat:g}' if beat else ''}")
@@ -133,7 +137,9 @@ def _tried(
     if spellings.has_spellings_to_choose(setting):
         is_spelled = worker.ask("rules_read", aspect="spelling")
         offered = (
-            spellings.likely(offered, score, setting) if is_spelled else spellings.plainest(offered, setting)
+            spellings.likely(worker, offered, score, setting)
+            if is_spelled
+            else spellings.plainest(offered, setting)
         )
     pitches = dict.fromkeys([*offered, note.pitch])
     findings: dict[Pitch, tuple[Finding, ...]] = {}

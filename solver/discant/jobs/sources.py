@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from discant.errors import InputError, suggestion
 from discant.formats.files import decode, exists, read_bytes, read_text
-from discant.formats.text_reader import looks_like_notes, parse_score
+from discant.formats.text_reader import looks_like_notes, parse_scores
 from discant.music.exercises import exercises, in_metre, rebarred
 from discant.music.pitch import Pitch
 from discant.music.score import COMMON_TIME, Metre, Note, Score, Voice
@@ -180,7 +180,7 @@ def _read_plain(text: str, name: str, metre: Metre | None, default_metre: Metre)
         from discant.readers.notation import read_notation
 
         return read_notation(text.encode(errors="replace"), ".volpiano", name)
-    return [parse_score(text, name, metre, default_metre)]
+    return parse_scores(text, name, metre, default_metre)
 
 
 def _read_piped(metre: Metre | None, default_metre: Metre) -> list[Score]:
@@ -192,7 +192,7 @@ def _read_piped(metre: Metre | None, default_metre: Metre) -> list[Score]:
             return read_notation(data, extension, name)
     if looks_like_points(data[:4000].decode("utf-8-sig", "replace")):
         return read_notation(data, ".csv", name)
-    return [parse_score(decode(data, name), name, metre, default_metre)]
+    return parse_scores(decode(data, name), name, metre, default_metre)
 
 
 @cache

@@ -15,6 +15,7 @@ from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.music.spelling import EVERY_NAME, spellings, twelve_names
 from discant.problem import TEST, VARIABLE, Bools, Problem
+from discant.prolog.worker import Worker
 
 _MAJOR_SEVENTH = 5
 """In fifths. No perfect, major or minor interval spans more."""
@@ -31,21 +32,43 @@ def plainest(pitches: Sequence[Pitch], setting: Setting) -> list[Pitch]:
     return [_nearest(list(same), setting) for _, same in groupby(every, lambda pitch: pitch.midi)]
 
 
-def renamed(pitches: Sequence[Pitch], names: range) -> list[Pitch]:
+def renamed(pitches: Sequence[Pitch], names: Sequence[int]) -> list[Pitch]:
     keys = sorted({pitch.midi for pitch in pitches})
     return [pitch for midi in keys for pitch in spellings(midi, names) if pitch.octave >= 0]
 
 
-def likely(pitches: Sequence[Pitch], score: Score, setting: Setting) -> list[Pitch]:
-    """In a chromatic scale, both names of each black key, and all that make a plain interval with a note."""
+def likely(worker: Worker, pitches: Sequence[Pitch], score: Score, setting: Setting) -> list[Pitch]:
+    """In a chromatic scale: both names of each black key, the names that the rules mention, and any that
+    makes with a given note a plain interval or one that the rules mention.
+    """
     if setting.scale != "chromatic":
         return list(pitches)
-    usual = twelve_names(setting.sharps or 0, setting.final)
-    given = [note.pitch.fifths for voice in score.voices for note in voice.notes if note.pitch]
-    centre = (setting.sharps or 0) + 2
-    flattest = min(usual[0], centre - 8, *(name - _MAJOR_SEVENTH for name in given))
-    sharpest = max(usual[-1], centre + 8, *(name + _MAJOR_SEVENTH for name in given))
-    return renamed(pitches, range(max(flattest, EVERY_NAME[0]), min(sharpest, EVERY_NAME[-1]) + 1))
+    widest, mentioned = (0, []) if setting.is_species else worker.ask("named_in_rules")
+    reach, centre = max(_MAJOR_SEVENTH, widest), (setting.sharps or 0) + 2
+    given = {note.pitch.fifths for voice in score.voices for note in voice.notes if note.pitch}
+    names = {
+        *twelve_names(setting.sharps or 0, setting.final),
+        *range(centre - 8, centre + 9),
+        *mentioned,
+        *(name + step for name in given for step in range(-reach, reach + 1)),
+    }
+    return renamed(pitches, [name for name in EVERY_NAME if name in names])
+
+
+def demanded(voice: OpenVoice, every_name: View) -> list[Pitch]:
+    """The voice's candidates, and each remote name without which a tightly bound note would lose a key.
+
+    `every_name` has what the bans leave when all names are offered. So a chain of major thirds gets its
+    B sharp, but a ban on C is not dodged by it.
+    """
+    wide, usual = every_name.voices[voice.number], set(voice.candidates)
+    found = set(usual)
+    for _, slot in every_name.slots_of(wide):
+        left = {wide.pitches[index] for index in set(slot.pitch.tolist()) - {wide.silence}}
+        if 2 * len({pitch.midi for pitch in left}) <= len({pitch.midi for pitch in usual}):
+            covered = {pitch.midi for pitch in left & usual}
+            found |= {pitch for pitch in left & set(wide.candidates) if pitch.midi not in covered}
+    return sorted(found, key=lambda pitch: pitch.height)
 
 
 def needless_spellings(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from discant.clock import Clock
 from discant.engines.choice import Automatic
-from discant.engines.planning import supported_values
+from discant.engines.planning import THOROUGH, supported_values
 from discant.errors import InputError
 from discant.grounding.compiler import Compiler
 from discant.grounding.proofs import Grounding
@@ -155,8 +155,20 @@ def task_of(worker: Worker, score: Score, setting: Setting, voices: Sequence[Ope
         return grounded(voices, with_costs)
     if not worker.ask("rules_read", aspect="spelling"):
         return grounded([v.choosing(spellings.plainest(v.candidates, setting)) for v in voices], with_costs)
-    likely = [voice.choosing(spellings.likely(voice.candidates, score, setting)) for voice in voices]
+    likely = [voice.choosing(spellings.likely(worker, voice.candidates, score, setting)) for voice in voices]
+    if (
+        setting.scale == "chromatic"
+        and not setting.is_species
+        and worker.ask("rules_read", aspect="intervals")
+    ):
+        remote = grounded(_with_every_name(voices), False)
+        if domains := supported_values(remote.bans(clock), clock, THOROUGH):
+            likely = [v.choosing(spellings.demanded(v, remote.view.narrowed(domains))) for v in likely]
     return _with_spellings(grounded, likely, setting, clock)
+
+
+def _with_every_name(voices: Sequence[OpenVoice]) -> list[OpenVoice]:
+    return [voice.choosing(spellings.renamed(voice.candidates, EVERY_NAME)) for voice in voices]
 
 
 def _with_spellings(grounded: Callable[[Sequence[OpenVoice], bool], Task], voices: Sequence[OpenVoice],
@@ -165,7 +177,7 @@ def _with_spellings(grounded: Callable[[Sequence[OpenVoice], bool], Task], voice
     task = grounded(voices, True)
     problem, view, _ = task.problem(clock, None)
     if setting.scale == "chromatic" and not Automatic(problem.without_costs(), clock).solvable():
-        remote = grounded([v.choosing(spellings.renamed(v.candidates, EVERY_NAME)) for v in voices], True)
+        remote = grounded(_with_every_name(voices), True)
         compiled = remote.problem(clock, None)
         if not Automatic(compiled.problem.without_costs(), clock).solvable():
             return task

@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import lcm
 
 from discant.music.pitch import NAME, Pitch, parse_name
-from discant.music.score import Note, Score
+from discant.music.score import Note, Score, Voice
 from discant.music.setting import Setting
 from discant.prolog.worker import PATIENCE
 
@@ -53,8 +53,14 @@ class Timeline:
             "metres": [[first, after - 1, *metre] for (first, after), metre in stretches],
             "bars": score.bars,
             "fermatas": [int(time * self.ticks) for time in score.fermatas],
+            "names": [first_word(voice) for voice in score.voices],
             "notes": json.dumps(rows),
         }
+
+
+def first_word(voice: Voice) -> str:
+    """Of its name, which may tell who sings it."""
+    return next(iter(re.findall("[a-z]+", voice.name.lower())), "")
 
 
 def name_atom(pitch: Pitch) -> str:
