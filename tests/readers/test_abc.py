@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+import discant
 from abc2midi import agree, corpus_tunes, our_notes, their_notes, verdict
 from discant import InputError
 from discant.music.score import Metre
@@ -193,11 +194,6 @@ def test_mistakes_are_named(music, cause):
         tune(music)
 
 
-def test_a_collection_is_read_without_a_faulty_tune():
-    scores = read_all(f"{HEAD}K:C\nC\n\n" * 12 + f"{HEAD}K:H\nC\n", ".abc")
-    assert len(scores) == 12 and all("line 76: cannot read the key K:H" in s.remarks[0] for s in scores)
-
-
 @pytest.mark.parametrize(
     ("music", "limit"),
     [
@@ -238,3 +234,23 @@ def test_every_difference_from_abc2midi_has_a_known_cause(tmp_path):
     assert [name for name, kind in verdicts.items() if kind == "unexplained"] == []
     counts = Counter(verdicts.values())
     assert counts["same"] > 0.75 * len(verdicts) and counts["we refuse it"] < 0.02 * len(verdicts)
+
+
+def test_a_faulty_tune_keeps_its_number(tmp_path):
+    path = tmp_path / "book.abc"
+    path.write_text("".join(f"X:{n}\nT:Tune {n}\nK:{key}\nCDE|\n\n" for n, key in enumerate("CQG", 1)))
+    outcomes = [(each.exercise, bool(each.report)) for each in discant.check_all(path, rules="none")]
+    assert outcomes == [(1, True), (2, False), (3, True)]
+    assert discant.read_score(f"{path}#3").title == "Tune 3"
+    with pytest.raises(discant.InputError, match="line 8"):
+        discant.read_score(f"{path}#2")
+
+
+@pytest.mark.parametrize("words", ["Play the A part twice | then fade", "V: see above\nA bad face"])
+def test_prose_does_not_reopen_a_tune(words):
+    assert pitches(read(f"{HEAD}K:C\n\nC D E F|\n\n{words}\n", ".abc")) == "C4 D4 E4 F4"
+
+
+def test_a_clef_change_is_reported():
+    score = read(f"{HEAD}K:C clef=bass\nC D E F|[K:clef=treble] g a b c|\n", ".abc")
+    assert score.remarks == ("its clef changes were passed over",)

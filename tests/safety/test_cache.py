@@ -23,7 +23,7 @@ def entries(tmp_path):
 
 def test_a_score_comes_back_whole_without_being_read_again(monkeypatch):
     fresh = discant.read_scores(CHORALE, cached=True)
-    monkeypatch.delattr(cache, "read_notation")
+    monkeypatch.delattr(cache, "read_pieces")
     again = discant.read_scores(CHORALE, cached=True)
     assert (again, repr(again)) == (fresh, repr(fresh))
 

@@ -1,14 +1,16 @@
 """The `discant` command."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
 
 from discant.cli.arguments import parser
-from discant.cli.terminal import OutputLost, complain, flush, replace_closed_streams, require_input
+from discant.cli.terminal import OutputLost, complain, flush, put, replace_closed_streams, require_input
 from discant.errors import DiscantError, InputError, LimitReached
 from discant.formats.inputs import note_input, one_job
 from discant.prolog.worker import prolog
@@ -45,7 +47,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str]) -> int:
-    options = parser().parse_args(arguments)
+    try:
+        with redirect_stdout(help_text := io.StringIO()):  # argparse would hide a failure to write it
+            options = parser().parse_args(arguments)
+    finally:
+        put([help_text.getvalue()] if help_text.tell() else [])
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would take Prolog's core
     gc.set_threshold(200_000)  # compiling rules makes many small objects and no cycles
     sys.set_int_max_str_digits(0)  # counts run to thousands of digits

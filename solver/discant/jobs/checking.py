@@ -189,11 +189,14 @@ def _check_file(judging: _Judging, source: ScoreSource) -> list[Checked]:
     with prolog() as worker:
         judge, rules = judging.prepared(worker)
         try:
-            scores = judging.options.read_all(source, rules)
+            scores = judging.options.read_pieces(source, rules)
         except InputError as error:
             return [Checked(name, None, error=str(error))]
         for number, score in enumerate(scores, 1):
             outcome = Checked(name, None, number if scores[1:] else None)
+            if isinstance(score, str):
+                outcomes.append(replace(outcome, error=score))
+                continue
             try:
                 outcomes.append(replace(outcome, report=judge(score, outcome.label)))
             except InputError as error:

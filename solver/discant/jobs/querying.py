@@ -91,12 +91,13 @@ def _on_file(goal: str, options: Options, cached: bool, source: ScoreSource) -> 
     with prolog() as worker:
         rules = load_rules(worker, options.rules)
         try:
-            scores = options.read_all(source, rules, cached)
+            pieces = options.read_pieces(source, rules, cached)
+            numbers = range(1, len(pieces) + 1) if pieces[1:] else [None]
             return [
-                Answered(
-                    name, _on_score(worker, goal, score, name, options, rules), number if scores[1:] else None
-                )
-                for number, score in enumerate(scores, 1)
+                Answered(name, [], number, piece)
+                if isinstance(piece, str)
+                else Answered(name, _on_score(worker, goal, piece, name, options, rules), number)
+                for number, piece in zip(numbers, pieces, strict=True)
             ]
         except InputError as error:
             return [Answered(name, [], error=str(error))]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypedDict
 
 from discant.errors import InputError
-from discant.jobs.sources import ScoreSource, only_one, read_scores
+from discant.jobs.sources import ScoreSource, only_one, read_pieces
 from discant.music.exercises import rebarred
 from discant.music.keys import parse_mode, signature_of
 from discant.music.pitch import Pitch, parse_name, parse_range
@@ -16,6 +16,7 @@ from discant.music.spelling import fitting_signature, spelled_in_key
 from discant.prolog.rule_files import RuleSet, RuleSource
 from discant.prolog.scores import Timeline, name_atom, scale_facts, setting_facts, written_key_facts
 from discant.prolog.worker import Worker
+from discant.readers.sheet import Piece, all_readable
 
 CantusVoice = int | Literal["none"] | None
 
@@ -47,16 +48,13 @@ class Options:
     def read(self, source: ScoreSource, rules: RuleSet) -> Score:
         return only_one(self.read_all(source, rules), source)
 
-    def read_all(self, source: ScoreSource, rules: RuleSet, cached: bool = False) -> list[Score]:
+    def read_all(self, source: ScoreSource, rules: RuleSet) -> list[Score]:
+        return all_readable(self.read_pieces(source, rules))
+
+    def read_pieces(self, source: ScoreSource, rules: RuleSet, cached: bool = False) -> list[Piece]:
         metre = Metre.parse(self.meter) if self.meter else None
-        scores = read_scores(
-            source,
-            metre,
-            rules.metre,
-            as_species=self._as_species(rules),
-            cached=cached,
-        )
-        return [self.respelled(score) for score in scores]
+        pieces = read_pieces(source, metre, rules.metre, as_species=self._as_species(rules), cached=cached)
+        return [self.respelled(piece) if isinstance(piece, Score) else piece for piece in pieces]
 
     def rebarred(self, score: Score, rules: RuleSet) -> Score:
         """As `read` has done already, unless the score's blanks have been opened since."""

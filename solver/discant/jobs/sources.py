@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
@@ -19,6 +19,7 @@ from discant.music.score import COMMON_TIME, Metre, Note, Score, Voice
 from discant.music.spelling import spelled_in_key
 from discant.prolog.worker import prolog
 from discant.readers.points import NO_METRE, looks_like_points, with_upbeat
+from discant.readers.sheet import Piece, all_readable
 
 if TYPE_CHECKING:
     from music21.stream import Stream
@@ -102,19 +103,33 @@ def read_scores(source: ScoreSource, metre: Metre | None = None, default_metre: 
 
     Only `as_species` may bars be drawn anew, so that each has one note of the cantus.
     """
-    number = None
+    pieces = read_pieces(source, metre, default_metre, whole=whole, as_species=as_species, cached=cached)
+    return all_readable(pieces)
+
+
+def read_pieces(source: ScoreSource, metre: Metre | None, default_metre: Metre, *, whole: bool = False,
+                as_species: bool, cached: bool) -> Iterator[Piece]:  # fmt: skip
+    """As `read_scores`, but a tune that cannot be read keeps its place, as the message that says why."""
+    number, count = None, 0
+    pieces: Iterable[Piece]
     if isinstance(source, str | os.PathLike):
         name, number = _picked(os.fspath(source))
-        scores = _read_named(name, isinstance(source, str), metre, default_metre, cached)
+        pieces = _read_named(name, isinstance(source, str), metre, default_metre, cached)
     else:
-        scores = [source if isinstance(source, Score) else _from_stream(source)]
-    if metre:
-        scores = [_in_metre(score, metre, as_species) for score in scores]
-    if number is not None or not whole:
-        scores = [rebarred(each) if as_species else each for score in scores for each in exercises(score)]
-    if number is not None and not 1 <= number <= len(scores):
-        raise InputError(f"{name_of(source)}: there is no such exercise; the file holds {len(scores)}")
-    return [spelled_in_key(score) for score in (scores if number is None else [scores[number - 1]])]
+        pieces = [source if isinstance(source, Score) else _from_stream(source)]
+    for piece in pieces:
+        parts: Sequence[Piece] = [piece]
+        if isinstance(piece, Score):
+            score = _in_metre(piece, metre, as_species) if metre else piece
+            is_parted = number is not None or not whole
+            parts = [rebarred(p) if as_species else p for p in exercises(score)] if is_parted else [score]
+        for part in parts:
+            if number in (None, count := count + 1):
+                yield spelled_in_key(part) if isinstance(part, Score) else part
+            if number == count:
+                return
+    if number is not None:
+        raise InputError(f"{name_of(source)}: there is no such exercise; the file holds {count}")
 
 
 def _in_metre(score: Score, metre: Metre, as_species: bool) -> Score:
@@ -142,7 +157,7 @@ def _from_stream(source: object) -> Score:
 
 def _read_named(
     text: str, may_be_typed: bool, metre: Metre | None, default_metre: Metre, cached: bool
-) -> list[Score]:
+) -> Iterable[Piece]:
     if text == "-":
         return _read_piped(metre, default_metre)
     path = Path(text)
@@ -157,9 +172,7 @@ def _read_named(
         from discant.readers import cache, notation
 
         read = (
-            cache.read_cached
-            if cached and extension not in notation.CHANT_READERS
-            else notation.read_notation
+            cache.read_cached if cached and extension not in notation.CHANT_READERS else notation.read_pieces
         )
         return read(read_bytes(path, notation.MOST_BYTES[extension]), extension, text)
     if exists(text) and path.is_dir():

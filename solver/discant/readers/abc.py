@@ -9,15 +9,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from discant.errors import InputError
-from discant.formats.wording import plural
+from discant.music.score import MOST_BARS
 from discant.readers.abc_tune import Tune, refuse_oversize_music
 from discant.readers.sheet import Sheet
 from discant.readers.sizes import OversizeError, refuse_oversize_file
 
 _FIELD = re.compile(r"(?![A-Ga-gxzZ]:[|:])([A-Za-z+]):(.*)")
 _EMPTY, _MUSIC, _TEXT = "empty", "music", "text"
-_TUNES_TO_A_SLIP = 10
-"""A collection is read without its faulty tunes if at most one in so many is faulty."""
+_WORD = re.compile(r"[a-z]*[h-tw][a-z]+|[a-z]+[h-tw]")
+"""Letters that no run of notes has."""
+_WORDS_AMONG_NOTES = re.compile(r'"[^"]*"|![^! ]*!|\+[^+ ]*\+|\[[A-Za-z]:[^\]]*\]')
 _MOST_DEFAULTS = 1_000_000
 """Lines of the file's header, counted once for each tune."""
 
@@ -30,7 +31,13 @@ class _Line(NamedTuple):
 
     @property
     def looks_like_music(self) -> bool:
-        return self.kind == _MUSIC and ("|" in self.text or self.text.startswith("[V:"))
+        has_signs = self.kind == _MUSIC and ("|" in self.text or self.text.startswith("[V:"))
+        return has_signs and len(_WORD.findall(_WORDS_AMONG_NOTES.sub("", self.text))) < 2
+
+    @property
+    def opens_a_voice(self) -> bool:
+        """As opposed to a sentence that happens to start with V:."""
+        return self.kind == "V" and not re.fullmatch(r"[a-z]+ (?!treble|alto|tenor|bass)[^=]+", self.text)
 
 
 @dataclass
@@ -51,11 +58,11 @@ class _Source:
             self.is_spaced_out |= not self.has_music
             self.is_ended = self.has_key
             return
-        if line.kind == "V" or (self.is_spaced_out and line.looks_like_music):
+        if line.opens_a_voice or (self.is_spaced_out and line.looks_like_music):
             self.is_ended = False
         is_field = line.kind not in (_MUSIC, _TEXT)
         is_words = line.kind == _TEXT or (not is_field and not self.has_key)
-        if is_words or (self.is_ended and not (is_field and self.is_spaced_out)):
+        if is_words or (self.is_ended and not (is_field and line.kind != "V" and self.is_spaced_out)):
             self.free_text.append(line)
         else:
             self.lines.append(line)
@@ -63,31 +70,30 @@ class _Source:
             self.has_music |= line.kind == _MUSIC
 
 
-def read_abc(text: str) -> list[Sheet]:
-    sources = _sources(list(_lines(text)))
+def read_abc(text: str) -> Iterator[Sheet | InputError]:
+    """Each tune, or why it cannot be read. A slip in one tune of a collection does not spoil the others."""
+    sources, bars = _sources(list(_lines(text))), 0
     if not any(source.has_key for source in sources):
         raise InputError("no K: line, which must come before the notes of an ABC tune")
-    tunes, sheets, slips, bars = [], [], [], 0
+    music = [[line.text for line in source.lines if line.kind == _MUSIC] for source in sources]
+    for lines in music:
+        refuse_oversize_music(lines)
+    refuse_oversize_file(sum(map(_bars_of_rest, music)))
     for source in sources:
         try:
-            tunes.append((source, tune := _tune(source)))
+            tune = _tune(source)
             refuse_oversize_file(bars := bars + tune.bars)
+            yield _sheet(source, tune)
         except OversizeError:
             raise
         except InputError as error:
-            slips.append(error)
-    for source, tune in tunes:
-        try:
-            sheets.append(_sheet(source, tune))
-        except InputError as error:
-            slips.append(InputError(f"the tune from line {_first_line(source)}: {error}"))
-    if len(slips) * _TUNES_TO_A_SLIP > len(sources):
-        raise slips[0]
-    for sheet in sheets if slips else ():
-        sheet.remarks.append(
-            f"{plural(len(slips), 'tune')} of the file could not be read, and later ones move up: {slips[0]}"
-        )
-    return sheets
+            yield error
+
+
+def _bars_of_rest(music: list[str]) -> int:
+    """As many as a tune may have: one with more is refused for itself."""
+    rests = (count for line in music for count in re.findall("[ZX]([0-9]{1,9})", line))
+    return min(MOST_BARS, sum(map(int, rests)))
 
 
 def _lines(text: str) -> Iterator[_Line]:
@@ -149,7 +155,6 @@ def _first_line(source: _Source) -> int:
 def _tune(source: _Source) -> Tune:
     if not source.has_key and any(line.kind == _MUSIC for line in source.free_text):
         raise InputError(f"the tune from line {_first_line(source)} has no K: line before its notes")
-    refuse_oversize_music([line.text for line in source.lines if line.kind == _MUSIC])
     tune = Tune()
     for number, kind, text in source.lines:
         try:
@@ -165,7 +170,10 @@ def _tune(source: _Source) -> Tune:
 def _sheet(source: _Source, tune: Tune) -> Sheet:
     if any(line.kind != "I" or line.text.startswith(("text", "center")) for line in source.free_text):
         tune.omitted.add("lines of text")
-    sheet = tune.finished()
+    try:
+        sheet = tune.finished()
+    except InputError as error:
+        raise type(error)(f"the tune from line {_first_line(source)}: {error}") from None
     if stray := next((line for line in source.free_text if line.looks_like_music), None):
         sheet.remarks.append(
             f"line {stray.number} looks like music, but was passed over: a tune runs from K: to an empty line"

@@ -92,6 +92,8 @@ class Tune:
             sheet.signatures = leader.signatures
             sheet.named_keys = {time: name for time, name in leader.named_keys.items() if name}
         sheet.staves = [voice.staff for voice in voices.values()]
+        if any(voice.changes_clef for voice in self._voices.values()):
+            self.omitted.add("clef changes")
         sheet.passed_over |= self.omitted
         return sheet
 

@@ -38,6 +38,7 @@ class AbcVoice:
     def __init__(self, settings: Settings) -> None:
         self.settings = replace(settings)
         self.staff = Staff()
+        self.changes_clef = False
         self.time = _START
         self.signatures: dict[Fraction, int] = {}
         self.named_keys: dict[Fraction, str] = {}
@@ -89,6 +90,8 @@ class AbcVoice:
         if not self.staff.heads:
             clef = settings.clef if settings.clef != "perc" else ""
             self.staff.label = replace(self.staff.label, name=settings.name, clef=clef or None)
+        elif (settings.clef or "treble") != (self.staff.label.clef or "treble"):
+            self.changes_clef = True
         key, semitones = settings.signature, sum(settings.shifts.values())
 
         def sharps(steps: int) -> int:

@@ -24,8 +24,8 @@ from platformdirs import user_cache_path
 
 from discant.errors import InputError
 from discant.formats.files import write_whole
-from discant.music.score import Score
-from discant.readers.notation import read_notation
+from discant.readers.notation import read_pieces
+from discant.readers.sheet import Piece
 
 Value = TypeVar("Value")
 _SEAL_BYTES = hashlib.sha256().digest_size
@@ -37,10 +37,10 @@ _PLAIN_VALUES = {
 }
 
 
-def read_cached(data: bytes, extension: str, name: str) -> list[Score]:
-    """As `read_notation`."""
+def read_cached(data: bytes, extension: str, name: str) -> list[Piece]:
+    """As `read_pieces`."""
     place = digest([os.fsencode(name), extension.encode()])
-    return remembered("scores", place, data, lambda: read_notation(data, extension, name))
+    return remembered("scores", place, data, lambda: list(read_pieces(data, extension, name)))
 
 
 def remembered(kind: str, place: bytes, origin: bytes, build: Callable[[], Value]) -> Value:

@@ -210,6 +210,8 @@ class _Reader:
                 sheet.repeats.bracket(self._time, name[-1])
         elif token.startswith("*clef") and not staff.heads:
             staff.label = replace(staff.label, clef=CLEF_NAMES.get(token[5:]))
+        elif token.startswith("*clef") and CLEF_NAMES.get(token[5:]) != staff.label.clef:
+            self.omitted.add("clef changes")
         elif token.startswith('*I"'):
             staff.label = replace(staff.label, name=html.unescape(token[3:].replace("\\n", " ")).strip())
         elif found := re.fullmatch(r"\*([A-Ga-g][#-]?):(\w*)", token):

@@ -116,6 +116,8 @@ class Definitions:
             is_lower = said.get("clef.dis.place") == "below" or shape == "GG"
             clef = CLEF_NAMES.get(f"{shape[0]}{'v' * is_lower}{said.get('clef.line')}")
             label = label if time else replace(label, clef=clef)
+            if clef != label.clef:
+                self._sheet.passed_over.add("clef changes")
         if element.tag == "staffDef" and not label.name:
             label = replace(
                 label, name=" ".join(said.get("label", "").split()) or words_of(element.find("label"))

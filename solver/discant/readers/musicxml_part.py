@@ -161,7 +161,10 @@ class Part:
         state.clef_octaves = integer(
             clef.findtext("clef-octave-change") or "0", "<clef-octave-change>", -9, 9
         )
-        state.clef = state.clef or f"{sign}{'v' * (state.clef_octaves == -1)}{line}"
+        name = f"{sign}{'v' * (state.clef_octaves == -1)}{line}"
+        state.clef = state.clef or name
+        if name != state.clef:
+            self._sheet.passed_over.add("clef changes")
 
     def _key(self, key: Element, time: Fraction) -> None:
         if key.find("fifths") is not None:

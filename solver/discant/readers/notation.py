@@ -1,8 +1,9 @@
 """Choosing the reader for a notation file, within the limits on size."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
+from discant.clock import applied_clock
 from discant.errors import InputError
 from discant.formats.files import decode
 from discant.music.score import Score
@@ -14,7 +15,7 @@ from discant.readers.mei import read_mei
 from discant.readers.musescore import exported_musicxml
 from discant.readers.musicxml import read_musicxml
 from discant.readers.points import looks_like_points, read_points
-from discant.readers.sheet import Sheet
+from discant.readers.sheet import Piece, Sheet, all_readable
 from discant.readers.volpiano import read_cantus_csv, read_volpiano
 from discant.readers.xml_tree import MOST_XML_BYTES as MOST_XML_BYTES
 from discant.readers.xml_tree import opened_archive, parse_xml, unpacked
@@ -80,7 +81,7 @@ READERS: dict[str, tuple[Callable[[bytes], list[Sheet]], int]] = {
     ".mscx": (lambda data: _read_xml(exported_musicxml(data, ".mscx")), MOST_XML_BYTES),
 }
 """By extension, each with the most bytes that it takes."""
-TEXT_READERS: dict[str, tuple[Callable[[str], list[Sheet]], int]] = {
+TEXT_READERS: dict[str, tuple[Callable[[str], Iterable[Sheet | InputError]], int]] = {
     ".krn": (read_kern, MOST_OTHER_BYTES),
     ".kern": (read_kern, MOST_OTHER_BYTES),
     ".abc": (read_abc, MOST_OTHER_BYTES),
@@ -107,6 +108,11 @@ OPENINGS = {
 
 def read_notation(data: bytes, extension: str, name: str) -> list[Score]:
     """The tunes or movements of a file."""
+    return all_readable(read_pieces(data, extension, name))
+
+
+def read_pieces(data: bytes, extension: str, name: str) -> Iterator[Piece]:
+    """Each is read when it is asked for."""
     most = MOST_BYTES[extension]
     if len(data) > most:
         raise InputError(f"{name}: larger than the limit of {most // 10**6} MB")
@@ -115,10 +121,18 @@ def read_notation(data: bytes, extension: str, name: str) -> list[Score]:
     text = "" if extension in READERS else _text(data, extension, name)
     try:
         if extension in CHANT_READERS:
-            return CHANT_READERS[extension][0](text)
+            yield from CHANT_READERS[extension][0](text)
+            return
         sheets = READERS[extension][0](data) if extension in READERS else TEXT_READERS[extension][0](text)
-        with_notes = [sheet for sheet in sheets if any(staff.heads for staff in sheet.staves)]
-        return [assemble(sheet) for sheet in with_notes or sheets[:1] or [Sheet()]]
+        silent, is_empty = [], True
+        for sheet in applied_clock().each(sheets, f"reading {name}"):
+            if isinstance(sheet, Sheet) and not any(staff.heads for staff in sheet.staves):
+                silent.append(sheet)
+                continue
+            is_empty = False
+            yield assemble(sheet) if isinstance(sheet, Sheet) else f"{name}: {sheet}"
+        if is_empty:
+            yield assemble([*silent, Sheet()][0])
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     except RecursionError:

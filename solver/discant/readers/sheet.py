@@ -2,16 +2,18 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
 from discant.errors import InputError
 from discant.music.pitch import Pitch
-from discant.music.score import Metre, Voice
+from discant.music.score import Metre, Score, Voice
 from discant.readers.repeats import Repeats
 
+Piece = Score | str
+"""A tune or a movement, or why it cannot be read."""
 CLEF_NAMES = {"G2": "treble", "C1": "soprano", "C2": "mezzo", "C3": "alto", "C4": "tenor", "C5": "baritone",
               "F4": "bass", "Gv2": "treble8"}  # fmt: skip
 """By sign and line; v is an octave down."""
@@ -71,6 +73,15 @@ class Sheet:
     remarks: list[str] = field(default_factory=list)
     passed_over: set[str] = field(default_factory=set)
     """Kinds of things that the file holds and a score does not, such as `lyrics`. They make one remark."""
+
+
+def all_readable(pieces: Iterable[Piece]) -> list[Score]:
+    scores = []
+    for piece in pieces:
+        if isinstance(piece, str):
+            raise InputError(piece)
+        scores.append(piece)
+    return scores
 
 
 def metre_of(beats: int, unit: int) -> Metre:
