@@ -100,16 +100,14 @@ answer(describe, _, Rules) :-
                 *******************************/
 
 answer(contour_letters, _, Letters) :- findall([Letter, Ways], bagof(Way, contour_letter(Letter, Way), Ways), Letters).
-answer(template, Request, [Clauses, Letters]) :-
-    answer(contour_letters, Request, Letters),
+answer(template, _, [Clauses, Computed, Unused]) :-
     forall(( inherited(Fact, Place), template_head(Fact, Name), Name \== title ),
            mistake(Place, "~w belongs in the template itself; only rules can be shared", [Name])),
     findall([Line, Shown],
             ( written(Term, Line, _), template_clause(Term, Facts), term_variables(Facts, Variables),
               maplist(shown_term(Variables), Facts, Shown)
             ),
-            Clauses).
-answer(template_slips, _, [Computed, Unused]) :-
+            Clauses),
     findall([Line, Name], ( written((Head :- _), Line, _), template_head(Head, Name) ), Computed),
     findall([Line, Name], ( unused_fact(Fact, Line, Name), \+ template_clause(Fact, _) ), Unused).
 answer(facts, Request, [Facts, Computed, Unused]) :-

@@ -7,8 +7,7 @@
 
 %!  out_of_range
 %   Each voice keeps to its singers' range.
-forbid(out_of_range, [N]) :-
-    range(Voice, Lowest, Highest), voice(N, Voice), ( direction(N, Lowest, up) ; direction(N, Highest, down) ).
+forbid(out_of_range, [N]) :- beyond_range(N).
 
 message(out_of_range, "{1} is outside the range of its voice.").
 breaks(out_of_range, "C6; E4; G3; C3").

@@ -191,8 +191,7 @@ keeps(seesaw, "C4 D4 E4").
 
 %!  out_of_range
 %   Each of three voices keeps to its instrument's range.
-avoid(out_of_range, 3, [N]) :-
-    voices(3), range(Voice, Lowest, Highest), voice(N, Voice), ( direction(N, Lowest, up) ; direction(N, Highest, down) ).
+avoid(out_of_range, 3, [N]) :- voices(3), beyond_range(N).
 
 message(out_of_range, "{1} is outside the range of its voice.").
 breaks(out_of_range, "C5; E4; C1").

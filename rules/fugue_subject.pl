@@ -77,8 +77,7 @@ breaks(note_bonus, "C4").
 
 %!  out_of_range
 %   The subject keeps to its range.
-avoid(out_of_range, 4, [N]) :-
-    range(1, Lowest, Highest), note(N), ( direction(N, Lowest, up) ; direction(N, Highest, down) ).
+avoid(out_of_range, 4, [N]) :- beyond_range(N).
 
 breaks(out_of_range, "C6").
 keeps(out_of_range, "C5").

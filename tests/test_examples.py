@@ -1,13 +1,13 @@
 """The examples, each judged by plain arithmetic on what the solver returns."""
 
 from itertools import pairwise, product
-from pathlib import Path
 
 import pytest
 
 import discant
+from places import ROOT
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = ROOT / "examples"
 
 
 def solved(folder, rules, **options):

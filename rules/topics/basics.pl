@@ -15,6 +15,10 @@ exercise :- cantus_voice(_) ; voices(1).
 accompanies(Voice) :- many_voices, species(Voice, 1), Voice > 1.
 in_bass(N) :- many_voices, voices(Bass), voice(N, Bass).
 
+% N lies outside the range that its voice has been given.
+beyond_range(N) :-
+    range(Voice, Lowest, Highest), voice(N, Voice), ( direction(Lowest, N, down) ; direction(Highest, N, up) ).
+
 % Other is a note of another voice that sounds during N.
 against(N, Other) :- together(Other, N) ; together(N, Other).
 

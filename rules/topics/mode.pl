@@ -97,9 +97,7 @@ keeps(cross_relation, "B4 C#5 D5; G4 E4 D4").
 
 %!  out_of_range
 %   A voice that has been given a range stays within it.
-forbid(out_of_range, [N]) :-
-    range(Voice, Lowest, Highest), voice(N, Voice), counterpoint(N),
-    ( direction(Lowest, N, down) ; direction(Highest, N, up) ).
+forbid(out_of_range, [N]) :- beyond_range(N), counterpoint(N).
 
 message(out_of_range, "{1} lies outside the voice's range.").
 breaks(out_of_range, "range=C4:C5: A4 D5; D4 F4").

@@ -10,15 +10,15 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
 import numpy as np
-from measuring import prepare, run_command
 
 import discant
 from contours import indices, random_plan
 from discant.music.chant import in_alphabet, melody_of
 from discant.music.underlay import NEUME
+from measuring import prepare, run_command
 
 FOLDS, SAMPLES, WINDOW = 5, 20, 16
 WAYS = {

@@ -6,14 +6,15 @@ from pathlib import Path
 from statistics import fmean, median
 
 import numpy as np
+
 from measuring import prepare, run_command
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
 import composed
 from discant import LimitReached, compose, read_scores
-from discant.jobs.corpora import load_corpus
 from discant.music.playing import played_out
+from discant.tasks.compose.corpus_loading import load_corpus
 
 TEMPLATES = ("180.7", "347", "269", "153.1", "86.6", "40.8", "66.6", "244.54", "281", "411")
 MAZURKAS = ("024-1a-BH-001", "056-1-BH-002", "007-1-KI-002", "033-1-BH-004", "007-1-KI-004", "024-1a-BH-003")

@@ -10,10 +10,9 @@ import time
 from itertools import islice
 from pathlib import Path
 
-from measuring import peak_megabytes
-
 from discant.clock import Clock
 from discant.errors import LimitReached
+from measuring import peak_megabytes
 
 BEST = 100
 _LIGHT = {"cp_model_probing_level": 0, "symmetry_level": 0, "max_presolve_iterations": 1}
@@ -57,7 +56,7 @@ class Run:
 
 
 def sweep(problem, _, goal, limit):
-    from discant.engines.sweep import Sweep
+    from discant.solving.engines.sweep import Sweep
 
     run, engine = Run(limit), Sweep(problem, Clock(2 * limit))
     engine.found = lambda _: run.reached("first")
@@ -74,7 +73,7 @@ def sweep(problem, _, goal, limit):
 def cpsat(problem, parameters, goal, limit):
     from ortools.sat.python import cp_model
 
-    from discant.engines.cp_encoding import Encoding
+    from discant.solving.engines.cp_encoding import Encoding
 
     encoding = Encoding(problem, Clock())
     run, listing = (

@@ -7,7 +7,7 @@ from statistics import median
 
 from measuring import prepare, run_command
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
 import composed
 import discant

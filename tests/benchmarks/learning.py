@@ -7,11 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
-from measuring import prepare, run_command
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
 import discant
+from measuring import prepare, run_command
 from teacher import HOUSE_RULES, exercises, lines
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ import sys
 from collections import Counter
 
 import discant
-from discant.jobs.batches import all_cores
-from discant.jobs.sources import expand
+from discant.parallel import all_cores
+from discant.setting.sources import expand
 
 if __name__ == "__main__":
     movements = list(expand("music21:palestrina"))[:: int(sys.argv[1]) if sys.argv[1:] else 10]

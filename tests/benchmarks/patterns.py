@@ -14,13 +14,12 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from statistics import fmean
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
-from measuring import prepare, repeated
-from pattern_labels import QUARTERS_READ, SPANS, SUBJECTS
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
 import discant
 from discant.music.playing import played_out
+from measuring import prepare, repeated
+from pattern_labels import QUARTERS_READ, SPANS, SUBJECTS
 from pattern_scoring import ontime, point_rows, point_sets, three_layer_f1
 
 MINUETS = (

@@ -15,12 +15,11 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from contestants import SETTINGS
-from measuring import prepare
-
 from discant.clock import Clock
-from discant.jobs.settings import Options
-from discant.jobs.task import load_model
-from discant.jobs.task import prepare as prepare_task
+from discant.setting.options import Options
+from discant.solving.task import load_model
+from discant.solving.task import prepare as prepare_task
+from measuring import prepare
 
 LIMIT = float(sys.argv[1]) if sys.argv[1:] else 60
 GOALS = ("first", "best", "hundred", "count")

@@ -13,14 +13,14 @@ from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
 import verovio
 
 from abc2midi import corpus_tunes, their_notes, verdict, without_ornaments
 from discant import InputError
-from discant.readers.kern import read_kern
-from discant.readers.notation import read_notation
+from discant.formats.kern import read_kern
+from discant.formats.reading import read_notation
 from noteheads import XML_ID
 
 

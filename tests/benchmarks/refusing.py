@@ -7,7 +7,7 @@ import struct
 import time
 
 from discant import InputError
-from discant.readers.notation import read_notation
+from discant.formats.reading import read_notation
 
 SIZE = 2_900_000
 FILLINGS = {

@@ -11,11 +11,10 @@ from itertools import product
 from pathlib import Path
 from statistics import median
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
-from measuring import prepare, repeated, run_command
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
 import discant
+from measuring import prepare, repeated, run_command
 from melodies import FUX, LONGEST
 
 CANTUS = {"11 bars": "fux_dorian", "14 bars": "fux_mixolydian", "16 bars": LONGEST}

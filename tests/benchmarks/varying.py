@@ -6,13 +6,12 @@ import time
 from pathlib import Path
 from statistics import fmean, median
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
-from measuring import prepare, run_command
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
 import discant
 from discant.formats.json_forms import voices_json
-from discant.pages.rating import RatingPage
+from discant.server.rating_page import RatingPage
+from measuring import prepare, run_command
 from tunes import KINDS, MARY, SHORT, TUNES, difference, likes_rising, notes_of, random_goal, rising
 
 

@@ -16,13 +16,13 @@ from contextlib import suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
 import verovio
 from music21 import converter
 
 import discant
-from discant.readers.notation import READERS
+from discant.formats.reading import READERS
 from notating import FIRST, lines_of, on_own_staves
 from second_readers import BACH, plain_xml
 from xml_fuzzing import damaged
@@ -81,7 +81,7 @@ if __name__ == "__main__":
     exercise = on_own_staves(*lines_of(FIRST)).encode()
     chorales = [ElementTree.tostring(ElementTree.fromstring(plain_xml(path))) for path in BACH[::8]]
     for read, module in (
-        (with_ours, "discant.readers.notation"),
+        (with_ours, "discant.formats.reading"),
         (with_music21, "music21"),
         (with_verovio, "verovio"),
     ):

@@ -9,10 +9,10 @@ import pytest
 import verovio
 
 import discant
-from discant.formats.appearance import PLAIN
-from discant.formats.engraving import engrave
-from discant.formats.streams import to_stream
-from discant.formats.writing import to_musicxml
+from discant.formats.engraving.appearance import PLAIN
+from discant.formats.musicxml.stream_writer import to_stream
+from discant.formats.musicxml.writer import to_musicxml
+from discant.formats.pictures import engrave
 from discant.music.score import Metre, Note, Score, Voice
 from sight_reading import printed_in_musicxml, printed_in_svg, sounding
 from thoroughness import sampled

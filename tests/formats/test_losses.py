@@ -10,7 +10,7 @@ import pytest
 import discant
 from discant import InputError, Note, Pitch
 from discant.formats.losses import features, losses
-from discant.formats.text_reader import parse_score
+from discant.formats.text.reader import parse_score
 from discant.formats.writing import WRITERS
 from discant.music.score import Metre
 from reading import case, read

@@ -1,14 +1,14 @@
 import random
 from collections import Counter
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
 from discant import InputError, read_score, read_scores
-from discant.formats.text_reader import parse_score
-from discant.formats.text_writer import score_text
+from discant.formats.text.reader import parse_score
+from discant.formats.text.writer import score_text
 from fuzzing import mutated
+from places import ROOT
 from thoroughness import THOROUGH
 
 CLEAN = "r/2 Bb4/2~ | Bb4/2 C#5/2 | D5\nD4 | E4 | D4\n"
@@ -101,7 +101,7 @@ def test_what_is_written_reads_back(seed):
 
 
 def test_a_voice_with_hyphens_is_no_title():
-    score = read_score(Path(__file__).parents[1] / "cases/reading/voice_as_title.txt")
+    score = read_score(ROOT / "tests/cases/reading/voice_as_title.txt")
     assert score == parse_score("A4 C5 C#5 D5; D4 F4 E4 D4")
     assert parse_score("B-3-C4 - E-4") == parse_score("Bb3 C4 Eb4")
 

@@ -5,8 +5,9 @@ from fractions import Fraction
 
 from discant.formats.json_forms import Json, placed_json
 from discant.formats.tables import Row
-from discant.jobs.querying import Answer, Answered, Value
 from discant.music.score import PlacedNote
+from discant.prolog.requests.scores import Answer, Value
+from discant.tasks.query.api import Answered
 
 
 def answers_json(files: Sequence[Answered]) -> list[Json]:

@@ -7,7 +7,7 @@ from discant import __version__
 from discant.cli.vary_options import vary_options
 
 if TYPE_CHECKING:
-    from discant.jobs.settings import SettingOptions
+    from discant.setting.options import SettingOptions
 
 _SCORE = "notes typed in place, a file, - for standard input, or a cantus such as fux_dorian"
 _FORMATS = ".musicxml, .mxl, .mid, .txt, .json, .svg, .png or .html"
@@ -189,7 +189,7 @@ def _template(sub: ArgumentParser) -> None:
 
 
 def setting_options(options: Namespace) -> "SettingOptions":
-    from discant.jobs.settings import parse_cantus_voice
+    from discant.setting.options import parse_cantus_voice
 
     given = {name: value for name in _SETTING if (value := getattr(options, name)) is not None}
     if "cantus_voice" in given:

@@ -16,10 +16,10 @@ from discant.formats.files import write_whole
 from discant.formats.folders import ResultFolder
 from discant.formats.wording import plural
 from discant.formats.writing import WRITERS, write_score
-from discant.jobs.batches import all_cores
-from discant.jobs.chanting import Realisation, Realisations, chant_all, template_files
-from discant.jobs.templating import template
 from discant.music.chant import ALPHABET
+from discant.parallel import all_cores
+from discant.tasks.chant.api import Realisation, Realisations, chant_all, template_files
+from discant.tasks.template.api import template
 
 MOST_DETAILED = 100
 """JSON gives each note's bits for no more solutions than this."""
@@ -110,8 +110,8 @@ def _save(files: list[Realisations], output: Output) -> None:
     if output.kind == ".json":
         write_whole(output.path, "".join(_json_pieces(files)).encode())
     elif output.kind == ".html":
-        from discant.pages.chants import chant_page
-        from discant.pages.page import render
+        from discant.formats.html.page import render
+        from discant.views.pages.chant import chant_page
 
         write_whole(output.path, render(chant_page(files)).encode(errors="replace"))
     elif solutions := files[0].solutions:

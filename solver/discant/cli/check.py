@@ -4,14 +4,15 @@ from argparse import Namespace
 from collections import Counter
 from itertools import groupby
 
+from discant.checking.report import UNANSWERED, Report
 from discant.cli.arguments import setting_options
 from discant.cli.marking import GRADEBOOK, INDEX, KINDS, check_json, marking_folder, save_marking
 from discant.cli.outputs import output_of
 from discant.cli.terminal import complain, progress_line, say, say_json
 from discant.formats.tables import aligned
 from discant.formats.wording import bar_list, plural
-from discant.jobs.batches import all_cores
-from discant.jobs.checking import UNANSWERED, Checked, Report, check_all
+from discant.parallel import all_cores
+from discant.tasks.check.api import Checked, check_all
 
 
 def run_check(options: Namespace) -> int:

@@ -6,11 +6,11 @@ from statistics import fmean
 from discant.cli.pieces import deliver, piece_output
 from discant.cli.terminal import progress_line, say
 from discant.formats.json_forms import Json, voices_json
-from discant.formats.text_writer import score_text
+from discant.formats.text.writer import score_text
 from discant.formats.wording import bar_list
-from discant.jobs.batches import all_cores
-from discant.jobs.composing import Composition, Compositions, compose
-from discant.textures.originality import Likeness
+from discant.parallel import all_cores
+from discant.tasks.compose.api import Composition, Compositions, compose
+from discant.tasks.compose.originality import Likeness
 
 _OPTIONS = (
     "corpus",

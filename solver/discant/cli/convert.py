@@ -5,7 +5,7 @@ from argparse import Namespace
 from discant.cli.arguments import setting_options
 from discant.cli.terminal import say, say_json
 from discant.formats.wording import plural
-from discant.jobs.converting import convert
+from discant.tasks.convert.api import convert
 
 
 def run_convert(options: Namespace) -> int:

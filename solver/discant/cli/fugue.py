@@ -5,9 +5,9 @@ from argparse import Namespace
 from discant.cli.pieces import deliver, piece_output
 from discant.cli.terminal import progress_line, say
 from discant.formats.json_forms import Json, note_json, voices_json
-from discant.formats.text_writer import score_text
+from discant.formats.text.writer import score_text
 from discant.formats.wording import bar_list, sentence
-from discant.jobs.fuguing import Fugue, Fugues, fugue
+from discant.tasks.fugue.api import Fugue, Fugues, fugue
 
 _OPTIONS = (
     "template",

@@ -5,9 +5,9 @@ from argparse import Namespace
 from discant.cli.arguments import setting_options
 from discant.cli.terminal import complain, progress_line, say, say_json
 from discant.formats.wording import plural
-from discant.induction.covering import Coverage
-from discant.jobs.batches import all_cores
-from discant.jobs.learning import learn
+from discant.parallel import all_cores
+from discant.tasks.learn.api import learn
+from discant.tasks.learn.covering import Coverage
 
 
 def run_learn(options: Namespace) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
+from discant.checking.report import Finding
 from discant.cli.outputs import Output, unique_names
 from discant.clock import Progress
 from discant.errors import InputError
@@ -14,8 +15,8 @@ from discant.formats.folders import ResultFolder
 from discant.formats.json_forms import Json, placed_json
 from discant.formats.tables import Row, to_csv
 from discant.formats.writing import write_score
-from discant.jobs.batches import all_cores, each_of
-from discant.jobs.checking import Checked, Finding
+from discant.parallel import all_cores, each_of
+from discant.tasks.check.api import Checked
 
 KINDS = (".html", ".csv", ".json", ".svg", ".png", ".musicxml", ".xml", ".mxl", "/")
 INDEX, GRADEBOOK = "index.html", "gradebook.csv"
@@ -97,14 +98,14 @@ def save_marking(files: list[Checked], output: Output, progress: Progress | None
             f"cannot write {path}: it would hold one score of {len(files)}; name an .html file or a folder"
         )
     else:
-        from discant.pages.results import report_panel
+        from discant.views.pages.results import report_panel
 
         write_score(files[0].report.score, path, report_panel("", files[0].report).appearance)
 
 
 def _save_folder(files: list[Checked], folder: ResultFolder, progress: Progress | None) -> None:
-    from discant.pages.page import render
-    from discant.pages.results import index_page
+    from discant.formats.html.page import render
+    from discant.views.pages.results import index_page
 
     names = unique_names([each.file for each in files], ".html", INDEX)
     folder.reserve([INDEX, GRADEBOOK, *names.values()])
@@ -118,8 +119,8 @@ def _save_folder(files: list[Checked], folder: ResultFolder, progress: Progress 
 
 
 def _save_page(job: tuple[list[Checked], Path, str | None]) -> None:
-    from discant.pages.page import render
-    from discant.pages.results import check_page
+    from discant.formats.html.page import render
+    from discant.views.pages.results import check_page
 
     files, path, index = job
     write_whole(path, render(check_page(files, index)).encode(errors="replace"))

@@ -6,10 +6,10 @@ from argparse import Namespace
 from discant.cli.outputs import output_of
 from discant.cli.terminal import say, say_json
 from discant.formats.files import write_whole
+from discant.formats.html.page import render
 from discant.formats.wording import sentence
-from discant.jobs.discovering import Patterns, patterns
-from discant.pages.page import render
-from discant.pages.patterns import description, outline, patterns_page, place, remarks, summary
+from discant.tasks.patterns.api import Patterns, patterns
+from discant.views.pages.patterns import description, outline, patterns_page, place, remarks, summary
 
 _OPTIONS = ("compactness", "min_points", "min_bars", "top", "plain", "as_written", "meter")
 

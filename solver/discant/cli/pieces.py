@@ -15,9 +15,9 @@ from discant.formats.writing import WRITERS, write_score
 from discant.music.score import Score
 
 if TYPE_CHECKING:
-    from discant.jobs.composing import Compositions
-    from discant.jobs.fuguing import Fugues
-    from discant.variation.results import Variations
+    from discant.tasks.compose.api import Compositions
+    from discant.tasks.fugue.api import Fugues
+    from discant.tasks.vary.results import Variations
 
 MOST_FILES = 1000
 
@@ -47,7 +47,7 @@ def deliver(
     if output and output.kind == ".json":
         write_whole(output.path, json.dumps(form()).encode())
     elif output and output.kind == ".html":
-        from discant.pages.results import write_page
+        from discant.views.pages.results import write_page
 
         write_page(result, output.path)
     elif output and output.kind == "/":

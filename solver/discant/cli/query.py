@@ -17,9 +17,9 @@ from discant.errors import DiscantError, InputError
 from discant.formats.files import exists, write_whole
 from discant.formats.tables import aligned, to_csv
 from discant.formats.wording import plural
-from discant.jobs.batches import all_cores
-from discant.jobs.querying import Answered, query, query_all
-from discant.jobs.sources import ScoreSource, expand, name_of
+from discant.parallel import all_cores
+from discant.setting.sources import ScoreSource, expand, name_of
+from discant.tasks.query.api import Answered, query, query_all
 
 
 def run_query(options: Namespace) -> int:

@@ -10,13 +10,13 @@ from pathlib import Path
 from discant.cli.outputs import output_of
 from discant.cli.terminal import complain, say
 from discant.errors import InputError
-from discant.formats.text_writer import voice_lines
+from discant.formats.text.writer import voice_lines
 from discant.formats.wording import bar_list
 from discant.formats.writing import WRITERS, write_score
 from discant.music.score import Score
-from discant.variation.history import BEST, WORST
-from discant.variation.journal import numbered
-from discant.variation.session import Session
+from discant.tasks.vary.history import BEST, WORST
+from discant.tasks.vary.journal import numbered
+from discant.tasks.vary.session import Session
 
 HELP = """\
 4 2 - 5 1    rate them in order, from 1 (poor) to 5 (good), and go on after the last; - skips one

@@ -7,8 +7,8 @@ from dataclasses import asdict
 
 from discant.cli.terminal import say, say_json
 from discant.formats.wording import plural
-from discant.jobs.rulebook import Trial, rules, try_examples
-from discant.prolog.rule_files import Example, Rule
+from discant.music.rule import Example, Rule
+from discant.tasks.rules.api import Trial, rules, try_examples
 
 
 def run_rules(options: Namespace) -> int:

@@ -10,13 +10,14 @@ from discant.cli.outputs import Output, output_of
 from discant.cli.pieces import MOST_FILES, piece_output, require_few_files, save_solutions
 from discant.cli.terminal import complain, progress_line, put, say
 from discant.clock import Clock, Progress
-from discant.formats.appearance import COLOURS, Appearance
+from discant.formats.engraving.appearance import COLOURS, Appearance
 from discant.formats.files import write_whole
 from discant.formats.json_forms import Json, note_json, voices_json
 from discant.formats.wording import bar_list, plural
 from discant.formats.writing import WRITERS, write_score
-from discant.jobs.repairing import Repair, repair
-from discant.jobs.solving import Result, Solution, count, solve
+from discant.solving.results import Result, Solution
+from discant.tasks.repair.api import Repair, repair
+from discant.tasks.solve.api import count, solve
 
 _EXIT = {"optimal": 0, "feasible": 0, "unsatisfiable": 1, "unknown": 3}
 _GRACE = 1.0
@@ -112,7 +113,7 @@ def _save(result: Result, output: Output, with_costs: Callable[[int], bool]) -> 
     elif output.kind == ".json":
         write_whole(output.path, "".join(_json_pieces(result, result.solutions, with_costs)).encode())
     elif output.kind == ".html":
-        from discant.pages.results import write_page
+        from discant.views.pages.results import write_page
 
         write_page(result, output.path)
     else:

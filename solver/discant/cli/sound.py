@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from discant.errors import InputError
-from discant.formats.midi_writer import quarters_a_minute
+from discant.formats.midi.writer import quarters_a_minute
 from discant.music.score import Score
 
 _RATE = 22_050

@@ -7,8 +7,8 @@ from discant.cli.terminal import complain, progress_line, say, say_json
 from discant.errors import InputError
 from discant.formats.files import plan_to_write
 from discant.formats.wording import plural
-from discant.jobs.batches import all_cores
-from discant.jobs.training import train
+from discant.parallel import all_cores
+from discant.tasks.train.api import train
 
 
 def run_train(options: Namespace) -> int:

@@ -16,9 +16,9 @@ from discant.cli.rating import melody_line, rate_in_terminal
 from discant.cli.terminal import progress_line, say
 from discant.errors import InputError
 from discant.formats.json_forms import Json, voices_json
-from discant.jobs.varying import VaryOptions, vary, vary_stepwise
-from discant.variation.results import Variation, Variations
-from discant.variation.session import Session
+from discant.tasks.vary.api import VaryOptions, vary, vary_stepwise
+from discant.tasks.vary.results import Variation, Variations
+from discant.tasks.vary.session import Session
 
 _ONLY_RATING = ("session", "page", "terminal", "no_browser", "clusters", "weights")
 _ONLY_TOWARD = ("generations", "time_limit")
@@ -72,7 +72,7 @@ def _input_comes() -> bool:
 def _rate_on_page(session: Session, opens: bool) -> None:
     import webbrowser
 
-    from discant.pages.rating_server import RatingServer
+    from discant.server.rating_server import RatingServer
 
     with RatingServer(session) as server:
         say(f"% Rate the variations at {server.url}")

@@ -7,7 +7,7 @@ from itertools import groupby
 from discant.cli.arguments import setting_options
 from discant.cli.terminal import progress_line, say, say_json
 from discant.formats.wording import plural
-from discant.jobs.candidates import Candidate, why_not
+from discant.tasks.why_not.api import Candidate, why_not
 
 
 def run_why_not(options: Namespace) -> int:

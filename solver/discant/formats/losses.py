@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from discant.formats.chant_writers import original_text
+from discant.formats.chant.writers import original_text
 from discant.formats.wording import listed
 from discant.music.score import COMMON_TIME, Score
 from discant.music.underlay import NONE, SYLLABLE

@@ -12,19 +12,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from discant.errors import InputError
-from discant.formats.appearance import PLAIN, Appearance
-from discant.formats.chant_writers import to_chant_musicxml, to_gabc, to_volpiano
+from discant.formats.chant.writers import to_gabc, to_volpiano
+from discant.formats.engraving.appearance import PLAIN, Appearance
 from discant.formats.files import write_whole
 from discant.formats.json_forms import voices_json
-from discant.formats.musicxml_writer import to_measured_musicxml
-from discant.formats.text_writer import score_text
+from discant.formats.musicxml.writer import to_musicxml
+from discant.formats.text.writer import score_text
 from discant.music.score import Score
 
 Writer = Callable[[Score, Appearance], bytes]
-
-
-def to_musicxml(score: Score, appearance: Appearance) -> bytes:
-    return (to_chant_musicxml if score.underlay else to_measured_musicxml)(score, appearance)
 
 
 def _musicxml(score: Score, appearance: Appearance) -> bytes:
@@ -43,25 +39,25 @@ def _compressed(score: Score, appearance: Appearance) -> bytes:
 
 
 def _midi(score: Score, _: Appearance) -> bytes:
-    from discant.formats.midi_writer import to_midi
+    from discant.formats.midi.writer import to_midi
 
     return to_midi(score)
 
 
 def _svg(score: Score, appearance: Appearance) -> bytes:
-    from discant.formats.engraving import to_svg
+    from discant.formats.pictures import to_svg
 
     return to_svg(score, replace(appearance, blanks=True))
 
 
 def _png(score: Score, appearance: Appearance) -> bytes:
-    from discant.formats.engraving import to_png
+    from discant.formats.pictures import to_png
 
     return to_png(score, replace(appearance, blanks=True))
 
 
 def _html(score: Score, _: Appearance) -> bytes:
-    from discant.pages.page import Page, Panel, render
+    from discant.formats.html.page import Page, Panel, render
 
     return render(Page(score.title or "Score", [Panel("", score, intervals=False)])).encode()
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+from discant.display import ShownInNotebook
 from discant.errors import InputError
 from discant.music.pitch import Pitch
 from discant.music.underlay import Underlay
@@ -99,7 +100,7 @@ class Voice:
 
 
 @dataclass(frozen=True)
-class Score:
+class Score(ShownInNotebook):
     """Voices from the top down."""
 
     voices: tuple[Voice, ...]
@@ -200,11 +201,6 @@ class Score:
     def metre_at(self, time: Fraction) -> Metre:
         index = bisect_right(self.metre_changes, time, key=lambda change: change[0])
         return self.metre_changes[index - 1][1] if index else self.metre
-
-    def _repr_html_(self) -> str:
-        from discant.pages.page import Page, Panel, snippet
-
-        return snippet(Page("", [Panel(self.title, self, intervals=False)]))
 
     def remarking(self, *remarks: str) -> "Score":
         return replace(self, remarks=(*self.remarks, *remarks))

@@ -51,14 +51,14 @@ def read_facts(
 def facts_alone(worker: Worker, path: Path, usages: Mapping[str, str]) -> list[Fact]:
     """As `read_facts`, but the file's rules are left aside, and the worker holds none afterwards."""
     worker.loaded, worker.file_names = None, [os.fspath(path)]
-    worker.ask("forget")
-    worker.ask("read", file=0, text=read_text(path))
-    worker.ask("use", file=0)
+    worker.forget_rules()
+    worker.read_rule_file(0, read_text(path))
+    worker.use_rule_file(0)
     return _facts(worker, path, usages)
 
 
 def _facts(worker: Worker, path: Path, usages: Mapping[str, str]) -> list[Fact]:
-    facts, computed, unused = worker.ask("facts", names=list(usages))
+    facts, computed, unused = worker.facts_named(usages)
     for line, name in computed:
         raise InputError(f"{path}:{line}: {name} must be a plain fact, like {usages[name]}")
     for line, name in unused:

@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from importlib.resources import files
@@ -13,7 +12,9 @@ from typing import Any, NamedTuple
 from discant.errors import InputError, RuleError, suggestion
 from discant.formats.files import exists, read_text
 from discant.music.pitch import parse_name
+from discant.music.rule import Example, Rule
 from discant.music.score import COMMON_TIME, Metre
+from discant.prolog.requests.rules import Declarations
 from discant.prolog.worker import Worker
 
 SHIPPED = Path(str(files("discant._rules")))
@@ -30,37 +31,16 @@ class Cell(NamedTuple):
     length: Fraction
 
 
-@dataclass(frozen=True)
-class Example:
-    breaks: bool
-    score: str
-    options: Mapping[str, str]
-    place: str
-
-
-@dataclass(frozen=True)
-class Rule:
-    name: str
-    effect: str
-    """What a finding is, in words: `error`, `costs 3` and so on."""
-    description: str
-    message: str
-    place: str
-    source: str
-    examples: tuple[Example, ...]
-
-
 class RuleSet:
     """A loaded rule file. It can be asked for its rules while the worker still holds it."""
 
     def __init__(
-        self, source: RuleSource, texts: dict[Path, str], declared: list[Any], has_rules: bool, worker: Worker
+        self, source: RuleSource, texts: dict[Path, str], declared: Declarations, worker: Worker
     ) -> None:
         self.name = os.fspath(source)
-        self.has_rules = has_rules
+        self.has_rules = bool(declared.rules)
         self.texts = texts
-        self.declared: dict[tuple[str, int], Any] = {(key, voice): value for key, voice, value in declared}
-        """What directives say, by name and voice (0 for all)."""
+        self.declared = declared.directives
         self.metre = Metre(*self.declared.get(("metre", 0), COMMON_TIME))
         self.is_species = ("species_counterpoint", 0) in self.declared
         scale = self.declared.get(("scale", 0))
@@ -71,7 +51,7 @@ class RuleSet:
 
     @cached_property
     def rules(self) -> dict[str, Rule]:
-        return {row[0]: _rule(row, self._worker.file_names) for row in self._worker.ask("describe")}
+        return {row[0]: _rule(row, self._worker.file_names) for row in self._worker.described_rules()}
 
 
 def parse_rhythm(cells: list[Any]) -> tuple[Cell, ...]:
@@ -102,19 +82,19 @@ def load_rules(
     ):
         return held
     worker.loaded, worker.file_names = None, []
-    worker.ask("forget")
+    worker.forget_rules()
     texts: dict[Path, str] = {}
     numbers: dict[Path, int] = {}
     base = None if under is None else _root_path(os.fspath(under), by_name=isinstance(under, str))
     if base and under:
         numbers[base] = _load(worker, base, os.fspath(under), texts, numbers, ())
     root = _load(worker, path, name, texts, numbers, (), [[numbers[base], 1]] if base else [], as_template)
-    declared, rules, clauses = worker.ask("use", file=root)
-    if path and not clauses and not as_template:
+    declared = worker.use_rule_file(root)
+    if path and not declared.clauses and not as_template:
         raise RuleError(
             f"{name}: the file holds no rules, nor anything else; to use no rules, name the set none"
         )
-    rule_set = RuleSet(source, texts, declared, bool(rules), worker)
+    rule_set = RuleSet(source, texts, declared, worker)
     worker.loaded = None if as_template else rule_set
     return rule_set
 
@@ -150,7 +130,7 @@ def _load(
     worker.file_names.append(shown)
     text = texts.setdefault(path, read_text(path)) if path else ""
     parents = list(inherited)
-    for name, line in worker.ask("read", file=number, text=text):
+    for name, line in worker.read_rule_file(number, text):
         assert path
         parent = _parent_path(name, path, f"{shown}:{line}")
         if parent in (*chain, path):
@@ -161,7 +141,7 @@ def _load(
             nearby = os.path.normpath(Path(shown).parent / os.path.relpath(parent, path.parent))
             numbers[parent] = _load(worker, parent, nearby, texts, numbers, (*chain, path))
         parents.append([numbers[parent], line])
-    worker.ask("link", file=number, parents=parents, template=as_template)
+    worker.link_rule_file(number, parents, as_template)
     return number
 
 

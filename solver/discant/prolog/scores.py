@@ -10,7 +10,11 @@ from math import lcm
 from discant.music.pitch import NAME, Pitch, parse_name
 from discant.music.score import Note, Score, Voice
 from discant.music.setting import Setting
-from discant.prolog.worker import PATIENCE
+from discant.prolog.connection import PATIENCE
+
+Fact = Sequence[object]
+"""A name and its arguments, of which None is unbound."""
+ScoreJson = dict[str, object]
 
 
 class Timeline:
@@ -29,7 +33,7 @@ class Timeline:
         )
         return [start, stop, bar, start - line, self.score.bar_before(end), opens, closes]
 
-    def score_json(self, notes: Iterable[tuple[int, tuple[int, Note]]]) -> dict[str, object]:
+    def score_json(self, notes: Iterable[tuple[int, tuple[int, Note]]]) -> ScoreJson:
         """The score with these notes, each given as (id, (voice, note))."""
         score = self.score
         onsets = [
@@ -58,6 +62,10 @@ class Timeline:
         }
 
 
+def score_json(score: Score) -> ScoreJson:
+    return Timeline(score).score_json(enumerate(score.in_order()))
+
+
 def first_word(voice: Voice) -> str:
     """Of its name, which may tell who sings it."""
     return next(iter(re.findall("[a-z]+", voice.name.lower())), "")
@@ -67,21 +75,21 @@ def name_atom(pitch: Pitch) -> str:
     return pitch.atom[:-1]
 
 
-def scale_facts(scale: Sequence[Pitch] | str | None) -> list[list[object]]:
+def scale_facts(scale: Sequence[Pitch] | str | None) -> list[Fact]:
     return [["scale", scale if isinstance(scale, str) else [name_atom(p) for p in scale]]] if scale else []
 
 
-def written_key_facts(score: Score) -> list[list[object]]:
+def written_key_facts(score: Score) -> list[Fact]:
     """The signature of a score's file, and the key that it names. MIDI has both or neither."""
     is_signed = score.sharps is not None and (score.spelled or score.key_hint)
-    facts: list[list[object]] = [["signature", score.sharps]] if is_signed else []
+    facts: list[Fact] = [["signature", score.sharps]] if is_signed else []
     if hint := re.fullmatch(rf"({NAME}) (\w+)", (score.key_hint or "").lower()):
         facts.append(["hint", name_atom(parse_name(hint[1])), hint[2]])
     return facts
 
 
-def setting_facts(setting: Setting) -> list[list[object]]:
-    facts: list[list[object]] = [
+def setting_facts(setting: Setting) -> list[Fact]:
+    facts: list[Fact] = [
         ["cantus", setting.cantus_voice or "none"],
         ["mode", name_atom(setting.final), setting.mode],
     ]

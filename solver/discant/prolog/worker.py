@@ -1,221 +1,35 @@
-"""Talking to the Prolog worker, which is a process of its own so that it can always be stopped."""
+"""The one Prolog worker of this process."""
 
-import atexit
-import json
-import os
-import queue
-import shutil
-import subprocess
-import sys
-import threading
-import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager, suppress
-from importlib.resources import files
-from pathlib import Path
-from typing import Any
-from weakref import WeakSet
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from discant.clock import Clock, applied_clock, waiting_for_a_turn
-from discant.errors import DiscantError, LimitReached, PrologMissing, RuleError, suggestion
-
-PATIENCE = 10.0
-"""Seconds that one rule may take on a short score before the worker is killed."""
-
-_INSTALL = (
-    "Install it with `sudo apt install swi-prolog-nox` (Debian, Ubuntu) or `brew install swi-prolog` "
-    "(macOS), or from https://www.swi-prolog.org/download/stable, so that `swipl` is on the PATH."
-)
+from discant.clock import waiting_for_a_turn
+from discant.prolog.connection import own_turn
+from discant.prolog.requests.fugue import FugueRequests
+from discant.prolog.requests.grounding import GroundingRequests
+from discant.prolog.requests.learning import LearningRequests
+from discant.prolog.requests.rules import RuleRequests
+from discant.prolog.requests.scores import ScoreRequests
+from discant.prolog.requests.templates import TemplateRequests
 
 
-class Worker:
-    def __init__(self) -> None:
-        if not shutil.which("swipl") and "LIBSWIPL_PATH" not in os.environ:
-            raise PrologMissing(f"SWI-Prolog was not found. {_INSTALL}")
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", str(Path(__file__).with_name("child.py"))],
-            cwd=str(files("discant._kb")),
-            env={**os.environ, "LC_ALL": "C.UTF-8"},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
-        self._owner = os.getpid()
-        self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._has_answered = False
-        self._finish_latest: Callable[[], None] | None = None
-        self.file_names: list[str] = []
-        """The rule files that it holds, by number."""
-        self.loaded: Any = None
-        """Whatever lets `rule_files` skip loading the same rules again."""
-        threading.Thread(target=self._listen, daemon=True).start()
-        atexit.register(self.stop)
-
-    @property
-    def alive(self) -> bool:
-        return self._owner == os.getpid() and self._process.poll() is None
-
-    def kill(self) -> None:
-        self._process.kill()
-
-    def stop(self) -> None:
-        if self._owner == os.getpid():
-            atexit.unregister(self.stop)
-            self.kill()
-            self._process.wait()
-            with suppress(OSError):
-                self._process.stdin.close()  # type: ignore[union-attr]
-
-    def ask(
-        self, request: str, clock: Clock | None = None, patience: float = PATIENCE, **fields: object
-    ) -> Any:
-        """Send one request and return its result. `patience` is the time allowed for each rule."""
-        return self.begin(request, clock, patience, **fields)()
-
-    def begin(self, request: str, clock: Clock | None = None, patience: float = PATIENCE,
-              **fields: object) -> Callable[[], Any]:  # fmt: skip
-        """Send a request, and return the function that waits for its result."""
-        self.settle()
-        assert self._process.stdin
-        with suppress(BrokenPipeError, ValueError):  # the output says why it is gone
-            line = json.dumps({"request": request, **fields}, ensure_ascii=False)
-            self._process.stdin.write(line.encode(errors="replace") + b"\n")
-            self._process.stdin.flush()
-        outcome: Future[Any] = Future()
-        limit = clock or applied_clock()
-
-        def finish() -> None:
-            with _turn():
-                if not outcome.done():
-                    self._finish_latest = None
-                    try:
-                        outcome.set_result(self._result(request, limit, patience))
-                    except DiscantError as error:
-                        outcome.set_exception(error)
-
-        def result() -> Any:
-            if not outcome.done():
-                finish()
-            return outcome.result()
-
-        self._finish_latest = finish
-        return result
-
-    def settle(self) -> None:
-        """Wait for a request that is still running."""
-        if self._finish_latest:
-            self._finish_latest()
-
-    def _result(self, request: str, clock: Clock, patience: float) -> Any:
-        try:
-            kind, value, rule = self._reply(clock, patience)
-        except BaseException:
-            self.stop()
-            raise
-        if kind == "mistake":
-            file, line, message, word, known = value
-            raise RuleError(f"{self._place(file, line)}: {message}{suggestion(word, known)}")
-        if kind == "endless":
-            raise self._endless(*value)
-        if kind == "crash" and value.startswith("error(resource_error("):
-            raise self._exhausted(rule)
-        if kind == "crash":
-            raise RuleError(f"Prolog could not {request} this: {value}")
-        return value
-
-    def _listen(self) -> None:
-        assert self._process.stdout
-        with self._process.stdout as output:
-            for line in output:
-                self._lines.put(line)
-        self._lines.put(b"")
-
-    def _reply(self, clock: Clock, patience: float) -> tuple[str, Any, Any]:
-        """Its kind and content, and the rule that Prolog last worked on."""
-        rule, since, noise = None, time.monotonic(), ""
-        while True:
-            if self._lines.empty():
-                clock.tick(f"working on the rule {rule[0]}" if rule else "reading the rules")
-            try:
-                line = self._lines.get(timeout=0.1)
-            except queue.Empty:
-                if time.monotonic() - since < (patience if rule else 6 * patience):
-                    continue
-                raise self._endless(*rule) if rule else LimitReached("Prolog stopped answering") from None
-            if not line:
-                if not self._has_answered:
-                    raise PrologMissing(f"SWI-Prolog would not start ({noise}). {_INSTALL}")
-                raise self._endless(*rule) if rule else LimitReached(f"Prolog stopped ({noise})")
-            if not line.startswith(b'{"'):
-                noise = line.decode(errors="replace").strip() or noise
-                continue
-            self._has_answered = True
-            try:
-                ((kind, value),) = json.loads(line).items()
-            except RecursionError:
-                raise self._exhausted(rule) from None
-            if kind != "working":
-                return kind, value, rule
-            rule, since = value, time.monotonic()
-
-    def _place(self, file: int | str, line: int) -> str:
-        return self.file_names[file] + f":{line}" * bool(line) if isinstance(file, int) else "query"
-
-    def _exhausted(self, rule: Any) -> DiscantError:
-        if not rule:
-            files = ", ".join(self.file_names[:5]) or "this"
-            return LimitReached(
-                f"{files}: Prolog ran out of memory; something is too long or nested too deeply"
-            )
-        name, file, line = rule
-        if file == "query":
-            return LimitReached("the query ran out of memory: its answers are too many or too large")
-        return LimitReached(
-            f"{self._place(file, line)}: the rule {name} ran out of memory: it holds for too many "
-            "combinations of notes. Relate fewer notes in it, or take fewer bars at a time"
-        )
-
-    def _endless(self, name: str, file: int | str, line: int) -> DiscantError:
-        if file == "query":
-            return LimitReached("the query was stopped: it loops, or has too many answers")
-        return RuleError(
-            f"{self._place(file, line)}: the rule {name} was stopped: "
-            "it loops, or tries too many combinations of notes"
-        )
+class Worker(
+    RuleRequests, ScoreRequests, GroundingRequests, TemplateRequests, LearningRequests, FugueRequests
+):
+    """A typed client, with a method for each request."""
 
 
-_lock = threading.RLock()
 _worker: Worker | None = None
-_users: WeakSet[threading.Thread] = WeakSet()
-
-
-@contextmanager
-def _turn() -> Iterator[None]:
-    _users.add(threading.current_thread())
-    with waiting_for_a_turn():
-        _lock.acquire()
-    try:
-        yield
-    finally:
-        _lock.release()
-
-
-def is_shared_by_threads() -> bool:
-    return any(
-        thread in _users for thread in threading.enumerate() if thread is not threading.current_thread()
-    )
 
 
 @contextmanager
 def prolog() -> Iterator[Worker]:
     """The worker, started if need be. It holds one rule set and one score, so threads take turns."""
     global _worker
-    with _turn():
+    with own_turn():
         if _worker and _worker.alive:
             with waiting_for_a_turn():
-                _worker.settle()
+                _worker.finish_request()
         if _worker is None or not _worker.alive:
             _worker = Worker()
         yield _worker

@@ -1,0 +1,1 @@
+"""Running the rules on written notes."""

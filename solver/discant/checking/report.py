@@ -1,0 +1,115 @@
+"""What the rules find in a score."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from discant.checking.gaps import Gap, open_bars
+from discant.display import ShownInNotebook
+from discant.errors import InputError
+from discant.formats.wording import bar_list, plural
+from discant.music.rule import Rule
+from discant.music.score import PlacedNote, Score
+from discant.music.setting import Setting
+from discant.prolog.requests.scores import Severity
+from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
+from discant.prolog.scores import patience_for
+from discant.prolog.worker import Worker, prolog
+
+UNANSWERED = "unanswered"
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    severity: Severity
+    message: str
+    notes: tuple[PlacedNote, ...]
+    cost: float
+    """In bits: 0 for an error, and negative for a gain."""
+
+    @property
+    def bars(self) -> list[int]:
+        return sorted({note.bar for note in self.notes})
+
+
+@dataclass(frozen=True)
+class Report(ShownInNotebook):
+    score: Score
+    setting: Setting
+    findings: tuple[Finding, ...]
+    """Errors and warnings, in score order."""
+    gains: tuple[Finding, ...]
+    rules: Mapping[str, Rule] = field(repr=False, compare=False)
+    bits_per_note: float | None = None
+    """Of a chant that was checked against a template."""
+    unanswered_bars: tuple[int, ...] = ()
+    """Those in which some voice has still to be written."""
+    untouched: bool = False
+    """Nothing has been written that could be marked."""
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+    @property
+    def warnings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "warning"]
+
+    @property
+    def cost(self) -> float:
+        """What the rules charge: the cost that `solve` gives this score without a style model."""
+        return round(sum(finding.cost for finding in (*self.findings, *self.gains)), 3)
+
+    @property
+    def unfinished(self) -> str:
+        """`unanswered`, `bars 6-11 unanswered`, or nothing."""
+        if self.untouched:
+            return UNANSWERED
+        return f"{bar_list(self.unanswered_bars)} {UNANSWERED}" if self.unanswered_bars else ""
+
+    @property
+    def tally(self) -> str:
+        counts = [plural(len(self.errors), "error"), plural(len(self.warnings), "warning")]
+        return ", ".join(filter(None, [*([] if self.untouched else counts), self.unfinished]))
+
+    def with_findings(self, more: Iterable[Finding]) -> "Report":
+        return replace(self, findings=tuple(sorted((*more, *self.findings), key=_place)))
+
+
+def rules_of(source: RuleSource) -> dict[str, Rule]:
+    with prolog() as worker:
+        return load_rules(worker, source).rules
+
+
+def require_finished(score: Score) -> None:
+    for number, voice in enumerate(score.voices, 1):
+        if bars := open_bars(score, voice):
+            raise InputError(f"voice {number}, bar {min(bars)} has a ?; solve fills those in")
+
+
+def check_loaded(
+    worker: Worker, score: Score, setting: Setting, rules: RuleSet, gaps: Sequence[Gap] = ()
+) -> Report:
+    notes, found = score.placed_notes(), []
+    for rule, severity, cost, places in worker.verdicts(patience_for(score), gaps):
+        message = _filled(rules.rules[rule].message, [notes[place] for place in places])
+        found.append(Finding(rule, severity, message, tuple(notes[n] for n in dict.fromkeys(places)), cost))
+    found.sort(key=_place)
+    gains = tuple(finding for finding in found if finding.severity == "gain")
+    faults = tuple(finding for finding in found if finding.severity != "gain")
+    return Report(score, setting, faults, gains, rules.rules)
+
+
+def _place(finding: Finding) -> tuple[Fraction, str, str]:
+    return min((note.onset for note in finding.notes), default=Fraction(0)), finding.severity, finding.rule
+
+
+def _filled(template: str, notes: list[PlacedNote]) -> str:
+    """{1} is the pitch of the first note that the rule lists."""
+    return re.sub(
+        r"\{([1-9][0-9]?)\}",
+        lambda m: str(notes[int(m[1]) - 1].pitch) if int(m[1]) <= len(notes) else m[0],
+        template,
+    )

@@ -1,0 +1,1 @@
+"""gabc and Volpiano."""

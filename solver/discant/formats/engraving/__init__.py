@@ -1,0 +1,1 @@
+"""Laying a score out on staves."""

@@ -1,0 +1,1 @@
+"""Offline pages with engraved scores and playback."""

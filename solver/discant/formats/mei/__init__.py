@@ -1,0 +1,1 @@
+"""MEI in common notation."""

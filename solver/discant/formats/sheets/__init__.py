@@ -1,0 +1,1 @@
+"""What the readers share: a sheet of noteheads, and making a score of it."""

@@ -1,0 +1,159 @@
+"""Telling the voices of one staff apart."""
+
+import math
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from itertools import groupby, pairwise, product
+from statistics import fmean
+from typing import NamedTuple
+
+from discant.errors import InputError
+from discant.formats.sheets.sheet import Head
+from discant.music.score import MOST_VOICES, Note, Voice
+
+MOST_LINES = 4
+_KEPT = 12
+_QUICK_LINE = 25
+STEADY = 0.6
+"""A staff holds so many lines when that many notes sound for this share of its time, and never more."""
+
+
+def voices_of(heads: list[Head], label: Voice, is_one_voice: bool = False) -> tuple[list[Voice], str]:
+    """The staff's voices from the top, and a remark when it has several."""
+    graces = [head for head in heads if not head.duration]
+    heads = [head for head in heads if head.duration]
+    by_layer = sorted(heads, key=lambda head: head.layer)
+    layers = [list(layer) for _, layer in groupby(by_layer, lambda head: head.layer)]
+    times = _thickness(heads)
+    lines = max(times, default=1)
+    steady = lines <= MOST_LINES and times[lines] >= STEADY * sum(times.values())
+    remark = ""
+    if lines == 1 or is_one_voice:
+        parts = [heads]
+    elif steady and (len(layers) != lines or any(max(_thickness(layer)) > 1 for layer in layers)):
+        parts, unisons = _by_height(heads, lines)
+        remark = f"holds {lines} voices as chords, parted so as to move and cross least"
+        remark += "; a lone note counts as a unison" * unisons
+    else:
+        parts = sorted(layers, key=_height, reverse=True)
+        remark = f"holds {len(parts)} voices" if len(parts) > 1 else ""
+    if len(parts) > MOST_VOICES:
+        raise InputError(f"more than {MOST_VOICES} voices")
+    if len(parts) > 1:
+        label = Voice((), name="" if label.is_cantus else label.name, clef=None if steady else label.clef)
+    homes = {head.layer: number for number, part in reversed(list(enumerate(parts))) for head in part}
+    return [
+        replace(
+            label,
+            notes=_notes(sorted(part, key=lambda head: (head.onset, head.duration, head.pitch.height))),
+            graces=_notes([head for head in graces if homes.get(head.layer, 0) == number]),
+            shares_staff=number > 0 and not steady,
+        )
+        for number, part in enumerate(parts)
+    ], remark
+
+
+def _notes(heads: list[Head]) -> tuple[Note, ...]:
+    return tuple(Note(head.pitch, head.onset, head.duration) for head in heads)
+
+
+def _height(heads: list[Head]) -> float:
+    return fmean([head.pitch.midi for head in heads], [float(head.duration) for head in heads])
+
+
+def _thickness(heads: list[Head]) -> Counter[int]:
+    """For each number of notes, how long just that many sound."""
+    changes: Counter[float] = Counter()
+    for head in heads:
+        changes[float(head.onset)] += 1
+        changes[float(head.onset + head.duration)] -= 1
+    times: Counter[int] = Counter()
+    sounding = 0
+    for time, later in pairwise(sorted(changes)):
+        sounding += changes[time]
+        if sounding:
+            times[sounding] += max(1, round(1000 * (later - time)))
+    return times
+
+
+class _Reading(NamedTuple):
+    """One way to share out the notes so far."""
+
+    cost: float
+    sounding: tuple[Head | None, ...]
+    latest: tuple[Head | None, ...]
+    quick: tuple[bool, ...]
+    """Whether each line has left the pace of a cantus."""
+    earlier: "_Reading | None" = None
+
+
+def _by_height(heads: list[Head], count: int) -> tuple[list[list[Head]], bool]:
+    """The lines that move and cross least, and whether two of them share a note.
+
+    Only in an exercise, which has long notes, may they share one; there as many lines as can keep to
+    whole notes.
+    """
+    times = sorted({time for head in heads for time in (head.onset, head.onset + head.duration)})
+    is_exercise = sum(head.duration for head in heads if head.duration >= 2) >= heads[-1].onset
+    starting = {time: list(chord) for time, chord in groupby(heads, lambda head: head.onset)}
+    silence = (None,) * count
+    readings, chord = [_Reading(0, silence, silence, (not is_exercise,) * count)], list[Head]()
+    for time, end in pairwise(times):
+        chord = [head for head in chord if head.onset + head.duration > time] + starting.get(time, [])
+        best: dict[tuple[object, ...], _Reading] = {}
+        for choice, before in product(_choices(len(chord), count, is_exercise), readings):
+            sounding = tuple(chord[index] if index >= 0 else None for index in choice)
+            moves = zip(before.quick, before.sounding, sounding, strict=True)
+            quick = tuple(was or (then is now) != bool(time % 4) for was, then, now in moves)
+            cost = before.cost + _strain(before, sounding, time, end, is_exercise)
+            cost += _QUICK_LINE * (sum(quick) - sum(before.quick))
+            if (key := (choice, quick)) not in best or cost < best[key].cost:
+                latest = tuple(now or then for now, then in zip(sounding, before.latest, strict=True))
+                best[key] = _Reading(cost, sounding, latest, quick, before)
+        readings = sorted(best.values(), key=lambda reading: reading.cost)[:_KEPT]
+
+    slices, reading = [], readings[0]
+    while reading.earlier:
+        slices.append(reading.sounding)
+        reading = reading.earlier
+    lines: list[list[Head]] = [[] for _ in range(count)]
+    for number, line in enumerate(lines):
+        spans = zip((each[number] for each in reversed(slices)), pairwise(times), strict=True)
+        for _, same in groupby(spans, lambda span: id(span[0])):
+            (head, (start, end)), *rest = same
+            if head:
+                line.append(head._replace(onset=start, duration=(rest[-1][1][1] if rest else end) - start))
+    return lines, sum(map(len, lines)) > len(heads)
+
+
+@cache
+def _choices(notes: int, lines: int, may_share: bool) -> list[tuple[int, ...]]:
+    """For each line a note, or -1 for none, so that every note has a line."""
+    every = (c for c in product(range(-1, notes), repeat=lines) if set(c) >= set(range(notes)))
+    return [choice for choice in every if may_share or lines - choice.count(-1) == notes]
+
+
+def _strain(
+    before: _Reading, sounding: tuple[Head | None, ...], time: Fraction, end: Fraction, is_exercise: bool
+) -> float:
+    heard = [head for head in sounding if head]
+    cost = (
+        0.75
+        * float(end - time)
+        * sum(upper.pitch.midi < lower.pitch.midi for upper, lower in pairwise(heard))
+    )
+    cost += len(heard) - len(set(map(id, heard)))
+    for head in heard:
+        if head.onset < time and not any(
+            a is b is head for a, b in zip(before.sounding, sounding, strict=True)
+        ):
+            return math.inf  # a held note stays in one of its lines
+    for now, then in zip(sounding, before.latest, strict=True):
+        if now and then:
+            cost += 0.3 * abs(now.pitch.midi - then.pitch.midi)
+        elif not now and heard and is_exercise:
+            opening_rest = not then and any(head.onset + head.duration > end for head in heard)
+            cost += 0.5 if opening_rest else 12
+    return cost

@@ -1,1 +1,0 @@
-"""Inductive logic programming: clauses that tell examples apart."""

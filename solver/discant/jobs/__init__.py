@@ -1,1 +1,0 @@
-"""One module for each thing that users ask for."""

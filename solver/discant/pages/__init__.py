@@ -1,1 +1,0 @@
-"""The HTML page that shows, marks and plays results."""

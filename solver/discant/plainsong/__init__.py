@@ -1,1 +1,0 @@
-"""Chant templates: reading them, making them, and compiling them into problems."""

@@ -1,0 +1,41 @@
+"""Loading rule files, and asking what they say."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from discant.prolog.connection import Connection
+
+
+class Declarations(NamedTuple):
+    directives: dict[tuple[str, int], Any]
+    """By name and voice, which is 0 for all."""
+    rules: int
+    clauses: int
+
+
+class RuleRequests(Connection):
+    def forget_rules(self) -> None:
+        self._ask("forget")
+
+    def read_rule_file(self, file: int, text: str) -> list[tuple[str, int]]:
+        """The name and line of each file that it extends."""
+        return [(name, line) for name, line in self._ask("read", file=file, text=text)]
+
+    def link_rule_file(self, file: int, parents: Sequence[Sequence[int]], is_template: bool) -> None:
+        """`parents` has the number of each extended file, and the line that names it."""
+        self._ask("link", file=file, parents=parents, template=is_template)
+
+    def use_rule_file(self, file: int) -> Declarations:
+        directives, rules, clauses = self._ask("use", file=file)
+        return Declarations({(name, voice): value for name, voice, value in directives}, rules, clauses)
+
+    def described_rules(self) -> list[list[Any]]:
+        return list(self._ask("describe"))
+
+    def rules_read(self, aspect: Literal["key", "species", "intervals", "spelling"]) -> bool:
+        return bool(self._ask("rules_read", aspect=aspect))
+
+    def named_in_rules(self) -> tuple[int, list[int]]:
+        """On the line of fifths: the widest interval that the rules name, and the pitches."""
+        widest, pitches = self._ask("named_in_rules")
+        return widest, pitches

@@ -1,1 +1,0 @@
-"""Reading notation files. Each reader fills a Sheet, which `assembly` makes into a Score."""

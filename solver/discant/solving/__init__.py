@@ -1,0 +1,1 @@
+"""From a score with unknowns and its rules to ranked solutions."""

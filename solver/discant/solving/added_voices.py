@@ -1,0 +1,97 @@
+"""The voices that the solver is to write: around a lone cantus, and in a score's blanks."""
+
+import re
+from dataclasses import replace
+
+from discant.errors import InputError
+from discant.music.exercises import with_blanks_open, with_voices
+from discant.music.score import FreeBar, Note, Score, Voice
+from discant.prolog.worker import Worker
+from discant.setting.options import Options, check_cantus_voice
+
+MOST_OPEN_VOICES = 8
+
+
+def with_added_voices(
+    worker: Worker, score: Score, options: Options, voices: int | None, below: bool
+) -> tuple[Score, Options]:
+    """A lone finished voice is a cantus, and gets free voices around it."""
+    asked = options.cantus_voice
+    if below and asked not in (None, "none", 1):
+        raise InputError(f"below puts the cantus in voice 1, but the cantus voice is {asked}")
+    options = replace(options, cantus_voice=asked or 1) if below else options
+    written = [number for number, voice in enumerate(score.voices, 1) if not voice.is_empty]
+    if len(written) == 1 and (
+        options.cantus_voice not in (None, "none", *written) or voices not in (None, len(score.voices))
+    ):
+        score = with_voices(score, [score.voices[written[0] - 1]])
+    score = _with_held_final(with_blanks_open(score))
+    if score.bar_starts and any(voice.free_bars for voice in score.voices):
+        raise InputError("empty bars can only be filled in a score without an upbeat or irregular bars")
+    cantus = score.voices[0]
+    if len(score.voices) > 1 or (cantus.unknowns and not voices and not below):
+        if voices not in (None, len(score.voices)):
+            raise InputError(
+                f"the score has {len(score.voices)} voices, not {voices}; give a cantus alone to add some"
+            )
+        return score, options
+    listed = len(re.findall(r"\d+", str(options.species)))
+    total = max(2, listed + (asked != "none")) if voices is None else voices
+    if not 1 <= total <= MOST_OPEN_VOICES + 1:
+        raise InputError(f"the number of voices must be from 1 to {MOST_OPEN_VOICES + 1}")
+    if total == 1:
+        return score, options
+    check_cantus_voice(asked, total)
+    place = asked if isinstance(asked, int) else 1 if below else _usual_place(worker, cantus, total)
+    kinds = options.species_list(total - (asked != "none")) or []
+    if asked == "none" and kinds[1:]:
+        del kinds[place - 1]
+    added = [_free_voice(score, species) for species in (kinds + [1] * total)[: total - 1]]
+    score = with_voices(score, (*added[: place - 1], cantus, *added[place - 1 :]))
+    return score, options if asked == "none" else replace(options, cantus_voice=place)
+
+
+def _usual_place(worker: Worker, cantus: Voice, voices: int) -> int:
+    """Under one counterpoint, and in a choir the part whose range fits it."""
+    has_choice = voices > 2 and any(note.pitch for note in cantus.notes)
+    return worker.place_in_choir(cantus, voices) if has_choice else voices
+
+
+def _with_held_final(score: Score) -> Score:
+    """Free bars against a last note that is longer or shorter than a bar become one note as long."""
+    finals = [voice.notes[-1] for voice in score.voices if voice.notes and not voice.unknowns]
+    final = min(finals, key=lambda note: note.onset, default=None)
+    if (
+        not final
+        or final.end != score.length
+        or final.duration == score.metre.length
+        or score.offset(final.onset)
+    ):
+        return score
+    voices = []
+    for voice in score.voices:
+        earlier = tuple(bar for bar in voice.free_bars if bar.onset < final.onset)
+        if (
+            voice.free_bars
+            and all(note.end <= final.onset for note in voice.notes)
+            and earlier != voice.free_bars
+        ):
+            voice = replace(voice, notes=(*voice.notes, replace(final, pitch=None)), free_bars=earlier)
+        voices.append(voice)
+    return replace(score, voices=tuple(voices))
+
+
+def _free_voice(score: Score, species: int) -> Voice:
+    notes, length = score.voices[0].notes, score.metre.length
+    odd = [n for n in notes if n.onset % length or (n.duration != length and n is not notes[-1])]
+    if odd and species > 1:
+        raise InputError(
+            f"bar {score.bar_at(odd[0].onset)}: species {species} needs a cantus "
+            f"with one note to each bar of {score.metre}"
+        )
+    copied = notes if odd else [note for note in notes[-1:] if note.duration != length]
+    spans = dict.fromkeys((note.onset, note.duration) for note in copied)
+    free = [
+        FreeBar(line) for line in score.barlines[:-1] if not copied or (not odd and line < copied[0].onset)
+    ]
+    return Voice(tuple(Note(None, *span) for span in spans), tuple(free), species=species)

@@ -1,0 +1,165 @@
+"""What a search gives, and turning an engine's answers into it."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Literal
+
+from discant.checking.marking import mark
+from discant.checking.report import Report
+from discant.clock import Clock
+from discant.display import ShownInNotebook
+from discant.errors import LimitReached
+from discant.music.pitch import Pitch
+from discant.music.score import Score
+from discant.music.setting import Setting
+from discant.prolog.rule_files import RuleSource, load_rules
+from discant.prolog.worker import prolog
+from discant.setting.options import Options
+from discant.setting.stating import text_writer
+from discant.solving.conflicts import Conflict, explain
+from discant.solving.engines.base import Found
+from discant.solving.problem import PER_BIT, Problem, Values
+from discant.solving.task import Compiled, Task
+
+if TYPE_CHECKING:
+    from music21 import stream
+
+_GRACE = 0.5
+"""Seconds past the limit, in which what was found is still turned into scores."""
+Status = Literal["optimal", "feasible", "unsatisfiable", "unknown"]
+
+
+@dataclass(frozen=True)
+class Solution(ShownInNotebook):
+    score: Score
+    cost: float
+    """In bits: the soft rules' costs, less their gains, plus the style model's."""
+    _costs: Callable[[], dict[str, int]] = field(repr=False, compare=False)
+    _values: Values = field(repr=False, compare=False)
+    _text_of: Callable[[Score], str] = field(repr=False, compare=False)
+
+    @cached_property
+    def costs(self) -> dict[str, float]:
+        """What each rule and each viewpoint (`style:interval`, ...) adds to the cost."""
+        return {name: cost / PER_BIT for name, cost in self._costs().items()}
+
+    def to_music21(self) -> "stream.Score":
+        from discant.formats.musicxml.stream_writer import to_stream
+
+        return to_stream(self.score)
+
+    def __str__(self) -> str:
+        return self._text_of(self.score)
+
+
+@dataclass
+class Result(ShownInNotebook):
+    """How a search ended. With `all=True` it is complete only once `stream()` has been read to its end."""
+
+    setting: Setting
+    ranges: dict[int, tuple[Pitch, Pitch]]
+    """The lowest and highest pitch that each written voice could choose."""
+    options: Options = field(repr=False)
+    remarks: tuple[str, ...]
+    """What was assumed in reading the score."""
+    sampled: bool = False
+    min_distance: int = 0
+    status: Status = "unknown"
+    conflict: tuple[Conflict, ...] = ()
+    stopped: str | None = None
+    """The limit that ended the search early, if one did."""
+    bound: float | None = None
+    """When the first solution is not proved best: a cost that none is below, if one is known."""
+    approximate: bool = False
+    """A sample was drawn from the most promising solutions only."""
+    _kept: list[Solution] = field(default_factory=list, repr=False)
+    _pending: Iterator[Solution] = field(default=iter(()), repr=False)
+
+    @property
+    def solutions(self) -> list[Solution]:
+        """All of them, best first."""
+        return self.first(None)
+
+    def first(self, count: int | None) -> list[Solution]:
+        """The best few, without working out the rest of a stream."""
+        if more := list(islice(self._pending, count and max(0, count - len(self._kept)))):
+            self._kept = sorted([*self._kept, *more], key=self._rank)
+        return self._kept[:count]
+
+    def stream(self) -> Iterator[Solution]:
+        """The solutions one at a time, without keeping them."""
+        return chain(self._kept, self._pending)
+
+    def start(self, solutions: Iterator[Solution], streaming: bool = False) -> None:
+        self._pending = solutions
+        self.first(1 if streaming else None)
+
+    def check(self, solution: Solution) -> Report:
+        """The warnings and gains behind a solution's cost."""
+        return mark(solution.score, self.options.fixing(self.setting))
+
+    @property
+    def rules(self) -> RuleSource:
+        return self.options.rules
+
+    @property
+    def summary(self) -> str:
+        ranges = ", ".join(
+            f"voice {voice} from {low} to {high}" for voice, (low, high) in self.ranges.items()
+        )
+        return f"{self.setting}; {ranges}; rules: {os.fspath(self.rules)}"
+
+    @property
+    def verdict(self) -> str:
+        """What to say after the first solution's cost."""
+        if self.sampled:
+            return ", drawn from the most promising lines only" * self.approximate
+        if self.status == "optimal":
+            return ", proved best"
+        return ", not proved best" + (
+            "" if self.bound is None else f" (none costs less than {self.bound:.2f})"
+        )
+
+    def _rank(self, solution: Solution) -> tuple[object, ...]:
+        return solution.cost, solution._values
+
+
+def solutions_of(
+    found: Iterator[Found], result: Result, task: Task, compiled: Compiled, clock: Clock
+) -> Iterator[Solution]:
+    """The engine's solutions as scores. It records in `result` how the search goes."""
+    problem, view, has_all_costs = compiled
+    with prolog() as worker:
+        text_of = text_writer(worker, task.setting, load_rules(worker, result.rules))
+    try:
+        for cost, values, proved in found:
+            if clock.remaining <= 0:
+                result.stopped = clock.expiry
+                if clock.remaining < -_GRACE and result.status != "unknown":
+                    break
+            if result.status == "unknown":
+                result.status = "optimal" if proved and has_all_costs else "feasible"
+            costs = partial(problem.costs, values)
+            solution = Solution(view.finished(values), cost / PER_BIT, costs, values, text_of)
+            if not has_all_costs:
+                result.stopped = result.stopped or "the time limit left no time to weigh every rule"
+                solution = _priced_by_check(solution, problem, result.check(solution))
+            elif task.grounding.had_undefined_arithmetic:
+                result.check(solution)  # raises if it is undefined for this score too
+            yield solution
+    except LimitReached as limit:
+        result.stopped = str(limit)
+    if result.status == "unknown" and not result.stopped:
+        result.status = "unsatisfiable"
+        result.conflict = explain(task, clock)
+
+
+def _priced_by_check(solution: Solution, problem: Problem, report: Report) -> Solution:
+    costs = Counter(replace(problem, patterns=()).costs(solution._values))
+    for finding in (*report.findings, *report.gains):
+        costs[finding.rule] += round(finding.cost * PER_BIT)
+    return replace(solution, cost=costs.total() / PER_BIT, _costs=costs.copy)

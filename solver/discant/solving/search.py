@@ -1,0 +1,67 @@
+"""The one way from a prepared task to its ranked solutions."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from discant.clock import Clock
+from discant.errors import InputError
+from discant.limits import check_numbers
+from discant.setting.options import Options
+from discant.solving.engines.base import Engine, Found
+from discant.solving.engines.choice import check_engine_name, engine_for
+from discant.solving.engines.sweep import total_costs
+from discant.solving.problem import PER_BIT, Problem
+from discant.solving.results import Result, solutions_of
+from discant.solving.task import Task
+from discant.style.model import StyleModel
+
+
+@dataclass(frozen=True)
+class Search:
+    """Which solutions are wanted, as `solve` describes it."""
+
+    top: int = 5
+    min_distance: int | None = None
+    sample: int | None = None
+    uniform: bool = False
+    all: bool = False
+    seed: int = 0
+    prove: bool = False
+    engine: str = "auto"
+
+    def __post_init__(self) -> None:
+        check_numbers(top=self.top, sample=self.sample, min_distance=self.min_distance, seed=self.seed)
+        check_engine_name(self.engine)
+        if self.all and self.sample is not None:
+            raise InputError("ask for a sample or for all solutions, not both")
+        if self.uniform and self.sample is None:
+            raise InputError("uniform only applies to a sample; say how many to draw")
+
+    def run(self, task: Task, options: Options, model: StyleModel | None, clock: Clock) -> Result:
+        compiled = task.problem(clock, model)
+        problem = compiled.problem
+        result = Result(task.setting, task.ranges, options, task.view.score.remarks, bool(self.sample))
+        searched = problem.without_costs() if self.uniform else problem
+        engine = engine_for(self.engine, searched, clock, patient=self.prove or self.all)
+        if self.sample:
+            found = _drawn(problem, engine, self.sample, self.seed)
+        elif self.all:
+            found = engine.ranked()
+        else:
+            usual = {math.ceil(task.free_bars / 2), math.ceil(task.free_bars / 3)}
+            distances = sorted(usual, reverse=True) if self.min_distance is None else [self.min_distance]
+            result.min_distance, found = distances[-1], engine.best(self.top, distances)
+        result.start(solutions_of(found, result, task, compiled, clock), streaming=self.all)
+        result.approximate = not (engine.samples_exactly and compiled.has_all_costs) and result.sampled
+        if result.status == "feasible" and compiled.has_all_costs and math.isfinite(engine.bound):
+            result.bound = engine.bound / PER_BIT
+        return result
+
+
+def _drawn(problem: Problem, engine: Engine, count: int, seed: int) -> Iterator[Found]:
+    draws = engine.sample(count, np.random.default_rng(seed))
+    for cost, values in zip(total_costs(problem, draws), draws, strict=True):
+        yield Found(cost, values, proved=False)

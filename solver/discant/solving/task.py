@@ -1,0 +1,223 @@
+"""Setting up what `solve` and `count` work on: the voices to write, and the Problem that they make."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from discant.clock import Clock
+from discant.errors import InputError
+from discant.music.pitch import Pitch
+from discant.music.score import Note, Score
+from discant.music.setting import Setting
+from discant.music.spelling import EVERY_NAME
+from discant.prolog.rule_files import RuleSet, RuleSource, load_rules, parse_rhythm
+from discant.prolog.worker import Worker, prolog
+from discant.setting.options import Options
+from discant.setting.settling import settle
+from discant.setting.sources import ScoreSource
+from discant.setting.stating import with_setting
+from discant.solving import spellings
+from discant.solving.added_voices import MOST_OPEN_VOICES, with_added_voices
+from discant.solving.engines.choice import Automatic
+from discant.solving.engines.planning import THOROUGH, supported_values
+from discant.solving.grounding.compiler import Compiler
+from discant.solving.grounding.proofs import Grounding
+from discant.solving.grounding.rhythm_graph import Rhythm, rhythm_graph
+from discant.solving.grounding.scorers import style_scorers
+from discant.solving.grounding.view import OpenVoice, View
+from discant.solving.problem import Problem
+from discant.style.model import SHIPPED, StyleModel
+
+MOST_BARS = 1000
+MOST_PITCHES = 64
+_NO_CANTUS = (
+    "there is no cantus, so the rules about one do not apply; --cantus-voice makes a voice the cantus"
+)
+
+ModelSource = str | os.PathLike[str] | StyleModel | None
+"""`palestrina`, a model or its file, or `none`."""
+
+
+class Compiled(NamedTuple):
+    problem: Problem
+    view: View
+    """Reads its solutions."""
+    has_all_costs: bool
+
+
+@dataclass(frozen=True)
+class Task:
+    view: View
+    setting: Setting
+    grounding: Grounding
+    rules: RuleSource | RuleSet
+    """A set that is loaded must still be the worker's."""
+
+    def describe(self, rule: str) -> str:
+        if isinstance(self.rules, RuleSet):
+            return self.rules.rules[rule].description
+        with prolog() as worker:
+            return load_rules(worker, self.rules).rules[rule].description
+
+    @property
+    def ranges(self) -> dict[int, tuple[Pitch, Pitch]]:
+        return {number: (voice.pitches[0], voice.pitches[-1]) for number, voice in self.view.voices.items()}
+
+    def bans(self, clock: Clock) -> Problem:
+        """The problem of the hard rules alone."""
+        return self._compiled(clock, with_costs=False).problem.without_costs()
+
+    def _compiled(self, clock: Clock, with_costs: bool) -> Compiled:
+        compiler, is_whole = Compiler(self.grounding, clock), True
+        early = [rule for rule in self.grounding.rules if rule.can_ban or with_costs]
+        patterns = [
+            pattern for rule in early if rule.can_ban for pattern in compiler.patterns(rule, joint=False)
+        ]
+        if with_costs and (domains := supported_values(compiler.problem(patterns), clock)):
+            compiler.narrow(domains)
+        with compiler.joint_patterns_meanwhile(early) as joint_patterns:
+            patterns += [
+                p for rule in early if not rule.can_ban for p in compiler.patterns(rule, joint=False)
+            ]
+            for joint, rule in product((False, True), self.grounding.later_rules if with_costs else ()):
+                if not (is_whole := not clock.hurried):
+                    break
+                patterns += compiler.patterns(rule, joint)
+            patterns += joint_patterns()
+        return Compiled(compiler.problem(patterns), compiler.view, is_whole and not compiler.hurried)
+
+    def problem(self, clock: Clock, model: StyleModel | None) -> Compiled:
+        """The whole problem, less values that no solution has.
+
+        When time is short, some costs are left out.
+        """
+        problem, view, is_whole = self._compiled(clock, with_costs=True)
+        if model and self.setting.diatonic:
+            problem = replace(problem, scorers=style_scorers(model, view, self.setting))
+        return Compiled(problem, view, is_whole)
+
+    @property
+    def free_bars(self) -> int:
+        """How many bars have anything to choose."""
+        score = self.view.score
+        notes = (note.onset for voice in score.voices for note in voice.notes if not note.pitch)
+        return len({*map(score.bar_at, (*notes, *(bar.onset for v in score.voices for bar in v.free_bars)))})
+
+
+def prepare(
+    source: ScoreSource,
+    options: Options,
+    voices: int | None,
+    below: bool,
+    clock: Clock,
+    with_costs: bool = True,
+) -> Task:
+    with prolog() as worker, clock.applied():
+        rules = load_rules(worker, options.rules)
+        score = options.read(source, rules)
+        check_solvable(score)
+        score, options = with_added_voices(worker, score, options, voices, below)
+        score = options.rebarred(score, rules)
+        setting = settle(worker, score, options, rules)
+        is_meant = options.cantus_voice or score.without_cantus
+        if rules.is_species and score.voices[1:] and not (setting.cantus_voice or is_meant):
+            score = score.remarking(_NO_CANTUS)
+        numbers = range(1, len(score.voices) + 1)
+        unknown = [n for n in numbers if score.voices[n - 1].unknowns]
+        chosen = unknown or [n for n in numbers if n != setting.cantus_voice]
+        final_bar = score.bars
+        if setting.cantus_voice and not (cantus := score.voices[setting.cantus_voice - 1]).free_bars:
+            final_bar = score.bar_at(cantus.notes[-1].onset) if cantus.notes else final_bar
+        opened = [open_voice(worker, score, number, rules, final_bar) for number in chosen]
+        return task_of(worker, score, setting, opened, options, clock, with_costs)
+
+
+def check_solvable(score: Score) -> None:
+    if score.bars > MOST_BARS:
+        raise InputError(f"{score.bars:,} bars is more than the {MOST_BARS:,} that can be solved at once")
+    if score.metre_changes:
+        raise InputError("the solver needs one metre throughout")
+
+
+def task_of(worker: Worker, score: Score, setting: Setting, voices: Sequence[OpenVoice], options: Options,
+            clock: Clock, with_costs: bool = True) -> Task:  # fmt: skip
+    if len(voices) > MOST_OPEN_VOICES:
+        raise InputError(f"the solver writes at most {MOST_OPEN_VOICES} voices")
+    labelled = with_setting(worker, score, setting, load_rules(worker, options.rules))
+
+    def grounded(voices: Sequence[OpenVoice], with_costs: bool) -> Task:
+        view = View(labelled, voices)
+        return Task(view, setting, Grounding(worker, view, setting, clock, with_costs), options.rules)
+
+    if not spellings.has_spellings_to_choose(setting):
+        return grounded(voices, with_costs)
+    if not worker.rules_read("spelling"):
+        return grounded([v.choosing(spellings.plainest(v.candidates, setting)) for v in voices], with_costs)
+    likely = [voice.choosing(spellings.likely(worker, voice.candidates, score, setting)) for voice in voices]
+    if setting.scale == "chromatic" and not setting.is_species and worker.rules_read("intervals"):
+        remote = grounded(_with_every_name(voices), False)
+        if domains := supported_values(remote.bans(clock), clock, THOROUGH):
+            likely = [v.choosing(spellings.demanded(v, remote.view.narrowed(domains))) for v in likely]
+    return _with_spellings(grounded, likely, setting, clock)
+
+
+def _with_every_name(voices: Sequence[OpenVoice]) -> list[OpenVoice]:
+    return [voice.choosing(spellings.renamed(voice.candidates, EVERY_NAME)) for voice in voices]
+
+
+def _with_spellings(grounded: Callable[[Sequence[OpenVoice], bool], Task], voices: Sequence[OpenVoice],
+                    setting: Setting, clock: Clock) -> Task:  # fmt: skip
+    """A chromatic scale offers remote names only if the likely ones leave no solution."""
+    task = grounded(voices, True)
+    problem, view, _ = task.problem(clock, None)
+    if setting.scale == "chromatic" and not Automatic(problem.without_costs(), clock).solvable():
+        remote = grounded(_with_every_name(voices), True)
+        compiled = remote.problem(clock, None)
+        if not Automatic(compiled.problem.without_costs(), clock).solvable():
+            return task
+        task, problem, view = remote, compiled.problem, compiled.view
+    needless = spellings.needless_spellings(problem, view, setting)
+    if not any(pitches for by_onset in needless.values() for pitches in by_onset.values()):
+        return task
+    return grounded([v.choosing(v.candidates, needless[n]) for n, v in task.view.voices.items()], True)
+
+
+def open_voice(worker: Worker, score: Score, number: int, rules: RuleSet, final_bar: int,
+               vary: Callable[[int, list[Rhythm]], list[Rhythm]] = lambda _, usual: usual,
+               written: Sequence[Note] = ()) -> OpenVoice:  # fmt: skip
+    """The choices of a voice of the settled score. `vary` may change the rhythms that a bar is offered."""
+    pitches, figures = worker.candidates(number)
+    if not 0 < len(pitches) <= MOST_PITCHES:
+        raise InputError(
+            f"voice {number}: its range holds {len(pitches)} notes of the scale, not 1 to {MOST_PITCHES}"
+        )
+    declared = [parse_rhythm(cells) for cells in rules.declared.get(("rhythms", 0), [])]
+    for rhythm in declared:
+        if (total := sum(cell.length for cell in rhythm)) != score.metre.length:
+            raise InputError(
+                f"{rules.name}: a rhythm of {total} quarters does not fill a bar of {score.metre}"
+            )
+    by_place: dict[str, list[Rhythm]] = {}
+    for place, cells in figures:
+        by_place.setdefault(place, []).append(parse_rhythm(cells))
+    places = {final_bar - 1: "penultimate", 1: "first", final_bar: "last"}
+    try:
+        graph = rhythm_graph(
+            score.voices[number - 1],
+            score,
+            lambda bar: vary(bar, declared or by_place[places.get(bar, "inner")]),
+        )
+    except InputError as error:
+        raise InputError(f"voice {number}: {error}") from None
+    return OpenVoice(number, pitches, graph, written)
+
+
+def load_model(model: ModelSource) -> StyleModel | None:
+    if model is None or isinstance(model, StyleModel):
+        return model
+    if model == "none":
+        return None
+    return StyleModel.load(SHIPPED if model == "palestrina" else Path(model))

@@ -1,0 +1,260 @@
+"""`compose`: a whole texture from a corpus, in the form of a piece or a template."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from discant.checking.judging import declared_ranges, judge_in_key
+from discant.checking.report import Report
+from discant.clock import Clock, Progress
+from discant.display import ShownInNotebook
+from discant.errors import InputError, LimitReached
+from discant.formats.wording import bar_list, plural
+from discant.lazy import cached_property
+from discant.limits import TIME_LIMIT, check_numbers
+from discant.music.keys import Key
+from discant.music.score import Metre, Score
+from discant.prolog.facts import facts_alone, find_template, read_facts
+from discant.prolog.rule_files import RuleSource, load_rules
+from discant.prolog.worker import prolog
+from discant.setting.sources import ScoreSource, name_of, only_one, read_scores
+from discant.solving.results import Status
+from discant.tasks.compose.chain import Material
+from discant.tasks.compose.corpus import Corpus
+from discant.tasks.compose.corpus_loading import CorpusSource, load_corpus
+from discant.tasks.compose.draft import Draft, NoBridge
+from discant.tasks.compose.layout import Layout
+from discant.tasks.compose.originality import Likeness, likenesses
+from discant.tasks.compose.penalties import Lessons
+from discant.tasks.compose.realising import Transition, Transitions
+from discant.tasks.compose.revision import revised
+from discant.tasks.compose.slices import Slices, metre_code, pitch_of, slices_of
+from discant.templates.form.extraction import opening_of, piece_form, played_piece
+from discant.templates.form.form import Form
+from discant.templates.form.notation import USAGES, form_from, settings_from
+
+FEWEST_PIECES = 3
+_PLENTY = 20
+"""With fewer pieces in a metre, those of like metres are added."""
+MOST_SAMPLES = 100
+STATES = ("pitches", "spacing")
+
+
+class State(NamedTuple):
+    """A slice of a composition, and where it comes from."""
+
+    onset: float
+    source: str
+    seen: bool
+    """Whether the corpus goes to it from the state before. If not, only coarser states do."""
+
+
+@dataclass(frozen=True)
+class Composition(ShownInNotebook):
+    report: Report
+    """Its warnings and gains."""
+    cost: float
+    """In bits: the information in its transitions, and the rules' costs."""
+    states: Sequence[State]
+    _material: Material = field(repr=False, compare=False)
+
+    @property
+    def score(self) -> Score:
+        return self.report.score
+
+    @property
+    def joins(self) -> str:
+        sources = plural(len({state.source for state in self.states}), "source")
+        coarse = sorted({self.score.bar_at(Fraction(state.onset)) for state in self.states if not state.seen})
+        verdict = (
+            f"backed off to coarser states in {bar_list(coarse)}" if coarse else "every join is in the corpus"
+        )
+        return f"{len(self.states)} states from {sources}; {verdict}"
+
+    @cached_property
+    def originality(self) -> dict[int, list[Likeness]]:
+        """For windows of 1, 2 and 4 bars, from each bar on."""
+        return likenesses(slices_of(self.score), self._material.corpus, self._material.left_out)
+
+
+@dataclass(frozen=True)
+class Compositions:
+    solutions: Sequence[Composition]
+    """The cheapest first."""
+    form: Form
+    summary: str
+    remarks: Sequence[str]
+    _material: Material = field(repr=False)
+    _like: Slices | None = field(repr=False)
+    status: Status = "feasible"
+
+    @property
+    def key(self) -> Key:
+        return self._material.key
+
+    @cached_property
+    def template_originality(self) -> dict[int, list[Likeness]]:
+        """Of the piece that gave the form, if one did."""
+        return likenesses(self._like, self._material.corpus, self._material.left_out) if self._like else {}
+
+
+def compose(
+    *,
+    corpus: CorpusSource = "chorales",
+    like: "ScoreSource | None" = None,
+    template: str | os.PathLike[str] | None = None,
+    bars: int | None = None,
+    key: str | None = None,
+    meter: str | None = None,
+    rules: RuleSource | None = None,
+    states: str = "pitches",
+    sample: int = 1,
+    seed: int = 0,
+    time_limit: float | None = None,
+    processes: int = 1,
+    progress: Progress | None = None,
+) -> Compositions:
+    """Write `sample` pieces in the style of a corpus.
+
+    The form is that of the first `bars` of the piece that they are to be `like`, or a `template`. With both,
+    the piece is only left out of the model. Raises LimitReached if no piece is found.
+    """
+    check_numbers(seed=seed, time_limit=time_limit)
+    if states not in STATES or not 1 <= sample <= MOST_SAMPLES:
+        raise InputError(f"states are {' or '.join(STATES)}, and a sample has 1 to {MOST_SAMPLES} pieces")
+    if bars is not None and (like is None or template is not None):
+        raise InputError("bars says how much of a piece gives the form; a template has its own bars(N)")
+    metre, path = Metre.parse(meter) if meter else None, template and find_template(template, "forms")
+    if key and key.lower() not in ("major", "minor"):
+        Key.parse(key)
+    whole = form = None
+    clock = Clock(time_limit, progress)
+    _try_before_the_corpus(Path(path) if path else None, rules, metre)
+    if like is not None:
+        whole = played_piece(only_one(read_scores(like, whole=True, cached=True), like), name_of(like), metre)
+        form = None if path else piece_form(whole, name_of(like), bars)
+    with clock.applied():
+        pieces = load_corpus(corpus, processes, progress)
+    if not time_limit:  # the default limit leaves out the first reading of a corpus
+        clock = Clock(TIME_LIMIT, progress)
+    rules = rules or ("chorale" if pieces.is_choral else "mazurka" if pieces.staves == 2 else "tonal")
+    with prolog() as worker, clock.applied():
+        if form:
+            rule_set = load_rules(worker, rules)
+        else:
+            usual = metre or pieces.pieces_by_metre().most_common(1)[0][0]
+            path = path or find_template(_usual_form(pieces, usual), "forms")
+            facts, rule_set = read_facts(worker, Path(path), USAGES, rules)
+            form = form_from(facts, os.fspath(path), usual, overriding=bool(metre))
+        left_out = pieces.versions_of(slices_of(whole)) if whole else []
+        if pieces.pieces_by_metre()[form.metre] < _PLENTY:
+            pieces = pieces.rewritten_in(form.metre)
+        home = _key(key, form, pieces)
+        ranges = declared_ranges(rule_set, pieces.staves)
+        material = Material(pieces, home, form.metre, left_out, ranges, states == "spacing")
+        used = _require_enough(material, os.fspath(corpus))
+        layout = Layout(form, material)
+        judge, lessons, transitions = (
+            partial(judge_in_key, worker, rule_set, home),
+            Lessons(),
+            Transitions(layout),
+        )
+        solutions = []
+        for random in np.random.default_rng(seed).spawn(sample):
+            try:
+                slices, report, steps = revised(Draft(layout, lessons, random, clock), transitions, judge)
+            except NoBridge as gap:
+                raise LimitReached(
+                    f"no path through the corpus leads from {form.words(gap.start)} to "
+                    f"{form.words(gap.end)}, even with coarser states; put the spans and phrase ends there "
+                    "on beats, transpose less, widen the ranges, or try another seed or a larger corpus"
+                ) from None
+            _require_no_error(report)
+            steps = [Transition(form.frame.barlines[0], 0, True), *steps]
+            names = (pieces.names[pieces.piece[each.row]] for each in slices)
+            found = [State(float(t.onset), name, t.seen) for t, name in zip(steps, names, strict=True)]
+            solutions.append(
+                Composition(report, round(sum(t.bits for t in steps) + report.cost, 3), found, material)
+            )
+    size = plural(form.frame.bars, "bar")
+    summary = f"{home}, {form.metre}, {size}; from {used} pieces; rules: {os.fspath(rules)}"
+    remarks = [
+        *pieces.remarks,
+        *(f"left out {pieces.names[n]}, which has the template's tune" for n in left_out),
+    ]
+    model = slices_of(opening_of(whole, bars) if bars else whole) if whole else None
+    return Compositions(
+        sorted(solutions, key=lambda each: each.cost), form, summary, remarks, material, model
+    )
+
+
+def _try_before_the_corpus(path: Path | None, rules: RuleSource | None, metre: Metre | None) -> None:
+    """Reading a corpus can take long, and most mistakes in a template or in rules show without one."""
+    with prolog() as worker:
+        if rules:
+            load_rules(worker, rules)
+        facts = facts_alone(worker, path, USAGES) if path else []
+    if path and (own := metre or settings_from(facts, os.fspath(path)).get("metre")):
+        form_from(facts, os.fspath(path), own, overriding=True)
+
+
+def _usual_form(corpus: Corpus, metre: Metre) -> str:
+    return {(True, "4/4"): "bar_form", (False, "3/4"): "mazurka"}.get((corpus.is_choral, str(metre)), "aaba")
+
+
+def _key(text: str | None, form: Form, corpus: Corpus) -> Key:
+    """A tonic alone takes the form's mode, and a mode alone its tonic."""
+    if not text:
+        return form.key or _usual_key(corpus, form.metre, None)
+    if (mode := text.lower()) in ("major", "minor"):
+        return (
+            Key.parse(f"{form.key.tonic.name} {mode}") if form.key else _usual_key(corpus, form.metre, mode)
+        )
+    return Key.parse(text, form.key.mode if form.key else "major")
+
+
+def _usual_key(corpus: Corpus, metre: Metre, mode: str | None) -> Key:
+    """The commonest of that metre, in its commoner mode unless one is given."""
+    last = corpus.is_last & (corpus.metre == metre_code(metre))
+    minor = mode == "minor" if mode else 2 * corpus.minor[last].sum() > last.sum()
+    tonics = Counter(corpus.tonic[last & (corpus.minor == minor)].tolist())
+    tonic = pitch_of(tonics.most_common(1)[0][0]).name if tonics else "C"
+    return Key.parse(tonic, "minor" if minor else "major")
+
+
+def _require_enough(material: Material, name: str) -> int:
+    """How many pieces the model has."""
+    corpus, mode, metre = material.corpus, material.key.mode, material.metre
+    metres = corpus.pieces_by_metre()
+    if metre not in metres:
+        listed = ", ".join(f"{count} in {each}" for each, count in metres.most_common())
+        raise InputError(
+            f"{name}: no piece is in {metre} ({listed}); choose a form in one of these, or use --meter"
+        )
+    if (count := len(np.unique(corpus.piece[material.own_rows]))) < FEWEST_PIECES:
+        besides = ", besides the template piece" * bool(material.left_out)
+        raise InputError(
+            f"{name}: the corpus is too small: it has {plural(count, 'piece')} in {metre} and a {mode} "
+            f"key{besides}, and needs {FEWEST_PIECES} ({_PLENTY} or more are better); add pieces, "
+            "or choose another --key or --meter"
+        )
+    return count
+
+
+def _require_no_error(report: Report) -> None:
+    if report.errors:
+        bars: dict[str, set[int]] = {}
+        for error in report.errors:
+            bars.setdefault(error.rule, set()).update(error.bars)
+        broken = "; ".join(f"{rule} ({bar_list(sorted(own))})" for rule, own in bars.items())
+        raise LimitReached(
+            f"every draft broke a rule, and the best broke {broken}. Drop it or give it a weight, "
+            "or try another form, seed or corpus"
+        )

@@ -1,0 +1,55 @@
+"""`convert`."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+from discant.formats.files import plan_to_write
+from discant.formats.inputs import one_job
+from discant.formats.losses import losses
+from discant.formats.writing import write_score, writer_for
+from discant.music.score import Metre, Score
+from discant.prolog.rule_files import load_rules
+from discant.prolog.worker import prolog
+from discant.setting.options import Options, SettingOptions
+from discant.setting.settling import settle
+from discant.setting.sources import ScoreSource, only_one, read_scores
+from discant.setting.stating import with_setting
+
+
+@one_job()
+def convert(score: ScoreSource, path: str | os.PathLike[str], **options: Unpack[SettingOptions]) -> Score:
+    """Write a score in the format that the extension names, and return it. A `?` becomes an empty bar."""
+    given = Options(**options)
+    writer_for(Path(path))
+    plan_to_write(Path(path))
+    music = only_one(read_scores(score, Metre.parse(given.meter) if given.meter else None, whole=True), score)
+    music = given.respelled(music)
+    if replace(given, rules=Options.rules, meter=None) != Options() or (music.key and music.sharps is None):
+        music = _with_options(music, given)
+    write_score(music, path)
+    return music.remarking(*losses(music, Path(path).suffix))
+
+
+def _with_options(score: Score, options: Options) -> Score:
+    """Write in what the options say, and the signature of the key."""
+    with prolog() as worker:
+        rules = load_rules(worker, options.rules)
+        setting = settle(worker, score, options, rules)
+        stated = with_setting(worker, score, setting, rules)
+    voices = tuple(
+        replace(
+            voice,
+            name=label.name if options.cantus_voice and label.is_cantus != voice.is_cantus else voice.name,
+            range=setting.ranges.get(number),
+            species=label.species if options.species else voice.species,
+        )
+        for number, (voice, label) in enumerate(zip(score.voices, stated.voices, strict=True), 1)
+    )
+    score = replace(score, voices=voices, scale=setting.scale_text if options.scale else score.scale)
+    if options.cantus_voice:
+        score = replace(score, without_cantus=stated.without_cantus)
+    if options.key or options.mode or score.key:
+        score = replace(score, key=setting.key, sharps=setting.sharps)
+    return score

@@ -1,0 +1,171 @@
+"""`fugue`: a fugue in three voices, on a given or an evolved subject."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import pairwise
+from random import Random
+from statistics import median
+
+from discant.checking.report import Report
+from discant.clock import Clock, Progress
+from discant.display import ShownInNotebook
+from discant.errors import InputError
+from discant.formats.wording import bar_list, plural
+from discant.limits import TIME_LIMIT, check_numbers
+from discant.music.keys import Key
+from discant.music.score import COMMON_TIME, Metre, Note, Score, Voice
+from discant.prolog.facts import find_template, read_facts
+from discant.prolog.rule_files import RuleSource, load_rules
+from discant.prolog.worker import Worker, prolog
+from discant.setting.sources import ScoreSource, name_of
+from discant.solving.conflicts import Conflict
+from discant.solving.results import Status
+from discant.tasks.fugue.breeding import Fitness
+from discant.tasks.fugue.building import Builder
+from discant.tasks.fugue.entries import Impossible
+from discant.tasks.fugue.lines import moved
+from discant.tasks.fugue.lore import VOICES, Lore
+from discant.tasks.fugue.plan import USAGES, Plan, plan_from
+from discant.tasks.fugue.subjects import evolved_subject, given_subject, named_key
+from discant.tasks.fugue.texture import Passage
+from discant.tasks.fugue.themes import ANSWERS, Themes
+
+POPULATION, GENERATIONS = 10, 50
+MOST_EVALUATIONS = 1_000_000
+MOST_PULSES = 48
+
+
+@dataclass(frozen=True)
+class Fugue(ShownInNotebook):
+    score: Score
+    report: Report
+    """Its warnings and gains."""
+    subject: Sequence[Note]
+    answer: Sequence[Note]
+    """As they first stand in the score; so do the countersubjects."""
+    countersubjects: Sequence[Sequence[Note]]
+    passages: Sequence[Passage]
+
+    @property
+    def cost(self) -> float:
+        return self.report.cost
+
+    def place(self, passage: Passage) -> str:
+        return bar_list(range(self.score.bar_at(passage.start), self.score.bar_before(passage.end) + 1))
+
+
+@dataclass(frozen=True)
+class Fugues:
+    status: Status
+    solutions: Sequence[Fugue]
+    key: Key
+    summary: str
+    remarks: Sequence[str]
+    fitness: Sequence[Fitness] = ()
+    """Of an evolved subject, by generation."""
+    conflict: Sequence[Conflict] = ()
+    obstacle: str = ""
+    """What could not be done, when there is a conflict."""
+
+
+def fugue(
+    subject: "ScoreSource | None" = None,
+    *,
+    template: str | os.PathLike[str] = "three_voices",
+    key: str | None = None,
+    meter: str | None = None,
+    answer: str = "auto",
+    rules: RuleSource = "fugue",
+    subject_rules: RuleSource = "fugue_subject",
+    population: int = POPULATION,
+    generations: int = GENERATIONS,
+    seed: int = 0,
+    time_limit: float | None = None,
+    progress: Progress | None = None,
+) -> Fugues:
+    """Write a fugue after the plan of a `template`. Without a subject, one is bred under `subject_rules`."""
+    check_numbers(seed=seed, time_limit=time_limit)
+    if answer not in ANSWERS:
+        raise InputError(f"unknown answer {answer!r}; there are {', '.join(ANSWERS)}")
+    if population < 2 or generations < 0 or population * (generations + 1) > MOST_EVALUATIONS:
+        raise InputError(
+            f"a population has 2 or more, and with its generations at most {MOST_EVALUATIONS:,} in all"
+        )
+    clock, random = Clock(time_limit or TIME_LIMIT, progress), Random(seed)
+    metre, path = Metre.parse(meter) if meter else None, find_template(template, "fugues")
+    with prolog() as worker, clock.applied():
+        facts, rule_set = read_facts(worker, path, USAGES, rules)
+        known = Lore(worker, rule_set, Key.parse("C"), COMMON_TIME, clock).facts
+        plan = plan_from(
+            facts, os.fspath(path), [row[0] for row in known["keys"]], dict(known["instruments"])
+        )
+        if subject is None:
+            tonic, mode, said = named_key(key)
+            home = Key.parse(tonic or "C", mode or "major")
+            nursery = Lore(worker, load_rules(worker, subject_rules), home, metre or COMMON_TIME, clock)
+            theme = evolved_subject(nursery, population, generations, random)._replace(remarks=said)
+            _, rule_set = read_facts(worker, path, USAGES, rules)
+        else:
+            theme = given_subject(subject, metre, key)
+        line, home, metre, remarks, curve = theme
+        lore = Lore(worker, rule_set, home, metre, clock)
+        if line[-1].end - line[0].onset > MOST_PULSES * lore.pulse:
+            raise InputError(
+                f"{name_of(subject or '')}: a subject lasts at most {MOST_PULSES} beats; give no more"
+            )
+        time = line[0].onset // metre.period * metre.period
+        themes = Themes(lore, moved(line, -time), answer)
+        builder = Builder(lore, plan, themes, random, time % metre.length)
+        summary = f"{home}, {metre}; the answer is {themes.answer_name}; rules: {os.fspath(rules)}"
+        try:
+            report = builder.build()
+        except Impossible as failure:
+            obstacle = f"the subject cannot be {failure.task}"
+            return Fugues("unsatisfiable", [], home, summary, remarks, curve, failure.conflict, obstacle)
+        finally:
+            _forget_chords(worker)
+        found = _finished(lore, builder, plan, report)
+    summary = f"{plural(found.score.bars, 'bar')} in {summary}"
+    return Fugues("feasible", [found], home, summary, [*remarks, *builder.remarks], curve)
+
+
+def _forget_chords(worker: Worker) -> None:
+    if worker.alive:
+        worker.know_chords([])
+
+
+def _finished(lore: Lore, builder: Builder, plan: Plan, report: Report) -> Fugue:
+    texture = builder.texture
+    voices = []
+    for name, voice in zip(VOICES, report.score.voices, strict=True):
+        instrument, program = plan.instruments.get(name, ("", None))
+        voices.append(Voice(voice.notes, name=(instrument or name).capitalize(), program=program))
+    pace = median(
+        b - a for a, b in pairwise(sorted({note.onset for voice in voices for note in voice.notes}))
+    )
+    score = replace(
+        report.score,
+        voices=tuple(voices),
+        title=plan.title or "Fugue",
+        key=str(lore.key),
+        sharps=lore.key.sharps,
+        fermatas=(voices[0].notes[-1].onset,),
+        tempo=max(56, min(176, round(290 * pace))),
+    )
+
+    def first(kind: str) -> list[Note]:
+        own = next((passage for passage in texture.passages if passage.kind == kind), None)
+        return (
+            [n for n in voices[own.voice - 1].notes if own.start <= n.onset < own.end]
+            if own and own.voice
+            else []
+        )
+
+    themes = builder.entries.themes
+    subject, answer = (
+        first(form) or themes.statement(form, lore.key, Fraction(0))[0] for form in ("subject", "answer")
+    )
+    counters = [line for number in (1, 2) if (line := first(f"countersubject {number}"))]
+    return Fugue(score, report, subject, answer, counters, sorted(texture.passages, key=lambda p: p.start))

@@ -1,0 +1,131 @@
+"""A fugue in the making: three voices, the chords that they are to follow, and what each stretch is."""
+
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from discant.music.pitch import Pitch
+from discant.music.score import Note
+from discant.tasks.fugue.lines import plainly
+from discant.tasks.fugue.lore import VOICES, Chord
+
+FIXED = float("inf")
+"""The firmness of a subject's notes."""
+HINT = 2.0
+"""Of a note that the solver has yet to confirm."""
+
+
+class Tone(NamedTuple):
+    note: Note
+    """It has no pitch until the solver has chosen one."""
+    firmness: float = 0
+    """The bits that it costs to change its pitch."""
+
+
+class Passage(NamedTuple):
+    """A labelled stretch."""
+
+    kind: str
+    """subject, answer, countersubject 1 or 2, episode, stretto or cadence."""
+    voice: int | None
+    """From 1 at the top."""
+    start: Fraction
+    end: Fraction
+    detail: str = ""
+
+    def __str__(self) -> str:
+        where = f" in the {VOICES[self.voice - 1]}" if self.voice else ""
+        return self.kind + where + f", {self.detail}" * bool(self.detail)
+
+
+@dataclass
+class Texture:
+    voices: list[list[Tone]] = field(default_factory=lambda: [[] for _ in VOICES])
+    chords: list[Chord] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)
+    length: Fraction | None = None
+    """Once the close is written."""
+
+    def put(self, voice: int, line: Iterable[Note], firmness: float = 0) -> list[Note]:
+        """Add what there is room for, and return that.
+
+        Notes give way to firmer ones, or if later, to equal.
+        """
+        tones, added = self.voices[voice], []
+        for note in line:
+            note = replace(note, pitch=note.pitch and plainly(note.pitch))
+            rivals = [
+                t.note for t in tones[self._sounding(voice, note.onset, note.end)] if t.firmness > firmness
+            ]
+            for part in _room_for(note, rivals):
+                self.clear(voice, part.onset, part.end)
+                insort(tones, Tone(part, firmness), key=_onset)
+                added.append(part)
+        return added
+
+    def _sounding(self, voice: int, start: Fraction, end: Fraction) -> slice:
+        tones = self.voices[voice]
+        return slice(
+            bisect_right(tones, start, key=lambda tone: tone.note.end), bisect_left(tones, end, key=_onset)
+        )
+
+    def clear(self, voice: int, start: Fraction, end: Fraction) -> None:
+        tones, there = self.voices[voice], self._sounding(voice, start, end)
+        tones[there] = [
+            Tone(replace(n, duration=start - n.onset), firm) for n, firm in tones[there] if n.onset < start
+        ]
+
+    def remove(self, voice: int, onset: Fraction) -> None:
+        del self.voices[voice][bisect_left(self.voices[voice], onset, key=_onset)]
+
+    def set_pitch(self, voice: int, onset: Fraction, pitch: Pitch | None) -> None:
+        tones = self.voices[voice]
+        index = bisect_left(tones, onset, key=_onset)
+        tones[index] = tones[index]._replace(note=replace(tones[index].note, pitch=pitch))
+
+    def notes(self, voice: int, start: Fraction, end: Fraction) -> list[Note]:
+        """Those with a pitch that sound in that time."""
+        return [note for note, _ in self.voices[voice][self._sounding(voice, start, end)] if note.pitch]
+
+    def is_taken(self, voice: int, time: Fraction) -> bool:
+        return any(
+            note.onset <= time for note, _ in self.voices[voice][self._sounding(voice, time, time + 1)]
+        )
+
+    def lines(self, start: Fraction, end: Fraction) -> list[list[Note]]:
+        return [self.notes(voice, start, end) for voice in range(len(VOICES))]
+
+    def free_from(self, voice: int, before: Fraction) -> Fraction | None:
+        """When the last of its notes that start before that time ends."""
+        return max((note.end for note, _ in self.voices[voice] if note.onset < before), default=None)
+
+    def harmonise(self, chords: Sequence[Chord]) -> None:
+        """They replace what was planned from their start on."""
+        start = chords[0].start
+        self.chords = [c._replace(end=min(c.end, start)) for c in self.chords if c.start < start] + [*chords]
+
+    def chord_at(self, time: Fraction) -> Chord:
+        return next((chord for chord in reversed(self.chords) if chord.start <= time), self.chords[0])
+
+
+def _onset(tone: Tone) -> Fraction:
+    return tone.note.onset
+
+
+def _room_for(note: Note, firmer: Sequence[Note]) -> list[Note]:
+    """A free note that must start late runs up to its end in lengths that double."""
+    start, end = note.onset, note.end
+    for rival in firmer:
+        if rival.onset <= start < rival.end:
+            start = rival.end
+        elif start < rival.onset < end:
+            end = rival.onset
+    if start == note.onset:
+        return [replace(note, duration=end - start)]
+    parts: list[Note] = []
+    while start < end and not note.pitch:
+        parts.append(Note(None, start, min(start - note.onset, end - start)))
+        start = parts[-1].end
+    return parts

@@ -1,0 +1,1 @@
+"""`discant learn`."""

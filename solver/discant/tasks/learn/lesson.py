@@ -1,0 +1,105 @@
+"""What learning bans and learning weights share: reading scores, and wording and trying rules."""
+
+import json
+import os
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from discant.checking.report import check_loaded
+from discant.clock import Clock, Progress
+from discant.errors import InputError
+from discant.prolog.rule_files import RuleSource, load_rules, shipped_sets
+from discant.prolog.worker import prolog
+from discant.setting.options import Options
+from discant.setting.settling import settle
+from discant.setting.sources import ScoreSource
+from discant.solving.problem import Bools
+from discant.tasks.learn.observing import Observed, observe
+from discant.tasks.learn.rule_text import Idea, Wording, example_fact, worded
+from discant.tasks.learn.situations import situations
+
+
+@dataclass
+class Lesson:
+    options: Options
+    output: Path | None
+    seed: int
+    processes: int
+    clock: Clock
+    progress: Progress | None
+    remarks: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        with prolog() as worker:
+            base = load_rules(worker, self.options.rules)
+            self._taken, self.situations = set(base.rules), situations(worker)
+        self.random = np.random.default_rng(self.seed)
+
+    def observed(self, sources: Sequence[ScoreSource]) -> list[Observed]:
+        scores, skipped = observe(sources, self.options, self.processes, self.progress)
+        self.skipped += skipped
+        if not scores:
+            raise InputError(skipped[0] if skipped else "no scores to learn from")
+        return scores
+
+    def worded(self, weights: Mapping[Idea, float | None]) -> list[Wording]:
+        wordings: list[Wording] = []
+        with prolog() as worker:
+            for idea, weight in weights.items():
+                wordings.append(worded(worker, idea, weight, self._taken | {each.name for each in wordings}))
+        return wordings
+
+    def found(self, wordings: Sequence[Wording], scores: Sequence[Observed]) -> np.ndarray:
+        """Scores by rules: what `check` finds with the rules as written."""
+        rows = []
+        with self.saved(wordings, alone=True) as path, prolog() as worker:
+            rules = load_rules(worker, path)
+            for each in scores:
+                self.clock.tick("checking the learned rules")
+                report = check_loaded(
+                    worker,
+                    each.score,
+                    settle(worker, each.score, self.options.fixing(each.setting), rules),
+                    rules,
+                )
+                names = [finding.rule for finding in (*report.findings, *report.gains)]
+                rows.append([names.count(wording.name) for wording in wordings])
+        return np.array(rows)
+
+    @contextmanager
+    def saved(self, wordings: Sequence[Wording], alone: bool = False) -> Iterator[RuleSource]:
+        if not wordings:
+            yield "none" if alone else self.options.rules
+            return
+        texts = [wording.text("") for wording in wordings]
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "learned.pl")
+            path.write_text("\n".join(texts) if alone else self.file([], texts, None), encoding="utf-8")
+            yield path
+
+    def file(self, heading: Sequence[str], rules: Sequence[str], path: Path | None) -> str:
+        base = os.fspath(self.options.rules)
+        if not (isinstance(self.options.rules, str) and base in ("none", *shipped_sets())):
+            whole = Path(base).resolve()
+            base = json.dumps(
+                os.path.relpath(whole, path.resolve().parent) if path else str(whole), ensure_ascii=False
+            )
+        parts = [
+            "\n".join(f"% {line}" for line in heading),
+            f":- extends({base})." * (base != "none"),
+            *rules,
+        ]
+        return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def shortest_example(scores: Sequence[Observed], among: Bools, wording: Wording) -> str:
+    chosen = min(
+        (scores[n] for n in np.flatnonzero(among).tolist()), key=lambda each: each.score.length, default=None
+    )
+    return example_fact(wording.name, chosen.score, chosen.setting) if chosen else ""

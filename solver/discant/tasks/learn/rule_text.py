@@ -1,0 +1,114 @@
+"""A rule learned from scores, written for people."""
+
+import re
+import textwrap
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from discant.errors import InputError
+from discant.formats.text.writer import voice_lines
+from discant.formats.wording import sentence
+from discant.music.score import COMMON_TIME, Score
+from discant.music.setting import Setting
+from discant.prolog.scores import name_atom
+from discant.prolog.worker import Worker
+from discant.tasks.learn.situations import Situation, Test
+
+_FILLERS = {
+    "a",
+    "an",
+    "the",
+    "of",
+    "its",
+    "on",
+    "than",
+    "voice",
+    "counterpoint",
+    "consonance",
+    "row",
+}
+_NUMBERS = {"two", "three", "four", "whole"}
+_WIDTH = 100
+
+
+class Idea(NamedTuple):
+    """A rule's body."""
+
+    situation: Situation
+    tests: tuple[Test, ...]
+
+
+class Wording(NamedTuple):
+    name: str
+    description: str
+    clause: str
+
+    def text(self, evidence: str, example: str = "") -> str:
+        comment = textwrap.fill(self.description, _WIDTH, initial_indent="%   ", subsequent_indent="%   ")
+        lines = [f"%!  {self.name}", comment, self.clause, f"% {evidence}" * bool(evidence), example]
+        return "\n".join(filter(None, lines))
+
+
+def worded(worker: Worker, idea: Idea, weight: float | None, taken: Collection[str]) -> Wording:
+    """A ban if it has no weight; a weight below 0 is a gain."""
+    situation, tests = idea.situation, sorted(idea.tests, key=lambda test: (test.trait, str(test.value)))
+    phrases = [_phrase(worker, situation, test) for test in tests]
+    keywords = [
+        "_".join(w for w in re.findall(r"[a-z\d]+", re.sub(r"\(.*\)", "", p).lower()) if w not in _FILLERS)
+        for _, p in phrases
+    ]
+    if len(keywords) > 1 and len(set(keywords)) == 1:
+        keywords = [keywords[0], "twice" if len(keywords) == 2 else "again_and_again"]
+    if len(keywords) == 1:
+        keywords += [word for word in situation.words.split() if word not in _FILLERS | _NUMBERS][:1] or [
+            phrases[0][0].split()[-1]
+        ]
+    stem = "_".join(keywords) or "_".join(word for word in situation.words.split() if word not in _FILLERS)
+    stem = stem if stem[0].isalpha() else f"note_{stem}"
+    name = next(name for n in range(1, len(taken) + 2) if (name := stem + f"_{n}" * (n > 1)) not in taken)
+    where = " and ".join(f"{subject} is {phrase}" for subject, phrase in phrases)
+    verdict = "Forbidden" if weight is None else "Avoided" if weight > 0 else "Preferred"
+    head = (
+        f"forbid({name}"
+        if weight is None
+        else f"{'avoid' if weight > 0 else 'prefer'}({name}, {abs(weight):g}"
+    )
+    goals = _goals(situation, tests)
+    narrower = [goal for goal in goals if goal.startswith(situation.goal.removesuffix("_)"))]
+    body = ",\n    ".join(dict.fromkeys([*(narrower or [situation.goal]), *goals]))
+    description = sentence(f"{verdict}: {situation.words}{', where ' * bool(where)}{where}")
+    return Wording(name, description, f"{head}, [{', '.join(situation.notes)}]) :-\n    {body}.")
+
+
+def _phrase(worker: Worker, situation: Situation, test: Test) -> tuple[str, str]:
+    trait = situation.traits[test.trait]
+    words = trait.kind if trait.form == "holds" else worker.in_words(trait.kind, test.value)
+    return trait.subject, "not " * test.negated + words
+
+
+def _goals(situation: Situation, tests: Sequence[Test]) -> list[str]:
+    """Each test gets variables of its own."""
+    goals, used = [], dict[str, int]()
+    for trait, value, negated in tests:
+        goal = situation.traits[trait].goal
+        for name in {*re.findall(r"\b[A-Z]\w*", goal)} - {*situation.notes, "Value"}:
+            used[name] = used.get(name, 0) + 1
+            goal = re.sub(rf"\b{name}\b", name + str(used[name]) * (used[name] > 1), goal)
+        goal = re.sub(r"\bValue\b", str(value).replace("/", "r"), goal)
+        goals.append(goal if not negated else f"\\+ ( {goal} )" if "), " in goal else f"\\+ {goal}")
+    return goals
+
+
+def example_fact(name: str, score: Score, setting: Setting) -> str:
+    """Empty if text cannot hold the score."""
+    try:
+        lines = [" ".join(line.split()) for line in voice_lines(score, [""] * len(score.voices))]
+    except InputError:
+        return ""
+    species = ",".join(
+        str(own) for voice, own in enumerate(setting.species, 1) if voice != setting.cantus_voice
+    )
+    options = [f"species({species})", f"mode({name_atom(setting.final)}, {setting.mode})"]
+    options += [f"cantus_voice({setting.cantus_voice})"] * bool(setting.cantus_voice)
+    text = "; ".join([f"metre: {score.metre}"] * (score.metre != COMMON_TIME) + lines)
+    return f'breaks({name},\n       "{text}",\n       [{", ".join(options)}]).'

@@ -1,0 +1,113 @@
+"""`query`: asking the knowledge base, a rule set's helpers and scores."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Unpack
+
+from discant.checking.report import require_finished
+from discant.clock import Progress
+from discant.errors import InputError
+from discant.music.exercises import without_empty_staves
+from discant.music.score import Score
+from discant.parallel import each_of
+from discant.prolog.requests.scores import Answer
+from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
+from discant.prolog.scores import patience_for
+from discant.prolog.worker import Worker, prolog
+from discant.setting.options import Options, SettingOptions
+from discant.setting.settling import settle, settle_alone
+from discant.setting.sources import ScoreSource, expand, name_of, read_score
+
+if TYPE_CHECKING:
+    from discant.templates.contour.loading import TemplateSource
+
+
+@dataclass(frozen=True)
+class Answered:
+    """The answers for one score of many, or why it could not be read."""
+
+    file: str
+    answers: list[Answer]
+    exercise: int | None = None
+    """Its number, when the file holds several."""
+    error: str = ""
+
+
+def query(
+    goal: str,
+    score: "ScoreSource | None" = None,
+    *,
+    template: "TemplateSource | None" = None,
+    **options: Unpack[SettingOptions],
+) -> list[Answer]:
+    """Each distinct answer to a Prolog goal, as its variables' values. A true goal with none gives `[{}]`."""
+    given = Options(**options)
+    with prolog() as worker:
+        if template is not None:
+            return _on_template(worker, goal, template, score, options.get("rules"))
+        rules = load_rules(worker, given.rules)
+        if score is None:
+            settle_alone(worker, given)
+            return worker.query(goal)
+        return _on_score(worker, goal, given.read(score, rules), name_of(score), given, rules)
+
+
+def _on_template(
+    worker: Worker, goal: str, source: "TemplateSource", score: "ScoreSource | None", under: RuleSource | None
+) -> list[Answer]:
+    from discant.templates.contour.fitting import settled_chant
+    from discant.templates.contour.loading import load_template, tell_template
+
+    template, _ = load_template(worker, source, under)
+    tell_template(worker, template)
+    if score is None:
+        settle_alone(worker, Options())
+        return worker.query(goal)
+    chant, _ = settled_chant(worker, read_score(score), template)
+    return worker.query(goal, chant.placed_notes(), patience_for(chant))
+
+
+def query_all(
+    goal: str,
+    *scores: ScoreSource,
+    processes: int = 1,
+    progress: Progress | None = None,
+    **options: Unpack[SettingOptions],
+) -> Iterator[Answered]:
+    """Ask about each score of some files, folders or `music21:` composers.
+
+    Of several, parsed ones are cached.
+    """
+    sources = [source for score in scores for source in expand(score)]
+    job = partial(_on_file, goal, Options(**options), len(sources) > 1)
+    return (each for outcomes in each_of(job, sources, processes, progress) for each in outcomes)
+
+
+def _on_file(goal: str, options: Options, cached: bool, source: ScoreSource) -> list[Answered]:
+    name = name_of(source)
+    with prolog() as worker:
+        rules = load_rules(worker, options.rules)
+        try:
+            pieces = options.read_pieces(source, rules, cached)
+            numbers = range(1, len(pieces) + 1) if pieces[1:] else [None]
+            return [
+                Answered(name, [], number, piece)
+                if isinstance(piece, str)
+                else Answered(name, _on_score(worker, goal, piece, name, options, rules), number)
+                for number, piece in zip(numbers, pieces, strict=True)
+            ]
+        except InputError as error:
+            return [Answered(name, [], error=str(error))]
+
+
+def _on_score(
+    worker: Worker, goal: str, score: Score, name: str, options: Options, rules: RuleSet
+) -> list[Answer]:
+    try:
+        require_finished(score)
+        score = without_empty_staves(score)
+        settle(worker, score, options, rules)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    return worker.query(goal, score.placed_notes(), patience_for(score))

@@ -1,0 +1,179 @@
+"""`repair`: the fewest changed notes that leave no error."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import partial
+from typing import Unpack
+
+import numpy as np
+
+from discant.checking.marking import mark
+from discant.checking.report import Report
+from discant.clock import Clock, Progress
+from discant.errors import InputError
+from discant.limits import TIME_LIMIT, check_numbers
+from discant.music.score import FreeBar, Note, PlacedNote, Score
+from discant.music.setting import Setting
+from discant.prolog.rule_files import load_rules
+from discant.prolog.worker import prolog
+from discant.setting.options import Options, SettingOptions
+from discant.setting.settling import settle
+from discant.setting.sources import ScoreSource
+from discant.solving.engines.base import Found
+from discant.solving.engines.choice import check_engine_name, engine_for
+from discant.solving.grounding.rhythm_graph import Rhythm, rhythm_in_bar
+from discant.solving.grounding.view import View
+from discant.solving.problem import MATCH, TARGET, WEIGHT, Automaton, Problem, Step
+from discant.solving.results import Result, Solution, solutions_of
+from discant.solving.task import ModelSource, Task, check_solvable, load_model, open_voice, task_of
+
+_VALUES = {
+    8: "a breve", 6: "a dotted whole note", 4: "a whole note", 3: "a dotted half note", 2: "a half note",
+    1.5: "a dotted quarter note", 1: "a quarter note", 0.75: "a dotted eighth note", 0.5: "an eighth note",
+    0.25: "a sixteenth note",
+}  # fmt: skip
+"""By length in quarters."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """What starts at one time in one voice, before and after. None is nothing."""
+
+    voice: int
+    bar: int
+    beat: Fraction
+    old: Note | None
+    new: Note | None
+
+    @property
+    def placed(self) -> list[PlacedNote]:
+        return (
+            [PlacedNote(self.voice, self.bar, self.new.onset, self.new.pitch)]
+            if self.new and self.new.pitch
+            else []
+        )
+
+    def __str__(self) -> str:
+        old, new, place = self.old, self.new, f"on beat {float(self.beat):g}"
+        if not new:
+            assert old
+            return f"{old.pitch} {place} is removed"
+        if not old:
+            return f"{new.pitch}, {_length(new)}, is added {place}"
+        if old.duration == new.duration:
+            return f"{old.pitch} becomes {new.pitch} {place}"
+        if old.pitch == new.pitch:
+            verb = "lengthened" if new.duration > old.duration else "shortened"
+            return f"{old.pitch} {place} is {verb} from {_length(old)} to {_length(new)}"
+        return f"{old.pitch} {place}, {_length(old)}, becomes {new.pitch}, {_length(new)}"
+
+
+def _length(note: Note) -> str:
+    return _VALUES.get(float(note.duration), f"a note of {float(note.duration):.3g} quarters")
+
+
+@dataclass
+class Repair(Result):
+    """Its solutions come in order of their changes, and then of their cost."""
+
+    report: Report = field(kw_only=True)
+    """Of the score as it was written."""
+
+    def changes(self, solution: Solution) -> list[Change]:
+        changes, score = [], solution.score
+        for number, voices in enumerate(zip(self.report.score.voices, solution.score.voices, strict=True), 1):
+            old, new = ({note.onset: note for note in voice.notes if note.pitch} for voice in voices)
+            times = [time for time in sorted(old | new) if old.get(time) != new.get(time)]
+            changes += [
+                Change(number, score.bar_at(t), score.offset(t) + 1, old.get(t), new.get(t)) for t in times
+            ]
+        return sorted(changes, key=lambda change: change.bar)
+
+    def _rank(self, solution: Solution) -> tuple[object, ...]:
+        return len(self.changes(solution)), *super()._rank(solution)
+
+
+def repair(
+    score: ScoreSource,
+    *,
+    against: "ScoreSource | None" = None,
+    top: int = 1,
+    engine: str = "auto",
+    model: ModelSource = "palestrina",
+    time_limit: float | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[SettingOptions],
+) -> Repair:
+    """Change as few notes of the counterpoint as will leave no error, at the least cost.
+
+    A note counts as one change whether it is added, removed, or given another pitch or length.
+    """
+    check_numbers(top=top, time_limit=time_limit)
+    check_engine_name(engine)
+    clock, given, style = Clock(time_limit or TIME_LIMIT, progress), Options(**options), load_model(model)
+    with clock.applied():
+        report = mark(score, given, against)
+        task = _task(report.score, report.setting, given, clock)
+    problem, view, _ = compiled = task.problem(clock, style)
+    price = _more_than_any_saving(problem)
+    edits = [_edits(view, number, report.score, price) for number in view.voices]
+    ranked = engine_for(engine, replace(problem, scorers=[*problem.scorers, *edits]), clock).best(top, [0])
+    result = Repair(task.setting, task.ranges, given, report.score.remarks, report=report)
+    result.start(solutions_of(_at_own_cost(ranked, problem), result, task, compiled, clock))
+    return result
+
+
+def _task(score: Score, setting: Setting, options: Options, clock: Clock) -> Task:
+    """Each bar of a counterpoint may keep its rhythm, or take one of its species."""
+    check_solvable(score)
+    if score.bar_starts:
+        raise InputError("a score with an upbeat or irregular bars cannot be repaired")
+    with prolog() as worker:
+        rules = load_rules(worker, options.rules)
+        settle(worker, score, options.fixing(setting), rules)
+        every_bar = tuple(FreeBar(line) for line in score.barlines[:-1])
+        numbers = [number for number in range(1, len(score.voices) + 1) if number != setting.cantus_voice]
+        guide = score.voices[(setting.cantus_voice or 1) - 1]
+        score = replace(score, length=score.barlines[-1])
+        freed = [
+            replace(v, notes=(), free_bars=every_bar) if n in numbers else v
+            for n, v in enumerate(score.voices, 1)
+        ]
+        blank, final_bar = replace(score, voices=tuple(freed)), score.bar_at(guide.notes[-1].onset)
+
+        def rhythms(number: int, bar: int, usual: list[Rhythm]) -> list[Rhythm]:
+            own = rhythm_in_bar(score.voices[number - 1], score, bar)
+            follows = bar >= final_bar or setting.species[number - 1] == 1
+            return list(dict.fromkeys([own, *([rhythm_in_bar(guide, score, bar)] if follows else usual)]))
+
+        voices = [
+            open_voice(worker, blank, n, rules, final_bar, partial(rhythms, n), score.voices[n - 1].notes)
+            for n in numbers
+        ]
+        return task_of(worker, blank, setting, voices, options, clock)
+
+
+def _more_than_any_saving(problem: Problem) -> int:
+    steps = (step.cost for automaton in problem.scorers for step in automaton.steps.values())
+    style = sum(int(np.abs(cost).max()) for cost in steps if cost is not None)
+    matches = (pattern.edges[pattern.edges[:, TARGET] == MATCH, WEIGHT] for pattern in problem.patterns)
+    penalties = sum(pattern.penalty or 0 for pattern in problem.patterns)
+    return 1 + style + penalties + sum(int(np.abs(weights).sum()) for weights in matches)
+
+
+def _edits(view: View, number: int, written: Score, price: int) -> Automaton:
+    """Charges for each slot that does not start what the written voice starts there."""
+    voice, steps = view.voices[number], {}
+    notes: dict[Fraction, Note] = {note.onset: note for note in written.voices[number - 1].notes}
+    for variable, slot in view.slots_of(voice):
+        kept = slot.pitch == voice.silence
+        if (note := notes.get(slot.onset)) and note.pitch:
+            shapes = [index for index in slot.shapes if voice.shapes[index].end == note.end]
+            kept = np.isin(slot.shape, shapes) & (slot.pitch == voice.pitches.index(note.pitch))
+        steps[variable] = Step(kept.astype(np.int64), np.zeros((1, 2), np.int32), np.array([[price, 0]]))
+    return Automaton("changes", steps)
+
+
+def _at_own_cost(ranked: Iterator[Found], problem: Problem) -> Iterator[Found]:
+    return (found._replace(cost=sum(problem.costs(found.values).values())) for found in ranked)

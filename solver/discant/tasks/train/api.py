@@ -1,0 +1,102 @@
+"""`train`: counting a style model from scores, or a chant model from chants."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from discant.checking.report import require_finished
+from discant.clock import Progress
+from discant.errors import InputError
+from discant.music.chant import in_alphabet, melody_of, unbroken_runs
+from discant.music.underlay import NEUME
+from discant.parallel import each_of
+from discant.setting.sources import ScoreSource, expand, name_of, read_scores
+from discant.style.chant_model import MOST_ORDER, SURPRISE, ChantModel, Melody, fit_chants, held_out_bits
+from discant.style.model import Sequences, StyleModel, cross_validate, fit, sequences_of
+
+FOLDS = 10
+MOST_LEFT_OUT = 300
+"""Up to so many chants are left out one at a time."""
+
+
+@dataclass(frozen=True)
+class Training:
+    model: StyleModel | ChantModel
+    pieces: int
+    notes: int
+    bits_per_note: dict[str, float]
+    """For each viewpoint, cross-validated; empty for a single piece."""
+    skipped: list[str]
+    """What was wrong with each file that could not be read."""
+    surprises: float | None = None
+    """Of a chant model, the share of held-out notes that take more than 8 bits."""
+
+
+def train(
+    *scores: ScoreSource,
+    order: int | None = None,
+    backoff: bool = False,
+    neumes: bool = True,
+    processes: int = 1,
+    progress: Progress | None = None,
+) -> Training:
+    """Count a model from scores, folders or a `music21:` composer. `model.save(path)` stores it.
+
+    Chants (gabc, Volpiano, a Cantus CSV) give a chant model, of that `order` (2), and others a style model.
+    """
+    if order not in (None, *range(MOST_ORDER + 1)):
+        raise InputError(f"the order must be from 0 to {MOST_ORDER}")
+    sources = [each for score in scores for each in expand(score, also=(".csv",))]
+    outcomes = [each for own in each_of(_read, sources, processes, progress) for each in own]
+    skipped = [each for each in outcomes if isinstance(each, str)]
+    pieces, melodies = (
+        [each for each in outcomes if isinstance(each, dict)],
+        [each for each in outcomes if isinstance(each, Melody)],
+    )
+    source = ", ".join(dict.fromkeys(Path(name_of(score)).name for score in scores))
+    if not pieces and not melodies:
+        raise InputError(skipped[0] if skipped else "no scores to train on")
+    if pieces and melodies:
+        raise InputError(f"{len(melodies)} of these are chants and {len(pieces)} are not; train on one kind")
+    if melodies:
+        chants = fit_chants(melodies, 2 if order is None else order, not backoff, neumes, source)
+        count = sum(len(melody.pitches) for melody in melodies)
+        if len(melodies) == 1:
+            return Training(chants, 1, count, {}, skipped)
+        bits = held_out_bits(melodies, chants, len(melodies) if len(melodies) <= MOST_LEFT_OUT else FOLDS)
+        return Training(
+            chants,
+            len(melodies),
+            count,
+            {"pitch": float(bits.mean())},
+            skipped,
+            float((bits > SURPRISE).mean()),
+        )
+    if order is not None or backoff or not neumes:
+        raise InputError("the order, backoff and neumes are choices for chants, and these scores are none")
+    notes = sum(len(line) for piece in pieces for line in piece["degree"])
+    figures = cross_validate(pieces, min(FOLDS, len(pieces))) if len(pieces) > 1 else {}
+    return Training(fit(pieces, source), len(pieces), notes, figures, skipped)
+
+
+def _read(source: ScoreSource) -> list[Sequences | Melody | str]:
+    """Each piece, or what is wrong with it."""
+    try:
+        scores = read_scores(source)
+    except InputError as error:
+        return [str(error)]
+    outcomes: list[Sequences | Melody | str] = []
+    for number, score in enumerate(scores, 1):
+        try:
+            require_finished(score)
+            if score.underlay:
+                outcomes += [
+                    f"{name_of(source)}: {remark}" for remark in score.remarks if "lacuna" not in remark
+                ]
+                indices = in_alphabet(melody_of(score)[0])[0]
+                starts = [kind >= NEUME for kind in score.underlay.breaks]
+                outcomes += [Melody(indices[run], starts[run]) for run in unbroken_runs(score.underlay)]
+            else:
+                outcomes.append(sequences_of(score))
+        except InputError as error:
+            outcomes.append(f"{name_of(source)}{f'#{number}' * (len(scores) > 1)}: {error}")
+    return outcomes

@@ -1,0 +1,1 @@
+"""Contour templates of chant."""

@@ -1,0 +1,51 @@
+"""Why a template is impossible: the fewest of its demands that cannot all be met."""
+
+from dataclasses import dataclass
+
+from discant.music.chant import ALPHABET
+from discant.solving.engines.conflicts import minimal_conflict
+from discant.solving.engines.consistency import bans_of, consistent_domains
+from discant.solving.problem import FORBIDDEN
+from discant.templates.contour.compiling import Compiled
+from discant.templates.contour.template import Demand
+
+
+@dataclass(frozen=True)
+class Clash:
+    """One kind of demand in a conflict, and the notes that it is about."""
+
+    rule: str
+    bars: tuple[int, ...]
+    """Positions, from 1."""
+    description: str
+
+
+def clashes(compiled: Compiled) -> tuple[Clash, ...]:
+    suite = compiled.suite
+    demands = [
+        *suite.demands,
+        *(Demand(table, f"the rule {table.name}") for table in bans_of(compiled.rule_tables)),
+    ]
+
+    def possible(some: list[Demand]) -> bool:
+        notes = {
+            note: index
+            for index, note in enumerate({note for demand in some for note in demand.table.variables})
+        }
+        return (
+            consistent_domains((demand.table.renamed(notes) for demand in some), [len(ALPHABET)] * len(notes))
+            is not None
+        )
+
+    if possible(demands):
+        names = dict.fromkeys(table.name for table in compiled.rule_tables if table.costs.max() == FORBIDDEN)
+        return tuple(Clash(name, (), f"the rule {name}, with the template as a whole") for name in names)
+    groups: dict[tuple[str, str], set[int]] = {}
+    for table, what in minimal_conflict(
+        sorted(demands, key=lambda demand: max(demand.table.variables)), possible
+    ):
+        groups.setdefault((table.name, what), set()).update(table.variables[table.name == "contour" :])
+    return tuple(
+        Clash(name, tuple(note + 1 for note in sorted(notes)), f"{what} at {suite.place(sorted(notes))}")
+        for (name, what), notes in groups.items()
+    )

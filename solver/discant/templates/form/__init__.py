@@ -1,0 +1,1 @@
+"""Form templates: repeats and phrase ends."""

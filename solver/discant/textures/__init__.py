@@ -1,1 +1,0 @@
-"""Whole textures from a corpus: its states and transitions, and paths through them that fit a form."""

@@ -1,1 +1,0 @@
-"""Developing a melody, after Ralley's interactive genetic algorithm."""

@@ -1,0 +1,165 @@
+"""The pages of `solve`, `repair` and `check`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from discant.checking.report import UNANSWERED, Finding, Report, rules_of
+from discant.formats.files import write_whole
+from discant.formats.html.page import Link, Mark, Page, Panel, panel_link, render
+from discant.formats.inputs import one_job
+from discant.formats.wording import bar_list, plural, sentence
+from discant.solving.results import Result, Solution
+from discant.tasks.chant.api import Realisations
+from discant.tasks.check.api import Checked
+from discant.tasks.compose.api import Compositions
+from discant.tasks.fugue.api import Fugues
+from discant.tasks.patterns.api import Patterns
+from discant.tasks.repair.api import Repair
+from discant.tasks.vary.results import Variations
+from discant.views.pages.chant import chant_page
+from discant.views.pages.compose import compositions_page
+from discant.views.pages.fugue import fugues_page
+from discant.views.pages.patterns import patterns_page
+from discant.views.pages.vary import variations_page
+
+MOST_PANELS = 50
+
+
+@one_job()
+def write_page(
+    shown: Result | Report | Realisations | Patterns | Compositions | Fugues | Variations,
+    path: str | os.PathLike[str],
+) -> None:
+    """Save what a command's function gave as one offline HTML file."""
+    write_whole(Path(path), render(page_of(shown)).encode(errors="replace"))
+
+
+def page_of(shown: object) -> Page:
+    match shown:
+        case Patterns():
+            return patterns_page(shown)
+        case Compositions():
+            return compositions_page(shown)
+        case Fugues():
+            return fugues_page(shown)
+        case Variations():
+            return variations_page(shown)
+        case Realisations():
+            return chant_page([shown])
+        case Report():
+            return Page(shown.score.title or "Findings", [report_panel("", shown)], rules=shown.rules)
+        case Result():
+            return result_page(shown)
+    raise TypeError(f"a {type(shown).__name__} has no page")
+
+
+def result_page(shown: Result, most: int = MOST_PANELS) -> Page:
+    solutions = shown.first(most)
+    lines = [sentence(shown.summary), *map(sentence, shown.remarks)]
+    if shown.status == "unsatisfiable":
+        lines.append("No solution." + " These rules cannot all be kept:" * bool(shown.conflict))
+        lines += [f"{part.rule}, {bar_list(part.bars)}: {part.description}" for part in shown.conflict]
+    lines += [sentence(shown.stopped)] if shown.stopped else []
+    if len(shown.first(most + 1)) > most:
+        lines.append(f"Only the first {most} solutions are shown.")
+    panels = [_solution_panel(shown, rank, solution) for rank, solution in enumerate(solutions, 1)]
+    title = solutions[0].score.title if solutions else ""
+    table = _overview(shown, solutions, panels) if len(solutions) > 1 else ()
+    if isinstance(shown, Repair):
+        panels.insert(0, report_panel("As written", shown.report, with_setting=False))
+    return Page(
+        title or ("Repair" if isinstance(shown, Repair) else "Counterpoint"),
+        panels,
+        lines,
+        rules_of(shown.rules),
+        table,
+    )
+
+
+def _overview(result: Result, solutions: list[Solution], panels: list[Panel]) -> list[Sequence[object]]:
+    """A row for each solution. A repair is compared with the score as written, and others with the first."""
+    if isinstance(result, Repair):
+        noun, original, panels_before = "Repair", result.report.score, 1
+        rows: list[Sequence[object]] = [(noun, "Cost in bits", "Changes", "Where")]
+    else:
+        noun, original, panels_before = "Solution", solutions[0].score, 0
+        rows = [(noun, "Cost in bits", "Warnings", "Differs from the first in")]
+    for rank, (solution, panel) in enumerate(zip(solutions, panels, strict=True), 1):
+        differing = set(original.in_order()) ^ set(solution.score.in_order())
+        bars = sorted({original.bar_at(note.onset) for _, note in differing})
+        link = panel_link(f"No.\N{NO-BREAK SPACE}{rank}", panels_before + rank)
+        rows.append((link, f"{solution.cost:.2f}", len(panel.marks), bar_list(bars) if bars else ""))
+    return rows
+
+
+def _solution_panel(result: Result, rank: int, solution: Solution) -> Panel:
+    marks = [_mark(finding) for finding in result.check(solution).findings]
+    heading = f"{rank}. Cost {solution.cost:.2f} bits"
+    if isinstance(result, Repair):
+        changes = result.changes(solution)
+        heading = f"Repaired with {plural(len(changes), 'change')}; cost {solution.cost:.2f} bits"
+        marks = [Mark("change", f"bar {c.bar}", f"Voice {c.voice}: {c}.", c.placed) for c in changes]
+    heading += result.verdict * (rank == 1)
+    costs = sorted(solution.costs.items(), key=lambda item: -item[1])
+    return Panel(heading, solution.score, marks=marks, costs=costs, cantus_voice=result.setting.cantus_voice)
+
+
+def _mark(finding: Finding) -> Mark:
+    return Mark(finding.severity, bar_list(finding.bars), finding.message, finding.notes, finding.rule)
+
+
+def report_panel(heading: str, report: Report, with_setting: bool = True) -> Panel:
+    assumed = [str(report.setting), *report.score.remarks] if with_setting else []
+    marks = [_mark(finding) for finding in (*report.errors, *report.warnings)]
+    return Panel(
+        heading,
+        report.score,
+        [*map(sentence, assumed), sentence(report.tally)],
+        marks,
+        cantus_voice=report.setting.cantus_voice,
+    )
+
+
+def check_page(files: Sequence[Checked], index: str | None = None) -> Page:
+    """One or several files on one page. `index` is the name of the file beside it that lists the class."""
+    panels = [
+        report_panel(each.label if len(files) > 1 else "", each.report)
+        if each.report
+        else Panel(each.label, lines=[each.error])
+        for each in files
+    ]
+    rules = next((each.report.rules for each in files if each.report), {})
+    links = [panel_link(each.label, number) for number, each in enumerate(files, 1)]
+    title = files[0].report.score.title if files[0].report else ""
+    name, lines = Path(files[0].file).name, [title] if title else []
+    if len({each.file for each in files}) > 1:
+        name, lines = "Findings", []
+    elif name == "score":
+        name, lines = title or "Findings", []
+    table = _summary(files, links) if len(files) > 1 else ()
+    return Page(name, panels, lines, rules, table, _file_link("All files", index) if index else None)
+
+
+def index_page(files: Sequence[Checked], page_names: dict[str, str]) -> Page:
+    links = [_file_link(each.label, page_names[each.file]) for each in files]
+    return Page("Findings", [], table=_summary(files, links))
+
+
+def _file_link(text: str, name: str) -> Link:
+    return Link(text, quote(os.fsencode(name)))
+
+
+def _summary(files: Sequence[Checked], links: Sequence[Link]) -> list[Sequence[object]]:
+    rows: list[Sequence[object]] = [("File", "Errors", "Warnings", "Broken rules")]
+    for each, link in zip(files, links, strict=True):
+        if (report := each.report) and report.untouched:
+            rows.append((link, "", "", report.unfinished))
+        elif report:
+            rules = [error.rule for error in report.errors if error.rule != UNANSWERED]
+            broken = ", ".join(filter(None, dict.fromkeys([report.unfinished, *rules])))
+            rows.append((link, len(report.errors), len(report.warnings), broken))
+        else:
+            rows.append((link, "", "", each.error))
+    return rows
