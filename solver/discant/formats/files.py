@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from discant.errors import InputError
-from discant.formats.inputs import note_input, note_output, refuse_input
+from discant.formats.inputs import input_refusal, is_input, note_input, note_output
 
 MOST_TEXT_BYTES = 2_000_000
 
@@ -21,8 +21,12 @@ def read_bytes(path: Path, limit: int) -> bytes:
             data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+    return within_limit(data, str(path), limit)
+
+
+def within_limit(data: bytes, name: str, limit: int) -> bytes:
     if len(data) > limit:
-        raise InputError(f"{path}: larger than the limit of {limit // 1_000_000} MB")
+        raise InputError(f"{name}: larger than the limit of {limit // 1_000_000} MB")
     return data
 
 
@@ -31,10 +35,8 @@ def read_text(path: Path, limit: int = MOST_TEXT_BYTES) -> str:
 
 
 def decode(data: bytes, name: str, limit: int = MOST_TEXT_BYTES) -> str:
-    if len(data) > limit:
-        raise InputError(f"{name}: larger than the limit of {limit // 1_000_000} MB")
     try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+        return within_limit(data, name, limit).decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{name}:{line}: not UTF-8 text; save the file as UTF-8") from None
@@ -101,8 +103,8 @@ def _replaceable(path: Path) -> os.stat_result | None:
         if not os.access(folder, os.W_OK):
             raise InputError(f"cannot write {path}: the folder {folder} is read-only") from None
         return None
-    if stat.S_ISREG(old.st_mode):
-        refuse_input(path)
+    if stat.S_ISREG(old.st_mode) and is_input(path):
+        raise input_refusal(path)
     if not (old.st_mode & 0o222 and os.access(path, os.W_OK)):  # the superuser has access to everything
         raise InputError(f"cannot write {path}: it is read-only")
     return old

@@ -39,7 +39,7 @@ def one_job() -> Iterator[Job]:
         yield job
     except _OutputWasRead as clash:
         if clash.args[0] in job.outputs.values():
-            raise _refusal(clash.args[0]) from None
+            raise input_refusal(clash.args[0]) from None
         raise
     finally:
         _jobs.reset(token)
@@ -76,10 +76,5 @@ def is_input(path: Path) -> bool:
     )
 
 
-def refuse_input(path: Path) -> None:
-    if is_input(path):
-        raise _refusal(path)
-
-
-def _refusal(path: Path) -> InputError:
+def input_refusal(path: Path) -> InputError:
     return InputError(f"{path} is an input; write the result to another file")

@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from discant.errors import InputError
 from discant.formats.sheets.sheet import CLEF_NAMES, MODE_NAMES, Head, Sheet, Staff, dotted, metre_of
-from discant.formats.sheets.sizes import exact_time, refuse_oversize, refuse_oversize_file
+from discant.formats.sheets.sizes import exact_time, refuse_oversize
 from discant.formats.wording import plural
 from discant.music.pitch import LETTERS, Pitch
 from discant.music.score import COMMON_TIME
 
-_MOST_SPINES = 500
 _MOST_SIGNS = 60
 """In one note."""
 _METRE = re.compile(
@@ -62,7 +61,8 @@ def read_kern(text: str) -> list[Sheet]:
             if readers and readers[-1].spines:
                 readers[-1].read(line)
             elif not line.startswith("!"):
-                refuse_oversize_file(bars := bars + (readers[-1].bars if readers else 0))
+                bars += readers[-1].bars if readers else 0
+                refuse_oversize(bars_in_all_its_pieces=bars)
                 readers.append(_Reader(line.split()))
         except InputError as error:
             raise InputError(f"line {number}: {error}") from None
@@ -71,27 +71,20 @@ def read_kern(text: str) -> list[Sheet]:
     titles = re.findall(r"^!!!OTL(?:@[^:\n]*)?:(.*)", text, re.MULTILINE) or [""]
     titles = titles if len(titles) == len(readers) else titles[:1] * len(readers)
     records = {"header lines"} if re.search(r"^!!!(?!OTL)\w", text, re.MULTILINE) else set()
-    return [
-        replace(
-            reader.sheet,
-            title=html.unescape(title),
-            remarks=[*dict.fromkeys(reader.sheet.remarks)],
-            passed_over=reader.omitted | records,
-        )
-        for reader, title in zip(readers, titles, strict=True)
-    ]
+    for reader, title in zip(readers, titles, strict=True):
+        reader.sheet.title = html.unescape(title)
+        reader.sheet.passed_over |= records
+    return [reader.sheet for reader in readers]
 
 
 class _Reader:
     def __init__(self, headings: list[str]) -> None:
         if "**kern" not in headings or not all(heading.startswith("**") for heading in headings):
             raise InputError("expected a line of spine headings, with **kern among them")
-        refuse_oversize(voices=headings.count("**kern"))
-        if len(headings) > _MOST_SPINES:
-            raise InputError(f"more than {_MOST_SPINES} spines")
+        refuse_oversize(voices=headings.count("**kern"), spines=len(headings))
         self.spines = [_Spine(Staff() if heading == "**kern" else None, heading) for heading in headings]
         self.sheet = Sheet([spine.staff for spine in reversed(self.spines) if spine.staff])
-        self.omitted: set[str] = set()
+        self._omitted = self.sheet.passed_over
         self._time = Fraction(0)
         self._metre = COMMON_TIME
         self._notes = self._rests = 0
@@ -117,7 +110,7 @@ class _Reader:
         elif "!" not in kinds:
             self._sound(tokens)
         elif "!LO:TX" in line:
-            self.omitted.add("annotations")
+            self._omitted.add("annotations")
         refuse_oversize(notes=self._notes, rests=self._rests, bars=self.bars)
 
     def _fields(self, line: str) -> list[str]:
@@ -152,7 +145,7 @@ class _Reader:
             if token == ".":
                 continue
             if not spine.staff:
-                self.omitted.add(_SPINE_CONTENTS.get(spine.heading, f"{spine.heading:.20} spines"))
+                self._omitted.add(_SPINE_CONTENTS.get(spine.heading, f"{spine.heading:.20} spines"))
                 continue
             event = _event(token)
             if length := event[0].length:
@@ -164,20 +157,18 @@ class _Reader:
             lengths.append(length)
             if not spine.is_variant:
                 self._write(event, spine, spine.staff)
-                self.omitted |= _signs_of(token)
+                self._omitted |= _signs_of(token)
         if lengths and all(lengths):
             self._time = min(s.busy_until for s in self.spines if s.staff and s.busy_until > now)
             exact_time(self._time)
 
     def _write(self, event: list[_Written], spine: _Spine, staff: Staff) -> None:
-        now = self._time
-        heads = [
-            Head(n.pitch, now, n.length, spine.layer, n.tied, False, n.fermata) for n in event if n.pitch
-        ]
+        now, layer = self._time, spine.layer
+        heads = [Head(n.pitch, now, n.length, layer, n.tied, fermata=n.fermata) for n in event if n.pitch]
         staff.heads += heads
         self._notes, self._rests = self._notes + len(heads), self._rests + (not heads)
         if signs := [sign for written in event for sign in written.slurs]:
-            _slur(spine, signs, heads[0] if heads else Head(_NO_PITCH, now, event[0].length, spine.layer))
+            _slur(spine, signs, heads[0] if heads else Head(_NO_PITCH, now, event[0].length, layer))
 
     def _set_metre(self, sign: re.Match[str]) -> None:
         """The beat is written as a note's length is, so it may be a breve (0) or a fraction (3%2)."""
@@ -186,19 +177,19 @@ class _Reader:
             self._metre = metre_of(beats * beat.numerator, beat.denominator)
         else:
             self._metre = metre_of(*(beats * beat).as_integer_ratio())
-            self.sheet.remarks.append(f"the metre {sign[0][2:]} counts as {self._metre}, which is as long")
+            self.sheet.remark_once(f"the metre {sign[0][2:]} counts as {self._metre}, which is as long")
         self.sheet.metres[self._time] = self._metre
 
     def _interpret(self, token: str, spine: _Spine, staff: Staff) -> None:
         sheet = self.sheet
-        self.omitted.update(name for name, sign in _INTERPRETATION_CONTENTS.items() if re.match(sign, token))
+        self._omitted.update(name for name, sign in _INTERPRETATION_CONTENTS.items() if re.match(sign, token))
         if found := _METRE.fullmatch(token):
             self._set_metre(found)
         elif re.match(r"\*M[0-9]", token):
             raise InputError(f"cannot read the metre {token[:20]}; write one like *M3/4")
         elif token.startswith("*S/") and spine.layer:
             spine.is_variant = True
-            self.omitted.add("alternative readings")
+            self._omitted.add("alternative readings")
         elif token.startswith("*k["):
             sheet.signatures[self._time] = token.count("#") - len(re.findall("[a-g]-", token))
         elif found := re.fullmatch(r"\*>\[(.*)\]", token):
@@ -211,7 +202,7 @@ class _Reader:
         elif token.startswith("*clef") and not staff.heads:
             staff.label = replace(staff.label, clef=CLEF_NAMES.get(token[5:]))
         elif token.startswith("*clef") and CLEF_NAMES.get(token[5:]) != staff.label.clef:
-            self.omitted.add("clef changes")
+            self._omitted.add("clef changes")
         elif token.startswith('*I"'):
             staff.label = replace(staff.label, name=html.unescape(token[3:].replace("\\n", " ")).strip())
         elif found := re.fullmatch(r"\*([A-Ga-g][#-]?):(\w*)", token):
@@ -242,8 +233,7 @@ class _Reader:
                 spines[-1].busy_until = max(spines[-1].busy_until, spine.busy_until)
             elif token != "*-":
                 spines.append(spine)
-        if len(spines) > _MOST_SPINES:
-            raise InputError(f"more than {_MOST_SPINES} spines")
+        refuse_oversize(spines=len(spines))
         self.spines = spines
 
 

@@ -13,14 +13,13 @@ from statistics import fmean
 from typing import NamedTuple
 
 from discant.errors import InputError
-from discant.formats.sheets.omissions import passed_over
 from discant.formats.sheets.sizes import refuse_oversize
-from discant.formats.wording import plural
+from discant.formats.wording import NO_METRE as NO_METRE
+from discant.formats.wording import passed_over, plural
 from discant.music.pitch import Pitch, signature_alterations
 from discant.music.score import MOST_BARS, MOST_VOICES, Note, Score, Voice
 from discant.music.spelling import spell
 
-NO_METRE = "the file gives no metre"
 _COLUMNS = {
     "ontime": "ontime|onset|start",
     "MIDI note": "midi|mnn",
@@ -74,7 +73,7 @@ def read_points(text: str) -> list[Score]:
     from_top = sorted(sorted(staves), key=lambda staff: -fmean(midi for _, midi in staves[staff]))
     voices = tuple(Voice(tuple(note for _, note in sorted(staves[staff].items()))) for staff in from_top)
     notes = [note for voice in voices for note in voice.notes]
-    remarks = [NO_METRE, *passed_over(["other columns"] * has_other_columns)]
+    remarks = [NO_METRE, *passed_over(["other columns"] if has_other_columns else [])]
     if doubled := len(rows) - len(notes):
         remarks.append(f"points that repeat a note of their staff were left out ({doubled} here)")
     if graces := sum(not _exact(row.duration) for row in rows):

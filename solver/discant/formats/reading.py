@@ -8,13 +8,13 @@ from discant.errors import InputError
 from discant.formats.abc.reader import read_abc
 from discant.formats.chant.gabc import read_gabc
 from discant.formats.chant.volpiano import read_cantus_csv, read_volpiano
-from discant.formats.files import decode
+from discant.formats.files import decode, within_limit
 from discant.formats.kern import read_kern
 from discant.formats.mei.reader import read_mei
 from discant.formats.musicxml.musescore import exported_musicxml
 from discant.formats.musicxml.reader import read_musicxml
 from discant.formats.points import looks_like_points, read_points
-from discant.formats.sheets.assembly import assemble
+from discant.formats.sheets.assembly import assemble, no_notes_in
 from discant.formats.sheets.sheet import Piece, Sheet, all_readable
 from discant.formats.xml_tree import MOST_XML_BYTES as MOST_XML_BYTES
 from discant.formats.xml_tree import opened_archive, parse_xml, unpacked
@@ -113,10 +113,7 @@ def read_notation(data: bytes, extension: str, name: str) -> list[Score]:
 
 def read_pieces(data: bytes, extension: str, name: str) -> Iterator[Piece]:
     """Each is read when it is asked for."""
-    most = MOST_BYTES[extension]
-    if len(data) > most:
-        raise InputError(f"{name}: larger than the limit of {most // 10**6} MB")
-    if not data.strip():
+    if not within_limit(data, name, MOST_BYTES[extension]).strip():
         raise InputError(f"{name}: the file is empty")
     text = "" if extension in READERS else _text(data, extension, name)
     try:
@@ -124,15 +121,15 @@ def read_pieces(data: bytes, extension: str, name: str) -> Iterator[Piece]:
             yield from CHANT_READERS[extension][0](text)
             return
         sheets = READERS[extension][0](data) if extension in READERS else TEXT_READERS[extension][0](text)
-        silent, is_empty = [], True
+        first_silent, is_empty = None, True
         for sheet in applied_clock().each(sheets, f"reading {name}"):
-            if isinstance(sheet, Sheet) and not any(staff.heads for staff in sheet.staves):
-                silent.append(sheet)
+            if isinstance(sheet, Sheet) and not sheet.heads:
+                first_silent = first_silent or sheet
                 continue
             is_empty = False
             yield assemble(sheet) if isinstance(sheet, Sheet) else f"{name}: {sheet}"
         if is_empty:
-            yield assemble([*silent, Sheet()][0])
+            raise no_notes_in(first_silent or Sheet())
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     except RecursionError:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+NO_METRE = "the file gives no metre"
+
 
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -15,6 +17,12 @@ def listed(names: Iterable[str]) -> str:
     """`a, b and c`, each name once."""
     *others, last = dict.fromkeys(names)
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def passed_over(kinds: Iterable[str]) -> list[str]:
+    """The remark, if any, on what a file holds and its score does not. Each kind is a plural: `lyrics`."""
+    ordered = sorted(kinds)
+    return [f"its {listed(ordered)} were passed over"] if ordered else []
 
 
 def bar_list(bars: Sequence[int], noun: str = "bar") -> str:

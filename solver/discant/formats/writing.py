@@ -29,12 +29,11 @@ def _musicxml(score: Score, appearance: Appearance) -> bytes:
 
 def _compressed(score: Score, appearance: Appearance) -> bytes:
     container = '<container><rootfiles><rootfile full-path="score.musicxml"/></rootfiles></container>'
+    music = _musicxml(score, appearance)
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
         archive.writestr(zipfile.ZipInfo("mimetype"), "application/vnd.recordare.musicxml")
         archive.writestr(zipfile.ZipInfo("META-INF/container.xml"), container)
-        archive.writestr(
-            zipfile.ZipInfo("score.musicxml"), _musicxml(score, appearance), zipfile.ZIP_DEFLATED
-        )
+        archive.writestr(zipfile.ZipInfo("score.musicxml"), music, zipfile.ZIP_DEFLATED)
     return data.getvalue()
 
 

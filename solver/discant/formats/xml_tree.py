@@ -12,19 +12,15 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from discant.errors import InputError
-from discant.music.score import MOST_NOTES
+from discant.formats.sheets.sizes import refuse_oversize
 
 MOST_XML_BYTES = 30_000_000
-MOST_TAGS = 3_000_000
 _LONGEST_ENTITY = 20
 
 
 def parse_xml(data: bytes) -> ElementTree.Element:
     """Its elements' names lose their namespaces."""
-    if data.count(b"<pitch>") + data.count(b" pname=") > MOST_NOTES:
-        raise InputError(f"more than {MOST_NOTES:,} notes")
-    if data.count(b"<") > MOST_TAGS:
-        raise InputError(f"more than {MOST_TAGS:,} XML tags")
+    refuse_oversize(notes=data.count(b"<pitch>") + data.count(b" pname="), XML_tags=data.count(b"<"))
     data = re.sub(rb"\A(?:\xef\xbb\xbf|\s)+", b"", data)
     try:
         _refuse_growing_entities(data)

@@ -9,21 +9,11 @@ from typing import NamedTuple
 
 from discant.errors import InputError
 from discant.formats.sheets.sheet import CLEF_NAMES, MODE_NAMES, metre_of
+from discant.music.keys import signature_of
 from discant.music.pitch import LETTERS, Pitch, parse_name, signature_alterations
 from discant.music.score import Metre
 
 ACCIDENTALS = {"^": 1, "^^": 2, "_": -1, "__": -2, "=": 0}
-_FLATS_FROM_MAJOR = {
-    "lyd": -1,
-    "maj": 0,
-    "ion": 0,
-    "mix": 1,
-    "dor": 2,
-    "min": 3,
-    "aeo": 3,
-    "phr": 4,
-    "loc": 5,
-}
 _CLEF_SIGNS = {"treble": "G2", "soprano": "C1", "mezzo": "C2", "mezzosoprano": "C2", "alto": "C3",
                "tenor": "C4", "baritone": "C5", "bass": "F4", "g": "G2", "c": "C3", "f": "F4"}  # fmt: skip
 _CLEF = re.compile(
@@ -33,7 +23,7 @@ _WORD = re.compile(r'(?:[^\s"]|"[^"]*")+')
 _KEY_ACCIDENTAL = r"(\^\^?|__?|=)([A-Ga-g])"
 _KEY = re.compile(
     r"(?P<tonic>[A-G][#b]?) ?"
-    rf"(?i:(?P<mode>m|{'|'.join(f'{short}[a-z]*' for short in _FLATS_FROM_MAJOR)})\b)? ?"
+    rf"(?i:(?P<mode>m|{'|'.join(f'{short}[a-z]*' for short in MODE_NAMES)})\b)? ?"
     rf"(?P<explicit>(?i:exp))?(?P<accidentals>(?: ?{_KEY_ACCIDENTAL})*)(?: none)?",
     re.ASCII,
 )
@@ -108,15 +98,15 @@ def parse_key(words: list[str], before: Signature) -> Signature:
     if not (found := _KEY.fullmatch(text[:200])):
         raise InputError(f"cannot read the key K:{text[:20]}; write one like K:Bb, K:F#m or K:D dorian")
     tonic, word = parse_name(found["tonic"]), (found["mode"] or "maj").lower()
-    mode = "min" if word == "m" else word[:3]
-    sharps = 0 if found["explicit"] else tonic.fifths - _FLATS_FROM_MAJOR[mode]
+    mode = "minor" if word == "m" else MODE_NAMES[word[:3]]
+    sharps = 0 if found["explicit"] else signature_of(tonic, mode)
     alterations = signature_alterations(sharps) | {
         LETTERS.index(letter.upper()): ACCIDENTALS[sign]
         for sign, letter in re.findall(_KEY_ACCIDENTAL, found["accidentals"])
     }
     fitting = next((n for n in range(-7, 8) if signature_alterations(n) == alterations), sharps)
     is_named = found["mode"] or (alterations == signature_alterations(tonic.fifths))
-    return Signature(alterations, fitting, tonic if is_named else None, MODE_NAMES[mode])
+    return Signature(alterations, fitting, tonic if is_named else None, mode)
 
 
 def parse_metre(text: str) -> Metre | None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from discant.errors import InputError
 from discant.formats.abc.tune import Tune, refuse_oversize_music
 from discant.formats.sheets.sheet import Sheet
-from discant.formats.sheets.sizes import OversizeError, refuse_oversize_file
+from discant.formats.sheets.sizes import OversizeError, refuse_oversize
 from discant.music.score import MOST_BARS
 
 _FIELD = re.compile(r"(?![A-Ga-gxzZ]:[|:])([A-Za-z+]):(.*)")
@@ -28,6 +28,10 @@ class _Line(NamedTuple):
     kind: str
     """The letter of a field, or what else it is. A directive is an I: field."""
     text: str
+
+    @property
+    def is_field(self) -> bool:
+        return self.kind not in (_EMPTY, _MUSIC, _TEXT)
 
     @property
     def looks_like_music(self) -> bool:
@@ -60,9 +64,9 @@ class _Source:
             return
         if line.opens_a_voice or (self.is_spaced_out and line.looks_like_music):
             self.is_ended = False
-        is_field = line.kind not in (_MUSIC, _TEXT)
-        is_words = line.kind == _TEXT or (not is_field and not self.has_key)
-        if is_words or (self.is_ended and not (is_field and line.kind != "V" and self.is_spaced_out)):
+        is_words = line.kind == _TEXT or (line.kind == _MUSIC and not self.has_key)
+        is_late_field = line.is_field and line.kind != "V" and self.is_spaced_out
+        if is_words or (self.is_ended and not is_late_field):
             self.free_text.append(line)
         else:
             self.lines.append(line)
@@ -72,17 +76,17 @@ class _Source:
 
 def read_abc(text: str) -> Iterator[Sheet | InputError]:
     """Each tune, or why it cannot be read. A slip in one tune of a collection does not spoil the others."""
-    sources, bars = _sources(list(_lines(text))), 0
+    sources, bars = _sources(_lines(text)), 0
     if not any(source.has_key for source in sources):
         raise InputError("no K: line, which must come before the notes of an ABC tune")
     music = [[line.text for line in source.lines if line.kind == _MUSIC] for source in sources]
     for lines in music:
         refuse_oversize_music(lines)
-    refuse_oversize_file(sum(map(_bars_of_rest, music)))
+    refuse_oversize(bars_in_all_its_pieces=sum(map(_bars_of_rest, music)))
     for source in sources:
         try:
             tune = _tune(source)
-            refuse_oversize_file(bars := bars + tune.bars)
+            refuse_oversize(bars_in_all_its_pieces=(bars := bars + tune.bars))
             yield _sheet(source, tune)
         except OversizeError:
             raise
@@ -96,26 +100,20 @@ def _bars_of_rest(music: list[str]) -> int:
     return min(MOST_BARS, sum(map(int, rests)))
 
 
-def _lines(text: str) -> Iterator[_Line]:
+def _lines(text: str) -> list[_Line]:
     """Without comments, and with each continued field as one line."""
-    held: list[_Line] = []
+    groups: list[list[_Line]] = []
     in_block = False
     for number, whole in enumerate(text.split("\n"), 1):
         line = _line(number, whole.strip())
-        opens = re.match(r"\s*%%begin", whole)
-        in_block = bool(opens) or (in_block and not whole.startswith("X:"))
+        in_block = bool(re.match(r"\s*%%begin", whole)) or (in_block and not whole.startswith("X:"))
         if in_block:
             in_block, line = not re.match(r"\s*%%end", whole), _Line(number, _TEXT, "")
-        if line and line.kind == "+" and held and len(held[0].kind) == 1:
-            held.append(line)
+        if line and line.kind == "+" and groups and groups[-1][0].is_field:
+            groups[-1].append(line)
         elif line:
-            yield from _as_one(held)
-            held = [line]
-    yield from _as_one(held)
-
-
-def _as_one(parts: list[_Line]) -> list[_Line]:
-    return [first._replace(text=" ".join(part.text for part in parts)) for first in parts[:1]]
+            groups.append([line])
+    return [parts[0]._replace(text=" ".join(part.text for part in parts)) for parts in groups]
 
 
 def _line(number: int, whole: str) -> _Line | None:
@@ -133,9 +131,9 @@ def _sources(lines: list[_Line]) -> list[_Source]:
     opening = lines[: starts[0]] if starts else lines
     has_music = any(line.looks_like_music for line in opening)
     if not starts or (has_music and any(line.kind == "K" for line in opening)):
-        first = next((index for index, line in enumerate(opening) if len(line.kind) == 1), 0)
+        first = next((index for index, line in enumerate(opening) if line.is_field), 0)
         starts, opening = [first, *starts], opening[:first]
-    header = [line for line in opening if len(line.kind) == 1 and line.kind not in "KTV"]
+    header = [line for line in opening if line.is_field and line.kind not in "KTV"]
     if len(header) * len(starts) > _MOST_DEFAULTS:
         raise InputError(f"its header has {len(header):,} lines, which is too many for {len(starts):,} tunes")
     sources = []

@@ -13,7 +13,7 @@ from discant.formats.abc.fields import (
     plain_text,
     staff_options,
 )
-from discant.formats.abc.voice import LENGTH, NOTE, AbcVoice, Settings, apply_options
+from discant.formats.abc.voice import LENGTH, NOTE, AbcVoice, Settings
 from discant.formats.sheets.repeats import Repeats
 from discant.formats.sheets.sheet import Sheet
 from discant.formats.sheets.sizes import refuse_oversize
@@ -55,9 +55,9 @@ def refuse_oversize_music(lines: list[str]) -> None:
 
 class Tune:
     def __init__(self) -> None:
-        self.omitted: set[str] = set()
-        self._in_body = False
         self._sheet = Sheet()
+        self.omitted = self._sheet.passed_over
+        self._in_body = False
         self._defaults = Settings()
         self._declared: list[str] = []
         """The V: fields of the header, which build on a K: that comes after them."""
@@ -94,7 +94,6 @@ class Tune:
         sheet.staves = [voice.staff for voice in voices.values()]
         if any(voice.changes_clef for voice in self._voices.values()):
             self.omitted.add("clef changes")
-        sheet.passed_over |= self.omitted
         return sheet
 
     def set(self, letter: str, value: str) -> None:
@@ -148,12 +147,11 @@ class Tune:
             self._current.configure(options, signature if options.other_words else None)
             return
         settings.signature = signature
-        apply_options(settings, options)
+        settings.apply(options)
         if not self._in_body:
             self._in_body = True
-            settings.unit = settings.unit or Fraction(
-                1, 4 if (settings.metre or COMMON_TIME).length < 3 else 2
-            )
+            is_short = (settings.metre or COMMON_TIME).length < 3
+            settings.unit = settings.unit or parse_unit("1/16" if is_short else "1/8")
             for declared in self._declared:
                 self.set("V", declared)
             self._current = next(iter(self._voices.values()), None)
@@ -182,7 +180,7 @@ class Tune:
         if self._current:
             self._current.configure(options)
         else:
-            apply_options(self._defaults, options)
+            self._defaults.apply(options)
 
     def read(self, line: str) -> None:
         position = 0
@@ -215,7 +213,7 @@ class Tune:
             case "bracket":
                 self._sheet.repeats.bracket(voice.time, text)
             case "tuplet":
-                voice.tuplet(*(int(number or 0) for number in [*token["tuplet"].split(":"), "", ""][:3]))
+                voice.tuplet(*(int(number or 0) for number in token["tuplet"].split(":")))
             case "slur" if text == ")":
                 voice.close_slur()
             case "slur":
@@ -272,6 +270,4 @@ class Tune:
 @lru_cache(maxsize=256)
 def _is_direction(words: str) -> bool:
     """Whether they say where to go on, as D.C. does."""
-    repeats = Repeats()
-    repeats.direct(words, Fraction(0), Fraction(1))
-    return repeats != Repeats()
+    return Repeats().direct(words, Fraction(0), Fraction(1))

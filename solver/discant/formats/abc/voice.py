@@ -10,6 +10,7 @@ from discant.errors import InputError
 from discant.formats.abc.fields import ACCIDENTALS, NO_SIGNATURE, Signature, StaffOptions
 from discant.formats.sheets.sheet import Head, Staff
 from discant.formats.sheets.sizes import exact_time, refuse_oversize
+from discant.formats.sheets.transposition import Transposition
 from discant.music.pitch import LETTERS, Pitch, usual_steps
 from discant.music.score import COMMON_TIME, Metre
 
@@ -32,6 +33,11 @@ class Settings:
     """An accidental holds to the bar line in every octave (`pitch`), in its own (`octave`), or `not`."""
     name: str = ""
     clef: str = ""
+
+    def apply(self, options: StaffOptions) -> None:
+        self.shifts = self.shifts | options.shifts
+        self.name = self.name if options.name is None else options.name
+        self.clef = self.clef if options.clef is None else options.clef
 
 
 class AbcVoice:
@@ -64,7 +70,7 @@ class AbcVoice:
         """What a broken rhythm does to the coming note."""
         self._slurs: list[int] = []
         """Where in the heads the open ones start."""
-        self._transposition = (0, 0)
+        self._transposition = Transposition()
         self.configure(StaffOptions())
 
     @property
@@ -76,7 +82,7 @@ class AbcVoice:
 
     @property
     def is_transposed(self) -> bool:
-        return bool(self._transposition[1] % 12)
+        return bool(self._transposition.semitones % 12)
 
     def barlines(self) -> set[Fraction]:
         inner = (start + n * length for start, length, count in self._rests for n in range(1, count))
@@ -84,7 +90,7 @@ class AbcVoice:
 
     def configure(self, options: StaffOptions, signature: Signature | None = None) -> None:
         settings = self.settings
-        apply_options(settings, options)
+        settings.apply(options)
         if signature:
             settings.signature, self._accidentals = signature, {}
         if not self.staff.heads:
@@ -93,18 +99,12 @@ class AbcVoice:
         elif (settings.clef or "treble") != (self.staff.label.clef or "treble"):
             self.changes_clef = True
         key, semitones = settings.signature, sum(settings.shifts.values())
-
-        def sharps(steps: int) -> int:
-            return key.sharps + 7 * semitones - 12 * steps
-
-        steps = usual_steps(semitones)
-        if semitones % 12 and abs(sharps(steps)) > 6:
-            steps += 1 if sharps(steps) > 0 else -1
-        self._transposition = steps, semitones
-        self.signatures[self.time] = sharps(steps)
-        self.named_keys[self.time] = (
-            f"{key.tonic.moved(steps, semitones).name} {key.mode}" if key.tonic else ""
-        )
+        interval = Transposition(usual_steps(semitones), semitones)
+        if semitones % 12 and abs(sharps := key.sharps + interval.fifths) > 6:  # name the key the other way
+            interval = Transposition(interval.steps + (1 if sharps > 0 else -1), semitones)
+        self._transposition = interval
+        self.signatures[self.time] = key.sharps + interval.fifths
+        self.named_keys[self.time] = f"{interval.sounding(key.tonic).name} {key.mode}" if key.tonic else ""
 
     def barline(self) -> None:
         self.time = max(self.time, self._bar_end)
@@ -119,7 +119,7 @@ class AbcVoice:
         self._tuplets, self._latest_tuplet = [], None
         refuse_oversize(voices=self._layer + 1)
 
-    def tuplet(self, count: int, within: int, notes: int) -> None:
+    def tuplet(self, count: int, within: int = 0, notes: int = 0) -> None:
         """`count` notes in the time of `within`, for the next `notes`; 0 stands for the usual."""
         compound = self.settings.metre is not None and self.settings.metre.beats in (6, 9, 12)
         within = within or (3 if count in (2, 4, 8) or (count not in (3, 6) and compound) else 2)
@@ -163,19 +163,22 @@ class AbcVoice:
 
     def graces(self, notes: str) -> None:
         for note in re.findall(NOTE, notes):
-            sounding = self._written(note).moved(*self._transposition)
+            sounding = self._transposition.sounding(self._written(note))
             self.staff.heads.append(Head(sounding, self.time, _START, self._layer))
 
     def rest(self, length: str) -> None:
-        self._latest, self._ties[self._layer] = (len(self.staff.heads), self.time, {}), {}
-        self._advance(self._unit() * _length(length))
+        self._stay_silent(self._unit() * _length(length))
 
     def rest_for_bars(self, count: str) -> None:
         bars, length = _length(count), (self.settings.metre or COMMON_TIME).length
         self._rests.append((self.time, length, int(bars)))
         self._resting_bars += max(0, int(bars) - 1)
-        self._latest, self._ties[self._layer] = (len(self.staff.heads), self.time, {}), {}
-        self._advance(bars * length)
+        self._stay_silent(bars * length)
+
+    def _stay_silent(self, length: Fraction) -> None:
+        self._latest = len(self.staff.heads), self.time, {}
+        self._ties[self._layer] = {}
+        self._advance(length)
 
     def sound(self, chord: str, length: str = "", tied: bool = False) -> None:
         """The next note follows a chord after the length of its first."""
@@ -188,7 +191,7 @@ class AbcVoice:
             alterations[written.place] = written.alteration
             if is_tied:
                 ties[written.place] = written.alteration
-            sounding, duration = written.moved(*self._transposition), unit * _length(note[3])
+            sounding, duration = self._transposition.sounding(written), unit * _length(note[3])
             self.staff.heads.append(
                 Head(sounding, self.time, duration, self._layer, is_tied, fermata=self.fermata)
             )
@@ -196,8 +199,7 @@ class AbcVoice:
         self._advance(self.staff.heads[-len(notes)].duration)
 
     def _advance(self, length: Fraction) -> None:
-        self.time, self.fermata = self.time + length, False
-        exact_time(self.time)
+        self.time, self.fermata = exact_time(self.time + length), False
 
     def _unit(self) -> Fraction:
         """The unit length for the coming note, which uses up its share of tuplets and broken rhythm."""
@@ -220,12 +222,6 @@ class AbcVoice:
             return Pitch(letter, ACCIDENTALS[sign], octave)
         in_force = self._accidentals.get(scope, self.settings.signature.alterations[letter])
         return Pitch(letter, self._ties.get(self._layer, {}).get(place, in_force), octave)
-
-
-def apply_options(settings: Settings, options: StaffOptions) -> None:
-    settings.shifts = settings.shifts | options.shifts
-    settings.name = settings.name if options.name is None else options.name
-    settings.clef = settings.clef if options.clef is None else options.clef
 
 
 @lru_cache(maxsize=256)

@@ -5,7 +5,7 @@ import re
 from discant.errors import InputError
 from discant.formats.sheets.sizes import refuse_oversize
 from discant.music.chant import chant_score, numbered_mode
-from discant.music.pitch import Pitch
+from discant.music.pitch import LETTERS, Pitch
 from discant.music.score import Score
 from discant.music.underlay import NEUME, NONE, SYLLABLE, WORD, Original, Underlay
 
@@ -62,12 +62,11 @@ def read_gabc(text: str) -> list[Score]:
         reader.marks.add("header lines")
     underlay = Underlay(
         tuple(reader.breaks),
-        tuple(reader.syllables) * any(reader.syllables),
+        tuple(reader.syllables) if any(reader.syllables) else (),
         original=Original(".gabc", text, frozenset(reader.marks)),
     )
-    return [
-        chant_score(reader.pitches, underlay, fields.get("name", ""), numbered_mode(fields.get("mode", "")))
-    ]
+    mode = numbered_mode(fields.get("mode", ""))
+    return [chant_score(reader.pitches, underlay, fields.get("name", ""), mode)]
 
 
 def _header_fields(header: str) -> dict[str, str]:
@@ -147,9 +146,8 @@ class _Reader:
 
     def _sound(self, place: int) -> None:
         octave, letter = divmod(place, 7)
-        self.pitches.append(
-            Pitch(letter, self._altered.get(place, -(self._clef_flat and letter == 6)), octave)
-        )
+        by_clef = -1 if self._clef_flat and LETTERS[letter] == "B" else 0
+        self.pitches.append(Pitch(letter, self._altered.get(place, by_clef), octave))
         self.breaks.append(self._pending)
         if self._after_bar:
             self.marks.add("inner bars")

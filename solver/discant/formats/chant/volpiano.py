@@ -32,17 +32,13 @@ _MARKS = {
 }
 
 
-def looks_like_volpiano(text: str) -> bool:
-    return bool(re.match(r"\s*[12]-+[^\s-]", text))
-
-
 def read_volpiano(text: str) -> list[Score]:
     """A chant on each line. A line of words before it is its title."""
     chants, mistakes = [], []
     title, title_line = "", 0
     unused = InputError("it is neither Volpiano nor the title above a chant")
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        if looks_like_volpiano(line) or "--" in line:
+        if re.match(r"[12]-+[^\s-]", line) or "--" in line:
             try:
                 chants.append(_chant(line, title))
             except InputError as error:

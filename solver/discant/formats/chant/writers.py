@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, indent, tostring
 
 from discant.errors import InputError
 from discant.formats.chant import gabc, volpiano
 from discant.formats.engraving.appearance import Appearance, note_id, printable
+from discant.formats.engraving.elements import add, add_direction, add_fields, add_pitch
 from discant.music.chant import melody_of
 from discant.music.pitch import Pitch
 from discant.music.score import Score
@@ -17,6 +18,9 @@ _CLEFS = ("c", 4), ("c", 3), ("f", 3), ("c", 2), ("f", 4), ("c", 1)
 """The most usual first."""
 _FOUR_LINES = 13
 """The places that a staff of four lines has."""
+_SYLLABIC = {(WORD, WORD): "single", (WORD, SYLLABLE): "begin",
+             (SYLLABLE, SYLLABLE): "middle", (SYLLABLE, WORD): "end"}  # fmt: skip
+"""A syllable's place in its word, by what it starts and what the next one starts."""
 _READERS = {".gabc": gabc.read_gabc, ".volpiano": volpiano.read_volpiano}
 
 
@@ -47,20 +51,19 @@ def to_gabc(score: Score, _: Appearance) -> bytes:
     )
     words = []
     for word in underlay.groups(WORD):
-        text, altered = "", dict[int, int]()
+        syllables, altered = list[str](), dict[int, int]()
         for index in word:
             pitch, kind = pitches[index], underlay.breaks[index]
             letter = gabc.STAFF[pitch.place - bottoms[clef]]
-            text += (
-                f"{')' * bool(text)}{_gabc_text(underlay.texts[index])}("
-                if kind >= SYLLABLE
-                else "/" * (kind == NEUME)
-            )
+            if kind >= SYLLABLE:
+                syllables.append(f"{_gabc_text(underlay.texts[index])}(")
+            elif kind == NEUME:
+                syllables[-1] += "/"
             if altered.get(pitch.place, 0) != pitch.alteration:
                 altered[pitch.place] = pitch.alteration
-                text += letter + ("x" if pitch.alteration < 0 else "#" if pitch.alteration else "y")
-            text += letter
-        words.append(text + ")")
+                syllables[-1] += letter + ("x" if pitch.alteration < 0 else "#" if pitch.alteration else "y")
+            syllables[-1] += letter
+        words.append(")".join(syllables) + ")")
     name = _gabc_text(score.title).replace(";", ",") or "Chant"
     lines = [f"name: {name};", *["staff-lines: 5;"] * (high >= bottoms[clef] + _FOUR_LINES), "%%"]
     return "\n".join([*lines, f"({clef})", *words, "(::)", ""]).encode()
@@ -83,12 +86,12 @@ def to_volpiano(score: Score, _: Appearance) -> bytes:
         letter = volpiano.LETTERS[index] if 0 <= index < len(volpiano.LETTERS) else ""
         if not letter or pitch.alteration not in ((0, -1) if letter in flats else (0,)):
             raise InputError(f"Volpiano has no {pitch}")
-        text, lowered = text + "-" * kind, set() if kind == WORD else lowered
+        text += "-" * kind
+        if kind == WORD:
+            lowered.clear()
         if bool(pitch.alteration) != (letter in lowered):
-            text, lowered = (
-                text + (flats[letter] if pitch.alteration else flats[letter].upper()),
-                lowered ^ {letter},
-            )
+            text += flats[letter] if pitch.alteration else flats[letter].upper()
+            lowered ^= {letter}
         text += letter
     return f"{text}---4\n".encode()
 
@@ -101,105 +104,65 @@ def to_chant_musicxml(score: Score, appearance: Appearance) -> bytes:
     pitches, underlay = melody_of(score)
     onsets = [note.onset for voice in score.voices for note in voice.notes]
     root = Element("score-partwise", version="4.0")
-    _add(_add(root, "work"), "work-title", printable(score.title))
-    _add(_add(_add(root, "part-list"), "score-part", id="P1"), "part-name", "Chant", **{"print-object": "no"})
-    part, flats = _add(root, "part", id="P1"), set[int]()
+    add(add(root, "work"), "work-title", printable(score.title))
+    add(add(add(root, "part-list"), "score-part", id="P1"), "part-name", "Chant", print_object="no")
+    part, alterations = add(root, "part", id="P1"), dict[int, int]()
     for neume in underlay.groups(NEUME):
-        measure = _add(part, "measure", number=str(neume.start + 1), implicit="yes")
+        measure = add(part, "measure", number=str(neume.start + 1), implicit="yes")
         if not neume.start:
-            attributes = _add(measure, "attributes")
-            _add(attributes, "divisions", "1")
-            _add(_add(attributes, "time", **{"print-object": "no"}), "senza-misura")
-            _add(clef := _add(attributes, "clef"), "sign", "G")
-            _add(clef, "line", "2")
+            attributes = add(measure, "attributes")
+            add(attributes, "divisions", 1)
+            add(add(attributes, "time", print_object="no"), "senza-misura")
+            add_fields(add(attributes, "clef"), sign="G", line=2)
         if neume.start in underlay.gaps:
-            _add(rest := _add(measure, "note"), "rest")
-            _add(rest, "duration", "1")
-            _add(rest, "type", "quarter")
+            add(rest := add(measure, "note"), "rest")
+            add_fields(rest, duration=1, type="quarter")
         for index in neume:
+            pitch = pitches[index]
             _brackets(measure, underlay, index, "start")
-            note = _note(measure, pitches[index], onsets[index], appearance, pitches[index].place in flats)
-            flats = (
-                flats | {pitches[index].place}
-                if pitches[index].alteration
-                else flats - {pitches[index].place}
-            )
+            note = _note(measure, pitch, onsets[index], appearance, bool(alterations.get(pitch.place)))
+            alterations[pitch.place] = pitch.alteration
             if len(neume) > 1 and index in (neume[0], neume[-1]):
-                _add(
-                    _add(note, "notations"),
-                    "slur",
-                    type="start" if index == neume[0] else "stop",
-                    placement="above",
-                )
+                side = "start" if index == neume[0] else "stop"
+                add(add(note, "notations"), "slur", type=side, placement="above")
             _lyrics(note, underlay, index, appearance.bits)
             _brackets(measure, underlay, index, "stop")
-        _add(
-            _add(measure, "barline", location="right"),
-            "bar-style",
-            "light-light" if neume.stop == len(pitches) else "none",
-        )
+        style = "light-light" if neume.stop == len(pitches) else "none"
+        add(add(measure, "barline", location="right"), "bar-style", style)
     indent(root)
     return tostring(root, "UTF-8", xml_declaration=True) + b"\n"  # type: ignore[no-any-return]
-
-
-def _add(parent: Element, tag: str, text: str | None = None, /, **attributes: str) -> Element:
-    child = SubElement(parent, tag, attributes)
-    child.text = text
-    return child
 
 
 def _note(
     measure: Element, pitch: Pitch, onset: Fraction, appearance: Appearance, was_altered: bool
 ) -> Element:
-    note = _add(measure, "note", id=f"{note_id(1, onset, pitch)}_1")
+    note = add(measure, "note", id=f"{note_id(1, onset, pitch)}_1")
     if colour := appearance.colours.get((1, onset, pitch)):
         note.set("color", colour)
-    sound = _add(note, "pitch")
-    for tag, value in (("step", pitch.name[0]), ("alter", pitch.alteration), ("octave", pitch.octave)):
-        _add(sound, tag, str(value))
-    _add(note, "duration", "1")
-    _add(note, "type", "quarter")
-    if pitch.alteration or was_altered:
-        _add(
-            note, "accidental", "flat" if pitch.alteration < 0 else "sharp" if pitch.alteration else "natural"
-        )
-    _add(note, "stem", "none")
+    add_pitch(note, pitch)
+    natural = "natural" if was_altered else None
+    accidental = "flat" if pitch.alteration < 0 else "sharp" if pitch.alteration else natural
+    add_fields(note, duration=1, type="quarter", accidental=accidental, stem="none")
     return note
 
 
 def _lyrics(note: Element, underlay: Underlay, index: int, bits: Sequence[float]) -> None:
     """The text, and below it each note's probability and information content."""
     if underlay.breaks[index] >= SYLLABLE and underlay.texts[index]:
-        goes_on = next((kind for kind in underlay.breaks[index + 1 :] if kind >= SYLLABLE), WORD) == SYLLABLE
-        lyric = _add(note, "lyric", number="1")
-        _add(
-            lyric,
-            "syllabic",
-            (("end", "middle"), ("single", "begin"))[underlay.breaks[index] == WORD][goes_on],
-        )
-        _add(lyric, "text", printable(underlay.texts[index]))
+        following = next((kind for kind in underlay.breaks[index + 1 :] if kind >= SYLLABLE), WORD)
+        syllabic = _SYLLABIC[underlay.breaks[index], following]
+        add_fields(add(note, "lyric", number="1"), syllabic=syllabic, text=printable(underlay.texts[index]))
     if bits:
-        for number, figure in ((2, f"{min(2 ** -bits[index], 0.99):.2f}"[1:]), (3, f"{bits[index]:.1f}")):
-            _add(_add(note, "lyric", number=str(number)), "text", figure)
+        probability = f"{min(2 ** -bits[index], 0.99):.2f}".removeprefix("0")
+        add_fields(add(note, "lyric", number="2"), text=probability)
+        add_fields(add(note, "lyric", number="3"), text=f"{bits[index]:.1f}")
 
 
 def _brackets(measure: Element, underlay: Underlay, index: int, side: str) -> None:
-    for stretch in underlay.stretches:
-        if index == (stretch.start if side == "start" else stretch.end - 1):
-            depth = sum(
-                other.start <= stretch.start and stretch.end <= other.end for other in underlay.stretches
-            )
+    for name, start, end in underlay.stretches:
+        if index == (start if side == "start" else end - 1):
+            depth = sum(other.start <= start and end <= other.end for other in underlay.stretches)
             if side == "start":
-                _add(
-                    _add(_add(measure, "direction", placement="above"), "direction-type"),
-                    "words",
-                    stretch.name,
-                )
-            kind = _add(_add(measure, "direction", placement="above"), "direction-type")
-            _add(
-                kind,
-                "bracket",
-                type=side,
-                number=str(min(depth, 16)),
-                **{"line-end": "down", "line-type": "solid"},
-            )
+                add(add_direction(measure), "words", name)
+            style = {"number": str(min(depth, 16)), "line_end": "down", "line_type": "solid"}
+            add(add_direction(measure), "bracket", type=side, **style)

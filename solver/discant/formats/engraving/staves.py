@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from statistics import fmean
 
@@ -66,10 +66,11 @@ def _voices_by_staff(score: Score) -> list[list[int]]:
 def _staff(score: Score, numbers: list[int]) -> Staff:
     """Voices that share a staff have one layer each, by which a reader tells them apart again."""
     voices = [score.voices[number - 1] for number in numbers]
+    known = [replace(voice, notes=tuple(note for note in voice.notes if note.pitch)) for voice in voices]
     if len(voices) == 1:
-        layers = [(numbers[0], layer) for layer in layers_of(voices[0])]
+        layers = [(numbers[0], layer) for layer in layers_of(known[0])]
     else:
-        layers = list(zip(numbers, map(single_layer, voices), strict=True))
+        layers = list(zip(numbers, map(single_layer, known), strict=True))
     bars: dict[int, dict[int, list[Symbol]]] = {bar: {} for bar in score.bar_numbers}
     for rank, (number, layer) in enumerate(layers, 1):
         for bar, symbols in symbols_by_bar(score, number, layer).items():

@@ -68,7 +68,7 @@ def _power_of_two(most: Fraction) -> Fraction:
 
 def layers_of(voice: Voice) -> list[list[Stroke]]:
     """The voice's chords, in as few layers as hold them without overlap."""
-    spans = groupby(sorted(_known(voice), key=lambda n: (n.onset, n.end)), lambda n: (n.onset, n.end))
+    spans = groupby(sorted(voice.notes, key=lambda n: (n.onset, n.end)), lambda n: (n.onset, n.end))
     strokes = [*_graces(voice), *(Stroke(start, end, list(notes)) for (start, end), notes in spans)]
     layers: list[list[Stroke]] = [[]]
     for stroke in sorted(strokes, key=lambda stroke: stroke.start):
@@ -84,7 +84,7 @@ def single_layer(voice: Voice) -> list[Stroke]:
 
     The note struck last comes first in its chord, for that one bears the chord's slurs.
     """
-    notes = sorted(_known(voice), key=lambda note: -note.onset)
+    notes = sorted(voice.notes, key=lambda note: -note.onset)
     times = sorted({time for note in (*notes, *voice.graces) for time in (note.onset, note.end)})
     sounding: list[list[Note]] = [[] for _ in times[1:]]
     for note in notes:
@@ -92,10 +92,6 @@ def single_layer(voice: Voice) -> list[Stroke]:
             sounding[index].append(note)
     chords = (Stroke(*span, own) for span, own in zip(pairwise(times), sounding, strict=True) if own)
     return sorted([*_graces(voice), *chords], key=lambda stroke: stroke.start)
-
-
-def _known(voice: Voice) -> list[Note]:
-    return [note for note in voice.notes if note.pitch]
 
 
 def _graces(voice: Voice) -> list[Stroke]:
@@ -176,11 +172,9 @@ def _tuplet_groups(symbols: list[Symbol], downbeat: Fraction) -> Iterator[list[S
         for symbol in run:
             group.append(symbol)
             length = symbol.end - group[0].start
-            if (
-                ratio != 1
-                and tuplet_ratio(length) == 1
-                and ((symbol.end - downbeat) % 1 == 0 or length >= 2 * max(each.length for each in group))
-            ):
+            if ratio == 1 or tuplet_ratio(length) != 1:
+                continue
+            if (symbol.end - downbeat) % 1 == 0 or length >= 2 * max(each.length for each in group):
                 yield group
                 group = []
         if group:

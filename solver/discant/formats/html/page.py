@@ -122,9 +122,8 @@ def drawn(panel: Panel, seeds: Iterator[int]) -> dict[str, object]:
 def render(page: Page) -> str:
     seeds = count(1)
     panels = [drawn(panel, seeds) for panel in page.panels]
-    named = {mark.rule for p in page.panels for mark in p.marks} | {
-        name for p in page.panels for name, _ in p.costs
-    }
+    named = {mark.rule for panel in page.panels for mark in panel.marks}
+    named |= {name for panel in page.panels for name, _ in panel.costs}
     rules = {name: rule for name, rule in sorted(page.rules.items()) if name in named}
     return TEMPLATES.get_template("page.html").render(
         page=page, panels=panels, rules=rules, ids=_ids, Link=Link

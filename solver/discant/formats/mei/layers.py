@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from discant.errors import InputError
 from discant.formats.mei.markup import ID, target, within
-from discant.formats.mei.staves import Definitions, WrittenNote, check_accidentals, letter_of
+from discant.formats.mei.staves import Definitions, WrittenNote, alteration_of, letter_of
 from discant.formats.sheets.sheet import Head, Sheet, dotted
 from discant.formats.sheets.sizes import exact_time
 from discant.formats.xml_tree import decimal, integer
@@ -17,18 +17,15 @@ from discant.music.pitch import Pitch
 from discant.music.score import MOST_BARS
 
 _NO_TIME, _AS_WRITTEN = Fraction(0), Fraction(1)
-_QUARTERS = {str(2**n): Fraction(4, 2**n) for n in range(12)} | {
-    "breve": Fraction(8),
-    "long": Fraction(16),
-    "maxima": Fraction(32),
-}
+_VALUES = ("maxima", "long", "breve", *(str(2**n) for n in range(12)))
+_QUARTERS = {name: Fraction(32, 2**halvings) for halvings, name in enumerate(_VALUES)}
 _UNPITCHED = {"loc", "pnum", "tab.fret", "tab.string", "tab.course"}
 
 
 class Event(NamedTuple):
     """A note, chord or rest, to which signs may be attached."""
 
-    names: set[str]
+    name: str | None
     onset: Fraction
     notes: list[WrittenNote]
 
@@ -100,14 +97,10 @@ class Layer:
         spaces = self.open_spaces if is_even else self.open_spaces[:1]
         for index, event in enumerate(self.events):
             if delay := gap / len(spaces) * bisect_right(spaces, index):
-                self._assume("spaces that give no length were taken to fill up their bars")
+                self.sheet.remark_once("spaces that give no length were taken to fill up their bars")
                 self.events[index] = event._replace(onset=event.onset + delay)
                 for note in event.notes:
                     note.head = note.head._replace(onset=event.onset + delay)
-
-    def _assume(self, remark: str) -> None:
-        if remark not in self.sheet.remarks:
-            self.sheet.remarks.append(remark)
 
     def _repeated_length(self, sign: Element) -> Fraction:
         metre = self.definitions.metre
@@ -124,7 +117,9 @@ class Layer:
             scale = _NO_TIME
         inners = [own if member is element else _said(member) for member in members]
         length = scale and scale * (_length(own) or max(map(_length, inners), default=_NO_TIME))
-        if scale and not length and not (length := self._unstated_length(element, own, scale, is_alone)):
+        if scale and not length:
+            length = self._unstated_length(element, own, scale, is_alone)
+        if scale and not length:
             self.open_spaces.append(len(self.events))
             return
         self._last_value = own.get("dur", self._last_value) if scale else self._last_value
@@ -155,17 +150,15 @@ class Layer:
             return _NO_TIME
         if not is_alone and not self._last_value:
             raise InputError(f"a <{element.tag}> has no @dur")
-        self._assume("notes that give no length got that of the note before, or else a whole bar")
-        return (
-            scale * _length(said | {"dur": self._last_value})
-            if self._last_value
-            else self.definitions.metre.length
-        )
+        self.sheet.remark_once("notes that give no length got that of the note before, or else a whole bar")
+        if self._last_value:
+            return scale * _length(said | {"dur": self._last_value})
+        return self.definitions.metre.length
 
     def _add(self, element: Element, notes: list[WrittenNote]) -> None:
         if not notes and "fermata" in element.attrib:
             self.sheet.passed_over.add("fermatas over rests or bar lines")
-        self.events.append(Event({element.get(ID, "")} - {""}, self.time, notes))
+        self.events.append(Event(element.get(ID), self.time, notes))
 
     def _scaled(self, element: Element, members: list[Element], scale: Fraction) -> Fraction:
         """With the tuplets that are marked beside the notes, and not around them."""
@@ -173,16 +166,15 @@ class Layer:
         starting = [span for name in names for span in self.starting.pop(name, [])]
         if self.starting:
             timed = self.starting.get(self.time, [])
-            own = [
-                span for span in timed if span.staff == self.staff and span.layer in ("", str(self.number))
-            ]
+            layers = "", str(self.number)
+            own = [span for span in timed if span.staff == self.staff and span.layer in layers]
             timed[:] = [span for span in timed if span not in own]
             starting += own
         self.spans += [span for span in starting if span.ratio != scale]  # else a <tuplet> says the same
         if len(self.spans) > 9:
             raise InputError("more than 9 tuplets lie within each other")
         if "tuplet" in element.attrib and not self.spans and scale == 1:
-            self._assume("tuplets that give no number were taken for triplets")
+            self.sheet.remark_once("tuplets that give no number were taken for triplets")
             return Fraction(2, 3)
         for span in list(self.spans):
             scale *= span.ratio
@@ -197,13 +189,14 @@ class Layer:
             return None
         if not name:
             raise InputError("a <note> has no @pname")
-        check_accidentals(said)
+        # Its pitch is settled later, but a faulty accidental or letter is refused while the bar is known.
+        alteration_of(said.get("accid.ges") or said.get("accid") or "n")
         letter_of(said.get("pname.ges") or name)
         if "oct.ges" in said:
             said["oct.ges"] = str(integer(said["oct.ges"], "a note's @oct.ges", 0, 9))
         written = said.get("oct") or said.get("oct.ges") or line.defaults.get("oct.default")
         if not written and line.last_octave is not None:
-            self._assume("notes that give no octave were put in that of the note before")
+            self.sheet.remark_once("notes that give no octave were put in that of the note before")
         else:
             line.last_octave = integer(written, "a note's @oct", 0, 9)
         return Pitch(letter_of(name), 0, line.last_octave)
@@ -232,9 +225,8 @@ def span_of(sign: Element, start: Fraction, unit: int) -> Span:
 
 def beat_of(stamp: str, unit: int) -> tuple[int, Fraction] | None:
     """From a stamp such as `2.5` or `1m+3`: how many bars later, and how many quarters into that bar."""
-    if not (
-        found := re.fullmatch(r"(?:([0-9]{1,5})m\s*\+\s*)?([0-9]{1,3}(?:\.[0-9]{0,20})?)", stamp.strip())
-    ):
+    found = re.fullmatch(r"(?:([0-9]{1,5})m\s*\+\s*)?([0-9]{1,3}(?:\.[0-9]{0,20})?)", stamp.strip())
+    if not found:
         return None
     return int(found[1] or 0), max(_NO_TIME, Fraction(found[2]).limit_denominator(24) - 1) * 4 / unit
 

@@ -79,10 +79,8 @@ class _Copier:
         for each in [original] if len(element) else list(original.iter()):
             self.fill(each)
         self._filling.remove(element)
-        inherited = {key: value for key, value in original.items() if key != ID}
-        element.attrib = {
-            k: v for k, v in (inherited | element.attrib).items() if k not in ("copyof", "sameas")
-        }
+        inherited = {key: value for key, value in original.items() if key != ID} | element.attrib
+        element.attrib = {key: value for key, value in inherited.items() if key not in ("copyof", "sameas")}
         if not len(element):
             names = {each.get(ID) for each in original.iter()}
             suffix = f"~{self._copied}"

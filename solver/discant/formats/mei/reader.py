@@ -3,6 +3,7 @@
 from bisect import bisect_left, insort
 from fractions import Fraction
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -12,13 +13,10 @@ from discant.formats.mei.markup import ID, choose_readings, within, write_out_co
 from discant.formats.mei.signs import Signs
 from discant.formats.mei.staves import Definitions, spell
 from discant.formats.sheets.sheet import Sheet
-from discant.formats.sheets.sizes import exact_time
+from discant.formats.sheets.sizes import exact_time, refuse_oversize
 from discant.formats.sheets.transposition import set_keys
 from discant.formats.xml_tree import integer, words_of
-from discant.music.score import MOST_BARS, MOST_NOTES
 
-_MOST_LAYERS = 256
-"""In one measure."""
 _FILLING = ("note", "rest", "mRest", "multiRest", "mRpt", "mRpt2", "multiRpt", "beatRpt", "halfmRpt")
 
 
@@ -34,8 +32,7 @@ class _Repetition(NamedTuple):
 
 def read_mei(root: Element) -> list[Sheet]:
     write_out_copies(root)
-    if sum(1 for each in root.iter() if each.tag in _FILLING) > 4 * MOST_NOTES:
-        raise InputError(f"more than {4 * MOST_NOTES:,} notes and rests")
+    refuse_oversize(notes_and_rests=sum(each.tag in _FILLING for each in root.iter()))
     sheets: list[Sheet] = []
     bars = notes = 0
     for document in root.iter("mei"):
@@ -43,18 +40,11 @@ def read_mei(root: Element) -> list[Sheet]:
         title = "" if heading is None else (heading.text or "").strip() or words_of(heading)
         for score in (score for music in document.findall("music") for score in within(music, "score")):
             sheets.append(sheet := _Movement(score, title).sheet)
-            bars, notes = bars + len(sheet.barlines), notes + sum(len(staff.heads) for staff in sheet.staves)
-            _check_size(bars, notes)
+            bars, notes = bars + len(sheet.barlines), notes + len(sheet.heads)
+            refuse_oversize(bars=bars, notes=notes)
     if not sheets:
         raise InputError("no <score> found; MEI that has only parts cannot be read")
     return sheets
-
-
-def _check_size(bars: int, notes: int) -> None:
-    if bars > MOST_BARS:
-        raise InputError(f"more than {MOST_BARS:,} bars")
-    if notes > MOST_NOTES:
-        raise InputError(f"more than {MOST_NOTES:,} notes")
 
 
 class _Movement:
@@ -76,7 +66,7 @@ class _Movement:
         }
         elements = list(within(score, "scoreDef", "staffDef", "measure", "staff"))
         measures = [each for each in elements if each.tag == "measure"]
-        _check_size(len(measures), 0)
+        refuse_oversize(bars=len(measures))
         self._following = dict(pairwise(measures))
         for element in elements:
             if element.tag == "staff":
@@ -101,24 +91,22 @@ class _Movement:
         starts = [start]
         if all(layer.time == start for layer in layers):
             bars = max((layer.rested_bars for layer in layers), default=1) or 1
-            _check_size(len(self._starts) + bars, 0)
+            refuse_oversize(bars=len(self._starts) + bars)
             *starts, end = (start + n * metre.length for n in range(bars + 1))
         for layer in layers:
             if layer.repeated_bars:
                 *starts, end = max([*starts, end], self._repeat_bars(layer, layers, measure), key=len)
             self._keep(layer, end)
         self._starts += starts
-        _check_size(len(self._starts), 0)
+        refuse_oversize(bars=len(self._starts))
         self._time = exact_time(end)
         self.sheet.numbers[start] = measure.get("n", "1")
         self._barlines(measure, start, layers)
-        for sign in within(measure, "tie", "slur", "phrase", "fermata", "octave"):
-            self._signs.add(sign, bar)
+        self._signs.add_those_in(measure, bar)
 
     def _layers(self, measure: Element, bar: int) -> list[Layer]:
         definitions, layers = self._definitions, []
-        if sum(1 for _ in measure.iter("layer")) > _MOST_LAYERS:
-            raise InputError(f"more than {_MOST_LAYERS} layers")
+        refuse_oversize(layers=sum(1 for _ in measure.iter("layer")))
         for definition in measure:
             if definition.tag in ("scoreDef", "staffDef"):
                 definitions.define(definition, self._time)
@@ -191,7 +179,8 @@ class _Movement:
 
     def _finish(self) -> None:
         sheet, lines = self.sheet, self._definitions.lines
-        _check_size(0, count := sum(len(line.notes) for line in lines.values()))
+        count = sum(len(line.notes) for line in lines.values())
+        refuse_oversize(notes=count)
         for line in lines.values():
             line.notes.sort(key=lambda note: (note.head.onset, bool(note.head.duration)))
         self._signs.attach()
@@ -202,13 +191,11 @@ class _Movement:
             line.staff.slurs.append((first.head, last.head))
         for start, length, distance, staff, layer in sorted(self._repetitions, key=lambda each: each.start):
             heads = lines[staff].staff.heads
-            bounds = (
-                bisect_left(heads, time - distance, key=lambda h: h.onset) for time in (start, start + length)
-            )
-            originals = heads[slice(*bounds)]
-            for head in originals:
+            opening = bisect_left(heads, start - distance, key=attrgetter("onset"))
+            close = bisect_left(heads, start - distance + length, key=attrgetter("onset"))
+            for head in heads[opening:close]:
                 if layer in (None, head.layer):
-                    insort(heads, head._replace(onset=head.onset + distance), key=lambda each: each.onset)
-                    _check_size(0, count := count + 1)
+                    insort(heads, head._replace(onset=head.onset + distance), key=attrgetter("onset"))
+                    refuse_oversize(notes=(count := count + 1))
         sheet.staves, sheet.barlines = [line.staff for line in lines.values()], set(self._starts)
-        set_keys(sheet, self._definitions.keys)
+        set_keys(sheet, list(self._definitions.keys.values()))

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from discant.errors import InputError
 from discant.formats.mei.layers import Event, beat_of
-from discant.formats.mei.markup import ID, target
+from discant.formats.mei.markup import ID, target, within
 from discant.formats.mei.staves import Line, WrittenNote
 from discant.formats.sheets.sheet import Sheet
 
@@ -33,14 +33,14 @@ class Signs:
         self._octave_changes: dict[tuple[str, str], Counter[int]] = {}
         """By staff and layer, at the index of a note."""
 
-    def add(self, sign: Element, bar: int) -> None:
-        self._signs.append((sign, bar))
+    def add_those_in(self, measure: Element, bar: int) -> None:
+        self._signs += [(sign, bar) for sign in within(measure, "tie", "slur", "phrase", "fermata", "octave")]
 
     def name(self, event: Event, line: Line) -> None:
-        for name in event.names:
-            self._named[name] = _End(line, event.onset, event.notes)
+        if event.name:
+            self._named[event.name] = _End(line, event.onset, event.notes)
         for note in event.notes:
-            if (own := note.attributes.get(ID)) and own not in event.names:
+            if (own := note.attributes.get(ID)) and own != event.name:
                 self._named[own] = _End(line, event.onset, [note])
 
     def attach(self) -> None:
@@ -52,13 +52,12 @@ class Signs:
                 self._octave_line(sign, bar, first, last)
             elif sign.tag == "fermata" and not (first and first.notes):
                 self._sheet.passed_over.add("fermatas over rests or bar lines")
-            elif first and first.notes and sign.tag in ("tie", "fermata"):
+            elif first and first.notes and sign.tag == "tie":
                 for note in first.notes:
-                    note.head = (
-                        note.head._replace(tied=True)
-                        if sign.tag == "tie"
-                        else note.head._replace(fermata=True)
-                    )
+                    note.head = note.head._replace(tied=True)
+            elif first and sign.tag == "fermata":
+                for note in first.notes:
+                    note.head = note.head._replace(fermata=True)
             elif first and first.notes and last and last.notes:
                 self.slurs.append((first.line, first.notes[0], last.notes[0]))
             else:

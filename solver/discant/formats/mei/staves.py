@@ -4,16 +4,17 @@ import re
 from bisect import bisect_right, insort
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 from discant.errors import InputError
 from discant.formats.mei.markup import within
 from discant.formats.sheets.sheet import CLEF_NAMES, Head, Sheet, Staff, summed_metre
+from discant.formats.sheets.sizes import refuse_oversize
 from discant.formats.sheets.transposition import Transposition, WrittenKey
 from discant.formats.xml_tree import integer, words_of
 from discant.music.pitch import LETTERS, Pitch, signature_alterations
-from discant.music.score import COMMON_TIME, MOST_VOICES, Metre
+from discant.music.score import COMMON_TIME, Metre
 
 _SIGNS = {"n": 0, "s": 1, "f": -1, "ss": 2, "x": 2, "ff": -2, "ns": 1, "nf": -1}
 _SYMBOLS = {"common": ("4", "4"), "cut": ("2", "2")}
@@ -55,7 +56,8 @@ class Line:
     def setting_at(self, time: Fraction) -> Setting:
         return self.settings[bisect_right(self.settings, time, key=lambda setting: setting.time) - 1]
 
-    def change(self, setting: Setting) -> None:
+    def change(self, time: Fraction, **changes: Any) -> None:
+        setting = self.setting_at(time)._replace(time=time, **changes)
         insort(self.settings, setting, key=lambda each: each.time)
 
 
@@ -64,18 +66,13 @@ class Definitions:
         self.lines: dict[str, Line] = {}
         self.metre = COMMON_TIME
         self._sheet = sheet
-        self._keys: dict[tuple[Fraction, str], WrittenKey] = {}
+        self.keys: dict[tuple[Fraction, str], WrittenKey] = {}
+        """By time and staff, the last that was given. Those of the whole score have no staff."""
         self._signature, self._defaults = signature_alterations(0), dict[str, str]()
-
-    @property
-    def keys(self) -> list[WrittenKey]:
-        """Of the whole score and of each staff, the last that was given for each time."""
-        return list(self._keys.values())
 
     def line(self, number: str) -> Line:
         if number not in self.lines:
-            if len(self.lines) == MOST_VOICES:
-                raise InputError(f"more than {MOST_VOICES} voices")
+            refuse_oversize(voices=len(self.lines) + 1)
             setting = Setting(Fraction(0), self._signature, Transposition())
             self.lines[number] = Line([setting], dict(self._defaults))
         return self.lines[number]
@@ -97,7 +94,7 @@ class Definitions:
         for line in lines:
             line.defaults |= defaults
             if signature:
-                line.change(line.setting_at(time)._replace(time=time, signature=signature))
+                line.change(time, signature=signature)
         if element.tag == "scoreDef":
             self._signature, self._defaults = signature or self._signature, self._defaults | defaults
             for position, definition in enumerate(within(element, "staffDef"), 1):
@@ -109,7 +106,7 @@ class Definitions:
             steps = integer(said["trans.diat"], "@trans.diat", -60, 60) if "trans.diat" in said else None
             # verovio 6 writes the semitones as trans.diat too
             moved = Transposition.of(semitones, None if steps == semitones else steps)
-            line.change(line.setting_at(time)._replace(time=time, transposition=moved))
+            line.change(time, transposition=moved)
         label = line.staff.label
         if shape := said.get("clef.shape"):
             line.is_percussion = shape == "perc"
@@ -119,9 +116,8 @@ class Definitions:
             if clef != label.clef:
                 self._sheet.passed_over.add("clef changes")
         if element.tag == "staffDef" and not label.name:
-            label = replace(
-                label, name=" ".join(said.get("label", "").split()) or words_of(element.find("label"))
-            )
+            name = " ".join(said.get("label", "").split()) or words_of(element.find("label"))
+            label = replace(label, name=name)
         line.staff.label = label
 
     def _key(
@@ -135,19 +131,19 @@ class Definitions:
         elif written not in ("", "mixed"):
             raise InputError(f"cannot use the key signature {written[:20]!r}; MEI writes one like 2s or 3f")
         if "key.pname" in said:
-            final = Pitch(letter_of(said["key.pname"]), _alteration(said.get("key.accid", "n")), 4)
+            final = Pitch(letter_of(said["key.pname"]), alteration_of(said.get("key.accid", "n")), 4)
         if sharps is not None or final:
             moved = self.lines[number].setting_at(time).transposition if number else Transposition()
             mode = said.get("key.mode", "")
             is_top = number == next(iter(self.lines), None)
-            if is_top and not moved.fifths and (general := self._keys.get((time, ""))):
-                self._keys[time, ""] = general._replace(sharps=general.sharps if sharps is None else sharps)
-            self._keys[time, number] = WrittenKey(time, sharps, mode, final, moved)
+            if is_top and not moved.fifths and (general := self.keys.get((time, ""))):
+                self.keys[time, ""] = general._replace(sharps=general.sharps if sharps is None else sharps)
+            self.keys[time, number] = WrittenKey(time, sharps, mode, final, moved)
         if sharps is not None:
             return signature_alterations(sharps)
         if signs := element.findall("keyAccid") or element.findall("keySig/keyAccid"):
             self._sheet.passed_over.add("unusual key signatures")
-            own = {letter_of(sign.get("pname", "")): _alteration(sign.get("accid", "n")) for sign in signs}
+            own = {letter_of(sign.get("pname", "")): alteration_of(sign.get("accid", "n")) for sign in signs}
             return signature_alterations(0) | own
         return None
 
@@ -180,15 +176,10 @@ def letter_of(name: str) -> int:
     return LETTERS.index(name.upper())
 
 
-def _alteration(sign: str) -> int:
+def alteration_of(sign: str) -> int:
     if sign not in _SIGNS:
         raise InputError(f"cannot use the accidental {sign[:20]!r}")
     return _SIGNS[sign]
-
-
-def check_accidentals(attributes: dict[str, str]) -> None:
-    """While the note's bar is still known."""
-    _alteration(attributes.get("accid.ges") or attributes.get("accid") or "n")
 
 
 def spell(line: Line) -> None:
@@ -206,7 +197,7 @@ def spell(line: Line) -> None:
         if head.duration:
             alteration = ties.pop((head.onset, place), alteration)
         if sign := said.get("accid.ges") or said.get("accid"):
-            alteration = _alteration(sign)
+            alteration = alteration_of(sign)
         if said.get("accid") and said.get("func") != "edit":
             in_bar[spot] = _SIGNS.get(said["accid"], alteration)
         if head.tied:
@@ -220,7 +211,7 @@ def _performed(note: WrittenNote, written: Pitch, transposition: Transposition) 
     said = note.attributes
     octave = int(said.get("oct.ges", written.octave + note.octaves))
     if (letter := letter_of(said.get("pname.ges") or said["pname"])) != written.letter:
-        return Pitch(letter, _alteration(said.get("accid.ges", "n")), octave)
+        return Pitch(letter, alteration_of(said.get("accid.ges", "n")), octave)
     pitch = replace(written, octave=octave)
     is_moved = transposition == Transposition().with_octaves(octave - written.octave - note.octaves)
     return pitch if is_moved else transposition.sounding(pitch)

@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
+from operator import eq
 from typing import NamedTuple
 
 from discant.errors import InputError
@@ -11,7 +12,7 @@ from discant.formats.midi.events import Track, read_sequences
 from discant.formats.midi.records import CHOIR, SavedNote, SavedScore, SavedVoice, Signs, saved_in, track_name
 from discant.formats.midi.timing import Stroke, grid_of, quantised
 from discant.formats.sheets.sheet import Head, Sheet, Staff, metre_of
-from discant.formats.sheets.sizes import refuse_oversize, refuse_oversize_file
+from discant.formats.sheets.sizes import refuse_oversize
 from discant.formats.wording import plural
 from discant.music.keys import Key
 from discant.music.score import Voice
@@ -35,11 +36,10 @@ def read_midi(data: bytes) -> list[Sheet]:
     sheets, bars = [], 0
     for tracks in read_sequences(data):
         sheets.append(sheet := _sheet(tracks))
-        end = max((head.onset + head.duration for staff in sheet.staves for head in staff.heads), default=0)
-        refuse_oversize_file(
-            bars := bars + end // min([Fraction(4), *(m.length for m in sheet.metres.values())])
-        )
-    if not any(staff.heads for sheet in sheets for staff in sheet.staves):
+        end = max((head.onset + head.duration for head in sheet.heads), default=0)
+        bars += end // min([Fraction(4), *(metre.length for metre in sheet.metres.values())])
+        refuse_oversize(bars_in_all_its_pieces=bars)
+    if not any(sheet.heads for sheet in sheets):
         raise InputError("no pitched notes found")
     return sheets
 
@@ -47,12 +47,12 @@ def read_midi(data: bytes) -> list[Sheet]:
 def _sheet(tracks: list[Track]) -> Sheet:
     sheet = Sheet(title=tracks[0].name if tracks and not tracks[0].keys else "")
     try:
-        saved, voices, notes = saved_in([track.records for track in tracks])
+        saved, own = saved_in(tracks)
     except InputError as error:
-        saved, voices, notes = None, [[] for _ in tracks], [[] for _ in tracks]
+        saved, own = None, [([], []) for _ in tracks]
         sheet.remarks.append(f"what Discant saved with it was passed over: {error}")
-    omitted = {name for track in tracks for name in track.omitted}
-    lines = [line for each in zip(tracks, voices, notes, strict=True) for line in _lines(*each, sheet)]
+    sheet.passed_over = {name for track in tracks for name in track.omitted}
+    lines = [line for track, each in zip(tracks, own, strict=True) for line in _lines(track, *each, sheet)]
     refuse_oversize(voices=len(lines))
     lines = _timed(lines, sheet)
     signs = Signs(
@@ -62,13 +62,12 @@ def _sheet(tracks: list[Track]) -> Sheet:
     sheet.double_bars = {time for track in tracks for time in track.markers}
     if saved:
         lines = _restore(saved, signs, lines, sheet)
-        omitted -= {"instruments"} | ({"tempo marks"} if not saved.has_tempo else set())
+        sheet.passed_over -= {"instruments"} if saved.has_tempo else {"instruments", "tempo marks"}
     else:
         _take_signs(signs, sheet)
         if sum(bool(line.label.name) for line in lines) > len({line.label.name for line in lines}):
             lines = [line._replace(label=replace(line.label, name="")) for line in lines]
     _add_staves(lines, sheet)
-    sheet.passed_over |= omitted
     return sheet
 
 
@@ -76,22 +75,18 @@ def _lines(track: Track, voices: list[SavedVoice], notes: list[SavedNote], sheet
     channels = _strokes(track, notes)
     if drums := channels.pop(_DRUMS, None):
         sheet.remarks.append(f"the {len(drums)} notes of the drum channel were left out")
-    if len(voices) == 1 and len(channels) <= 1:
-        channel = next(iter(channels), voices[0].channel)
-        voice, label = voices[0], voices[0].label
-        if track.name != track_name(label.name):
-            label = replace(label, name=track.name)
-        return [_own_line(channels.get(channel, []), voice._replace(label=label, channel=channel), track)]
-    if sorted(voice.channel for voice in voices) == sorted(channels):
-        return [_own_line(channels[voice.channel], voice, track) for voice in voices]
-    label = Voice((), name=track.name if len(channels) == 1 else "")
-    return [_Line(strokes, label) for _, strokes in sorted(channels.items())]
-
-
-def _own_line(strokes: list[Stroke], voice: SavedVoice, track: Track) -> _Line:
-    program = track.programs.get(voice.channel, CHOIR)
-    label = replace(voice.label, program=None if program == CHOIR else program)
-    return _Line(strokes, label, voice.has_chords)
+    if len(voices) == 1 and len(channels) <= 1:  # a sequencer may have renamed it, or changed its channel
+        channel, label, has_chords = voices[0]
+        label = label if track.name == track_name(label.name) else replace(label, name=track.name)
+        voices = [SavedVoice(next(iter(channels), channel), label, has_chords)]
+    elif sorted(voice.channel for voice in voices) != sorted(channels):
+        label = Voice((), name=track.name if len(channels) == 1 else "")
+        return [_Line(strokes, label) for _, strokes in sorted(channels.items())]
+    programs = {channel: program for channel, program in track.programs.items() if program != CHOIR}
+    return [
+        _Line(channels.get(channel, []), replace(label, program=programs.get(channel)), has_chords)
+        for channel, label, has_chords in voices
+    ]
 
 
 def _strokes(track: Track, notes: list[SavedNote]) -> dict[int, list[Stroke]]:
@@ -105,9 +100,8 @@ def _strokes(track: Track, notes: list[SavedNote]) -> dict[int, list[Stroke]]:
             waiting.append(len(strokes))
             strokes.append((channel, Stroke(time, track.end, midi, next(records))))
         elif waiting:
-            index = waiting[
-                _released([strokes[n][1] for n in islice(waiting, _MOST_UNISONS)], time, track.tick)
-            ]
+            unisons = [strokes[n][1] for n in islice(waiting, _MOST_UNISONS)]
+            index = waiting[_released(unisons, time, track.tick)]
             waiting.remove(index)
             strokes[index] = channel, strokes[index][1]._replace(end=time)
     channels: dict[int, list[Stroke]] = {}
@@ -149,9 +143,8 @@ def _released(held: list[Stroke], time: Fraction, tick: Fraction) -> int:
 def _timed(lines: list[_Line], sheet: Sheet) -> list[_Line]:
     loose = [stroke for line in lines for stroke in line.strokes if not stroke.is_exact]
     if silent := sum(stroke.end == stroke.onset for stroke in loose):
-        sheet.remarks.append(
-            f"{plural(silent, 'note')} without length {'was' if silent == 1 else 'were'} left out"
-        )
+        verb = "was" if silent == 1 else "were"
+        sheet.remarks.append(f"{plural(silent, 'note')} without length {verb} left out")
     grid, is_on_grid = grid_of({stroke.onset for stroke in loose if stroke.end > stroke.onset})
     if not is_on_grid:
         sheet.remarks.append(f"its times were rounded to 1/{4 * grid} notes")
@@ -182,17 +175,17 @@ def _take_keys(keys: dict[Fraction, Key], sheet: Sheet) -> None:
 
 def _restore(saved: SavedScore, signs: Signs, lines: list[_Line], sheet: Sheet) -> list[_Line]:
     """Take from the records what still agrees with the rest of the file."""
-    strokes = [stroke for line in lines for stroke in line.strokes]
-    keeps_metres, keeps_keys = (now == then for now, then in zip(signs.summary(), saved.signs, strict=True))
-    if sheet.title in ("", track_name(saved.title), lines[0].label.name if lines else ""):
-        sheet.title = saved.title
+    recorded, strokes = saved.sheet, [stroke for line in lines for stroke in line.strokes]
+    keeps_metres, keeps_keys = map(eq, signs.summary(), saved.signs)
+    if sheet.title in ("", track_name(recorded.title), lines[0].label.name if lines else ""):
+        sheet.title = recorded.title
     keeps_pitches = 2 * sum(stroke.spelling is not None for stroke in strokes) > len(strokes)
     sheet.stated = {
         name: value
-        for name, value in saved.stated.items()
+        for name, value in recorded.stated.items()
         if name not in _PITCHED_FIELDS or (keeps_pitches and keeps_keys)
     }
-    if sheet.stated != saved.stated:
+    if sheet.stated != recorded.stated:
         sheet.remarks.append("its notes or signature have been changed, so its saved key was passed over")
     keeps_bars = keeps_metres and all(stroke.onset >= saved.silence for stroke in strokes)
     shift = saved.silence if keeps_bars else Fraction(0)
@@ -200,38 +193,34 @@ def _restore(saved: SavedScore, signs: Signs, lines: list[_Line], sheet: Sheet) 
     def shifted(time: Fraction) -> Fraction:
         return max(Fraction(0), time - shift)
 
-    sheet.metres = saved.metres if keeps_bars else dict(signs.metres)
-    sheet.barlines = set(saved.bar_starts) if keeps_bars else set()
+    sheet.metres = recorded.metres if keeps_bars else dict(signs.metres)
+    sheet.barlines = recorded.barlines if keeps_bars else set()
     sheet.double_bars = {shifted(time.limit_denominator(96)) for time in sheet.double_bars}
     if not keeps_keys:
         _take_keys({shifted(time): key for time, key in signs.keys.items()}, sheet)
     elif keeps_pitches:
-        sheet.signatures, sheet.named_keys = saved.signatures, saved.named_keys
-    if saved.last_end < saved.length and saved.last_end + shift == max((s.end for s in strokes), default=0):
-        sheet.length = saved.length
+        sheet.signatures, sheet.named_keys = recorded.signatures, recorded.named_keys
+    last_end = max((stroke.end for stroke in strokes), default=0) - shift
+    if last_end == saved.last_end < recorded.length:
+        sheet.length = recorded.length
     restored = []
     for own, label, is_one_voice in lines:
         unmoved = sum(stroke.saved is not None and stroke.saved.pitch.midi == stroke.midi for stroke in own)
         moved = [s._replace(onset=s.onset - shift, end=s.end - shift) for s in own] if shift else own
-        restored.append(
-            _Line(moved, label if 2 * unmoved >= len(own) else replace(label, range=None), is_one_voice)
-        )
+        label = label if 2 * unmoved >= len(own) else replace(label, range=None)
+        restored.append(_Line(moved, label, is_one_voice))
     return restored
 
 
 def _add_staves(lines: list[_Line], sheet: Sheet) -> None:
     """Unless each note has its saved spelling, the names are provisional: each exercise is spelled later."""
     for own, label, is_one_voice in lines:
-        heads = [
-            Head(
-                key.spelling or spell(key.midi),
-                key.onset,
-                key.end - key.onset,
-                fermata=bool(key.saved and key.saved.fermata),
-            )
-            for key in own
-        ]
-        sheet.staves.append(Staff(heads, label, is_one_voice=is_one_voice))
+        sheet.staves.append(Staff([_head(stroke) for stroke in own], label, is_one_voice=is_one_voice))
     sheet.spelled = all(key.spelling for line in lines for key in line.strokes)
     if not sheet.spelled:
         sheet.remarks.append("MIDI has no spelling, so sharps and flats were chosen to fit the key")
+
+
+def _head(stroke: Stroke) -> Head:
+    pitch, fermata = stroke.spelling or spell(stroke.midi), bool(stroke.saved and stroke.saved.fermata)
+    return Head(pitch, stroke.onset, stroke.end - stroke.onset, fermata=fermata)

@@ -14,7 +14,7 @@ A sequencer may edit the notes and keep the records, so a reader believes each o
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
@@ -22,7 +22,8 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from discant.errors import InputError
-from discant.formats.sheets.sheet import metre_of
+from discant.formats.midi.events import Track
+from discant.formats.sheets.sheet import Sheet, metre_of
 from discant.formats.stated import stated_fields
 from discant.formats.text.reader import parse_label
 from discant.formats.text.writer import voice_label
@@ -49,20 +50,14 @@ class Signs(NamedTuple):
         return tuple(f"{zlib.crc32(text.encode()):x}" for text in texts)
 
 
-@dataclass
-class SavedScore:
-    title: str
+class SavedScore(NamedTuple):
+    sheet: Sheet
+    """Without staves."""
     silence: Fraction
     """What stands before the score's time 0, so that an upbeat ends at a bar line."""
     last_end: Fraction
-    length: Fraction
     signs: tuple[str, ...]
     has_tempo: bool
-    stated: dict[str, str] = field(default_factory=dict)
-    metres: dict[Fraction, Metre] = field(default_factory=dict)
-    signatures: dict[Fraction, int] = field(default_factory=dict)
-    named_keys: dict[Fraction, str] = field(default_factory=dict)
-    bar_starts: list[Fraction] = field(default_factory=list)
 
 
 class SavedVoice(NamedTuple):
@@ -127,15 +122,11 @@ def _record(*words: object) -> bytes:
     return _OPENING + " ".join(escaped).encode()
 
 
-def saved_in(
-    tracks: list[list[tuple[Fraction, bytes]]],
-) -> tuple[SavedScore | None, list[list[SavedVoice]], list[list[SavedNote]]]:
-    """From each track's sequencer-specific events: the score's records, and each track's voices and notes."""
-    saved, voices, notes = None, list[list[SavedVoice]](), list[list[SavedNote]]()
-    for events in tracks:
-        voices.append([])
-        notes.append([])
-        for time, content in events:
+def saved_in(tracks: list[Track]) -> tuple[SavedScore | None, list[tuple[list[SavedVoice], list[SavedNote]]]]:
+    """The score's records, and each track's voices and notes."""
+    saved, own = None, [(list[SavedVoice](), list[SavedNote]()) for _ in tracks]
+    for track, (voices, notes) in zip(tracks, own, strict=True):
+        for time, content in track.records:
             if not content.startswith(_OPENING):
                 continue
             version, *words = map(unquote, content.removeprefix(_OPENING).decode("latin-1").split(" "))
@@ -143,37 +134,34 @@ def saved_in(
                 raise InputError("it comes from another version")
             try:
                 match words:
-                    case ["note", pitch, offset, length, fermata]:
+                    case ["note", pitch, offset, length, held]:
                         onset = round(time - _time(offset)) + _time(offset)
-                        notes[-1].append(
-                            SavedNote(time, Pitch.parse(pitch), onset, _time(length), fermata == "1")
-                        )
+                        notes.append(SavedNote(time, Pitch.parse(pitch), onset, _time(length), held == "1"))
                     case ["voice", channel, name, label, has_chords]:
                         voice = replace(parse_label(label), name=name)
-                        voices[-1].append(SavedVoice(int(channel), voice, has_chords == "1"))
+                        voices.append(SavedVoice(int(channel), voice, has_chords == "1"))
                     case _:
                         saved = _with_record(saved, words)
             except (ValueError, InputError):
                 raise InputError("it is damaged") from None
-    return saved, voices, notes
+    return saved, own
 
 
 def _with_record(saved: SavedScore | None, words: list[str]) -> SavedScore:
     match words:
         case ["score", title, silence, last_end, length, metres, keys, has_tempo]:
-            return SavedScore(
-                title, _time(silence), _time(last_end), _time(length), (metres, keys), has_tempo == "1"
-            )
+            sheet = Sheet(title=title, length=_time(length))
+            return SavedScore(sheet, _time(silence), _time(last_end), (metres, keys), has_tempo == "1")
         case ["stated", name, value] if saved:
-            saved.stated[name] = value
+            saved.sheet.stated[name] = value
         case ["metre", time, beats, unit] if saved:
-            saved.metres[_time(time)] = metre_of(int(beats), int(unit))
+            saved.sheet.metres[_time(time)] = metre_of(int(beats), int(unit))
         case ["signature", time, sharps] if saved and abs(int(sharps)) <= 21:
-            saved.signatures[_time(time)] = int(sharps)
+            saved.sheet.signatures[_time(time)] = int(sharps)
         case ["key", time, name] if saved:
-            saved.named_keys[_time(time)] = name
+            saved.sheet.named_keys[_time(time)] = name
         case ["bar", time] if saved:
-            saved.bar_starts.append(_time(time))
+            saved.sheet.barlines.add(_time(time))
         case _:
             raise ValueError(words)
     return saved

@@ -59,9 +59,8 @@ def quantised(strokes: list[Stroke], grid: int) -> tuple[list[Stroke], bool]:
         return exact + played, False
     is_even = 4 * sum(abs(each - hold) < Fraction(1, 8) for each in holds) >= 3 * len(holds)
     stretch = 1 / hold if is_even and Fraction(2, 5) < hold < Fraction(9, 10) else Fraction(1)
-    return exact + [
-        _snapped(stroke, onsets, grid, stretch) for stroke in played
-    ], 1 / stretch <= _SHORTEST_HOLD
+    snapped = [_snapped(stroke, onsets, grid, stretch) for stroke in played]
+    return exact + snapped, 1 / stretch <= _SHORTEST_HOLD
 
 
 def _on(time: Fraction, grid: int) -> Fraction:

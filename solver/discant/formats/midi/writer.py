@@ -60,14 +60,13 @@ def _record(content: bytes) -> mido.MetaMessage:
 
 def _conductor(score: Score) -> list[_Timed]:
     signs = _signs(score)
-    events = [(_START, mido.MetaMessage("track_name", name=track_name(score.title)))] * bool(score.title)
+    events = [(_START, mido.MetaMessage("track_name", name=track_name(score.title)))] if score.title else []
     events.append((_START, mido.MetaMessage("set_tempo", tempo=mido.bpm2tempo(quarters_a_minute(score)))))
     for time, (beats, unit) in signs.metres.items():
         events.append((time, mido.MetaMessage("time_signature", numerator=beats, denominator=unit)))
     for time, key in signs.keys.items():
-        events.append(
-            (time, mido.MetaMessage("key_signature", key=key.tonic.name + "m" * (key.mode == "minor")))
-        )
+        name = key.tonic.name + ("m" if key.mode == "minor" else "")
+        events.append((time, mido.MetaMessage("key_signature", key=name)))
     events += [(time + score.pickup, mido.MetaMessage("marker", text="||")) for time in score.double_bars]
     return events + [(_START, _record(content)) for content in score_records(score, signs)]
 

@@ -23,7 +23,6 @@ _PROGRAMS = (
     "MuseScore4",
     "/Applications/MuseScore 4.app/Contents/MacOS/mscore",
     "~/Applications/MuseScore 4.app/Contents/MacOS/mscore",
-    "C:/Program Files/MuseScore 4/bin/MuseScore4.exe",
     "mscore",
     "musescore",
     "mscore3",
@@ -33,7 +32,6 @@ _PROGRAMS = (
     "MuseScore3",
     "/Applications/MuseScore 3.app/Contents/MacOS/mscore",
     "~/Applications/MuseScore 3.app/Contents/MacOS/mscore",
-    "C:/Program Files/MuseScore 3/bin/MuseScore3.exe",
 )
 """The newest first, since it opens the files of older ones."""
 
@@ -102,8 +100,5 @@ def _run(command: list[str]) -> None:
         raise InputError(f"MuseScore took more than {MOST_SECONDS} s; export the score as MusicXML") from None
     finally:
         if process.poll() is None:
-            if sys.platform == "win32":
-                process.kill()
-            else:  # the command is often a script that starts the program itself
-                os.killpg(process.pid, signal.SIGKILL)
+            os.killpg(process.pid, signal.SIGKILL)  # the command is often a script that starts the program
             process.wait()

@@ -8,10 +8,10 @@ from xml.etree.ElementTree import Element
 from discant.errors import InputError
 from discant.formats.musicxml.values import lengths_of, metre_in, pitch_of, ties_of, transposition_in
 from discant.formats.sheets.sheet import CLEF_NAMES, Head, Sheet, Staff
-from discant.formats.sheets.sizes import exact_time
+from discant.formats.sheets.sizes import exact_time, refuse_oversize
 from discant.formats.sheets.transposition import Transposition, WrittenKey
 from discant.formats.xml_tree import decimal, integer, words_of
-from discant.music.score import MOST_NOTES, MOST_VOICES, Voice
+from discant.music.score import MOST_VOICES, Voice
 
 _START = Fraction(0)
 _SIDE_STAVES = {"ossia": "other readings", "editorial": "other readings", "cue": "cue notes",
@@ -158,9 +158,8 @@ class Part:
     def _clef(self, clef: Element, state: _StaffState) -> None:
         sign = words_of(clef.find("sign"))
         line = words_of(clef.find("line")) or {"G": "2", "F": "4", "C": "3"}.get(sign, "")
-        state.clef_octaves = integer(
-            clef.findtext("clef-octave-change") or "0", "<clef-octave-change>", -9, 9
-        )
+        octaves = clef.findtext("clef-octave-change") or "0"
+        state.clef_octaves = integer(octaves, "<clef-octave-change>", -9, 9)
         name = f"{sign}{'v' * (state.clef_octaves == -1)}{line}"
         state.clef = state.clef or name
         if name != state.clef:
@@ -201,24 +200,21 @@ class Part:
         """The notes under a sign that repeats bars should be written out. Where they are not, copy them."""
         copies = []
         for staff, state in enumerate(self._states, 1):
-            if 0 < state.repeats_bars <= len(self._bars) and not any(
-                run.heads and staff in run.staves for run in runs
-            ):
+            written = (run for run in runs if run.heads and staff in run.staves)
+            if 0 < state.repeats_bars <= len(self._bars) and not any(written):
                 then, earlier = self._bars[-state.repeats_bars]
                 for run in earlier:
                     if run.heads and run.staves[0] == staff:
                         heads = [head._replace(onset=head.onset + start - then) for head in run.heads]
                         copies.append(replace(run, heads=heads))
                         self._repeated_notes += len(heads)
-        if self._repeated_notes > MOST_NOTES:
-            raise InputError(f"more than {MOST_NOTES:,} notes")
+        refuse_oversize(notes=self._repeated_notes)
         return copies
 
     def staves(self, above: int) -> list[Staff]:
         """Once all is read. A voice that crosses to another staff within a bar stays on its own."""
-        staves = [
-            Staff(label=Voice((), name=self._name, clef=CLEF_NAMES.get(s.clef or ""))) for s in self._states
-        ]
+        clefs = [CLEF_NAMES.get(state.clef or "") for state in self._states]
+        staves = [Staff(label=Voice((), name=self._name, clef=clef)) for clef in clefs]
         usual: dict[str, Counter[int]] = defaultdict(Counter)
         for _, runs in self._bars:
             for run in runs:
@@ -227,7 +223,7 @@ class Part:
         slurs = _Slurs()
         for _, runs in self._bars:
             unnamed = Counter[int]()
-            slurs.start_bar()
+            slurs.early_ends.clear()
             for run in runs:
                 home = max(run.staves, key=usual[run.voice].__getitem__) - 1
                 names = layers[home]
@@ -237,9 +233,8 @@ class Part:
                 staves[home].heads += heads
                 for sign, index in sorted(run.slurs, key=lambda end: (end[1], end[0].get("type") != "stop")):
                     slurs.add(sign, staves[home], heads[index])
-        kept = [
-            pair for pair in zip(staves, self._states, strict=True) if pair[0].heads or not pair[1].is_aside
-        ]
+        pairs = zip(staves, self._states, strict=True)
+        kept = [(staff, state) for staff, state in pairs if staff.heads or not state.is_aside]
         self._sheet.remarks += [
             f"staff {number} is read at the pitch that Sibelius plays: "
             "its export gives the octave twice, in the clef and as a transposition"
@@ -254,15 +249,12 @@ class _Slurs:
 
     def __init__(self) -> None:
         self._open: dict[str, tuple[Staff, Head]] = {}
-        self._early_ends: dict[str, Head] = {}
-
-    def start_bar(self) -> None:
-        self._early_ends.clear()
+        self.early_ends: dict[str, Head] = {}
 
     def add(self, sign: Element, staff: Staff, head: Head) -> None:
         number = sign.get("number", "1")
         if sign.get("type") == "start":
-            end = self._early_ends.pop(number, None)
+            end = self.early_ends.pop(number, None)
             if end and end.onset > head.onset:
                 staff.slurs.append((head, end))
             else:
@@ -271,4 +263,4 @@ class _Slurs:
             staff, first = self._open.pop(number)
             staff.slurs.append((first, head))
         elif sign.get("type") == "stop":
-            self._early_ends[number] = head
+            self.early_ends[number] = head

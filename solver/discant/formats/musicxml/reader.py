@@ -7,25 +7,24 @@ from itertools import pairwise, zip_longest
 from xml.etree.ElementTree import Element
 
 from discant.errors import InputError
-from discant.formats.musicxml.marks import marks_passed_over, own_fields, read_barline, read_direction
-from discant.formats.musicxml.own_marks import label_staves, stated_of
+from discant.formats.musicxml import marks
 from discant.formats.musicxml.part import Bar, Part
 from discant.formats.sheets.sheet import Sheet
-from discant.formats.sheets.sizes import exact_time
+from discant.formats.sheets.sizes import exact_time, refuse_oversize
 from discant.formats.sheets.transposition import set_keys
 from discant.formats.xml_tree import integer, words_of
-from discant.music.score import COMMON_TIME, MOST_BARS, MOST_NOTES, MOST_VOICES, Metre
+from discant.music.score import COMMON_TIME, MOST_BARS, Metre
 
 _MOST_MEASURES = 4 * MOST_BARS
 """In all parts together."""
+_PLAIN_NUMBER = re.compile("[0-9]{1,9}")
 
 
 def read_musicxml(root: Element) -> Sheet:
-    if sum(1 for _ in root.iter("note")) > 4 * MOST_NOTES:
-        raise InputError(f"more than {4 * MOST_NOTES:,} notes and rests")
-    fields = own_fields(root)
+    refuse_oversize(notes_and_rests=sum(1 for _ in root.iter("note")))
+    fields = marks.own_fields(root)
     title = words_of(root.find("work/work-title")) or words_of(root.find("movement-title"))
-    sheet = Sheet(title=title, stated=stated_of(fields), passed_over=marks_passed_over(root))
+    sheet = Sheet(title=title, stated=marks.stated_of(fields), passed_over=marks.kinds_passed_over(root))
     programs = [words_of(each) for each in root.iterfind("identification/encoding/software")]
     by_sibelius = any(name.startswith("Sibelius") for name in programs)
     by_sibelius &= not any(name.startswith("Dolet") for name in programs)
@@ -48,13 +47,13 @@ def read_musicxml(root: Element) -> Sheet:
         for bar in bars:
             for place, sign in bar.signs:
                 if sign.tag == "barline":
-                    read_barline(sign, start, start + place, time, sheet)
+                    marks.read_barline(sign, start, start + place, time, sheet)
                 else:
-                    read_direction(sign, start, time, sheet)
+                    marks.read_direction(sign, start, time, sheet)
     for part in parts:
         sheet.staves += part.staves(len(sheet.staves))
     set_keys(sheet, [key for part in parts for key in part.keys])
-    label_staves(sheet, fields)
+    marks.label_staves(sheet, fields)
     return sheet
 
 
@@ -85,8 +84,7 @@ def _name(listed: Element) -> str:
 
 
 def _check_size(parts: int, bars: int) -> None:
-    if parts > MOST_VOICES:
-        raise InputError(f"more than {MOST_VOICES} voices")
+    refuse_oversize(voices=parts)
     if bars > MOST_BARS or parts * bars > _MOST_MEASURES:
         raise InputError(f"more than {min(MOST_BARS, _MOST_MEASURES // parts):,} bars")
 
@@ -97,9 +95,7 @@ def _with_rests_written_out(measures: list[Element], parts: int) -> Iterator[Ele
     for measure, following in pairwise([*measures, Element("measure")]):
         yield measure
         here, after = measure.get("number", ""), following.get("number", "")
-        if measure.find("attributes") is None or not re.fullmatch(
-            r"[0-9]{1,9} [0-9]{1,9}", f"{here} {after}"
-        ):
+        if measure.find("attributes") is None or not all(map(_PLAIN_NUMBER.fullmatch, (here, after))):
             continue
         rest = measure.findtext("attributes/measure-style/multiple-rest")
         if rest and integer(rest, "<multiple-rest>", 1, MOST_BARS) == (bars := int(after) - int(here)):

@@ -11,7 +11,7 @@ from discant.music.pitch import LETTERS, Pitch
 from discant.music.score import Metre
 
 _TYPES = "maxima long breve whole half quarter eighth 16th 32nd 64th 128th 256th 512th 1024th"
-_QUARTERS = {name: Fraction(32, 2**halvings) for halvings, name in enumerate(_TYPES.split())}
+QUARTERS = {name: Fraction(32, 2**halvings) for halvings, name in enumerate(_TYPES.split())}
 _ACCIDENTALS = {"sharp": 1, "natural-sharp": 1, "double-sharp": 2, "sharp-sharp": 2, "flat": -1,
                 "natural-flat": -1, "flat-flat": -2}  # fmt: skip
 
@@ -23,12 +23,12 @@ def pitch_of(note: Element, pitch: Element) -> Pitch:
         raise InputError(f"a note's <step> is {step[:20]!r}, but must be a letter from A to G")
     octave = integer(pitch.findtext("octave"), "a note's <octave>", 0, 9)
     if not (alter := pitch.findtext("alter")):
-        return Pitch(
-            LETTERS.index(step), _ACCIDENTALS.get(note.findtext("accidental", "").strip(), 0), octave
-        )
-    if decimal(alter, "a note's <alter>", signed=True).denominator > 1:
+        alteration = _ACCIDENTALS.get(note.findtext("accidental", "").strip(), 0)
+    elif decimal(alter, "a note's <alter>", signed=True).denominator > 1:
         raise InputError(f"cannot use the microtone on {step}{octave}")
-    return Pitch(LETTERS.index(step), integer(alter, "a note's <alter>", -3, 3), octave)
+    else:
+        alteration = integer(alter, "a note's <alter>", -3, 3)
+    return Pitch(LETTERS.index(step), alteration, octave)
 
 
 def lengths_of(note: Element, division: Fraction) -> tuple[Fraction, Fraction]:
@@ -37,7 +37,7 @@ def lengths_of(note: Element, division: Fraction) -> tuple[Fraction, Fraction]:
     if duration is not None and tuplet is None:
         counted = decimal(duration, "a note's <duration>") * division
         return counted, counted
-    shown = dotted(_QUARTERS.get(words_of(note.find("type")), Fraction(0)), len(note.findall("dot")))
+    shown = dotted(QUARTERS.get(words_of(note.find("type")), Fraction(0)), len(note.findall("dot")))
     if tuplet is not None:
         shown *= integer(tuplet.findtext("normal-notes"), "a tuplet's <normal-notes>", 1, 9999)
         shown /= integer(tuplet.findtext("actual-notes"), "a tuplet's <actual-notes>", 1, 9999)
@@ -49,10 +49,8 @@ def lengths_of(note: Element, division: Fraction) -> tuple[Fraction, Fraction]:
 
 def ties_of(note: Element) -> tuple[bool, bool]:
     """To the next note, and from the one before. Some programs write only the curve, <tied>."""
-    signs = note.findall("tie") or [
-        tied for each in note.findall("notations") for tied in each.findall("tied")
-    ]
-    kinds = {sign.get("type") for sign in signs}
+    curves = (tied for each in note.findall("notations") for tied in each.findall("tied"))
+    kinds = {sign.get("type") for sign in note.findall("tie") or curves}
     return bool(kinds & {"start", "continue"}), bool(kinds & {"stop", "continue"})
 
 

@@ -7,27 +7,26 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 from math import lcm
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, indent, tostring
 
 from discant.errors import InputError
 from discant.formats.chant.writers import to_chant_musicxml
 from discant.formats.engraving.appearance import Appearance, is_a_hand, note_id, printable, vertical_intervals
+from discant.formats.engraving.elements import add, add_direction, add_fields, add_pitch
 from discant.formats.engraving.staves import Staff, signature_of, staves_of
 from discant.formats.engraving.symbols import Symbol, bar_symbols, tuplet_ratio
+from discant.formats.musicxml.values import QUARTERS
 from discant.formats.sheets.sheet import CLEF_NAMES, HAND_FIELD, OWN_FIELD, VOICE_FIELD
 from discant.formats.stated import stated_fields
 from discant.formats.text.writer import voice_label
 from discant.music.keys import Key
-from discant.music.pitch import LETTERS
 from discant.music.score import Note, Score, Voice
 
 _PROLOGUE = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE score-partwise PUBLIC "-//Recordare//DTD MusicXML 4.0 Partwise//EN"
   "http://www.musicxml.org/dtds/partwise.dtd">
 """
-_VALUE_NAMES = "long breve whole half quarter eighth 16th 32nd 64th 128th 256th 512th 1024th"
-_VALUES = {Fraction(16, 2**halvings): name for halvings, name in enumerate(_VALUE_NAMES.split())}
-"""By length in quarters."""
+_VALUES = {quarters: name for name, quarters in QUARTERS.items()}
 _ACCIDENTALS = dict(
     enumerate(("triple-flat", "flat-flat", "flat", "natural", "sharp", "double-sharp", "triple-sharp"), -3)
 )
@@ -52,27 +51,21 @@ def musicxml_tree(score: Score, appearance: Appearance) -> Element:
     staves, root = staves_of(score), Element("score-partwise", version="4.0")
     is_piano = len(staves) == 2 and any(map(is_a_hand, score.voices))
     if title := printable(score.title):
-        _add(_add(root, "work"), "work-title", title)
-        _add(root, "movement-title", title)
-    _identification(_add(root, "identification"), score, staves, is_piano)
-    _part_list(_add(root, "part-list"), staves, is_piano)
+        add(add(root, "work"), "work-title", title)
+        add(root, "movement-title", title)
+    _identification(add(root, "identification"), score, staves, is_piano)
+    _part_list(add(root, "part-list"), staves, is_piano)
     writer = _PartWriter(score, appearance, _divisions(score, staves))
     for index, staff in enumerate(staves, 1):
-        writer.write(_add(root, "part", id=f"P{index}"), staff)
+        writer.write(add(root, "part", id=f"P{index}"), staff)
     return root
 
 
-def _add(parent: Element, tag: str, text: object = None, /, **attributes: str) -> Element:
-    child = SubElement(parent, tag, {name.replace("_", "-"): value for name, value in attributes.items()})
-    child.text = None if text is None else str(text)
-    return child
-
-
 def _identification(parent: Element, score: Score, staves: list[Staff], is_piano: bool) -> None:
-    encoding = _add(parent, "encoding")
-    _add(encoding, "software", "Discant")
+    encoding = add(parent, "encoding")
+    add(encoding, "software", "Discant")
     for element in ("accidental", "beam"):
-        _add(encoding, "supports", element=element, type="yes")
+        add(encoding, "supports", element=element, type="yes")
     fields = {OWN_FIELD + name: printable(value) for name, value in stated_fields(score).items()}
     for index, staff in enumerate(staves, 1):
         voice, *others = staff.voices
@@ -81,27 +74,27 @@ def _identification(parent: Element, score: Score, staves: list[Staff], is_piano
         if not others and (is_piano or is_a_hand(voice)):
             fields[f"{HAND_FIELD}{index}"] = "one voice"
     if fields:
-        _add(parent, "source", json.dumps(fields, ensure_ascii=False))  # MuseScore keeps this, but no fields
-        miscellaneous = _add(parent, "miscellaneous")
+        add(parent, "source", json.dumps(fields, ensure_ascii=False))  # MuseScore keeps this, but no fields
+        miscellaneous = add(parent, "miscellaneous")
         for name, value in fields.items():
-            _add(miscellaneous, "miscellaneous-field", value, name=name)
+            add(miscellaneous, "miscellaneous-field", value, name=name)
 
 
 def _part_list(parent: Element, staves: list[Staff], is_piano: bool) -> None:
     if len(staves) > 1:
-        group = _add(parent, "part-group", type="start", number="1")
-        _add(group, "group-symbol", "brace" if is_piano else "bracket")
-        _add(group, "group-barline", "yes" if is_piano else "no")
+        group = add(parent, "part-group", type="start", number="1")
+        add(group, "group-symbol", "brace" if is_piano else "bracket")
+        add(group, "group-barline", "yes" if is_piano else "no")
     for index, staff in enumerate(staves, 1):
-        voice, part = staff.voices[0], _add(parent, "score-part", id=f"P{index}")
-        _add(part, "part-name", printable(voice.name) or " ")
+        voice, part = staff.voices[0], add(parent, "score-part", id=f"P{index}")
+        add(part, "part-name", printable(voice.name) or " ")
         instrument = printable(voice.name) if voice.program else "Piano" if is_piano else "Voice"
-        _add(_add(part, "score-instrument", id=f"P{index}-I1"), "instrument-name", instrument)
-        midi = _add(part, "midi-instrument", id=f"P{index}-I1")
-        _add(midi, "midi-channel", _CHANNELS[(index - 1) % len(_CHANNELS)])
-        _add(midi, "midi-program", voice.program or (_PIANO if is_piano else _VOICE))
+        add(add(part, "score-instrument", id=f"P{index}-I1"), "instrument-name", instrument)
+        midi = add(part, "midi-instrument", id=f"P{index}-I1")
+        add(midi, "midi-channel", _CHANNELS[(index - 1) % len(_CHANNELS)])
+        add(midi, "midi-program", voice.program or (_PIANO if is_piano else _VOICE))
     if len(staves) > 1:
-        _add(parent, "part-group", type="stop", number="1")
+        add(parent, "part-group", type="stop", number="1")
 
 
 def _divisions(score: Score, staves: list[Staff]) -> int:
@@ -125,22 +118,22 @@ class _PartWriter:
         score, blank_bars = self._score, self._blank_bars(staff)
         for bar, layers in staff.bars.items():
             start, end = score.bar_span(bar)
-            measure = _add(part, "measure", number=str(bar), implicit="no" if bar else "yes")
+            measure = add(part, "measure", number=str(bar), implicit="no" if bar else "yes")
             self._attributes(measure, staff, bar)
             if not start and (task := _task(staff.voices[0], score)):
-                _add(_direction(measure), "words", task)
+                add(add_direction(measure), "words", task)
             if not start and score.tempo and staff.numbers[0] == 1:
-                _add(measure, "sound", tempo=str(score.tempo))
+                add(measure, "sound", tempo=str(score.tempo))
             if 1 not in layers:
                 self._silent_bar(measure, bar, is_hidden=bool(layers) or bar in blank_bars)
             for rank, symbols in layers.items():
                 if rank > 1:
-                    self._duration(_add(measure, "backup"), end - start)
+                    self._duration(add(measure, "backup"), end - start)
                 for symbol in symbols:
                     self._symbol(measure, symbol, rank, rank > min(layers) or bar in blank_bars)
             if bar == score.bars or end in self._double_bars:
                 style = "light-heavy" if bar == score.bars else "light-light"
-                _add(_add(measure, "barline", location="right"), "bar-style", style)
+                add(add(measure, "barline", location="right"), "bar-style", style)
 
     def _blank_bars(self, staff: Staff) -> set[int]:
         times = [free.onset for voice in staff.voices for free in voice.free_bars]
@@ -152,29 +145,20 @@ class _PartWriter:
         start, sharps = score.bar_span(bar)[0], signature_of(score, bar)
         metre = score.metre_at(start)
         if not start:
-            _add(attributes, "divisions", self._divisions)
+            add(attributes, "divisions", self._divisions)
         if not start or sharps != signature_of(score, bar - 1):
-            key = _add(attributes, "key")
-            if start and not sharps:
-                _add(key, "cancel", signature_of(score, bar - 1))
-            _add(key, "fifths", sharps)
-            if mode := _mode(score, start, sharps):
-                _add(key, "mode", mode)
+            cancel = signature_of(score, bar - 1) if start and not sharps else None
+            add_fields(add(attributes, "key"), cancel=cancel, fifths=sharps, mode=_mode(score, start, sharps))
         if not start or metre != score.metre_at(score.bar_span(bar - 1)[0]):
-            time = _add(attributes, "time")
-            _add(time, "beats", metre.beats)
-            _add(time, "beat-type", metre.unit)
+            add_fields(add(attributes, "time"), beats=metre.beats, beat_type=metre.unit)
         if bar in staff.clefs:
-            sign, clef = _CLEF_SIGNS[staff.clefs[bar]], _add(attributes, "clef")
-            _add(clef, "sign", sign[0])
-            _add(clef, "line", sign[-1])
-            if "v" in sign:
-                _add(clef, "clef-octave-change", -1)
+            sign, clef = _CLEF_SIGNS[staff.clefs[bar]], add(attributes, "clef")
+            add_fields(clef, sign=sign[0], line=sign[-1], clef_octave_change=-1 if "v" in sign else None)
         if len(attributes):
             measure.append(attributes)
 
     def _duration(self, parent: Element, length: Fraction) -> None:
-        _add(parent, "duration", length * self._divisions)
+        add(parent, "duration", length * self._divisions)
 
     def _silent_bar(self, measure: Element, bar: int, is_hidden: bool) -> None:
         """Readers give a bar's rest the length of the metre, so an upbeat gets rests of its own length."""
@@ -183,86 +167,79 @@ class _PartWriter:
             for symbol in bar_symbols(self._score, bar, 1, []):
                 self._symbol(measure, symbol, 1, is_hidden)
             return
-        rest = _add(measure, "note", **({"print_object": "no"} if is_hidden else {}))
-        _add(rest, "rest", measure="yes")
-        self._duration(rest, end - start)
-        _add(rest, "voice", 1)
+        add(self._rest(measure, end - start, is_hidden, measure="yes"), "voice", 1)
+
+    def _rest(self, parent: Element, length: Fraction, is_hidden: bool, **kind: str) -> Element:
+        rest = add(parent, "note", print_object="no") if is_hidden else add(parent, "note")
+        add(rest, "rest", **kind)
+        self._duration(rest, length)
+        return rest
 
     def _symbol(self, measure: Element, symbol: Symbol, layer: int, hides_rests: bool) -> None:
         if not symbol.notes:
-            rest = _add(measure, "note", **({"print_object": "no"} if hides_rests else {}))
-            _add(rest, "rest")
-            self._duration(rest, symbol.length)
+            rest = self._rest(measure, symbol.length, hides_rests)
             _value(rest, symbol, layer, accidental=None)
             _notations(rest, symbol, ties=[], is_first=True)
             return
         if symbol.length and any(note.onset == symbol.start for note in symbol.notes):
             for label, colour in self._appearance.labels.get((symbol.voice, symbol.start), ()):
                 style = {"color": colour.upper(), "font_weight": "bold", "font_style": "normal"}
-                _add(_direction(measure), "words", printable(label), **style)
+                add(add_direction(measure), "words", printable(label), **style)
         for index, note in enumerate(symbol.notes):
             self._head(measure, symbol, note, layer, is_first=not index)
 
     def _head(self, measure: Element, symbol: Symbol, note: Note, layer: int, is_first: bool) -> None:
         pitch = note.pitch
         assert pitch
-        head = _add(measure, "note", id=f"{note_id(symbol.voice, note.onset, pitch)}_{next(self._heads)}")
+        head = add(measure, "note", id=f"{note_id(symbol.voice, note.onset, pitch)}_{next(self._heads)}")
         if colour := self._appearance.colours.get((symbol.voice, note.onset, pitch)):
             head.set("color", colour.upper())
         if not symbol.length:
-            _add(head, "grace", slash="yes")
+            add(head, "grace", slash="yes")
         if not is_first:
-            _add(head, "chord")
-        sound = _add(head, "pitch")
-        _add(sound, "step", LETTERS[pitch.letter])
-        _add(sound, "alter", pitch.alteration)
-        _add(sound, "octave", pitch.octave)
+            add(head, "chord")
+        add_pitch(head, pitch)
         if symbol.length:
             self._duration(head, symbol.length)
         ties = ["stop"] * (note.onset < symbol.start) + ["start"] * (note.end > symbol.end)
         for side in ties:
-            _add(head, "tie", type=side)
+            add(head, "tie", type=side)
         has_sign = pitch in symbol.accidentals and note.onset == symbol.start
         _value(head, symbol, layer, _ACCIDENTALS[pitch.alteration] if has_sign else None)
         for number, kind in enumerate(symbol.beams if is_first else (), 1):
-            _add(head, "beam", kind, number=str(number))
+            add(head, "beam", kind, number=str(number))
         _notations(head, symbol, ties, is_first)
         if is_first and symbol.length and (figure := self._figures.get((symbol.voice, symbol.start))):
             side = "above" if symbol.voice == len(self._score.voices) else "below"
-            _add(_add(head, "lyric", number="1", placement=side), "text", figure)
-
-
-def _direction(measure: Element) -> Element:
-    return _add(_add(measure, "direction", placement="above"), "direction-type")
+            add(add(head, "lyric", number="1", placement=side), "text", figure)
 
 
 def _value(note: Element, symbol: Symbol, layer: int, accidental: str | None) -> None:
-    _add(note, "voice", layer)
-    _add(note, "type", _VALUES[symbol.value])
+    add(note, "voice", layer)
+    add(note, "type", _VALUES[symbol.value])
     for _ in range(symbol.dots):
-        _add(note, "dot")
+        add(note, "dot")
     if accidental:
-        _add(note, "accidental", accidental)
+        add(note, "accidental", accidental)
     if (ratio := tuplet_ratio(symbol.length)) != 1:
-        modification = _add(note, "time-modification")
-        _add(modification, "actual-notes", ratio.denominator)
-        _add(modification, "normal-notes", ratio.numerator)
+        modification = add(note, "time-modification")
+        add_fields(modification, actual_notes=ratio.denominator, normal_notes=ratio.numerator)
     if symbol.stem:
-        _add(note, "stem", symbol.stem)
+        add(note, "stem", symbol.stem)
 
 
 def _notations(note: Element, symbol: Symbol, ties: list[str], is_first: bool) -> None:
     """Of a chord, the first note bears the signs that belong to all."""
     notations = Element("notations")
     for side in ties:
-        _add(notations, "tied", type=side)
+        add(notations, "tied", type=side)
     if is_first:
         for side in symbol.tuplet:
-            _add(notations, "tuplet", type=side)
+            add(notations, "tuplet", type=side)
         for side, number in symbol.slurs:
-            _add(notations, "slur", type=side, number=str(number))
+            add(notations, "slur", type=side, number=str(number))
         if symbol.fermata:
-            _add(notations, "fermata", type=symbol.fermata)
+            add(notations, "fermata", type=symbol.fermata)
     if len(notations):
         note.append(notations)
 

@@ -7,28 +7,31 @@ from itertools import groupby, pairwise
 from typing import TypeVar
 
 from discant.errors import InputError
-from discant.formats.sheets.omissions import passed_over
 from discant.formats.sheets.phrasing import fermatas_of, slurs_of
 from discant.formats.sheets.repeats import route_of
 from discant.formats.sheets.sheet import Head, Sheet
+from discant.formats.sheets.sizes import refuse_oversize
 from discant.formats.sheets.voices import voices_of
 from discant.formats.stated import with_stated_fields
+from discant.formats.wording import NO_METRE, passed_over
 from discant.music.playing import NOT_PLAYED_OUT
-from discant.music.score import COMMON_TIME, MOST_NOTES, MOST_VOICES, Score, Voice
+from discant.music.score import COMMON_TIME, Metre, Score, Voice
 
 Value = TypeVar("Value")
 MOST_AT_ONCE = 500
 _START = Fraction(0)
 
 
+def no_notes_in(sheet: Sheet) -> InputError:
+    return InputError("; ".join(["no notes found", *passed_over(sheet.passed_over)]))
+
+
 def assemble(sheet: Sheet) -> Score:
-    heads = [head for staff in sheet.staves for head in staff.heads]
-    if len(heads) > MOST_NOTES:
-        raise InputError(f"more than {MOST_NOTES:,} notes")
+    heads = sheet.heads
+    refuse_oversize(notes=len(heads))
     if not any(head.duration for head in heads):
-        raise InputError("; ".join(["no notes found", *passed_over(sheet.passed_over)]))
-    if len(sheet.staves) > MOST_VOICES:
-        raise InputError(f"more than {MOST_VOICES} voices")
+        raise no_notes_in(sheet)
+    refuse_oversize(voices=len(sheet.staves))
     if max(Counter(head.onset for head in heads).values()) > MOST_AT_ONCE:
         raise InputError(f"more than {MOST_AT_ONCE} notes start at once")
     for pitch in {head.pitch for head in heads}:
@@ -44,15 +47,14 @@ def assemble(sheet: Sheet) -> Score:
         slurs.update(slurs_of(staff, found, len(voices)))
         voices += [replace(voice, staff=number) for voice in found]
         remarks += [f"staff {number} {remark}"] if remark else []
-    if len(voices) > MOST_VOICES:
-        raise InputError(f"more than {MOST_VOICES} voices")
+    refuse_oversize(voices=len(voices))
     if graces := sum(len(voice.graces) for voice in voices):
         remarks.append(f"rules do not see grace notes ({graces} here)")
     length = max(sheet.length, *(note.end for voice in voices for note in voice.notes))
     if route := route_of(sheet.repeats, length, sheet.double_bars):
         remarks.append(NOT_PLAYED_OUT)
     if not sheet.metres:
-        remarks.append("the file gives no metre")
+        remarks.append(NO_METRE)
 
     metre, metre_changes = _changes(sheet.metres, COMMON_TIME, length)
     sharps, signature_changes = _changes(sheet.signatures, 0, length)
@@ -118,7 +120,7 @@ def _barred(score: Score, sheet: Sheet) -> Score:
         usual = max(lengths[::-1][:50], key=lengths.count) / 4
         if usual.denominator <= 32 and usual < 8:
             unit = max(4, usual.denominator)
-            score = replace(score, metre=COMMON_TIME._replace(beats=int(usual * unit), unit=unit))
+            score = replace(score, metre=Metre(int(usual * unit), unit))
     starts = lines[:1]
     metre_changes = dict(score.metre_changes)
     for line, after in pairwise([*lines[1:], score.length]):

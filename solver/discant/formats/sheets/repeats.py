@@ -55,7 +55,7 @@ class Repeats:
 
 def route_of(repeats: Repeats, end: Fraction, double_bars: set[Fraction]) -> tuple[Stretch, ...]:
     """Empty when the piece is played as written. One too long to play out is cut off just past the limit."""
-    end = max([end, *repeats.ends, *(repeats.jump or ())[:1]])
+    end = max([end, *repeats.ends, repeats.jump[0] if repeats.jump else end])
     stretches = _listed(repeats, end) or _directed(repeats, end, double_bars)
     route = tuple(islice(_joined(islice(stretches, 4 * MOST_BARS)), MOST_BARS + 1))
     return route if len(route) > 1 else ()

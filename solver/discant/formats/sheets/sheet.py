@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from discant.errors import InputError
 from discant.formats.sheets.repeats import Repeats
+from discant.music.keys import NATURAL_FINALS
 from discant.music.pitch import Pitch
 from discant.music.score import Metre, Score, Voice
 
@@ -17,8 +18,7 @@ Piece = Score | str
 CLEF_NAMES = {"G2": "treble", "C1": "soprano", "C2": "mezzo", "C3": "alto", "C4": "tenor", "C5": "baritone",
               "F4": "bass", "Gv2": "treble8"}  # fmt: skip
 """By sign and line; v is an octave down."""
-_MODES = ("dorian", "phrygian", "lydian", "mixolydian", "aeolian", "ionian", "locrian", "major", "minor")
-MODE_NAMES = {name[:3]: name for name in _MODES}
+MODE_NAMES = {name[:3]: name for name in NATURAL_FINALS}
 OWN_FIELD, VOICE_FIELD = "discant-", "discant-voice-"
 """How the fields of the metadata start that hold a score's setting, and each voice's range and species."""
 HAND_FIELD = "discant-hand-"
@@ -73,6 +73,14 @@ class Sheet:
     remarks: list[str] = field(default_factory=list)
     passed_over: set[str] = field(default_factory=set)
     """Kinds of things that the file holds and a score does not, such as `lyrics`. They make one remark."""
+
+    @property
+    def heads(self) -> list[Head]:
+        return [head for staff in self.staves for head in staff.heads]
+
+    def remark_once(self, remark: str) -> None:
+        if remark not in self.remarks:
+            self.remarks.append(remark)
 
 
 def all_readable(pieces: Iterable[Piece]) -> list[Score]:

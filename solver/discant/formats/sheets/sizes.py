@@ -5,25 +5,25 @@ from fractions import Fraction
 from discant.errors import InputError
 from discant.music.score import MOST_BARS, MOST_NOTES, MOST_VOICES
 
-MOST_BARS_IN_FILE = 10 * MOST_BARS
-"""Of all its pieces together. A few characters can ask for thousands of bars."""
+_MOST = {
+    "notes": MOST_NOTES,
+    "rests": MOST_NOTES,
+    "notes_and_rests": 4 * MOST_NOTES,
+    "voices": MOST_VOICES,
+    "bars": MOST_BARS,
+    "bars_in_all_its_pieces": 10 * MOST_BARS,  # a few characters can ask for thousands
+    "spines": 500,
+    "layers": 256,  # in one measure of MEI
+    "XML_tags": 3_000_000,
+}
 _FINEST_DIVISION = 10**30
 
 
-def refuse_oversize(*, notes: int = 0, rests: int = 0, bars: int = 0, voices: int = 0) -> None:
-    for count, most, things in (
-        (notes, MOST_NOTES, "notes"),
-        (rests, MOST_NOTES, "rests"),
-        (bars, MOST_BARS, "bars"),
-        (voices, MOST_VOICES, "voices"),
-    ):
-        if count > most:
-            raise OversizeError(f"more than {most:,} {things}")
-
-
-def refuse_oversize_file(bars: int) -> None:
-    if bars > MOST_BARS_IN_FILE:
-        raise OversizeError(f"more than {MOST_BARS_IN_FILE:,} bars in all its pieces")
+def refuse_oversize(**counts: int) -> None:
+    """Each count goes by its name among the limits, which is also its name in the message."""
+    for things, count in counts.items():
+        if count > _MOST[things]:
+            raise OversizeError(f"more than {_MOST[things]:,} {things.replace('_', ' ')}")
 
 
 def exact_time(time: Fraction) -> Fraction:

@@ -5,11 +5,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from discant.formats.sheets.sheet import Sheet
-from discant.music.pitch import Pitch, usual_steps
-
-_FINAL_ABOVE_MAJOR = {"lydian": -1, "major": 0, "ionian": 0, "mixolydian": 1, "dorian": 2, "minor": 3,
-                      "aeolian": 3, "phrygian": 4, "locrian": 5}  # fmt: skip
-"""In fifths, under one signature."""
+from discant.music.keys import NATURAL_FINALS, Key
+from discant.music.pitch import Pitch, parse_name, usual_steps
 
 
 class Transposition(NamedTuple):
@@ -49,14 +46,8 @@ def set_keys(sheet: Sheet, keys: Sequence[WrittenKey]) -> None:
     for key in [key for key in keys if not key.transposition.fifths] or keys:
         if key.sharps is not None:
             sheet.signatures.setdefault(key.time, key.sharps + key.transposition.fifths)
-        if key.mode not in _FINAL_ABOVE_MAJOR:
-            continue
-        if key.final:
-            fifths = key.final.fifths
-        elif key.sharps is not None:
-            fifths = key.sharps + _FINAL_ABOVE_MAJOR[key.mode]
-        else:
-            continue
-        fifths += key.transposition.fifths
-        final = Pitch(4 * fifths % 7, (fifths + 1) // 7, 4)
-        sheet.named_keys.setdefault(key.time, f"{final.name} {key.mode}")
+        if key.mode in NATURAL_FINALS and (key.final or key.sharps is not None):
+            natural = parse_name(NATURAL_FINALS[key.mode])
+            fifths = key.final.fifths if key.final else natural.fifths + (key.sharps or 0)
+            final = Key.of_signature(fifths + key.transposition.fifths, "major").tonic
+            sheet.named_keys.setdefault(key.time, f"{final.name} {key.mode}")

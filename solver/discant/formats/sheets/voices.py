@@ -9,9 +9,9 @@ from itertools import groupby, pairwise, product
 from statistics import fmean
 from typing import NamedTuple
 
-from discant.errors import InputError
 from discant.formats.sheets.sheet import Head
-from discant.music.score import MOST_VOICES, Note, Voice
+from discant.formats.sheets.sizes import refuse_oversize
+from discant.music.score import Note, Voice
 
 MOST_LINES = 4
 _KEPT = 12
@@ -35,12 +35,11 @@ def voices_of(heads: list[Head], label: Voice, is_one_voice: bool = False) -> tu
     elif steady and (len(layers) != lines or any(max(_thickness(layer)) > 1 for layer in layers)):
         parts, unisons = _by_height(heads, lines)
         remark = f"holds {lines} voices as chords, parted so as to move and cross least"
-        remark += "; a lone note counts as a unison" * unisons
+        remark += "; a lone note counts as a unison" if unisons else ""
     else:
         parts = sorted(layers, key=_height, reverse=True)
         remark = f"holds {len(parts)} voices" if len(parts) > 1 else ""
-    if len(parts) > MOST_VOICES:
-        raise InputError(f"more than {MOST_VOICES} voices")
+    refuse_oversize(voices=len(parts))
     if len(parts) > 1:
         label = Voice((), name="" if label.is_cantus else label.name, clef=None if steady else label.clef)
     homes = {head.layer: number for number, part in reversed(list(enumerate(parts))) for head in part}
@@ -120,11 +119,11 @@ def _by_height(heads: list[Head], count: int) -> tuple[list[list[Head]], bool]:
         reading = reading.earlier
     lines: list[list[Head]] = [[] for _ in range(count)]
     for number, line in enumerate(lines):
-        spans = zip((each[number] for each in reversed(slices)), pairwise(times), strict=True)
+        spans = zip((each[number] for each in reversed(slices)), times[:-1], times[1:], strict=True)
         for _, same in groupby(spans, lambda span: id(span[0])):
-            (head, (start, end)), *rest = same
-            if head:
-                line.append(head._replace(onset=start, duration=(rest[-1][1][1] if rest else end) - start))
+            held, starts, ends = zip(*same, strict=True)
+            if held[0]:
+                line.append(held[0]._replace(onset=starts[0], duration=ends[-1] - starts[0]))
     return lines, sum(map(len, lines)) > len(heads)
 
 
@@ -139,17 +138,12 @@ def _strain(
     before: _Reading, sounding: tuple[Head | None, ...], time: Fraction, end: Fraction, is_exercise: bool
 ) -> float:
     heard = [head for head in sounding if head]
-    cost = (
-        0.75
-        * float(end - time)
-        * sum(upper.pitch.midi < lower.pitch.midi for upper, lower in pairwise(heard))
-    )
-    cost += len(heard) - len(set(map(id, heard)))
-    for head in heard:
-        if head.onset < time and not any(
-            a is b is head for a, b in zip(before.sounding, sounding, strict=True)
-        ):
-            return math.inf  # a held note stays in one of its lines
+    kept = [now for then, now in zip(before.sounding, sounding, strict=True) if now is then]
+    if any(head.onset < time and id(head) not in map(id, kept) for head in heard):
+        return math.inf  # a held note stays in one of its lines
+    crossings = sum(upper.pitch.midi < lower.pitch.midi for upper, lower in pairwise(heard))
+    unisons = len(heard) - len(set(map(id, heard)))
+    cost = 0.75 * float(end - time) * crossings + unisons
     for now, then in zip(sounding, before.latest, strict=True):
         if now and then:
             cost += 0.3 * abs(now.pitch.midi - then.pitch.midi)

@@ -43,9 +43,8 @@ def parse_scores(text: str, name: str, metre: Metre | None, default_metre: Metre
     lines, starts = text.split("\n"), [0]
     titles = [n for n, line in enumerate(lines) if re.match(r"\s*title\s*[:=]", line, re.IGNORECASE)]
     for before, title in pairwise(titles):
-        starts += [title] * any(
-            looks_like_notes(line.partition("%")[0]) for line in lines[before + 1 : title]
-        )
+        if any(looks_like_notes(line.partition("%")[0]) for line in lines[before + 1 : title]):
+            starts.append(title)
     if len(starts) > MOST_SCORES:
         raise InputError(f"{name}: more than {MOST_SCORES:,} titled scores")
     parts = ("\n" * start + "\n".join(lines[start:end]) for start, end in pairwise([*starts, len(lines)]))
@@ -177,13 +176,12 @@ class _VoiceReader:
         for token in _TOKEN.findall(_HYPHEN.sub(" ", music)):
             if token.startswith("|"):
                 if filled := self.time % self.metre.length:
+                    hint = "; put rests before an upbeat" if self.time < self.metre.length else ""
                     raise InputError(
                         f"a bar line after {float(filled):g} quarters, but a bar of {self.metre} "
-                        f"has {float(self.metre.length):g}"
-                        + "; put rests before an upbeat"
-                        * (self.time < self.metre.length)
+                        f"has {float(self.metre.length):g}{hint}"
                     )
-                self.double_bars += [self.time] * (len(token) > 1)
+                self.double_bars += [self.time] if len(token) > 1 else []
                 continue
             if token == "~":
                 self._tie(previous)

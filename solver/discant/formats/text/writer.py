@@ -7,9 +7,10 @@ from functools import cache
 from itertools import groupby, pairwise
 
 from discant.errors import InputError
+from discant.formats.engraving.symbols import layers_of
 from discant.formats.stated import stated_fields
 from discant.formats.text.reader import SHORTEST
-from discant.music.score import Note, Score, Voice
+from discant.music.score import Score, Voice
 
 _LENGTHS = {
     Fraction(4, value) * stretch: (f"/{value}" if value > 1 else "") + dots
@@ -32,19 +33,8 @@ def score_text(score: Score) -> str:
 
 def _layers(voice: Voice) -> list[Voice]:
     """A line cannot hold a note against others, so a pianist's hand may take several."""
-    layers: list[list[Note]] = []
-    for _, group in groupby(sorted(voice.notes, key=_span), _span):
-        chord = list(group)
-        free = next((layer for layer in layers if layer[-1].end <= chord[0].onset), None)
-        if free is None:
-            layers.append(free := [])
-        free += chord
-    first, *others = layers or [[]]
-    return [replace(voice, notes=tuple(first)), *(Voice(tuple(own), clef=voice.clef) for own in others)]
-
-
-def _span(note: Note) -> tuple[Fraction, Fraction]:
-    return note.onset, note.end
+    first, *others = (tuple(note for chord in layer for note in chord.notes) for layer in layers_of(voice))
+    return [replace(voice, notes=first), *(Voice(own, clef=voice.clef) for own in others)]
 
 
 def voice_lines(score: Score, labels: list[str]) -> list[str]:
@@ -109,7 +99,7 @@ def _events(voice: Voice, score: Score) -> Iterator[tuple[str | None, Fraction, 
     events: list[tuple[str | None, Fraction, Fraction, bool]] = [
         (None, bar.onset, bar.onset + score.metre.length, bar.runs_on) for bar in voice.free_bars
     ]
-    for (start, end), group in groupby(voice.notes, _span):
+    for (start, end), group in groupby(voice.notes, lambda note: (note.onset, note.end)):
         notes = list(group)
         names = " ".join(str(note.pitch or "?") for note in notes)
         events.append((f"[{names}]" if len(notes) > 1 else names, start, end, notes[0].runs_on))
