@@ -12,7 +12,8 @@ from discant.formats.musicxml import musescore
 from discant.formats.musicxml.writer import to_musicxml
 from discant.formats.reading import read_notation
 from notating import FOURTH
-from xml_snippets import note, partwise, pitches
+from reading import pitches
+from xml_snippets import note, partwise
 
 SCORE = b"<museScore><programVersion>9.1</programVersion></museScore>"
 needs_musescore = pytest.mark.skipif(not musescore.find_musescore(), reason="MuseScore is not installed")

@@ -1,5 +1,4 @@
 import random
-from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -7,7 +6,7 @@ import pytest
 from discant import InputError, read_score, read_scores
 from discant.formats.text.reader import parse_score
 from discant.formats.text.writer import score_text
-from fuzzing import mutated
+from fuzzing import mutated, rarer_outcome
 from places import ROOT
 from thoroughness import THOROUGH
 
@@ -123,16 +122,8 @@ def test_a_damaged_text_score_is_read_or_refused():
         CLEAN,
         "Week 3\nmetre: 3/4\nkey: G minor\nscale: G A Bb D\ncantus: none\nalto clef=alto range=G3:D5 species=2: r/4 ?/2~ | ? || [Eb4 G4]/2.\nG3/2.-C4/12-A3/6 C4/2 G3/2.",
     ]
-    chance, outcomes = random.Random(0), Counter()
-    for _ in range(50_000 if THOROUGH else 1500):
-        text = mutated(chance.choice(samples).encode(), chance).decode(errors="replace")
-        try:
-            parse_score(text)
-            outcomes["read"] += 1
-        except InputError as error:
-            assert "\n" not in str(error) and len(str(error)) < 300, text
-            outcomes["refused"] += 1
-    assert min(outcomes["read"], outcomes["refused"]) > 100
+    files = mutated([sample.encode() for sample in samples], 50_000 if THOROUGH else 1500)
+    assert rarer_outcome(lambda data: parse_score(data.decode(errors="replace")), files) > 100
 
 
 def test_a_second_title_starts_another_exercise():

@@ -2,31 +2,26 @@
 
 import io
 import zipfile
-from collections import Counter
 
 import pytest
 
 import discant
 from discant.formats.reading import read_notation
+from fuzzing import rarer_outcome
+from reading import CASES, pitches
 from thoroughness import THOROUGH
 from xml_fuzzing import damaged
-from xml_snippets import CASES, attributes, mei, note, partwise, pitches
+from xml_snippets import attributes, mei, note, partwise
 
 
 def test_damage_gives_a_sound_score_or_a_clear_refusal():
-    outcomes = Counter()
-    for data in damaged(seed=0, count=100_000 if THOROUGH else 600):
-        try:
-            scores = read_notation(data, ".xml", "x")
-        except discant.InputError as error:
-            outcomes["refused"] += 1
-            assert "\n" not in str(error) and len(str(error)) < 200, data
-            continue
-        outcomes["read"] += 1
-        for score in scores:
-            assert list(score.barlines) == sorted(set(score.barlines)), data
-            assert all(0 <= n.onset < n.end <= score.length for v in score.voices for n in v.notes), data
-    assert min(outcomes["read"], outcomes["refused"]) > outcomes.total() / 10
+    def read_and_check(data):
+        for score in read_notation(data, ".xml", "x"):
+            assert list(score.barlines) == sorted(set(score.barlines))
+            assert all(0 <= n.onset < n.end <= score.length for v in score.voices for n in v.notes)
+
+    count = 100_000 if THOROUGH else 600
+    assert rarer_outcome(read_and_check, damaged(seed=0, count=count), longest_message=200) > count / 10
 
 
 def doubling_copies():

@@ -5,17 +5,19 @@ import re
 from collections import Counter
 
 from discant import InputError
-from discant.formats.reading import read_notation
 
 _ODD_BYTES = b"\0\t\n\r \"'%&()*+,-./019:;<=>@[\\]^_{|}~\x7f\x80\xff"
 _ODD_WORDS = [b"0", b"00", b"-1", b"7", b"255", b"99999", b"1e999", b"1/0", b"9" * 5000, "²".encode(), "٣".encode(), "İ".encode(), "ſ".encode()]  # fmt: skip  # noqa: RUF001
 
 
-def mutated(sample: bytes, chance: random.Random) -> bytes:
-    """The sample after one to four slips."""
-    for _ in range(chance.choice((1, 1, 2, 4))):
-        sample = _slip(sample, chance) if sample else sample
-    return sample
+def mutated(samples, rounds):
+    """Each is one of the samples after one to four slips."""
+    chance = random.Random(0)
+    for _ in range(rounds):
+        data = chance.choice(samples)
+        for _ in range(chance.choice((1, 1, 2, 4))):
+            data = _slip(data, chance) if data else data
+        yield data
 
 
 def _slip(data, chance):
@@ -44,18 +46,17 @@ def _slip(data, chance):
     return data[:start] if chance.random() < 0.3 else data[:start] + chance.choice(_ODD_WORDS) + data[start:]
 
 
-def fuzz(samples, extension, rounds, seed=0):
-    """How many damaged files were read and refused. Any other end is an error that shows the file."""
-    chance, outcomes = random.Random(seed), Counter()
-    for _ in range(rounds):
-        data = mutated(chance.choice(samples), chance)
+def rarer_outcome(read, files, longest_message=300):
+    """How many were read or refused, whichever is fewer. Any other end is an error that shows the file."""
+    outcomes = Counter()
+    for data in files:
         try:
-            read_notation(data, extension, "sample")
+            read(data)
             outcomes["read"] += 1
         except InputError as error:
-            assert "\n" not in str(error) and len(str(error)) < 300, (data, error)
+            assert "\n" not in str(error) and len(str(error)) < longest_message, (data, error)
             outcomes["refused"] += 1
         except Exception as error:
             error.add_note(f"reading {data!r}")
             raise
-    return outcomes
+    return min(outcomes["read"], outcomes["refused"])

@@ -12,7 +12,7 @@ XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 
 def own_noteheads(path):
-    return [head for staff in read_kern(path.read_text())[0].staves for head in staff.heads]
+    return read_kern(path.read_text())[0].heads
 
 
 def verovio_noteheads(path):

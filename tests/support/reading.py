@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from discant.formats.reading import read_notation
-from fuzzing import fuzz
+from fuzzing import mutated, rarer_outcome
 from places import ROOT
 from thoroughness import THOROUGH
 
@@ -37,5 +37,5 @@ def survives_damage(extension, *samples):
     cases = [path.read_bytes() for path in sorted(CASES.glob(f"*{extension}"))]
     own = [sample if isinstance(sample, bytes) else sample.encode() for sample in samples]
     rounds = 20_000 if THOROUGH else 300
-    outcomes = fuzz(own * 4 + cases, extension, rounds)
-    return min(outcomes["read"], outcomes["refused"]) > rounds / 20
+    files = mutated(own * 4 + cases, rounds)
+    return rarer_outcome(lambda data: read_all(data, extension), files) > rounds / 20

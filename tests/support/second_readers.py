@@ -21,7 +21,6 @@ SUITE = sorted(
     path for path in (MUSIC21 / "musicxml/lilypondTestSuite").iterdir() if path.suffix in (".xml", ".mxl")
 )
 BACH = sorted((MUSIC21 / "corpus/bach").glob("*.mxl"))
-XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 
 def _fraction(number):

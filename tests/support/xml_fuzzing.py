@@ -4,10 +4,10 @@ import copy
 import random
 from xml.etree import ElementTree
 
-from formats.test_mei import NOTES as MEI_NOTES
-from formats.test_mei import PITCHES as MEI_PITCHES
-from formats.test_musicxml import NOTES as MUSICXML_NOTES
-from xml_snippets import CASES, mei, partwise
+import mei_samples
+import musicxml_samples
+from reading import CASES
+from xml_snippets import mei, partwise
 
 ODD_VALUES = ["", " ", "0", "-1", "1", "2", "3", "7", "33", "999", "1.5", "1e9", "nan", "9" * 40, "²", "٣", "ß", "x", "#a", "#b", "#m",
               "1m+1", "9m+0", "3+", "long", "start", "stop", "yes", "true", "i", "mixed", "s", "none", "0.0000001"]  # fmt: skip
@@ -28,12 +28,11 @@ _FIELDS = (
 def documents():
     """Those in MusicXML, and those in MEI."""
     staff = "<staffDef n='1' trans.semi='-2' trans.diat='-1' ppq='2' clef.shape='G' clef.line='2'><label>A</label></staffDef>"
-    musicxml = [partwise(part) for part, _ in MUSICXML_NOTES.values()] + [
-        partwise(_SIGNS, _SIGNS, head=_FIELDS)
-    ] * 5
+    musicxml = [partwise(part) for part, _ in musicxml_samples.NOTES.values()]
+    musicxml += [partwise(_SIGNS, _SIGNS, head=_FIELDS)] * 5
     meis = [
         mei(music, "keysig='1f' key.mode='minor' key.pname='d'", staff)
-        for music, _ in (MEI_NOTES | MEI_PITCHES).values()
+        for music, _ in (mei_samples.NOTES | mei_samples.PITCHES).values()
     ]
     meis.append(mei("{c4:2 slur='i1' xml:id='a'}{d4:2 slur='t1'}<barLine form='rptend'/> ! <slur tstamp='1' tstamp2='1m+1'/><fermata startid='#a'/><dir>Fine</dir> | <multiRest num='2'/> | {e4:1}"))  # fmt: skip
     return [

@@ -2,25 +2,18 @@
 
 import re
 
-from discant.formats.reading import read_notation
-from places import ROOT
+import reading
 
-CASES = ROOT / "tests/cases/reading"
 FOUR_FOUR = "<time><beats>4</beats><beat-type>4</beat-type></time>"
 
 
 def read(text):
-    (score,) = read_notation(text.encode(), ".xml", "x")
-    return score
+    return reading.read(text, ".xml")
 
 
 def shown(score):
     """Each note as `pitch@onset+length`, and `;` between voices."""
     return "; ".join(" ".join(f"{n.pitch}@{n.onset}+{n.duration}" for n in v.notes) for v in score.voices)
-
-
-def pitches(score):
-    return "; ".join(" ".join(str(n.pitch) for n in voice.notes) for voice in score.voices)
 
 
 def note(pitch, duration=4, after="", before=""):
