@@ -80,8 +80,9 @@ class Clock:
         finally:
             _applied.reset(token)
 
-    def silence(self) -> None:
-        self._progress = None
+    def __getstate__(self) -> dict[str, object]:
+        """A copy in another process keeps the same time, but reports no progress."""
+        return {**vars(self), "_progress": None}
 
     def check(self, activity: str) -> None:
         if self.remaining <= 0:

@@ -15,7 +15,6 @@ from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
-from weakref import WeakSet
 
 from discant.clock import Clock, applied_clock, waiting_for_a_turn
 from discant.errors import DiscantError, LimitReached, PrologMissing, RuleError, suggestion
@@ -161,7 +160,9 @@ class Connection:
             rule, since = value, time.monotonic()
 
     def _place(self, file: int | str, line: int) -> str:
-        return self.file_names[file] + f":{line}" * bool(line) if isinstance(file, int) else "query"
+        if not isinstance(file, int):
+            return "query"
+        return f"{self.file_names[file]}:{line}" if line else self.file_names[file]
 
     def _exhausted(self, rule: Any) -> DiscantError:
         if not rule:
@@ -187,21 +188,13 @@ class Connection:
 
 
 _lock = threading.RLock()
-_users: WeakSet[threading.Thread] = WeakSet()
 
 
 @contextmanager
 def own_turn() -> Iterator[None]:
-    _users.add(threading.current_thread())
     with waiting_for_a_turn():
         _lock.acquire()
     try:
         yield
     finally:
         _lock.release()
-
-
-def is_shared_by_threads() -> bool:
-    return any(
-        thread in _users for thread in threading.enumerate() if thread is not threading.current_thread()
-    )

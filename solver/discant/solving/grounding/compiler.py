@@ -12,10 +12,9 @@ import numpy as np
 
 from discant.clock import Clock
 from discant.errors import LimitReached
-from discant.prolog.connection import is_shared_by_threads
+from discant.parallel import shared
 from discant.solving.grounding.formulas import FALSE
 from discant.solving.grounding.proofs import Extreme, Finding, Grounding, GroundRule, Proof
-from discant.solving.grounding.sharing import shared
 from discant.solving.grounding.threads import Layout, Threads
 from discant.solving.grounding.view import View
 from discant.solving.problem import (
@@ -35,8 +34,6 @@ from discant.solving.problem import (
 )
 
 MOST_CASES = 30_000
-WORTH_A_CORE = 16
-"""Slots."""
 _BAN = None
 """The level of a proof that forbids; other levels are costs."""
 
@@ -99,46 +96,35 @@ class Compiler:
     @contextmanager
     def joint_patterns_meanwhile(self, rules: Sequence[GroundRule]) -> Iterator[Callable[[], list[Pattern]]]:
         """As `patterns` with `joint`, on another core where there is enough to do."""
-        layout = self._layout
-
-        def work(numbers: Iterable[int]) -> _Share:
-            found = {
-                n: self.patterns(rules[n], joint=True)
-                for n in numbers
-                if rules[n].can_ban or not self._clock.hurried
-            }
-            return found, [list(tests) for tests in layout.tests]
-
-        def adopted(shares: list[_Share]) -> list[Pattern]:
-            """Each process numbers its tests for itself."""
-            by_rule: dict[int, list[Pattern]] = {}
-            for found, tests in shares:
-                pairs = zip(layout.tests, tests, strict=True)
-                rows = np.array(
-                    [own.setdefault(test, len(own)) for own, theirs in pairs for test in theirs], np.int64
-                )
-                firsts = np.cumsum([0, *map(len, tests)])
-                for edges in (pattern.edges for patterns in found.values() for pattern in patterns):
-                    edges[:, TEST] = rows[firsts[edges[:, VARIABLE]] + edges[:, TEST]]
-                by_rule |= found
-            self.hurried = len(by_rule) < len(rules)
-            return [pattern for number in sorted(by_rule) for pattern in by_rule[number]]
-
         rules = sorted(rules, key=lambda rule: (not rule.can_ban, -len(rule.findings)))
+        work = partial(self._share, rules)
         if len(self.view.voices) == 1:
             yield list
-            return
-        # A forked copy would inherit whatever locks and pipes the other threads hold at that moment.
-        if len(self.view.slots) < WORTH_A_CORE or is_shared_by_threads():
-            yield lambda: adopted([work(range(len(rules)))])
-            return
-        for rule in rules:
-            if any(
-                self._grounding.extremes(p.condition) for proofs in rule.findings.values() for p in proofs
-            ):
-                self._cases_of(rule)  # numbers its gauges alike for both
-        with shared(len(rules), work, self._clock) as outcomes:
-            yield lambda: adopted(outcomes())
+        elif rules and (helper := self._grounding.helper()):
+            for rule in rules:
+                self._cases_of(rule)  # here, so that both processes number the gauges alike
+            with shared(work, len(rules), helper, partial(self._clock.tick, "compiling the rules")) as shares:
+                yield lambda: self._gathered(shares(), len(rules))
+        else:
+            yield lambda: self._gathered([work(range(len(rules)))], len(rules))
+
+    def _share(self, rules: Sequence[GroundRule], numbers: Iterable[int]) -> _Share:
+        in_time = (n for n in numbers if rules[n].can_ban or not self._clock.hurried)
+        found = {n: self.patterns(rules[n], joint=True) for n in in_time}
+        return found, [list(tests) for tests in self._layout.tests]
+
+    def _gathered(self, shares: list[_Share], rules: int) -> list[Pattern]:
+        """Each process numbers its tests for itself, so their patterns are given this one's numbers."""
+        by_rule: dict[int, list[Pattern]] = {}
+        for found, tests in shares:
+            pairs = zip(self._layout.tests, tests, strict=True)
+            rows = np.array([own.setdefault(t, len(own)) for own, theirs in pairs for t in theirs], np.int64)
+            firsts = np.cumsum([0, *map(len, tests)])
+            for edges in (pattern.edges for patterns in found.values() for pattern in patterns):
+                edges[:, TEST] = rows[firsts[edges[:, VARIABLE]] + edges[:, TEST]]
+            by_rule |= found
+        self.hurried = len(by_rule) < rules
+        return [pattern for number in sorted(by_rule) for pattern in by_rule[number]]
 
     def bans_by_bars(self, rule: GroundRule) -> dict[tuple[int, ...], list[Pattern]]:
         """The rule's hard part, divided by the bars in which its findings lie."""

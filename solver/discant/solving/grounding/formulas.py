@@ -14,7 +14,7 @@ sets of cells that leave the same formula behind.
 
 import sys
 from collections.abc import Callable, Iterable, Set
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 FALSE, TRUE = 0, 1
@@ -41,6 +41,7 @@ def _lines(width: int, by_previous: bool) -> list[int]:
     ]
 
 
+@lru_cache(1024)
 def _as_grid(rows: tuple[int, ...], width: int) -> int:
     return sum(row << (previous * width) for previous, row in enumerate(rows))
 
@@ -65,6 +66,10 @@ class Formulas:
 
     def __len__(self) -> int:
         return len(self._nodes)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy in another process reads other formulas, so it has no use for what is remembered."""
+        return {**vars(self), "_readings": {}, "_splits": {}, "_settlings": {}, "_joins": {}}
 
     def widen(self) -> None:
         """Forget what was known of the slots' pitches."""
@@ -114,9 +119,11 @@ class Formulas:
         for part in parts:
             if part == decisive:
                 return decisive
+            if part == neutral:
+                continue
             for member in nodes[part][1] if nodes[part][0] == kind else (part,):
                 node = nodes[member]
-                if node[0] not in (_SHAPE, _GRID):
+                if node[0] > _GRID:
                     kept.add(member)
                 elif (other := atoms.setdefault(node[:2], member)) != member:
                     mask = nodes[other][2] & node[2] if kind == _ALL else nodes[other][2] | node[2]
@@ -127,7 +134,7 @@ class Formulas:
         kept.discard(neutral)
         if len(kept) < 2:
             return kept.pop() if kept else neutral
-        return self._make((kind, tuple(sorted(kept))), min([self.first[member] for member in kept]))
+        return self._make((kind, tuple(sorted(kept))), min(map(self.first.__getitem__, kept)))
 
     def count(self, parts: Iterable[int], totals: int) -> int:
         """The number of parts that hold is in the set `totals`."""
@@ -187,13 +194,13 @@ class Formulas:
             possible,
             *[mask >> shape & 1 for mask in self._first_shape_sets(formula)],
         )
-        if key not in self._readings:
+        if (reading := self._readings.get(key)) is None:
             done = self._settlings.setdefault((position, shape, width, successor), {})
             settled = self._settled(formula, position, shape, bool(width), successor, done)
             cells = width and possible & columns((1 << (width - 1)) - 1, width)
             parts = self._split(settled, position, width, cells) if width else [(-1, settled)]
-            self._readings[key] = [part for part in parts if part[1] != FALSE]
-        return self._readings[key]
+            reading = self._readings[key] = [part for part in parts if part[1] != FALSE]
+        return reading
 
     def _first_shape_sets(self, formula: int) -> tuple[int, ...]:
         if formula not in self._shape_sets:
@@ -217,8 +224,11 @@ class Formulas:
                 return FALSE
             return self.move(*node[2:5]) if node[0] == _PAIR and node[2] == successor else formula
         if formula not in done:
-            first, where = self.first, (position, shape, sounds, successor, done)
-            parts = tuple([m if first[m] > position else self._settled(m, *where) for m in node[1]])
+            settled = list(node[1])
+            for index, member in enumerate(settled):
+                if self.first[member] <= position:
+                    settled[index] = self._settled(member, position, shape, sounds, successor, done)
+            parts = tuple(settled)
             done[formula] = formula if parts == node[1] else self._rebuilt(node, parts)
         return done[formula]
 
@@ -227,15 +237,15 @@ class Formulas:
             return self.count(parts, node[2])
         if len(parts) > _WATCH_EVERY:
             self.watch()
-        if (key := (node[0], parts)) not in self._joins:
-            self._joins[key] = self._joined(*key)
-        return self._joins[key]
+        if (joined := self._joins.get(key := (node[0], parts))) is None:
+            joined = self._joins[key] = self._joined(*key)
+        return joined
 
     def _split(self, formula: int, position: int, width: int, cells: int) -> Split:
         if self.first[formula] > position:
             return [(cells, formula)]
-        if (key := (formula, width, cells)) in self._splits:
-            return self._splits[key]
+        if remembered := self._splits.get(key := (formula, width, cells)):
+            return remembered
         node = self._nodes[formula]
         if node[0] == _GRID:
             parts = [(cells & node[2], TRUE), (cells & ~node[2], FALSE)]
@@ -258,21 +268,22 @@ class Formulas:
 
     def _split_members(self, node: tuple[Any, ...], position: int, width: int, cells: int) -> Split:
         decisive = {_ALL: FALSE, _ANY: TRUE}.get(node[0])
-        later = tuple([member for member in node[1] if self.first[member] > position])
         cases: list[tuple[int, tuple[int, ...]]] = [(cells, ())]
-        decided = 0
+        later, decided = [], 0
         for member in node[1]:
-            if self.first[member] == position:
-                finer = []
-                for mask, remainder in self._split(member, position, width, cells):
-                    if remainder == decisive:
-                        decided |= mask
-                    else:
-                        finer += [
-                            (both, (*parts, remainder)) for known, parts in cases if (both := known & mask)
-                        ]
-                cases = finer
-                if len(node[1]) > _WATCH_EVERY:
-                    self.watch()
-        result = [(mask, self._rebuilt(node, parts + later)) for mask, parts in cases]
+            if self.first[member] > position:
+                later.append(member)
+                continue
+            finer = []
+            for mask, remainder in self._split(member, position, width, cells):
+                if remainder == decisive:
+                    decided |= mask
+                    continue
+                for known, parts in cases:
+                    if both := known & mask:
+                        finer.append((both, (*parts, remainder)))
+            cases = finer
+            if len(node[1]) > _WATCH_EVERY:
+                self.watch()
+        result = [(mask, self._rebuilt(node, (*parts, *later))) for mask, parts in cases]
         return result if decisive is None else [*result, (decided, decisive)]

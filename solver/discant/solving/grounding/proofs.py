@@ -3,16 +3,21 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from discant.clock import Clock
 from discant.lazy import cached_property
 from discant.music.score import Note
 from discant.music.setting import Setting
+from discant.parallel import Helper, all_cores
 from discant.prolog.scores import Timeline, patience_for
 from discant.prolog.worker import Worker
 from discant.solving.grounding.formulas import FALSE, TRUE, Formulas
 from discant.solving.grounding.view import ABSENT, View
+
+WORTH_A_CORE = 16
+"""Slots."""
 
 Literal = list[Any]
 Extreme = tuple[int, str]
@@ -72,11 +77,25 @@ class Grounding:
         self.had_undefined_arithmetic = False
         patience = patience_for(score)
         worker.load_unknowns(timeline.score_json(notes), setting, self._unknowns(timeline), clock, patience)
-        self.rules = self._received(worker.begin_grounding(True, clock, patience)())
+        bans = worker.begin_grounding(True, clock, patience)
+        self._helper: Helper | None = None
+        self._helper = self.helper()  # it starts up while Prolog works
+        self.rules = self._received(bans())
         """Those that may ban, judging by their heads."""
         self._others = worker.begin_grounding(False, clock, patience) if with_costs else None
         self._parsed: dict[tuple[object, ...], int] = {}
         self._extremes: dict[int, frozenset[Extreme]] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        """What a helper needs to compile conditions that have been read as formulas."""
+        return {"formulas": self.formulas}
+
+    def helper(self) -> Helper | None:
+        """A process of the caller's own to compile in, if there is enough to do for two."""
+        if len(self.view.voices) == 1 or len(self.view.slots) < WORTH_A_CORE or all_cores() == 1:
+            return None
+        waiting, self._helper = self._helper, None
+        return waiting or Helper("discant.solving.grounding.compiler")
 
     @cached_property
     def later_rules(self) -> list[GroundRule]:
@@ -175,8 +194,7 @@ class Grounding:
         """Of two notes, Prolog puts the earlier first."""
         first, second = subjects
         (here, width), (there, later_width) = self._where(first, anchor), self._where(second, anchor)
-        count = later_width - 1
-        rows = tuple(mask >> (row * count) & ((1 << count) - 1) for row in range(width - 1))
+        rows = _rows(mask, width - 1, later_width - 1)
         if _is_extreme(first):
             row = rows[case[tuple(first)]]
             if _is_extreme(second):
@@ -200,6 +218,11 @@ class Grounding:
             variable = self._variables[subject]
             return variable, self.view.slots[variable].voice.width
         return 0 if _is_extreme(subject) else subject[1] + anchor, self.view.voices[subject[0]].width
+
+
+@lru_cache(1024)
+def _rows(mask: int, count: int, length: int) -> tuple[int, ...]:
+    return tuple(mask >> (row * length) & ((1 << length) - 1) for row in range(count))
 
 
 def _is_extreme(subject: Any) -> bool:
