@@ -179,6 +179,15 @@ def test_forms_and_plans_in_a_folder_are_passed_over(command, rule_file, tmp_pat
     assert [each.file for each in discant.chant_all(tmp_path)] == [str(tmp_path / "chant.pl")]
 
 
+def test_a_file_in_a_folder_is_known_by_its_facts_and_not_by_its_words(rule_file, tmp_path):
+    rule_file('% No contour(...) here.\ntitle("Any text (sung)"). bars(8).', "form.pl")
+    rule_file(
+        "entry(c4). event(1, [pitch:A]), event(2, [pitch:A]). forbid(x, [N]) :- entry(P), pitch(N, P).",
+        "chant.pl",
+    )
+    assert [each.file for each in discant.chant_all(tmp_path)] == [str(tmp_path / "chant.pl")]
+
+
 def test_one_bad_template_does_not_stop_a_folder(command, rule_file, tmp_path):
     for name, contour in (("a", "oh"), ("b", "ox"), ("c", "ol")):
         rule_file(f'contour("{contour}").', f"{name}.pl")

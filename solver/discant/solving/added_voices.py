@@ -36,14 +36,15 @@ def with_added_voices(
             )
         return score, options
     listed = len(re.findall(r"\d+", str(options.species)))
-    total = max(2, listed + (asked != "none")) if voices is None else voices
+    cantus_voices = 0 if asked == "none" else 1
+    total = max(2, listed + cantus_voices) if voices is None else voices
     if not 1 <= total <= MOST_OPEN_VOICES + 1:
         raise InputError(f"the number of voices must be from 1 to {MOST_OPEN_VOICES + 1}")
     if total == 1:
         return score, options
     check_cantus_voice(asked, total)
     place = asked if isinstance(asked, int) else 1 if below else _usual_place(worker, cantus, total)
-    kinds = options.species_list(total - (asked != "none")) or []
+    kinds = options.species_list(total - cantus_voices) or []
     if asked == "none" and kinds[1:]:
         del kinds[place - 1]
     added = [_free_voice(score, species) for species in (kinds + [1] * total)[: total - 1]]

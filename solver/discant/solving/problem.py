@@ -6,12 +6,13 @@ thousandths of a bit. Of two solutions with one cost, the one whose values sort 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from numpy.typing import NDArray
+
+from discant.lazy import cached_property
 
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
@@ -153,7 +154,22 @@ class Problem:
     gauges: Sequence[Mapping[int, Ints]] = ()
     """Each gives values a rank, by variable, and reads the highest rank in the solution."""
     tables: Sequence[Table] = ()
-    """Elimination and the walk solve problems of these alone."""
+
+    @property
+    def parts(self) -> set[str]:
+        """The fields that hold anything. An engine must use them all, or refuse the problem."""
+        return {field.name for field in fields(self) if getattr(self, field.name)}
+
+    @property
+    def sizes(self) -> list[int]:
+        return [variable.size for variable in self.variables]
+
+    @property
+    def rule_names(self) -> list[str]:
+        return list(dict.fromkeys(pattern.name for pattern in self.patterns))
+
+    def keeping(self, rule_names: Container[str]) -> "Problem":
+        return replace(self, patterns=[pattern for pattern in self.patterns if pattern.name in rule_names])
 
     def without_costs(self) -> "Problem":
         return replace(self, patterns=[pattern for pattern in self.patterns if pattern.hard], scorers=())
@@ -192,8 +208,8 @@ class Problem:
         return [max(ranks.item(values[v]) for v, ranks in gauge.items()) for gauge in self.gauges]
 
     def costs(self, values: Values) -> dict[str, int]:
-        """What each scorer and pattern charges a solution, by name."""
-        costs: Counter[str] = Counter()
+        """What each scorer, pattern and table charges a solution, by name."""
+        costs = Counter({name: own.item() for name, own in self.table_costs(np.array([values])).items()})
         for automaton in self.scorers:
             state = 0
             for variable, step in sorted(automaton.steps.items()):

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Literal
 
@@ -13,6 +13,7 @@ from discant.checking.report import Report
 from discant.clock import Clock
 from discant.display import ShownInNotebook
 from discant.errors import LimitReached
+from discant.lazy import cached_property
 from discant.music.pitch import Pitch
 from discant.music.score import Score
 from discant.music.setting import Setting
@@ -117,12 +118,11 @@ class Result(ShownInNotebook):
     def verdict(self) -> str:
         """What to say after the first solution's cost."""
         if self.sampled:
-            return ", drawn from the most promising lines only" * self.approximate
+            return ", drawn from the most promising lines only" if self.approximate else ""
         if self.status == "optimal":
             return ", proved best"
-        return ", not proved best" + (
-            "" if self.bound is None else f" (none costs less than {self.bound:.2f})"
-        )
+        bound = "" if self.bound is None else f" (none costs less than {self.bound:.2f})"
+        return f", not proved best{bound}"
 
     def _rank(self, solution: Solution) -> tuple[object, ...]:
         return solution.cost, solution._values

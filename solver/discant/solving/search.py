@@ -1,8 +1,8 @@
 """The one way from a prepared task to its ranked solutions."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,9 +13,9 @@ from discant.setting.options import Options
 from discant.solving.engines.base import Engine, Found
 from discant.solving.engines.choice import check_engine_name, engine_for
 from discant.solving.engines.sweep import total_costs
-from discant.solving.problem import PER_BIT, Problem
+from discant.solving.problem import PER_BIT, Automaton, Problem
 from discant.solving.results import Result, solutions_of
-from discant.solving.task import Task
+from discant.solving.task import Compiled, Task
 from discant.style.model import StyleModel
 
 
@@ -41,10 +41,17 @@ class Search:
             raise InputError("uniform only applies to a sample; say how many to draw")
 
     def run(self, task: Task, options: Options, model: StyleModel | None, clock: Clock) -> Result:
-        compiled = task.problem(clock, model)
-        problem = compiled.problem
         result = Result(task.setting, task.ranges, options, task.view.score.remarks, bool(self.sample))
+        self.fill(result, task, task.problem(clock, model), clock)
+        return result
+
+    def fill(self, result: Result, task: Task, compiled: Compiled, clock: Clock,
+             priorities: Sequence[Automaton] = ()) -> None:  # fmt: skip
+        """What the `priorities` charge decides the order too, but is no part of a solution's cost."""
+        problem = compiled.problem
         searched = problem.without_costs() if self.uniform else problem
+        if priorities:
+            searched = replace(searched, scorers=[*searched.scorers, *priorities])
         engine = engine_for(self.engine, searched, clock, patient=self.prove or self.all)
         if self.sample:
             found = _drawn(problem, engine, self.sample, self.seed)
@@ -54,11 +61,13 @@ class Search:
             usual = {math.ceil(task.free_bars / 2), math.ceil(task.free_bars / 3)}
             distances = sorted(usual, reverse=True) if self.min_distance is None else [self.min_distance]
             result.min_distance, found = distances[-1], engine.best(self.top, distances)
+        if priorities:
+            found = (each._replace(cost=sum(problem.costs(each.values).values())) for each in found)
         result.start(solutions_of(found, result, task, compiled, clock), streaming=self.all)
         result.approximate = not (engine.samples_exactly and compiled.has_all_costs) and result.sampled
-        if result.status == "feasible" and compiled.has_all_costs and math.isfinite(engine.bound):
+        bounds_the_cost = compiled.has_all_costs and not priorities and math.isfinite(engine.bound)
+        if result.status == "feasible" and bounds_the_cost:
             result.bound = engine.bound / PER_BIT
-        return result
 
 
 def _drawn(problem: Problem, engine: Engine, count: int, seed: int) -> Iterator[Found]:

@@ -26,8 +26,12 @@ def has_spellings_to_choose(setting: Setting) -> bool:
     return isinstance(names, str) or len({name.midi % 12 for name in names}) < len(set(names))
 
 
-def plainest(pitches: Sequence[Pitch], setting: Setting) -> list[Pitch]:
-    """One spelling for each key of the piano: the nearest to the key."""
+def offered(worker: Worker, pitches: Sequence[Pitch], score: Score, setting: Setting) -> list[Pitch]:
+    """If no rule reads spellings, each key of the piano has one: the nearest to the score's key."""
+    if not has_spellings_to_choose(setting):
+        return list(pitches)
+    if worker.rules_read("spelling"):
+        return _likely(worker, pitches, score, setting) if setting.scale == "chromatic" else list(pitches)
     every = renamed(pitches, EVERY_NAME) if setting.scale == "chromatic" else pitches
     return [_nearest(list(same), setting) for _, same in groupby(every, lambda pitch: pitch.midi)]
 
@@ -37,12 +41,10 @@ def renamed(pitches: Sequence[Pitch], names: Sequence[int]) -> list[Pitch]:
     return [pitch for midi in keys for pitch in spellings(midi, names) if pitch.octave >= 0]
 
 
-def likely(worker: Worker, pitches: Sequence[Pitch], score: Score, setting: Setting) -> list[Pitch]:
+def _likely(worker: Worker, pitches: Sequence[Pitch], score: Score, setting: Setting) -> list[Pitch]:
     """In a chromatic scale: both names of each black key, the names that the rules mention, and any that
     makes with a given note a plain interval or one that the rules mention.
     """
-    if setting.scale != "chromatic":
-        return list(pitches)
     widest, mentioned = (0, []) if setting.is_species else worker.named_in_rules()
     reach, centre = max(_MAJOR_SEVENTH, widest), (setting.sharps or 0) + 2
     given = {note.pitch.fifths for voice in score.voices for note in voice.notes if note.pitch}

@@ -83,7 +83,8 @@ class Task:
                 p for rule in early if not rule.can_ban for p in compiler.patterns(rule, joint=False)
             ]
             for joint, rule in product((False, True), self.grounding.later_rules if with_costs else ()):
-                if not (is_whole := not clock.hurried):
+                if clock.hurried:
+                    is_whole = False
                     break
                 patterns += compiler.patterns(rule, joint)
             patterns += joint_patterns()
@@ -154,9 +155,9 @@ def task_of(worker: Worker, score: Score, setting: Setting, voices: Sequence[Ope
 
     if not spellings.has_spellings_to_choose(setting):
         return grounded(voices, with_costs)
+    likely = [v.choosing(spellings.offered(worker, v.candidates, score, setting)) for v in voices]
     if not worker.rules_read("spelling"):
-        return grounded([v.choosing(spellings.plainest(v.candidates, setting)) for v in voices], with_costs)
-    likely = [voice.choosing(spellings.likely(worker, voice.candidates, score, setting)) for voice in voices]
+        return grounded(likely, with_costs)
     if setting.scale == "chromatic" and not setting.is_species and worker.rules_read("intervals"):
         remote = grounded(_with_every_name(voices), False)
         if domains := supported_values(remote.bans(clock), clock, THOROUGH):

@@ -22,12 +22,26 @@ class Found(NamedTuple):
     """No solution that is yet to come, of those asked for, costs less."""
 
 
-class Engine(ABC):
-    """When time runs out, an engine first gives the best that it has, unproved, and then raises OutOfTime."""
+class Solver:
+    """Whatever finds solutions. It refuses a problem with a part that it would ignore."""
+
+    USES: frozenset[str] = frozenset()
+    """The fields of a Problem that it takes into account."""
 
     def __init__(self, problem: Problem, clock: Clock) -> None:
+        if ignored := problem.parts - self.USES:
+            raise ValueError(f"{type(self).__name__} cannot use a problem's {', '.join(sorted(ignored))}")
         self.problem = problem
         self.clock = clock
+
+
+class Engine(Solver, ABC):
+    """When time runs out, an engine first gives the best that it has, unproved, and then raises OutOfTime."""
+
+    USES = frozenset({"variables", "structure", "patterns", "scorers", "gauges"})
+
+    def __init__(self, problem: Problem, clock: Clock) -> None:
+        super().__init__(problem, clock)
         self.bound = -math.inf
         """No solution costs less."""
         self.samples_exactly = True

@@ -13,6 +13,7 @@ from math import prod
 import numpy as np
 
 from discant.clock import Clock
+from discant.solving.engines.base import Solver
 from discant.solving.engines.blocks import resampled
 from discant.solving.engines.consistency import consistent_domains
 from discant.solving.engines.factors import Factor, drawn, factors_of, multiplied, summed_out
@@ -25,21 +26,20 @@ EASY_CELLS = 15**4
 """Of one table, when the answer cannot be exact anyway."""
 
 
-class Elimination:
-    def __init__(
-        self, problem: Problem, clock: Clock, like: "Elimination | None" = None, only_to_test: bool = False
-    ) -> None:
+class Elimination(Solver):
+    USES = frozenset({"variables", "tables"})
+
+    def __init__(self, problem: Problem, clock: Clock, like: "Elimination | None" = None) -> None:
         """A problem that differs from that of `like` in the costs of single variables keeps its order."""
-        self._clock = clock
+        super().__init__(problem, clock)
         self._order: list[int] = like._order if like else []
         self._buckets: list[tuple[int, list[Factor]]] = []
         self._rest: list[Factor] = []
-        sizes = [variable.size for variable in problem.variables]
         self._domains: list[Ints] | None = (
-            like._domains if like else consistent_domains(problem.tables, sizes)
+            like._domains if like else consistent_domains(problem.tables, problem.sizes)
         )
         self.exact = True
-        if self._domains and not only_to_test:
+        if self._domains:
             self._eliminate(
                 factors_of(problem.tables, self._domains), [len(domain) for domain in self._domains]
             )
@@ -61,7 +61,7 @@ class Elimination:
         for factor in factors:
             buckets[min(ranks[variable] for variable in factor.variables)].append(factor)
         for variable, bucket in zip(order, buckets, strict=False):
-            self._clock.tick("eliminating variables")
+            self.clock.tick("eliminating variables")
             *smaller, largest = sorted(bucket, key=lambda f: f.weights.size) or [
                 Factor((variable,), np.ones(sizes[variable]))
             ]
@@ -83,9 +83,9 @@ class Elimination:
         if not self.exact:
             done = {variable for variable, _ in self._buckets}
             sizes = {v: len(domain) for v, domain in enumerate(self._domains) if v not in done}
-            samples = resampled(self._rest, sizes, len(self._domains), count, random, self._clock)
+            samples = resampled(self._rest, sizes, len(self._domains), count, random, self.clock)
         for variable, (first, *others) in reversed(self._buckets):
-            self._clock.tick("sampling")
+            self.clock.tick("sampling")
             weights = first.given([variable], samples)
             for factor in others:
                 weights = weights * factor.given([variable], samples)

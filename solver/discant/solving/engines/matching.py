@@ -8,6 +8,7 @@ import numpy as np
 
 from discant.solving.engines.counters import Counters
 from discant.solving.engines.machines import Advance, States, floor_from
+from discant.solving.engines.merging import ranks_within
 from discant.solving.problem import ALWAYS, MATCH, SOURCE, TARGET, VARIABLE, WEIGHT, Ints, Pattern, Problem
 
 _BAN, _COST, _FIRST_COUNTER = range(3)
@@ -40,7 +41,7 @@ class _Wiring:
     moves: list[tuple[_Run, int]]
     """Each with the word of the next state that it joins."""
     matches: list[tuple[_Run, int, int]]
-    """Each with its output and weight."""
+    """Each with its weight and output."""
 
 
 class PatternMachine:
@@ -96,10 +97,10 @@ class PatternMachine:
             kinds, kind_of = np.unique(weight[matches] * _KINDS + output[matches], return_inverse=True)
             first_match = planes.max(initial=0) + 1
             groups = np.concatenate([planes, first_match + kind_of])
-            places, runs = _laid_out(groups, np.concatenate([ranks, _ranks_within(kind_of)]), words)
+            places, runs = _laid_out(groups, np.concatenate([ranks, ranks_within(kind_of)]), words)
             joins = [(run, part) for run, group, part in runs if group < first_match]
             ends = [
-                (run, *divmod(int(kinds[group - first_match]), _KINDS)[::-1])
+                (run, *divmod(int(kinds[group - first_match]), _KINDS))
                 for run, group, _ in runs
                 if group >= first_match
             ]
@@ -121,7 +122,7 @@ class PatternMachine:
 
         memory = states[: self._memory].take(origins, axis=1)
         allowed, cost = np.ones(len(origins), np.bool_), np.zeros(len(origins), np.int64)
-        for run, output, weight in wiring.matches:
+        for run, weight, output in wiring.matches:
             matched = bits[run.word] & (run.mask << run.shift)
             if output == _BAN:
                 allowed &= matched == 0
@@ -139,10 +140,10 @@ class PatternMachine:
 
 
 def _planes(targets: Ints) -> tuple[Ints, Ints, Ints]:
-    """The targets in bit order, most edges first; and for each edge, the how-manieth it is into which bit."""
+    """The targets in bit order, most edges first; each edge's rank among its target's; and its bit."""
     nodes, node_of, degrees = np.unique(targets, return_inverse=True, return_counts=True)
     order = np.argsort(-degrees, kind="stable")
-    return nodes[order], _ranks_within(node_of), np.argsort(order)[node_of]
+    return nodes[order], ranks_within(node_of), np.argsort(order)[node_of]
 
 
 def _laid_out(groups: Ints, ranks: Ints, words: int) -> tuple[Ints, list[tuple[_Run, int, int]]]:
@@ -155,18 +156,13 @@ def _laid_out(groups: Ints, ranks: Ints, words: int) -> tuple[Ints, list[tuple[_
     firsts, free, runs = 64 * np.arange(len(sizes)), 64 * words, []
     for index, size in enumerate(sizes.tolist()):
         if index >= stride and size:
-            free += -free % 64 if free % 64 + size > 64 else 0
+            if free % 64 + size > 64:  # it starts the next word
+                free += 64 - free % 64
             runs.append(
                 (_Run(free // 64, np.uint64(free % 64), np.uint64(2**size - 1)), *divmod(index, stride))
             )
             firsts[index], free = free, free + size
     return firsts[groups * stride + ranks // 64] + ranks % 64, runs
-
-
-def _ranks_within(groups: Ints) -> Ints:
-    order, ranks = np.argsort(groups, kind="stable"), np.empty(len(groups), np.int64)
-    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
-    return ranks
 
 
 def _unpacked(words: States) -> np.ndarray[tuple[int, ...], np.dtype[np.uint8]]:

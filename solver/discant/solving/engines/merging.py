@@ -63,3 +63,10 @@ def equal_nodes(arcs: list[Ints], starts: Ints, degrees: Ints) -> Ints:
     partners = np.arange(len(hashes)) + np.repeat(starts[twins] - starts, degrees)
     unequal = np.logical_or.reduce([column != column.take(partners) for column in arcs])
     return np.where(np.logical_or.reduceat(unequal, starts), own, twins)
+
+
+def ranks_within(groups: Ints) -> Ints:
+    """For each item, how many of its group come before it."""
+    order, ranks = np.argsort(groups, kind="stable"), np.empty(len(groups), np.int64)
+    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    return ranks

@@ -106,8 +106,7 @@ class _Planner:
         guides += self._chorus(bare)
         self._deferred += [part for parts in self._parts.values() for part in parts]
         if guides and any(layer.costs.any() for diagram in (*lanes, *guides) for layer in diagram.layers):
-            sizes = [variable.size for variable in problem.variables]
-            diagrams = balanced([*lanes, *guides], sizes, self._clock, BALANCING_EFFORT)
+            diagrams = balanced([*lanes, *guides], problem.sizes, self._clock, BALANCING_EFFORT)
             lanes, guides = diagrams[: len(lanes)], diagrams[len(lanes) :]
         lanes[0] = replace(lanes[0], least=lanes[0].least + sum(guide.least for guide in guides))
         machines = [DiagramMachine(guide, len(problem.variables)) for guide in guides]

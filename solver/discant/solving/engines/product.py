@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from discant.clock import Clock
 from discant.solving.engines.diagram import Diagram, Layer
 from discant.solving.engines.machines import DistanceMachine, Machine, States
-from discant.solving.engines.merging import distinct, equal_nodes, runs
+from discant.solving.engines.merging import distinct, equal_nodes, ranks_within, runs
 from discant.solving.problem import Ints
 
 _CHUNK = 40_000
@@ -57,7 +57,7 @@ def product(lanes: Sequence[Diagram], machines: Sequence[Machine], clock: Clock,
     Paths dearer than `bound` may be dropped. A `beam` keeps only that many promising states in each layer.
     """
     steps = sorted(
-        (v, n, layer)
+        _Step(v, n, layer)
         for n, lane in enumerate(lanes)
         for v, layer in zip(lane.scope, lane.layers, strict=True)
     )
@@ -66,7 +66,8 @@ def product(lanes: Sequence[Diagram], machines: Sequence[Machine], clock: Clock,
     states = [np.zeros((len(lanes), 1), np.int64), *(machine.start for machine in machines)]
     built: list[_Arcs] = []
     exact_below, size, moves = math.inf, 0, 0
-    for variable, lane, layer in steps:
+    for step in steps:
+        variable, lane, layer = step
         clock.tick(f"{activity} ({100 * len(built) // len(steps)}%)")
         nodes = states[0][lane]
         ends = (layer.starts[nodes + 1] - layer.starts[nodes]).cumsum()
@@ -76,14 +77,7 @@ def product(lanes: Sequence[Diagram], machines: Sequence[Machine], clock: Clock,
         floor = least + sum(int(machine.floor[variable + 1]) for machine in machines)
         cuts = [0, *ends.searchsorted(range(_CHUNK, ends[-1], _CHUNK)), len(nodes)]
         parts = [
-            _expand(
-                _Step(variable, lane, layer),
-                machines,
-                [rows[:, a:b] for rows in states],
-                spent[a:b],
-                bound - floor,
-                a,
-            )
+            _expand(step, machines, [rows[:, a:b] for rows in states], spent[a:b], bound - floor, a)
             for a, b in clock.each(pairwise(cuts), activity)
         ]
         sources, values, costs, keys, heights = parts[0]
@@ -112,7 +106,7 @@ def product(lanes: Sequence[Diagram], machines: Sequence[Machine], clock: Clock,
         )
         size += len(sources)
     layers, cheapest = _reduced(built, clock, activity, merge=beam is None)
-    return Outcome(Diagram(layers, [step[0] for step in steps], least + cheapest), exact_below, moves)
+    return Outcome(Diagram(layers, [step.variable for step in steps], least + cheapest), exact_below, moves)
 
 
 def _expand(step: _Step, machines: Sequence[Machine], states: list[States], spent: Ints, slack: float,
@@ -156,10 +150,7 @@ def _most_promising(spent: Ints, last: Machine | None, states: list[States], bea
     """The cheapest states. Where a distance is owed, each size of debt gets its share of the beam."""
     order = np.argsort(spent, kind="stable")
     if isinstance(last, DistanceMachine):
-        debts = last.debts(states[-1])[order]
-        by_debt = np.argsort(debts, kind="stable")
-        ranks = np.empty(len(order), np.int64)
-        ranks[by_debt] = np.arange(len(order)) - np.searchsorted(debts[by_debt], debts[by_debt])
+        ranks = ranks_within(last.debts(states[-1])[order])
         order = order[np.argsort(ranks, kind="stable")]
     kept = np.zeros(len(order), np.bool_)
     kept[order[:beam]] = True

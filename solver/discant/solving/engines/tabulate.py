@@ -71,9 +71,7 @@ def _effects(problem: Problem, patterns: Sequence[Pattern], counters: Counters) 
         tables.append(np.vstack([added, counters.ranks(index)]))
     every = np.hstack(tables)
     chosen, column = distinct(every)
-    return every[:, chosen], np.split(
-        column, np.cumsum([variable.size for variable in problem.variables])[:-1]
-    )
+    return every[:, chosen], np.split(column, np.cumsum(problem.sizes)[:-1])
 
 
 def _explored(counters: Counters, effects: Ints, totals: int) -> tuple[Ints, Ints] | None:

@@ -76,18 +76,12 @@ class Compiler:
         """The problem with these patterns, which this compiler has made."""
         view = self.view
         tables = self._clock.each(self._layout.test_tables(), "compiling the rules")
-        return Problem(
-            [
-                Variable(view.labels(slot), slot.bar, tests, slot.voice.number)
-                for slot, tests in zip(view.slots, tables, strict=True)
-            ],
-            [
-                view.structure(voice)
-                for voice in self._clock.each(view.voices.values(), "compiling the rules")
-            ],
-            patterns,
-            gauges=[self._ranks(extreme) for extreme in self._gauges],
-        )
+        variables = [
+            Variable(view.labels(slot), slot.bar, tests, slot.voice.number)
+            for slot, tests in zip(view.slots, tables, strict=True)
+        ]
+        structure = list(map(view.structure, self._clock.each(view.voices.values(), "compiling the rules")))
+        return Problem(variables, structure, patterns, gauges=list(map(self._ranks, self._gauges)))
 
     def patterns(self, rule: GroundRule, joint: bool) -> list[Pattern]:
         """Those that relate several open voices, or else those that concern one at most."""
@@ -153,26 +147,20 @@ class Compiler:
         limit = int(first.amount) if first.kind == "at_most" else None
         penalty = None if limit is None or rule.weight is None else to_cost(rule.weight)
         for formulas, guard in self._cases_of(rule):
-            for voices, findings in self._by_voices(
-                rule, formulas, bool(limit is not None or by_bars)
-            ).items():
+            for voices, findings in self._by_voices(rule, formulas, limit is not None or by_bars).items():
                 if not by_bars and joint != (len(voices) > 1):
                     continue
-                bans, sums = (
-                    Threads(rule.name, self._layout, self._grounding.formulas, self._clock) for _ in "bs"
-                )
+                builder = partial(Threads, rule.name, self._layout, self._grounding.formulas, self._clock)
+                bans, sums = builder(), builder()
                 for tag, (finding, held) in enumerate(findings):
                     watch()
                     self._add(finding, tag, held, bans, None if by_bars and limit is None else sums, by_bars)
-                for threads, bound in ((bans, 0), (sums, limit)):
-                    edges = threads.edges()
+                for built, bound in ((bans, 0), (sums, limit)):
+                    edges = built.edges()
                     edges = edges[_leading_to(edges, edges[:, TARGET] == MATCH, watch)]
                     self._layout.edges += len(edges)
                     if len(edges):
-                        yield (
-                            Pattern(rule.name, edges, bound, penalty, guard, threads.gains()),
-                            threads.bar_sets,
-                        )
+                        yield Pattern(rule.name, edges, bound, penalty, guard, built.gains()), built.bar_sets
 
     def _watch(self, rule: GroundRule) -> Callable[[], None]:
         return partial(self._clock.tick, f"compiling the rule {rule.name}")
@@ -196,25 +184,15 @@ class Compiler:
                     slots[v].voice.number for _, formula in held for v in formulas.positions(formula)
                 )
             groups.setdefault(voices, []).append((finding, held))
-            if (
-                len(voices) > 1
-                and not together
-                and len(own := {slots[v].voice.number for v in finding.positions}) == 1
-            ):
+            own = {slots[v].voice.number for v in finding.positions} if len(voices) > 1 else set()
+            if len(own) == 1 and not together:
                 seen = self._variables_of[min(own)]
-                sure = [
-                    (proof, formulas.surely(formula, seen))
-                    for proof, formula in held
-                    if proof.kind == "forbid"
-                ]
-                groups.setdefault(frozenset(own), []).append(
-                    (finding, [pair for pair in sure if pair[1] != FALSE])
-                )
-        return (
-            {frozenset().union(*groups): [each for own in groups.values() for each in own]}
-            if together
-            else groups
-        )
+                sure = ((p, formulas.surely(formula, seen)) for p, formula in held if p.kind == "forbid")
+                possible = [(proof, formula) for proof, formula in sure if formula != FALSE]
+                groups.setdefault(frozenset(own), []).append((finding, possible))
+        if together:
+            return {frozenset().union(*groups): [each for group in groups.values() for each in group]}
+        return groups
 
     def _cases_of(self, rule: GroundRule) -> list[tuple[_Formulas, Guard | None]]:
         if rule.name not in self._known_cases:
@@ -294,10 +272,8 @@ class Compiler:
         levels: list[tuple[int | None, int]] = [(_BAN, formulas.any_of(banned))] if banned else []
         by_cost: dict[int, list[int]] = {}
         for proof, formula in proofs:
-            cost = {"at_most": 1, "avoid": to_cost(proof.amount), "prefer": -to_cost(proof.amount)}.get(
-                proof.kind
-            )
-            if cost:
+            costs = {"at_most": 1, "avoid": to_cost(proof.amount), "prefer": -to_cost(proof.amount)}
+            if cost := costs.get(proof.kind):
                 by_cost.setdefault(cost, []).append(formula)
         larger = FALSE
         for cost in sorted(by_cost, key=abs, reverse=True):

@@ -89,10 +89,11 @@ def rhythm_in_bar(voice: Voice, score: Score, bar: int) -> Rhythm:
             continue
         if cells and note.onset < time:
             raise InputError(f"bar {bar} has a chord, but the solver writes single lines")
-        cells += [Cell("rest", note.onset - time)] * (note.onset > time)
+        if note.onset > time:
+            cells.append(Cell("rest", note.onset - time))
         cells.append(Cell("tie" if note.end > end else "note", min(note.end, end) - max(note.onset, time)))
         time = min(note.end, end)
-    return (*cells, *[Cell("rest", end - time)] * (time < end))
+    return (*cells, Cell("rest", end - time)) if time < end else tuple(cells)
 
 
 def _stretches(

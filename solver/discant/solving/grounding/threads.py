@@ -88,23 +88,19 @@ class Layout:
             for (shape, cells), row in tests.items():
                 if (cells, width) not in grids:
                     data = (cells & ((1 << width**2) - 1)).to_bytes(width**2 // 8 + 1, "little")
-                    grids[cells, width] = np.unpackbits(
-                        np.frombuffer(data, np.uint8), bitorder="little"
-                    ).view(np.bool_)
+                    bits = np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little")
+                    grids[cells, width] = bits.view(np.bool_)
                 by_shape.setdefault(shape, []).append((row, grids[cells, width]))
             for shape, members in by_shape.items():
-                start, stop = (
-                    (0, len(slot.shape)) if shape < 0 else np.searchsorted(slot.shape, [shape, shape + 1])
-                )
-                where = slot.previous[start:stop] * width + slot.pitch[start:stop]
-                table[[row for row, _ in members], start:stop] = np.array([grid for _, grid in members])[
-                    :, where
-                ]
+                values = slice(None) if shape < 0 else slice(*np.searchsorted(slot.shape, [shape, shape + 1]))
+                where = slot.previous[values] * width + slot.pitch[values]
+                rows, own_grids = zip(*members, strict=True)
+                table[list(rows), values] = np.array(own_grids)[:, where]
             yield table
 
 
 class Threads:
-    """Builds one pattern. A thread is a formula that waits at a slot; equal threads are one node."""
+    """Builds one pattern. A node is what is left of a formula, waiting at a slot; equal ones are shared."""
 
     def __init__(self, name: str, layout: Layout, formulas: Formulas, clock: Clock) -> None:
         self._name, self._layout, self._formulas, self._clock = name, layout, formulas, clock
@@ -127,7 +123,7 @@ class Threads:
         return totals or None
 
     def add_slots(self, formula: int, tag: object, weight: int, bars: tuple[int, ...] | None) -> None:
-        """A formula whose positions are variables. Threads merge only when their tags are equal."""
+        """A formula whose positions are variables. Nodes merge only when their tags are equal."""
         formulas, layout = self._formulas, self._layout
         weight = weight if bars is None else self.bar_sets.setdefault(bars, len(self.bar_sets) + 1)
         if weight < 0 and self._gains is not None:

@@ -24,7 +24,7 @@ from discant.parallel import each_of
 from discant.prolog.rule_files import RuleSource
 from discant.prolog.worker import prolog
 from discant.solving.engines.elimination import Elimination
-from discant.solving.engines.walk import walk
+from discant.solving.engines.walk import Walk
 from discant.solving.problem import PER_BIT, Ints
 from discant.style.chant_model import ChantModel, ChantModelSource, load_chant_model
 from discant.tasks.chant.sampling import kept_draws
@@ -170,7 +170,9 @@ def template_files(templates: Sequence[TemplateSource]) -> list[TemplateSource]:
 def _expanded(source: TemplateSource) -> Sequence[TemplateSource]:
     if not os.path.isdir(source):  # noqa: PTH112 - Path raises on names that are too long
         return [source]
-    if not (paths := templates_in(Path(source))):
+    with prolog() as worker:
+        paths = templates_in(worker, Path(source))
+    if not paths:
         raise InputError(f"{os.fspath(source)}: this folder holds no templates of chant (.pl)")
     return paths
 
@@ -192,35 +194,27 @@ def _realised(sources: Sequence[TemplateSource], options: _Options, clock: Clock
 def _drawn(sources: Sequence[TemplateSource], options: _Options, clock: Clock) -> list[Realisations]:
     random = np.random.default_rng(options.seed)
     compiled = _compiled(sources, options, clock)
-    templates, count = (
-        compiled.suite.templates,
-        options.sample or max(options.top or 0, WALKS if options.method == "walk" else 5),
-    )
+    templates, is_walk = compiled.suite.templates, options.method == "walk"
+    count = options.sample or max(options.top or 0, WALKS if is_walk else 5)
     if count * len(compiled.suite) > MOST_DRAWN_NOTES:
         raise InputError(
             f"{count:,} times {len(compiled.suite):,} notes is past the limit of {MOST_DRAWN_NOTES:,}"
         )
-    problem, engine = (
-        compiled.problem,
-        Elimination(compiled.problem, clock, only_to_test=options.method == "walk"),
-    )
+    engine = Walk(compiled.problem, clock) if is_walk else Elimination(compiled.problem, clock)
     if engine.impossible:
         conflict: Sequence[Clash] = ()
         with suppress(OutOfTime):
             conflict = clashes(compiled)
         return [Realisations(template.name, "unsatisfiable", conflict=conflict) for template in templates]
-    if options.method == "walk":
-        method, draw = "walk", partial(walk, problem, random=random, clock=clock)
-    else:
-        pilot = None if options.drift else engine.sample(_PILOT, np.random.default_rng(0))
-        if pilot is not None and (levelled := compiled.levelled(pilot[:, compiled.variables])):
-            problem, engine = levelled, Elimination(levelled, clock, like=engine)
-        method, draw = "exact" if engine.exact else "approximate", partial(engine.sample, random=random)
-    values, costs, exact = kept_draws(draw, compiled, count, random, clock)
-    costs |= {name: own + costs.get(name, 0) for name, own in problem.table_costs(values).items()}
-    method = "approximate" if method == "exact" and not exact else method
+    if isinstance(engine, Elimination) and not options.drift:
+        pilot = engine.sample(_PILOT, np.random.default_rng(0))
+        if levelled := compiled.levelled(pilot[:, compiled.variables]):
+            engine = Elimination(levelled, clock, like=engine)
+    values, costs, exact = kept_draws(partial(engine.sample, random=random), compiled, count, random, clock)
+    costs |= {name: own + costs.get(name, 0) for name, own in engine.problem.table_costs(values).items()}
+    method = "walk" if isinstance(engine, Walk) else "exact" if engine.exact and exact else "approximate"
     totals = sum(costs.values(), np.zeros(count, np.int64))
-    best = np.argsort(totals, kind="stable")[: options.top or (5 if method == "walk" else None)]
+    best = np.argsort(totals, kind="stable")[: options.top or (5 if is_walk else None)]
     melodies = values[best][:, compiled.variables]
     breakdown = [{name: int(own[n]) / PER_BIT for name, own in costs.items() if own[n]} for n in best]
     return [

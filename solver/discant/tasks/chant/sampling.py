@@ -35,7 +35,8 @@ def kept_draws(
     charges, bans = np.zeros((0, len(names)), np.int64), Counter[str]()
     batch, tried = count, 0
     while (keys <= 0).sum() < count:
-        if tried > 20 * count + PATIENCE * (1 + len(keys) * (len(keys) < count)):
+        encouragement = len(keys) if len(keys) < count else 0
+        if tried > 20 * count + PATIENCE * (1 + encouragement):
             break
         clock.tick(f"sampling ({len(keys)} of {count})")
         if len(new := draw(batch)):
@@ -46,11 +47,9 @@ def kept_draws(
             own = np.maximum((costs.sum(axis=1) - least) / PER_BIT + np.log2(1 - random.random(len(new))), 0)
             keys = np.concatenate([keys, own[allowed]])
             best = np.argsort(keys, kind="stable")[:count]
-            keys, values, charges = (
-                keys[best],
-                np.vstack([values, new[allowed]])[best],
-                np.vstack([charges, costs[allowed]])[best],
-            )
+            keys = keys[best]
+            values = np.vstack([values, new[allowed]])[best]
+            charges = np.vstack([charges, costs[allowed]])[best]
         tried, batch = tried + batch, max(200, min(2 * batch, _BATCH_NOTES // len(compiled.suite)))
     if len(keys) < count:
         cause = f"the rule {bans.most_common(1)[0][0]} rejects" if bans.total() else "dead ends stop"

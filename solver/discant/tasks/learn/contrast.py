@@ -93,17 +93,12 @@ class Contrast:
         self, situation: Situation, tests: list[Test], holds: Bools, expected: Floats, chosen: Sequence[Idea]
     ) -> tuple[float, Idea | None]:
         """Its best new idea of one test or two."""
-        owners, prices = (
-            self._occurrences[situation].owners,
-            np.array([situation.price_of(test) for test in tests]),
-        )
         if not tests:
             return 0, None
-        seen, hoped, rows = (
-            self.real[owners].astype(np.float32),
-            expected[owners].astype(np.float32),
-            holds.astype(np.float32),
-        )
+        owners = self._occurrences[situation].owners
+        prices = np.array([situation.price_of(test) for test in tests])
+        seen, hoped = self.real[owners].astype(np.float32), expected[owners].astype(np.float32)
+        rows = holds.astype(np.float32)
         singles = _chi_square(rows @ seen, rows @ hoped)
         common = np.flatnonzero([situation.traits[test.trait].form == "holds" for test in tests])
         some = np.union1d(np.argsort(-singles, kind="stable")[:_PAIRED], common)

@@ -138,14 +138,15 @@ def _covering(
 ) -> list[Clause]:
     """Add clauses while they shorten the description. What a frame last offered bounds what it can offer."""
     clauses, offers, fruitless = list(given), dict.fromkeys(frames, inf), 0
-    while (left := examples.positives & ~examples.covered(clauses)).any() and len(
-        clauses
-    ) < examples.most_clauses:
+    while len(clauses) < examples.most_clauses:
+        if not (left := examples.positives & ~examples.covered(clauses)).any():
+            break
         found: dict[Frame, Clause] = {}
         while (frame := max(offers, key=offers.__getitem__)) not in found:
             found[frame] = search.best(frame, left)
             offers[frame] = search.value(found[frame], left)
-        fruitless = (fruitless + 1) * (examples.bits([*clauses, found[frame]]) >= examples.bits(clauses))
+        shortens = examples.bits([*clauses, found[frame]]) < examples.bits(clauses)
+        fruitless = 0 if shortens else fruitless + 1
         if offers[frame] <= 0 or fruitless >= patience:
             break
         clauses.append(found[frame])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,10 +68,8 @@ class Frame:
     def _estimated(self, alive: Words) -> Ints:
         """Exact for up to SAMPLE examples; of more, an even sample is counted."""
         every = np.flatnonzero(unpacked(alive, 64 * len(alive)))
-        some, total = (
-            every[:: -(-len(every) // SAMPLE) or 1],
-            np.zeros(8 * self._by_example.shape[1], np.int64),
-        )
+        some = every[:: ceil(len(every) / SAMPLE) or 1]
+        total = np.zeros(8 * self._by_example.shape[1], np.int64)
         for start in range(0, len(some), 255):
             total += self._by_example[some[start : start + 255]].sum(axis=0).view(np.uint8)
         return np.asarray(total[: self.tests.shape[2]] * len(every) // max(1, len(some)))

@@ -62,12 +62,8 @@ class Lesson:
             rules = load_rules(worker, path)
             for each in scores:
                 self.clock.tick("checking the learned rules")
-                report = check_loaded(
-                    worker,
-                    each.score,
-                    settle(worker, each.score, self.options.fixing(each.setting), rules),
-                    rules,
-                )
+                setting = settle(worker, each.score, self.options.fixing(each.setting), rules)
+                report = check_loaded(worker, each.score, setting, rules)
                 names = [finding.rule for finding in (*report.findings, *report.gains)]
                 rows.append([names.count(wording.name) for wording in wordings])
         return np.array(rows)
@@ -92,7 +88,7 @@ class Lesson:
             )
         parts = [
             "\n".join(f"% {line}" for line in heading),
-            f":- extends({base})." * (base != "none"),
+            "" if base == "none" else f":- extends({base}).",
             *rules,
         ]
         return "\n\n".join(filter(None, parts)) + "\n"

@@ -94,16 +94,11 @@ class Space:
         ):
             return None
         values, starts, counts = self._outputs(parent, parent.openings[index])
-        if (
-            not counts.any()
-            or self._work + int(counts.max()) * len(self.examples) * (len(parent.tests) + 50) * 4 > WORK
-        ):
+        work_per_row = len(self.examples) * (len(parent.tests) + 50) * 4
+        if not counts.any() or self._work + int(counts.max()) * work_per_row > WORK:
             return None
         rows = np.repeat(np.arange(len(counts)), counts)
-        if (
-            np.bincount(parent.owners[rows]).max() * len(self.examples) * (len(parent.tests) + 50) * 4
-            > WORK - self._work
-        ):
+        if self._work + np.bincount(parent.owners[rows]).max() * work_per_row > WORK:
             return None
         column = values[starts[rows] + np.arange(len(rows)) - np.searchsorted(rows, rows)]
         variables = [variable._replace(values=variable.values[rows]) for variable in parent.variables]
@@ -219,10 +214,8 @@ class Space:
         """Those that need the fewest literals, and among them first those whose literals have the
         fewest inputs.
         """
-        known, most = (
-            {variable.values.tobytes() for variable in bindings.variables},
-            len(bindings.variables) + NEW_VARIABLES,
-        )
+        known = {variable.values.tobytes() for variable in bindings.variables}
+        most = len(bindings.variables) + NEW_VARIABLES
         openings = [
             Opening(relation, shape, n) for relation, shape in shapes for n, a in enumerate(shape) if a == ANY
         ]

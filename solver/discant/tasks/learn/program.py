@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from string import ascii_uppercase
 
 from discant.tasks.learn.bindings import ANY, Bindings, Constant, Literal
 
@@ -11,27 +12,27 @@ def clause_text(
     head: str, arity: int, bindings: Bindings, body: Sequence[Literal], constant: Callable[[int], str]
 ) -> str:
     """Variables are named after their types, where the bias gives any."""
-    uses = Counter(
-        [
-            *range(arity),
-            *(a for literal in body for a in literal.arguments if isinstance(a, int) and a != ANY),
-        ]
-    )
+    arguments = (argument for literal in body for argument in literal.arguments)
+    uses = Counter([*range(arity), *(a for a in arguments if isinstance(a, int) and a != ANY)])
     stems = {number: _stem(bindings.variables[number].type) for number in uses}
     kin, seen, names = Counter(stems.values()), Counter[str](), {ANY: "_"}
     for number, stem in stems.items():
         seen[stem] += 1
-        letter = chr(ord("A") + (seen[stem] - 1) % 26) + str(seen[stem]) * (seen[stem] > 26)
-        names[number] = (
-            "_" if uses[number] == 1 else stem + str(seen[stem]) * (kin[stem] > 1) if stem else letter
-        )
+        if uses[number] == 1:
+            names[number] = "_"
+        elif stem:
+            names[number] = f"{stem}{seen[stem]}" if kin[stem] > 1 else stem
+        else:
+            letter = ascii_uppercase[(seen[stem] - 1) % 26]
+            names[number] = f"{letter}{seen[stem]}" if seen[stem] > 26 else letter
 
     def goal(name: str, arguments: Sequence[int | Constant]) -> str:
         shown = (constant(a.number) if isinstance(a, Constant) else names[a] for a in arguments)
         return f"{name}({', '.join(shown)})"
 
-    goals = ["\\+ " * literal.negated + goal(literal.relation.name, literal.arguments) for literal in body]
-    return goal(head, range(arity)) + " :-\n    " * bool(goals) + ",\n    ".join(goals) + "."
+    goals = [("\\+ " if each.negated else "") + goal(each.relation.name, each.arguments) for each in body]
+    neck = " :-\n    " if goals else ""
+    return goal(head, range(arity)) + neck + ",\n    ".join(goals) + "."
 
 
 def _stem(kind: str | None) -> str:

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Collection, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 from discant.errors import InputError
@@ -14,19 +15,7 @@ from discant.prolog.scores import name_atom
 from discant.prolog.worker import Worker
 from discant.tasks.learn.situations import Situation, Test
 
-_FILLERS = {
-    "a",
-    "an",
-    "the",
-    "of",
-    "its",
-    "on",
-    "than",
-    "voice",
-    "counterpoint",
-    "consonance",
-    "row",
-}
+_FILLERS = {"a", "an", "the", "of", "its", "on", "than", "voice", "counterpoint", "consonance", "row"}
 _NUMBERS = {"two", "three", "four", "whole"}
 _WIDTH = 100
 
@@ -45,7 +34,7 @@ class Wording(NamedTuple):
 
     def text(self, evidence: str, example: str = "") -> str:
         comment = textwrap.fill(self.description, _WIDTH, initial_indent="%   ", subsequent_indent="%   ")
-        lines = [f"%!  {self.name}", comment, self.clause, f"% {evidence}" * bool(evidence), example]
+        lines = [f"%!  {self.name}", comment, self.clause, f"% {evidence}" if evidence else "", example]
         return "\n".join(filter(None, lines))
 
 
@@ -60,30 +49,29 @@ def worded(worker: Worker, idea: Idea, weight: float | None, taken: Collection[s
     if len(keywords) > 1 and len(set(keywords)) == 1:
         keywords = [keywords[0], "twice" if len(keywords) == 2 else "again_and_again"]
     if len(keywords) == 1:
-        keywords += [word for word in situation.words.split() if word not in _FILLERS | _NUMBERS][:1] or [
-            phrases[0][0].split()[-1]
-        ]
+        telling = (word for word in situation.words.split() if word not in _FILLERS | _NUMBERS)
+        keywords.append(next(telling, None) or phrases[0][0].split()[-1])
     stem = "_".join(keywords) or "_".join(word for word in situation.words.split() if word not in _FILLERS)
     stem = stem if stem[0].isalpha() else f"note_{stem}"
-    name = next(name for n in range(1, len(taken) + 2) if (name := stem + f"_{n}" * (n > 1)) not in taken)
+    name = next(each for each in chain([stem], (f"{stem}_{n}" for n in count(2))) if each not in taken)
     where = " and ".join(f"{subject} is {phrase}" for subject, phrase in phrases)
-    verdict = "Forbidden" if weight is None else "Avoided" if weight > 0 else "Preferred"
-    head = (
-        f"forbid({name}"
-        if weight is None
-        else f"{'avoid' if weight > 0 else 'prefer'}({name}, {abs(weight):g}"
-    )
+    if weight is None:
+        verdict, head = "Forbidden", f"forbid({name}"
+    elif weight > 0:
+        verdict, head = "Avoided", f"avoid({name}, {weight:g}"
+    else:
+        verdict, head = "Preferred", f"prefer({name}, {abs(weight):g}"
     goals = _goals(situation, tests)
     narrower = [goal for goal in goals if goal.startswith(situation.goal.removesuffix("_)"))]
     body = ",\n    ".join(dict.fromkeys([*(narrower or [situation.goal]), *goals]))
-    description = sentence(f"{verdict}: {situation.words}{', where ' * bool(where)}{where}")
+    description = sentence(f"{verdict}: {situation.words}" + (f", where {where}" if where else ""))
     return Wording(name, description, f"{head}, [{', '.join(situation.notes)}]) :-\n    {body}.")
 
 
 def _phrase(worker: Worker, situation: Situation, test: Test) -> tuple[str, str]:
     trait = situation.traits[test.trait]
     words = trait.kind if trait.form == "holds" else worker.in_words(trait.kind, test.value)
-    return trait.subject, "not " * test.negated + words
+    return trait.subject, f"not {words}" if test.negated else words
 
 
 def _goals(situation: Situation, tests: Sequence[Test]) -> list[str]:
@@ -93,7 +81,7 @@ def _goals(situation: Situation, tests: Sequence[Test]) -> list[str]:
         goal = situation.traits[trait].goal
         for name in {*re.findall(r"\b[A-Z]\w*", goal)} - {*situation.notes, "Value"}:
             used[name] = used.get(name, 0) + 1
-            goal = re.sub(rf"\b{name}\b", name + str(used[name]) * (used[name] > 1), goal)
+            goal = re.sub(rf"\b{name}\b", f"{name}{used[name]}" if used[name] > 1 else name, goal)
         goal = re.sub(r"\bValue\b", str(value).replace("/", "r"), goal)
         goals.append(goal if not negated else f"\\+ ( {goal} )" if "), " in goal else f"\\+ {goal}")
     return goals
@@ -109,6 +97,7 @@ def example_fact(name: str, score: Score, setting: Setting) -> str:
         str(own) for voice, own in enumerate(setting.species, 1) if voice != setting.cantus_voice
     )
     options = [f"species({species})", f"mode({name_atom(setting.final)}, {setting.mode})"]
-    options += [f"cantus_voice({setting.cantus_voice})"] * bool(setting.cantus_voice)
-    text = "; ".join([f"metre: {score.metre}"] * (score.metre != COMMON_TIME) + lines)
+    if setting.cantus_voice:
+        options.append(f"cantus_voice({setting.cantus_voice})")
+    text = "; ".join(lines if score.metre == COMMON_TIME else [f"metre: {score.metre}", *lines])
     return f'breaks({name},\n       "{text}",\n       [{", ".join(options)}]).'

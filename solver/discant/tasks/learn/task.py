@@ -127,7 +127,7 @@ def _examples(worker: Worker, path: Path, head: str, rows: list[Any]) -> tuple[I
             clashes.append((line, first[0], arguments))
     for line, other, arguments in clashes:
         example = f"{head}({', '.join(worker.constants(arguments))})"
-        more = f", and {len(clashes) - 1} more contradict" * (len(clashes) > 1)
+        more = f", and {len(clashes) - 1} more contradict" if len(clashes) > 1 else ""
         raise InputError(f"{path}:{line}: {example} is both positive and negative (see line {other}){more}")
     if len(firsts) > MOST_EXAMPLES:
         raise InputError(f"{path}: more than {MOST_EXAMPLES:,} examples")

@@ -25,12 +25,12 @@ def learn_weights(lesson: Lesson, good: list[Observed]) -> Learned:
     the good scores.
     """
     order = lesson.random.permutation(len(good)).tolist()
-    held = [good[n] for n in order[: len(good) // 5 * (len(good) >= 10)]]
+    held = [good[n] for n in order[: len(good) // 5]] if len(good) >= 10 else []
     rest, weights = [good[n] for n in order[len(held) :]], dict[Idea, float]()
     seen: list[Observed] = []
-    for number in range(ROUNDS):
+    for _ in range(ROUNDS):
         contrast, scores = _contrast(lesson, rest, weights)
-        seen += scores if not number else []
+        seen = seen or scores
         changes = contrast.extended(list(weights), NEW_A_ROUND, lesson.clock)
         totals = {
             idea: round(float(np.clip(weights.get(idea, 0) + more, -MOST_WEIGHT, MOST_WEIGHT)), 1)
@@ -38,13 +38,8 @@ def learn_weights(lesson: Lesson, good: list[Observed]) -> Learned:
         }
         weights = {idea: weight for idea, weight in totals.items() if abs(weight) >= LEAST_WEIGHT}
         if not weights:
-            return Learned(
-                "",
-                (),
-                None,
-                None,
-                ["nothing short tells these scores from sampled alternatives; more scores may help"],
-            )
+            remark = "nothing short tells these scores from sampled alternatives; more scores may help"
+            return Learned("", (), None, None, [remark])
     weights = dict(sorted(weights.items(), key=lambda item: -item[1]))
     scores = [*good, *(each for each in seen if not each.name)]
     wordings, real = lesson.worded(weights), np.arange(len(scores)) < len(good)
@@ -52,15 +47,10 @@ def learn_weights(lesson: Lesson, good: list[Observed]) -> Learned:
     for wording, own in zip(wordings, lesson.found(wordings, scores).T, strict=True):
         often, otherwise = own[real].mean(), own[~real].mean()
         evidence = f"Found {often:.2f} times in a good score, and {otherwise:.2f} in an alternative."
-        rules.append(
-            LearnedRule(
-                wording.name, wording.text(evidence, shortest_example(scores, own > 0, wording)), None
-            )
-        )
-    heading, higher = (
-        [f"Learned from {plural(len(rest), 'good score')}, in contrast with sampled alternatives."],
-        None,
-    )
+        text = wording.text(evidence, shortest_example(scores, own > 0, wording))
+        rules.append(LearnedRule(wording.name, text, None))
+    heading = [f"Learned from {plural(len(rest), 'good score')}, in contrast with sampled alternatives."]
+    higher = None
     if held:
         contrast, _ = _contrast(lesson, held, {})
         costs, (reals, rivals) = contrast.counts(list(weights)) @ list(weights.values()), contrast.pairs()
@@ -79,20 +69,13 @@ def _contrast(
     """Scores that leave the same blank share their alternatives."""
     groups: dict[object, list[Observed]] = {}
     for each in good:
-        groups.setdefault((tuple(voice.notes for voice in each.blank.voices), str(each.setting)), []).append(
-            each
-        )
+        blank = tuple(voice.notes for voice in each.blank.voices), str(each.setting)
+        groups.setdefault(blank, []).append(each)
     chosen = [list(groups.values())[n] for n in lesson.random.permutation(len(groups))[:MOST_GROUPS]]
     with lesson.saved(lesson.worded(weights)) as path:
         job = partial(alternatives, path, ALTERNATIVES // len(chosen), int(lesson.random.integers(2**31)))
-        drawn = list(
-            each_of(
-                job,
-                [(group[0].blank, group[0].setting) for group in chosen],
-                lesson.processes,
-                lesson.progress,
-            )
-        )
+        blanks = [(group[0].blank, group[0].setting) for group in chosen]
+        drawn = list(each_of(job, blanks, lesson.processes, lesson.progress))
     if not any(drawn):
         raise InputError(
             "the solver finds no alternative to any of these scores; add --bad ones, or use fewer --rules"
@@ -100,6 +83,5 @@ def _contrast(
     members = [(n, each) for n, own in enumerate(drawn) if own for each in (*chosen[n], *own)]
     scores, near = [each for _, each in members], [each for each in lesson.situations if each.is_near]
     real = np.array([bool(each.name) for each in scores])
-    return Contrast(
-        near, [each.observation for each in scores], np.array([n for n, _ in members]), real
-    ), scores
+    observations = [each.observation for each in scores]
+    return Contrast(near, observations, np.array([n for n, _ in members]), real), scores

@@ -1,6 +1,5 @@
 """`repair`: the fewest changed notes that leave no error."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
@@ -20,12 +19,11 @@ from discant.prolog.worker import prolog
 from discant.setting.options import Options, SettingOptions
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource
-from discant.solving.engines.base import Found
-from discant.solving.engines.choice import check_engine_name, engine_for
 from discant.solving.grounding.rhythm_graph import Rhythm, rhythm_in_bar
 from discant.solving.grounding.view import View
 from discant.solving.problem import MATCH, TARGET, WEIGHT, Automaton, Problem, Step
-from discant.solving.results import Result, Solution, solutions_of
+from discant.solving.results import Result, Solution
+from discant.solving.search import Search
 from discant.solving.task import ModelSource, Task, check_solvable, load_model, open_voice, task_of
 
 _VALUES = {
@@ -48,11 +46,8 @@ class Change:
 
     @property
     def placed(self) -> list[PlacedNote]:
-        return (
-            [PlacedNote(self.voice, self.bar, self.new.onset, self.new.pitch)]
-            if self.new and self.new.pitch
-            else []
-        )
+        new = self.new
+        return [PlacedNote(self.voice, self.bar, new.onset, new.pitch)] if new and new.pitch else []
 
     def __str__(self) -> str:
         old, new, place = self.old, self.new, f"on beat {float(self.beat):g}"
@@ -109,18 +104,17 @@ def repair(
 
     A note counts as one change whether it is added, removed, or given another pitch or length.
     """
-    check_numbers(top=top, time_limit=time_limit)
-    check_engine_name(engine)
+    check_numbers(time_limit=time_limit)
+    search = Search(top, min_distance=0, prove=True, engine=engine)
     clock, given, style = Clock(time_limit or TIME_LIMIT, progress), Options(**options), load_model(model)
     with clock.applied():
         report = mark(score, given, against)
         task = _task(report.score, report.setting, given, clock)
-    problem, view, _ = compiled = task.problem(clock, style)
-    price = _more_than_any_saving(problem)
-    edits = [_edits(view, number, report.score, price) for number in view.voices]
-    ranked = engine_for(engine, replace(problem, scorers=[*problem.scorers, *edits]), clock).best(top, [0])
+    compiled = task.problem(clock, style)
+    price = _more_than_any_saving(compiled.problem)
+    edits = [_edits(compiled.view, number, report.score, price) for number in compiled.view.voices]
     result = Repair(task.setting, task.ranges, given, report.score.remarks, report=report)
-    result.start(solutions_of(_at_own_cost(ranked, problem), result, task, compiled, clock))
+    search.fill(result, task, compiled, clock, priorities=edits)
     return result
 
 
@@ -173,7 +167,3 @@ def _edits(view: View, number: int, written: Score, price: int) -> Automaton:
             kept = np.isin(slot.shape, shapes) & (slot.pitch == voice.pitches.index(note.pitch))
         steps[variable] = Step(kept.astype(np.int64), np.zeros((1, 2), np.int32), np.array([[price, 0]]))
     return Automaton("changes", steps)
-
-
-def _at_own_cost(ranked: Iterator[Found], problem: Problem) -> Iterator[Found]:
-    return (found._replace(cost=sum(problem.costs(found.values).values())) for found in ranked)

@@ -80,14 +80,8 @@ def why_not(
             found = list(_counted(task, bar, voice, beat, clock))
             music, setting = task.view.score, task.setting
             for number, note in _written(music, setting, bar, voice, beat):
-                freed = prepare(
-                    _with_pitch(music, number, note, None),
-                    given.fixing(setting),
-                    None,
-                    False,
-                    clock,
-                    with_costs=False,
-                )
+                without = _with_pitch(music, number, note, None)
+                freed = prepare(without, given.fixing(setting), None, False, clock, with_costs=False)
                 tried = _counted(freed, bar, number, float(music.offset(note.onset) + 1), clock)
                 found += [replace(each, written=each.pitch == note.pitch) for each in tried]
     if not found and voice and voice == setting.cantus_voice:
@@ -134,14 +128,7 @@ def _tried(
     Findings that stand whatever the pitch, without it, are not its fault.
     """
     setting = settle(worker, score, options, rules)
-    offered = worker.candidates(number)[0]
-    if spellings.has_spellings_to_choose(setting):
-        is_spelled = worker.rules_read("spelling")
-        offered = (
-            spellings.likely(worker, offered, score, setting)
-            if is_spelled
-            else spellings.plainest(offered, setting)
-        )
+    offered = spellings.offered(worker, worker.candidates(number)[0], score, setting)
     pitches = dict.fromkeys([*offered, note.pitch])
     findings: dict[Pitch, tuple[Finding, ...]] = {}
     for pitch in filter(None, pitches):
@@ -183,14 +170,13 @@ def _counted(
         if _asked(view.score, slot.voice.number, slot.onset, bar, voice, beat)
         and (slot.voice.number, slot.onset) not in given
     }
-    names = list(dict.fromkeys(pattern.name for pattern in problem.patterns))
+    names = problem.rule_names
 
     @cache
     def completions(rules: frozenset[str]) -> Counter[tuple[int, int]]:
         """By variable and pitch."""
-        kept = replace(problem, patterns=[pattern for pattern in problem.patterns if pattern.name in rules])
         totals: Counter[tuple[int, int]] = Counter()
-        for variable, counts in Sweep(kept, clock).marginals(list(slots)).items():
+        for variable, counts in Sweep(problem.keeping(rules), clock).marginals(list(slots)).items():
             for value in np.flatnonzero(counts).tolist():
                 totals[variable, int(slots[variable].pitch[value])] += int(counts[value])
         return totals
@@ -200,13 +186,9 @@ def _counted(
             return alone, False
         return tuple(minimal_conflict(names, lambda some: bool(completions(frozenset(some))[key]))), True
 
-    for key in completions(frozenset()) if slots else ():
-        slot, total = slots[key[0]], completions(frozenset(names))[key]
-        if key[1] != slot.voice.silence:
-            place = (
-                slot.voice.number,
-                slot.onset,
-                view.score.offset(slot.onset) + 1,
-                slot.voice.pitches[key[1]],
-            )
-            yield Candidate(*place, total) if total else Candidate(*place, 0, *reasons(key))
+    for variable, pitch in completions(frozenset()) if slots else ():
+        slot, total = slots[variable], completions(frozenset(names))[variable, pitch]
+        if pitch != slot.voice.silence:
+            place = slot.voice.number, slot.onset, view.score.offset(slot.onset) + 1
+            excluded_by, jointly = ((), False) if total else reasons((variable, pitch))
+            yield Candidate(*place, slot.voice.pitches[pitch], total, excluded_by, jointly)

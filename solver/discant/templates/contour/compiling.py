@@ -46,17 +46,12 @@ class Rules:
         view = View(score, [OpenVoice(1, ALPHABET, rhythm_graph(score.voices[0], score, lambda _: ()))])
         grounding = Grounding(worker, view, setting, clock, with_costs=True)
         compiler = Compiler(grounding, clock)
-        patterns = [
-            p
-            for rule in (*grounding.rules, *grounding.later_rules)
-            for p in compiler.patterns(rule, joint=False)
-        ]
+        rules = [*grounding.rules, *grounding.later_rules]
+        patterns = [pattern for rule in rules for pattern in compiler.patterns(rule, joint=False)]
         problem = compiler.problem(patterns)
-        tabler, tables, machines = (
-            Tabler(problem, view, clock),
-            list[Table](),
-            list[tuple[str, Sequence[Machine]]](),
-        )
+        tabler = Tabler(problem, view, clock)
+        tables: list[Table] = []
+        machines: list[tuple[str, Sequence[Machine]]] = []
         for pattern in patterns:
             if (own := tabler.tables(pattern)) is None:
                 machines.append((pattern.name, machines_of(problem, [pattern])))
@@ -143,10 +138,8 @@ class Compiled:
                 notes = [note for note, own in zip(span, template.ranges, strict=True) if own == (low, high)]
                 if not self.model or len(notes) < FEWEST_TO_LEVEL or high - low < 4:
                     continue
-                totals, usual = (
-                    melodies[:, notes].sum(axis=1),
-                    low + (self.model.height + HIGH) * (high - low),
-                )
+                totals = melodies[:, notes].sum(axis=1)
+                usual = low + (self.model.height + HIGH) * (high - low)
                 bits = min((totals.mean() - usual * len(notes)) / (totals.var() + 1) / np.log(2), 0.5)
                 costs = np.rint(bits * PER_BIT * (np.arange(len(ALPHABET)) - usual)).astype(np.int64)
                 tilts += [Table(TESSITURA, (self.variables[note],), costs) for note in notes if bits > 0.002]

@@ -28,23 +28,20 @@ def clashes(compiled: Compiled) -> tuple[Clash, ...]:
     ]
 
     def possible(some: list[Demand]) -> bool:
-        notes = {
-            note: index
-            for index, note in enumerate({note for demand in some for note in demand.table.variables})
-        }
-        return (
-            consistent_domains((demand.table.renamed(notes) for demand in some), [len(ALPHABET)] * len(notes))
-            is not None
-        )
+        notes = {note for demand in some for note in demand.table.variables}
+        numbers = {note: number for number, note in enumerate(notes)}
+        tables = (demand.table.renamed(numbers) for demand in some)
+        return consistent_domains(tables, [len(ALPHABET)] * len(notes)) is not None
 
     if possible(demands):
         names = dict.fromkeys(table.name for table in compiled.rule_tables if table.costs.max() == FORBIDDEN)
         return tuple(Clash(name, (), f"the rule {name}, with the template as a whole") for name in names)
     groups: dict[tuple[str, str], set[int]] = {}
-    for table, what in minimal_conflict(
-        sorted(demands, key=lambda demand: max(demand.table.variables)), possible
-    ):
-        groups.setdefault((table.name, what), set()).update(table.variables[table.name == "contour" :])
+    demands.sort(key=lambda demand: max(demand.table.variables))
+    for table, what in minimal_conflict(demands, possible):
+        # A letter of the contour belongs to the later of the two notes that it compares.
+        blamed = table.variables[1:] if table.name == "contour" else table.variables
+        groups.setdefault((table.name, what), set()).update(blamed)
     return tuple(
         Clash(name, tuple(note + 1 for note in sorted(notes)), f"{what} at {suite.place(sorted(notes))}")
         for (name, what), notes in groups.items()

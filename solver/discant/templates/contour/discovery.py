@@ -1,6 +1,5 @@
 """Adding to templates the repeats that their contours show."""
 
-from discant.music.chant import ALPHABET
 from discant.music.underlay import Stretch
 from discant.solving.engines.consistency import consistent_domains
 from discant.templates.contour.compiling import Compiled
@@ -27,7 +26,7 @@ def with_discovered(compiled: Compiled, shortest: int, prefix: str) -> tuple[Sui
 
     def agrees(stretches: list[Stretch]) -> bool:
         problem = Compiled(adding(stretches), compiled.rules, None).problem
-        return consistent_domains(problem.tables, [len(ALPHABET)] * len(problem.variables)) is not None
+        return consistent_domains(problem.tables, problem.sizes) is not None
 
     found = nested(contour_repeats(suite, shortest), suite.stretches, len(suite), prefix, agrees)
     return adding([stretch for name, repeat in found for stretch in repeat.stretches(name)]), found

@@ -77,7 +77,7 @@ def _misfits(score: Score, template: Template) -> Iterator[tuple[str, str, tuple
         if max(notes := table.variables) >= len(pitches):
             continue
         # Tables over two notes only compare them, which a move does not change.
-        cell = tuple(fitted[note] - shift * (len(notes) == 1) for note in notes)
+        cell = (fitted[notes[0]] - shift,) if len(notes) == 1 else tuple(fitted[note] for note in notes)
         if not 0 <= cell[0] < len(ALPHABET) or table.costs[cell] == FORBIDDEN:
             sung, verb = " and ".join(str(pitches[note]) for note in notes), "do" if notes[1:] else "does"
             yield table.name, f"{sung}, at {template.place(notes)}, {verb} not keep to {what}.", notes

@@ -5,11 +5,10 @@ ask about.
 import os
 import re
 from difflib import get_close_matches
-from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
-from discant.errors import InputError
+from discant.errors import InputError, RuleError
 from discant.formats.files import exists, read_text
 from discant.music.chant import ALPHABET
 from discant.music.pitch import Pitch
@@ -47,8 +46,9 @@ _FORMS = {
     "fixed": "fixed(2, e4)",
     "event": "event(4, [pitch:A, h, range(c4, g4)])",
 }
-_OF_FORM_OR_PLAN = re.compile(r"^[^%\n]*\b(bars|entry)\(", re.MULTILINE)
-_OF_CHANT = re.compile(r"\b(contour|event|text)'?\s*\(")
+_OF_FORM_OR_PLAN = ("bars", "entry")
+_OF_CHANT = ("contour", "event", "text", ",")
+"""The names of their facts. A comma joins events that share variables."""
 
 
 def names_a_template(name: str) -> bool:
@@ -57,18 +57,22 @@ def names_a_template(name: str) -> bool:
     )
 
 
-def templates_in(folder: Path) -> list[Path]:
+def templates_in(worker: Worker, folder: Path) -> list[Path]:
     """With those of its subfolders, but without the forms and fugue plans that may lie among them."""
-
-    def is_of_another_kind(path: Path) -> bool:
-        try:
-            text = read_text(path)
-        except InputError:
-            return False
-        return bool(_OF_FORM_OR_PLAN.search(text)) and not _OF_CHANT.search(text)
-
     paths = (path for path in folder.rglob("[!.]*") if path.suffix.lower() == ".pl")
-    return sorted(filterfalse(is_of_another_kind, paths))
+    return sorted(path for path in paths if not _is_form_or_plan(worker, path))
+
+
+def _is_form_or_plan(worker: Worker, path: Path) -> bool:
+    """A file that cannot be read passes for chant, so that its mistake is reported."""
+    worker.loaded, worker.file_names = None, [os.fspath(path)]
+    worker.forget_rules()
+    try:
+        worker.read_rule_file(0, read_text(path))
+        worker.use_rule_file(0)
+    except (InputError, RuleError):
+        return False
+    return bool(worker.facts_named(_OF_FORM_OR_PLAN).terms) and not worker.facts_named(_OF_CHANT).terms
 
 
 def load_template(worker: Worker, source: TemplateSource, rules: RuleSource | None = None,

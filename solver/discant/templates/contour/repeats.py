@@ -51,7 +51,8 @@ def repeats_in(
         while start >= 0:
             end = start + len(piece)
             fits = allowed[start] and allowed[end] and owners[start] == owners[end - 1]
-            starts += [start] * bool(fits)
+            if fits:
+                starts.append(start)
             start = text.find(piece, end if fits else start + 1)
         if len(starts) > 1:
             places = math.log2(math.comb(int(allowed.sum()), len(starts)))
@@ -114,5 +115,5 @@ def contour_repeats(suite: Suite, shortest: int) -> list[Repeat]:
     """Runs of whole neumes with the same letters, when that is unlikely to be chance."""
     signs = [template.contour.signs for template in suite.templates]
     cuts = [sign.starts >= NEUME for line in signs for sign in line]
-    lines = [[sign.letter + "." * (sign.starts >= NEUME) for sign in line] for line in signs]
+    lines = [[f"{sign.letter}." if sign.starts >= NEUME else sign.letter for sign in line] for line in signs]
     return [repeat for repeat in repeats_in(lines, shortest, cuts) if repeat.significance > 0]

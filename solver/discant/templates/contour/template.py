@@ -94,7 +94,7 @@ class Template:
             if (text := self.underlay.texts[n]) and (number := self._syllable_numbers[n])
         )
         sung = " ".join(text for _, text in list(words)[:12])
-        return bar_list([note + 1 for note in notes], "position") + f' (on "{sung}")' * bool(sung)
+        return bar_list([note + 1 for note in notes], "position") + (f' (on "{sung}")' if sung else "")
 
     @cached_property
     def _syllable_numbers(self) -> list[int]:
@@ -152,7 +152,7 @@ class Suite:
     def stretches(self) -> list[Stretch]:
         return [
             Stretch(
-                name + f" (template {number})" * bool(number > 1 and LOCAL_NAME.fullmatch(name)),
+                f"{name} (template {number})" if number > 1 and LOCAL_NAME.fullmatch(name) else name,
                 a + span.start,
                 b + span.start,
             )
@@ -185,7 +185,7 @@ class Suite:
 
     def place(self, notes: Sequence[int]) -> str:
         return ", and ".join(
-            template.place(own) + f" of {template.name}" * (len(self.templates) > 1)
+            template.place(own) + (f" of {template.name}" if len(self.templates) > 1 else "")
             for template, span in zip(self.templates, self.spans, strict=True)
             if (own := [note - span.start for note in notes if note in span])
         )
