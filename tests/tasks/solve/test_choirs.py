@@ -63,7 +63,7 @@ def usual():
     return best()
 
 
-@pytest.mark.parametrize(("module", "name", "value"), [(planning, "CHORUS_ARCS", 0), (planning, "BALANCING_EFFORT", 0), (sweep, "FIRST_BEAM", 2), (proofs, "WORTH_A_CORE", 0)])  # fmt: skip
+@pytest.mark.parametrize(("module", "name", "value"), [(planning, "JOINT_ARCS", 0), (planning, "BALANCING_EFFORT", 0), (sweep, "FIRST_BEAM", 2), (proofs, "WORTH_A_CORE", 0)])  # fmt: skip
 def test_how_the_work_is_divided_does_not_change_the_best(module, name, value, usual, monkeypatch):
     monkeypatch.setattr(module, name, value)
     assert (best(prove=True).solutions, usual.status) == (usual.solutions, "optimal")
@@ -81,7 +81,7 @@ def test_cpsat_agrees():
 def test_without_a_proof_there_is_a_true_bound(monkeypatch):
     least = discant.solve(SHORT, voices=4, top=1).solutions[0].cost
     for module, name, value in (
-        (planning, "CHORUS_ARCS", 0),
+        (planning, "JOINT_ARCS", 0),
         (sweep, "FIRST_BEAM", 20),
         (sweep, "EFFORT", 1),
     ):

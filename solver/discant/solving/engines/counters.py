@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from discant.solving.engines.machines import States
+from discant.solving.engines.constraints import States
 from discant.solving.problem import Bools, Ints, Pattern, Problem
 
 

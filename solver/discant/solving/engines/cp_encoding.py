@@ -8,8 +8,8 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from discant.clock import Clock
+from discant.solving.engines.constraints import AutomatonConstraint
 from discant.solving.engines.diagram import Diagram, Layer
-from discant.solving.engines.machines import AutomatonMachine
 from discant.solving.engines.product import Budget, product
 from discant.solving.problem import ALWAYS, MATCH, Automaton, Bools, Guard, Pattern, Problem, Values
 
@@ -183,8 +183,8 @@ def flows(problem: Problem, clock: Clock) -> Iterator[tuple[int, dict[int, Layer
         groups.setdefault(tuple(sorted(automaton.steps)), []).append(automaton)
     for scope, automata in groups.items():
         free = Diagram.free({variable: np.arange(problem.variables[variable].size) for variable in scope})
-        machines = [AutomatonMachine(automaton, len(problem.variables)) for automaton in automata]
-        diagram = product([free], machines, clock, "encoding", Budget()).diagram
+        constraints = [AutomatonConstraint(automaton, len(problem.variables)) for automaton in automata]
+        diagram = product([free], constraints, clock, "encoding", Budget()).diagram
         assert diagram, "a problem's structure always accepts something"
         yield diagram.least, dict(zip(scope, diagram.layers, strict=True))
 

@@ -1,4 +1,4 @@
-"""The machine that runs patterns: a state is the set of live nodes, as bits, plus any counters and gauges."""
+"""Patterns as a constraint: a state is the set of live nodes, as bits, plus any counters and gauges."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from discant.solving.engines.constraints import Advance, States, floor_from
 from discant.solving.engines.counters import Counters
-from discant.solving.engines.machines import Advance, States, floor_from
 from discant.solving.engines.merging import ranks_within
 from discant.solving.problem import ALWAYS, MATCH, SOURCE, TARGET, VARIABLE, WEIGHT, Ints, Pattern, Problem
 
@@ -44,7 +44,7 @@ class _Wiring:
     """Each with its weight and output."""
 
 
-class PatternMachine:
+class PatternConstraint:
     def __init__(self, problem: Problem, patterns: Sequence[Pattern], scope: Sequence[int]) -> None:
         """It will only be given the variables of `scope`."""
         self._last = scope[-1]

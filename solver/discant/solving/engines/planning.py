@@ -1,7 +1,7 @@
-"""Dividing a problem among diagrams that stay narrow.
+"""Dividing a problem among decision diagrams that stay narrow.
 
 Each track gets a lane: a diagram of all that concerns it alone. What concerns several goes into one more
-diagram, the chorus, over as many tracks as fit, with their bans but none of their own costs. Whatever fits
+joint diagram, over as many tracks as fit, with their bans but none of their own costs. Whatever fits
 nowhere is deferred to the search.
 """
 
@@ -15,9 +15,9 @@ import numpy as np
 
 from discant.clock import Clock, OutOfTime
 from discant.solving.engines.balancing import balanced
+from discant.solving.engines.constraints import AutomatonConstraint, Constraint, DiagramConstraint
 from discant.solving.engines.diagram import Diagram
-from discant.solving.engines.machines import AutomatonMachine, DiagramMachine, Machine
-from discant.solving.engines.matching import PatternMachine
+from discant.solving.engines.matching import PatternConstraint
 from discant.solving.engines.product import Budget, TooWide, product
 from discant.solving.engines.tabulate import tabulate
 from discant.solving.problem import WEIGHT, Automaton, Ints, Pattern, Problem
@@ -25,18 +25,18 @@ from discant.solving.problem import WEIGHT, Automaton, Ints, Pattern, Problem
 QUICK = Budget(layer_arcs=200_000)
 THOROUGH = Budget(layer_arcs=5_000_000)
 BASE = Budget(layer_arcs=400_000, arcs=16_000_000)
-CHORUS_ARCS = 2_500_000
-"""The most, by estimate, that a chorus may have."""
+JOINT_ARCS = 2_500_000
+"""The most, by estimate, that the joint diagram may have."""
 BALANCING_EFFORT = 25_000_000
 
 Part = Pattern | Automaton
 
 
 class Plan(NamedTuple):
-    """A solution is a path in every lane that the machines accept. It costs what they all charge."""
+    """A solution is a path in every lane that the constraints accept. It costs what they all charge."""
 
     lanes: Sequence[Diagram]
-    machines: Sequence[Machine]
+    constraints: Sequence[Constraint]
     deferred: Sequence[str]
     """The names of what no diagram holds."""
 
@@ -62,8 +62,8 @@ def supported_values(problem: Problem, clock: Clock, budget: Budget = QUICK) -> 
         try:
             for parts in (problem.structure, bans):
                 if diagram and (own := [part for part in parts if problem.tracks_of(part) == {track}]):
-                    machines = machines_of(problem, own, scope)
-                    diagram = product([diagram], machines, clock, "applying the rules", budget).diagram
+                    constraints = constraints_of(problem, own, scope)
+                    diagram = product([diagram], constraints, clock, "applying the rules", budget).diagram
         except TooWide:
             continue
         if not diagram:
@@ -73,12 +73,16 @@ def supported_values(problem: Problem, clock: Clock, budget: Budget = QUICK) -> 
     return domains
 
 
-def machines_of(problem: Problem, parts: Sequence[Part], scope: Sequence[int] | None = None) -> list[Machine]:
+def constraints_of(
+    problem: Problem, parts: Sequence[Part], scope: Sequence[int] | None = None
+) -> list[Constraint]:
     size = len(problem.variables)
-    machines: list[Machine] = [AutomatonMachine(part, size) for part in parts if isinstance(part, Automaton)]
+    constraints: list[Constraint] = [
+        AutomatonConstraint(part, size) for part in parts if isinstance(part, Automaton)
+    ]
     if patterns := [part for part in parts if isinstance(part, Pattern)]:
-        machines.append(PatternMachine(problem, patterns, scope or range(size)))
-    return machines
+        constraints.append(PatternConstraint(problem, patterns, scope or range(size)))
+    return constraints
 
 
 class _Planner:
@@ -103,15 +107,15 @@ class _Planner:
                 self._deferred += penalties
             else:
                 guides += [guide for part in penalties if (guide := self._narrowed(lane, [part])) is not lane]
-        guides += self._chorus(bare)
+        guides += self._joint_diagram(bare)
         self._deferred += [part for parts in self._parts.values() for part in parts]
         if guides and any(layer.costs.any() for diagram in (*lanes, *guides) for layer in diagram.layers):
             diagrams = balanced([*lanes, *guides], problem.sizes, self._clock, BALANCING_EFFORT)
             lanes, guides = diagrams[: len(lanes)], diagrams[len(lanes) :]
         lanes[0] = replace(lanes[0], least=lanes[0].least + sum(guide.least for guide in guides))
-        machines = [DiagramMachine(guide, len(problem.variables)) for guide in guides]
+        constraints = [DiagramConstraint(guide, len(problem.variables)) for guide in guides]
         names = list(dict.fromkeys(part.name for part in self._deferred))
-        return Plan(lanes, [*machines, *machines_of(problem, self._deferred)], names)
+        return Plan(lanes, [*constraints, *constraints_of(problem, self._deferred)], names)
 
     def _stages(
         self, parts: list[Part], scope: Sequence[int]
@@ -140,11 +144,11 @@ class _Planner:
                 penalties += [table] if table else patterns
         return bans, costs, penalties
 
-    def _chorus(self, bare: dict[int, Diagram]) -> list[Diagram]:
+    def _joint_diagram(self, bare: dict[int, Diagram]) -> list[Diagram]:
         """Over the largest set of tracks that promises to fit."""
         sets = (set(tracks) for count in range(len(bare), 1, -1) for tracks in combinations(bare, count))
         sized = [(_estimate([bare[track] for track in tracks]), tracks) for tracks in sets if self._parts]
-        fitting = [(-len(tracks), size, sorted(tracks)) for size, tracks in sized if size <= CHORUS_ARCS]
+        fitting = [(-len(tracks), size, sorted(tracks)) for size, tracks in sized if size <= JOINT_ARCS]
         if not fitting or self._clock.hurried:
             return []
         tracks = min(fitting)[2]
@@ -152,12 +156,12 @@ class _Planner:
         lanes = [bare[track] for track in tracks]
         scope = sorted(variable for lane in lanes for variable in lane.scope)
         (bans,), costs, penalties = self._stages(parts, scope)
-        chorus = self._multiplied(lanes, bans)
-        if chorus is None:
+        joint = self._multiplied(lanes, bans)
+        if joint is None:
             self._deferred += parts
             return []
         self._deferred += penalties
-        return [self._staged(chorus, costs)]
+        return [self._staged(joint, costs)]
 
     def _staged(self, diagram: Diagram, stages: Sequence[Sequence[Part]]) -> Diagram:
         for stage in stages:
@@ -184,7 +188,7 @@ class _Planner:
         clock = self._clock if is_structure else self._clock.share(0.5)
         try:
             diagram = product(
-                lanes, machines_of(self._problem, parts, scope), clock, "applying the rules", BASE
+                lanes, constraints_of(self._problem, parts, scope), clock, "applying the rules", BASE
             ).diagram
         except (OutOfTime, TooWide):
             return None

@@ -1,4 +1,4 @@
-"""The one operation of the sweep: narrowing some diagrams to what some machines accept."""
+"""The one operation of the sweep: narrowing some decision diagrams to what some constraints accept."""
 
 import math
 from collections.abc import Sequence
@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from discant.clock import Clock
+from discant.solving.engines.constraints import Constraint, DistanceConstraint, States
 from discant.solving.engines.diagram import Diagram, Layer
-from discant.solving.engines.machines import DistanceMachine, Machine, States
 from discant.solving.engines.merging import distinct, equal_nodes, ranks_within, runs
 from discant.solving.problem import Ints
 
@@ -50,7 +50,7 @@ class _Arcs(NamedTuple):
     costs: Ints
 
 
-def product(lanes: Sequence[Diagram], machines: Sequence[Machine], clock: Clock, activity: str,
+def product(lanes: Sequence[Diagram], constraints: Sequence[Constraint], clock: Clock, activity: str,
             budget: Budget, bound: float = math.inf, beam: int | None = None) -> Outcome:  # fmt: skip
     """Sweep through diagrams of distinct variables, merging partial solutions that have the same future.
 
@@ -63,7 +63,7 @@ def product(lanes: Sequence[Diagram], machines: Sequence[Machine], clock: Clock,
     )
     least = sum(lane.least for lane in lanes)
     spent = np.zeros(1, np.int64)
-    states = [np.zeros((len(lanes), 1), np.int64), *(machine.start for machine in machines)]
+    states = [np.zeros((len(lanes), 1), np.int64), *(constraint.start for constraint in constraints)]
     built: list[_Arcs] = []
     exact_below, size, moves = math.inf, 0, 0
     for step in steps:
@@ -74,10 +74,10 @@ def product(lanes: Sequence[Diagram], machines: Sequence[Machine], clock: Clock,
         moves += int(ends[-1])
         if ends[-1] > budget.layer_arcs or size > budget.arcs or moves > budget.moves:
             raise TooWide
-        floor = least + sum(int(machine.floor[variable + 1]) for machine in machines)
+        floor = least + sum(int(constraint.floor[variable + 1]) for constraint in constraints)
         cuts = [0, *ends.searchsorted(range(_CHUNK, ends[-1], _CHUNK)), len(nodes)]
         parts = [
-            _expand(step, machines, [rows[:, a:b] for rows in states], spent[a:b], bound - floor, a)
+            _expand(step, constraints, [rows[:, a:b] for rows in states], spent[a:b], bound - floor, a)
             for a, b in clock.each(pairwise(cuts), activity)
         ]
         sources, values, costs, keys, heights = parts[0]
@@ -95,7 +95,7 @@ def product(lanes: Sequence[Diagram], machines: Sequence[Machine], clock: Clock,
             np.minimum.at(spent, targets, reached)
         states = [keys[a:b] for a, b in pairwise(accumulate(heights, initial=0))]
         if beam and len(spent) > beam:
-            kept = _most_promising(spent, machines[-1] if machines else None, states, beam)
+            kept = _most_promising(spent, constraints[-1] if constraints else None, states, beam)
             exact_below = min(exact_below, int(spent[~kept].min()) + floor)
             spent, states = spent[kept], [batch[:, kept] for batch in states]
             arcs = kept[targets]
@@ -109,11 +109,11 @@ def product(lanes: Sequence[Diagram], machines: Sequence[Machine], clock: Clock,
     return Outcome(Diagram(layers, [step.variable for step in steps], least + cheapest), exact_below, moves)
 
 
-def _expand(step: _Step, machines: Sequence[Machine], states: list[States], spent: Ints, slack: float,
+def _expand(step: _Step, constraints: Sequence[Constraint], states: list[States], spent: Ints, slack: float,
             first: int) -> tuple[Ints, Ints, Ints, States, list[int]]:  # fmt: skip
     """Each allowed move's origin, value, cost and new state, and the rows that each part of a state has.
 
-    The first part of a state is its node in each lane, and the others are the machines'.
+    The first part of a state is its node in each lane, and the others are the constraints'.
     """
     variable, lane, layer = step
     nodes = states[0][lane]
@@ -123,15 +123,17 @@ def _expand(step: _Step, machines: Sequence[Machine], states: list[States], spen
     arcs = np.arange(len(origins)) + (firsts - degrees.cumsum() + degrees).take(origins)
     costs = layer.costs.take(arcs)
     if slack < math.inf:
-        cheapest = sum(int(machine.floor[variable] - machine.floor[variable + 1]) for machine in machines)
+        cheapest = sum(
+            int(constraint.floor[variable] - constraint.floor[variable + 1]) for constraint in constraints
+        )
         affordable = np.flatnonzero(spent.take(origins) + costs <= slack - cheapest)
         origins, arcs, costs = origins.take(affordable), arcs.take(affordable), costs.take(affordable)
     values = layer.values.take(arcs).astype(np.int64)
     allowed = np.ones(len(arcs), np.bool_)
     parts = [states[0].take(origins, axis=1)]
     parts[0][lane] = layer.targets.take(arcs)
-    for machine, batch in zip(machines, states[1:], strict=True):
-        advance = machine.advance(variable, batch, origins, values)
+    for constraint, batch in zip(constraints, states[1:], strict=True):
+        advance = constraint.advance(variable, batch, origins, values)
         parts.append(advance.states)
         if advance.allowed is not None:
             allowed &= advance.allowed
@@ -146,10 +148,12 @@ def _expand(step: _Step, machines: Sequence[Machine], states: list[States], spen
     return origins.take(kept) + first, values.take(kept), costs.take(kept), keys.take(kept, axis=1), heights
 
 
-def _most_promising(spent: Ints, last: Machine | None, states: list[States], beam: int) -> NDArray[np.bool_]:
+def _most_promising(
+    spent: Ints, last: Constraint | None, states: list[States], beam: int
+) -> NDArray[np.bool_]:
     """The cheapest states. Where a distance is owed, each size of debt gets its share of the beam."""
     order = np.argsort(spent, kind="stable")
-    if isinstance(last, DistanceMachine):
+    if isinstance(last, DistanceConstraint):
         ranks = ranks_within(last.debts(states[-1])[order])
         order = order[np.argsort(ranks, kind="stable")]
     kept = np.zeros(len(order), np.bool_)

@@ -15,9 +15,9 @@ from discant.clock import Clock, OutOfTime
 from discant.errors import LimitReached
 from discant.lazy import cached_property
 from discant.solving.engines.base import Engine, Found
+from discant.solving.engines.constraints import Constraint, DistanceConstraint, run
 from discant.solving.engines.diagram import Diagram
-from discant.solving.engines.machines import DistanceMachine, Machine, run
-from discant.solving.engines.planning import Plan, machines_of, plan_for
+from discant.solving.engines.planning import Plan, constraints_of, plan_for
 from discant.solving.engines.product import Budget, Outcome, TooWide, product
 from discant.solving.problem import PER_BIT, Problem, Values
 
@@ -51,14 +51,14 @@ class Sweep(Engine):
     def ranked(self, most: int | None = None) -> Iterator[Found]:
         if (plan := self._plan) is None:
             return
-        if not plan.machines and len(plan.lanes) == 1:
+        if not plan.constraints and len(plan.lanes) == 1:
             yield from (Found(*path) for path in self._listed(plan.lanes[0]))
             return
         given: set[Values] = set()
         spare: list[tuple[int, Values]] = []
         first = HURRIED_BEAM if self.clock.hurried else FIRST_BEAM
         try:
-            for beam, outcome in self._beams(plan.machines, first, lambda: _bound(spare, most)):
+            for beam, outcome in self._beams(plan.constraints, first, lambda: _bound(spare, most)):
                 diagram, exact_below = outcome.diagram, outcome.exact_below
                 if diagram:
                     paths = islice(diagram.ranked(), most or 1)
@@ -83,8 +83,8 @@ class Sweep(Engine):
 
     def apart(self, others: Sequence[Values], distance: int) -> Found | None:
         assert self._plan
-        machines = [*self._plan.machines, DistanceMachine(self.problem, others, distance)]
-        for beam, (diagram, exact_below, _) in self._beams(machines, APART_BEAM):
+        constraints = [*self._plan.constraints, DistanceConstraint(self.problem, others, distance)]
+        for beam, (diagram, exact_below, _) in self._beams(constraints, APART_BEAM):
             if diagram:
                 return Found(*next(diagram.ranked()), proved=diagram.least <= exact_below)
             if exact_below == math.inf or beam > PATIENT_BEAM:
@@ -94,7 +94,7 @@ class Sweep(Engine):
     def solvable(self) -> bool:
         if self._plan is None:
             return False
-        for _, (diagram, exact_below, _) in self._beams(self._plan.machines, FIRST_BEAM):
+        for _, (diagram, exact_below, _) in self._beams(self._plan.constraints, FIRST_BEAM):
             if diagram or exact_below == math.inf:
                 return diagram is not None
         raise Undecided(_TANGLED)
@@ -120,13 +120,13 @@ class Sweep(Engine):
 
     def _by_rejection(self, plan: Plan, count: int, random: np.random.Generator) -> list[Values]:
         """Draw from the lane, and keep each draw with the chance that the deferred costs leave it."""
-        least = sum(int(machine.floor[0]) for machine in plan.machines)
+        least = sum(int(constraint.floor[0]) for constraint in plan.constraints)
         kept: list[Values] = []
         drawn, batch = 0, max(100, min(4 * count, 2_000_000 // len(self.problem.variables)))
         while len(kept) < count and drawn < MOST_DRAWS * (1 + len(kept)) // 20:
             self.clock.tick(f"sampling ({len(kept)} of {count})")
             draws = plan.lanes[0].sample(batch, random)
-            accepted, cost = run(plan.machines, draws)
+            accepted, cost = run(plan.constraints, draws)
             accepted &= random.random(batch) < np.exp2(np.minimum(least - cost, 0) / PER_BIT)
             kept += map(tuple, draws[accepted].tolist())
             drawn, batch = drawn + batch, max(batch, min(2 * batch, 5000))
@@ -136,7 +136,7 @@ class Sweep(Engine):
         """All solutions if they fit in a diagram, and otherwise those of a wide beam."""
         if not self.problem.scorers and all(pattern.hard for pattern in self.problem.patterns):
             return self._whole("sample")
-        for _, (diagram, exact_below, _) in self._beams(plan.machines, SAMPLING_BEAM):
+        for _, (diagram, exact_below, _) in self._beams(plan.constraints, SAMPLING_BEAM):
             if diagram or exact_below == math.inf:
                 self.samples_exactly = exact_below == math.inf
                 return diagram
@@ -149,17 +149,17 @@ class Sweep(Engine):
 
     def _whole(self, purpose: str) -> Diagram | None:
         plan = self._plan
-        if plan is None or (not plan.machines and len(plan.lanes) == 1):
+        if plan is None or (not plan.constraints and len(plan.lanes) == 1):
             return plan.lanes[0] if plan else None
         try:
-            return product(plan.lanes, plan.machines, self.clock, "sweeping", WHOLE).diagram
+            return product(plan.lanes, plan.constraints, self.clock, "sweeping", WHOLE).diagram
         except TooWide:
             cause = f", because of {', '.join(plan.deferred[:6])}" if plan.deferred else ""
             raise Undecided(
                 f"too many states to {purpose} exactly{cause}; give more notes or a narrower range"
             ) from None
 
-    def _beams(self, machines: Sequence[Machine], beam: int,
+    def _beams(self, constraints: Sequence[Constraint], beam: int,
                bound: Callable[[], float] = lambda: math.inf) -> Iterator[tuple[int, Outcome]]:  # fmt: skip
         """Ever wider beams, until the budget is spent."""
         assert self._plan
@@ -171,7 +171,7 @@ class Sweep(Engine):
                     f", best so far {known / PER_BIT:.1f}" if known < math.inf else ""
                 )
                 budget = WHOLE._replace(moves=effort if known < math.inf else math.inf)
-                outcome = product(self._plan.lanes, machines, self.clock, activity, budget, known, beam)
+                outcome = product(self._plan.lanes, constraints, self.clock, activity, budget, known, beam)
                 yield beam, outcome
                 effort, beam = effort - outcome.moves, 6 * beam
                 if bound() < math.inf and effort < 2 * outcome.moves:
@@ -182,9 +182,9 @@ class Sweep(Engine):
 
 def total_costs(problem: Problem, solutions: Sequence[Values]) -> list[int]:
     """The costs of many solutions at once."""
-    machines = machines_of(problem, [*problem.scorers, *(p for p in problem.patterns if not p.hard)])
+    constraints = constraints_of(problem, [*problem.scorers, *(p for p in problem.patterns if not p.hard)])
     batches = (np.array(solutions[start : start + 10_000]) for start in range(0, len(solutions), 10_000))
-    return [cost for batch in batches for cost in run(machines, batch)[1].tolist()]
+    return [cost for batch in batches for cost in run(constraints, batch)[1].tolist()]
 
 
 def _bound(known: list[tuple[int, Values]], most: int | None) -> float:

@@ -40,10 +40,10 @@ def tabulate(problem: Problem, patterns: Sequence[Pattern], scope: Sequence[int]
             return None
     counters = Counters(problem, patterns)
     effects, columns = _effects(problem, patterns, counters)
-    machine = _explored(counters, effects, len(patterns))
-    if machine is None:
+    explored = _explored(counters, effects, len(patterns))
+    if explored is None:
         return None
-    target, onward = _minimised(*machine)
+    target, onward = _minimised(*explored)
     steps = {}
     for variable in reversed(scope):
         used, column = np.unique(columns[variable], return_inverse=True)

@@ -15,7 +15,7 @@ from discant.errors import LimitReached
 from discant.parallel import shared
 from discant.solving.grounding.formulas import FALSE
 from discant.solving.grounding.proofs import Extreme, Finding, Grounding, GroundRule, Proof
-from discant.solving.grounding.threads import Layout, Threads
+from discant.solving.grounding.threads import Layout, PatternBuilder
 from discant.solving.grounding.view import View
 from discant.solving.problem import (
     MATCH,
@@ -150,7 +150,9 @@ class Compiler:
             for voices, findings in self._by_voices(rule, formulas, limit is not None or by_bars).items():
                 if not by_bars and joint != (len(voices) > 1):
                     continue
-                builder = partial(Threads, rule.name, self._layout, self._grounding.formulas, self._clock)
+                builder = partial(
+                    PatternBuilder, rule.name, self._layout, self._grounding.formulas, self._clock
+                )
                 bans, sums = builder(), builder()
                 for tag, (finding, held) in enumerate(findings):
                     watch()
@@ -234,8 +236,8 @@ class Compiler:
         table = np.append(ranks if extreme[1] == "highest" else ranks[::-1], 0)
         return {variable: table[slot.pitch] for variable, slot in self.view.slots_of(voice)}
 
-    def _add(self, finding: Finding, tag: int, proofs: list[tuple[Proof, int]], bans: Threads,
-             sums: Threads | None, by_bars: bool) -> None:  # fmt: skip
+    def _add(self, finding: Finding, tag: int, proofs: list[tuple[Proof, int]], bans: PatternBuilder,
+             sums: PatternBuilder | None, by_bars: bool) -> None:  # fmt: skip
         formulas, view = self._grounding.formulas, self.view
         bars = (
             tuple(sorted({self._grounding.known_bars[note] for note in finding.known})) if by_bars else None

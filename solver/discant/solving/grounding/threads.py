@@ -99,7 +99,7 @@ class Layout:
             yield table
 
 
-class Threads:
+class PatternBuilder:
     """Builds one pattern. A node is what is left of a formula, waiting at a slot; equal ones are shared."""
 
     def __init__(self, name: str, layout: Layout, formulas: Formulas, clock: Clock) -> None:

@@ -30,7 +30,7 @@ def kept_draws(
     Each gets a key: its cost above the least there can be, plus log2 of a random number. Keeping those
     below 0 is rejection sampling, and exact. If too few come, the lowest keys are a weighted sample.
     """
-    names = [name for rules in compiled.rules for name, _ in rules.machines]
+    names = [name for rules in compiled.rules for name, _ in rules.constraints]
     values, keys = np.zeros((0, max(compiled.variables) + 1), np.int64), np.zeros(0)
     charges, bans = np.zeros((0, len(names)), np.int64), Counter[str]()
     batch, tried = count, 0

@@ -53,11 +53,11 @@ def learn(
             learned = induce(Path(folder), seed, clock)
         else:
             from discant.tasks.learn.from_scores import learn_from_scores
-            from discant.tasks.learn.lesson import Lesson
+            from discant.tasks.learn.learner import Learner
 
             setting = replace(Options(**options), rules=options.get("rules", "none"))
-            lesson = Lesson(setting, path, seed, processes, clock, progress)
-            learned = learn_from_scores(lesson, accepted, rejected)
+            learner = Learner(setting, path, seed, processes, clock, progress)
+            learned = learn_from_scores(learner, accepted, rejected)
         if path and learned.text:
             write_whole(path, learned.text.encode())
     return learned

@@ -9,7 +9,7 @@ from discant.errors import InputError
 from discant.tasks.learn.covering import Coverage, Examples, held_out_trial, theory
 from discant.tasks.learn.frames import Clause, Frame, layered
 from discant.tasks.learn.learned import Learned, LearnedRule
-from discant.tasks.learn.lesson import Lesson, shortest_example
+from discant.tasks.learn.learner import Learner, shortest_example
 from discant.tasks.learn.observing import Observed
 from discant.tasks.learn.rule_text import Idea
 from discant.tasks.learn.situations import Occurrences, Situation, Test
@@ -20,30 +20,30 @@ MOST_OVERLOOKED = 0.1
 _MOST_CELLS = 200_000_000
 
 
-def learn_bans(lesson: Lesson, good: list[Observed], bad: list[Observed]) -> Learned:
+def learn_bans(learner: Learner, good: list[Observed], bad: list[Observed]) -> Learned:
     known = {tuple(voice.notes for voice in each.score.voices): each for each in good}
     for each in bad:
         if twin := known.get(tuple(voice.notes for voice in each.score.voices)):
             raise InputError(f"the same notes are given as good ({twin.name}) and as bad ({each.name})")
     if explained := sum(each.is_rejected for each in bad):
-        lesson.remarks.append(
-            f"{os.fspath(lesson.options.rules)} already rejects {explained} of the {len(bad)} bad scores"
+        learner.remarks.append(
+            f"{os.fspath(learner.options.rules)} already rejects {explained} of the {len(bad)} bad scores"
         )
     scores = [each for each in bad if not each.is_rejected] + good
     labels = np.arange(len(scores)) < len(scores) - len(good)
     if not labels.any():
         return Learned("", (), None, None, ["the rules already reject every bad score"])
-    frames = dict(filter(None, (_frame(situation, scores) for situation in lesson.situations)))
+    frames = dict(filter(None, (_frame(situation, scores) for situation in learner.situations)))
     examples = Examples.of(labels)
-    if not (clauses := _clauses(lesson, list(frames), examples)):
+    if not (clauses := _clauses(learner, list(frames), examples)):
         why = "no short rule tells the bad scores from the good; more scores with each fault may help"
         return Learned("", (), examples.coverage([]), None, [why])
     unseen = held_out_trial(
-        labels, lesson.random, lambda among: _clauses(lesson, list(frames), Examples.of(labels, among))
+        labels, learner.random, lambda among: _clauses(learner, list(frames), Examples.of(labels, among))
     )
     ideas = [Idea(frames[c.frame][0], tuple(frames[c.frame][1][test] for test in c.tests)) for c in clauses]
-    wordings = lesson.worded(dict.fromkeys(ideas))
-    rules, found = [], lesson.found(wordings, scores) > 0
+    wordings = learner.worded(dict.fromkeys(ideas))
+    rules, found = [], learner.found(wordings, scores) > 0
     for wording, own in zip(wordings, found.T, strict=True):
         coverage, example = Coverage.of(own, labels), shortest_example(scores, own & labels, wording)
         rules.append(
@@ -57,13 +57,13 @@ def learn_bans(lesson: Lesson, good: list[Observed], bad: list[Observed]) -> Lea
         else []
     )
     return Learned(
-        lesson.file(heading, [rule.text for rule in rules], lesson.output), rules, coverage, unseen, []
+        learner.file(heading, [rule.text for rule in rules], learner.output), rules, coverage, unseen, []
     )
 
 
-def _clauses(lesson: Lesson, frames: list[Frame], examples: Examples) -> list[Clause]:
+def _clauses(learner: Learner, frames: list[Frame], examples: Examples) -> list[Clause]:
     """A teacher may have overlooked a fault now and then, but what good scores often do is no fault."""
-    clauses = theory(frames, examples, lesson.random, lesson.clock)
+    clauses = theory(frames, examples, learner.random, learner.clock)
     coverages = ((clause, examples.coverage([clause])) for clause in clauses)
     return [c for c, (right, bad, wrong, good) in coverages if wrong / good <= MOST_OVERLOOKED * right / bad]
 

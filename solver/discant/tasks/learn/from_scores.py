@@ -7,15 +7,17 @@ from dataclasses import replace
 from discant.setting.sources import ScoreSource
 from discant.tasks.learn.bans import learn_bans
 from discant.tasks.learn.learned import Learned
-from discant.tasks.learn.lesson import Lesson
+from discant.tasks.learn.learner import Learner
 from discant.tasks.learn.weights import learn_weights
 
 
-def learn_from_scores(lesson: Lesson, good: Sequence[ScoreSource], bad: Sequence[ScoreSource]) -> Learned:
-    accepted = lesson.observed(good)
+def learn_from_scores(learner: Learner, good: Sequence[ScoreSource], bad: Sequence[ScoreSource]) -> Learned:
+    accepted = learner.observed(good)
     if refused := sum(each.is_rejected for each in accepted):
-        lesson.remarks.append(
-            f"{os.fspath(lesson.options.rules)} finds errors in {refused} of the good scores"
+        learner.remarks.append(
+            f"{os.fspath(learner.options.rules)} finds errors in {refused} of the good scores"
         )
-    learned = learn_bans(lesson, accepted, lesson.observed(bad)) if bad else learn_weights(lesson, accepted)
-    return replace(learned, remarks=[*learned.remarks, *lesson.remarks], skipped=lesson.skipped)
+    learned = (
+        learn_bans(learner, accepted, learner.observed(bad)) if bad else learn_weights(learner, accepted)
+    )
+    return replace(learned, remarks=[*learned.remarks, *learner.remarks], skipped=learner.skipped)

@@ -12,8 +12,8 @@ from discant.music.setting import Setting
 from discant.music.underlay import NEUME
 from discant.prolog.rule_files import RuleSource
 from discant.prolog.worker import Worker
-from discant.solving.engines.machines import Machine, run
-from discant.solving.engines.planning import machines_of
+from discant.solving.engines.constraints import Constraint, run
+from discant.solving.engines.planning import constraints_of
 from discant.solving.grounding.compiler import Compiler
 from discant.solving.grounding.proofs import Grounding
 from discant.solving.grounding.rhythm_graph import rhythm_graph
@@ -34,10 +34,10 @@ FEWEST_TO_LEVEL = 40
 
 @dataclass(frozen=True)
 class Rules:
-    """A template's rules: tables over its notes, and machines for what no small table can hold."""
+    """A template's rules: tables over its notes, and constraints for what no small table can hold."""
 
     tables: Sequence[Table] = ()
-    machines: Sequence[tuple[str, Sequence[Machine]]] = ()
+    constraints: Sequence[tuple[str, Sequence[Constraint]]] = ()
     tabler: Tabler | None = None
 
     @staticmethod
@@ -51,12 +51,12 @@ class Rules:
         problem = compiler.problem(patterns)
         tabler = Tabler(problem, view, clock)
         tables: list[Table] = []
-        machines: list[tuple[str, Sequence[Machine]]] = []
+        constraints: list[tuple[str, Sequence[Constraint]]] = []
         for pattern in patterns:
             if (own := tabler.tables(pattern)) is None:
-                machines.append((pattern.name, machines_of(problem, [pattern])))
+                constraints.append((pattern.name, constraints_of(problem, [pattern])))
             tables += own or ()
-        return Rules(tables, machines, tabler)
+        return Rules(tables, constraints, tabler)
 
 
 def grounded(
@@ -107,10 +107,10 @@ class Compiled:
         that it can charge.
         """
         for rules, span in zip(self.rules, self.suite.spans, strict=True):
-            if rules.tabler and rules.machines:
+            if rules.tabler and rules.constraints:
                 own = rules.tabler.values(values[:, self.variables[span.start : span.stop]])
-                for _, machines in rules.machines:
-                    yield *run(machines, own), sum(int(machine.floor[0]) for machine in machines)
+                for _, constraints in rules.constraints:
+                    yield *run(constraints, own), sum(int(constraint.floor[0]) for constraint in constraints)
 
     def _model_tables(self) -> Iterator[Table]:
         if not (model := self.model):

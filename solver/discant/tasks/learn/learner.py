@@ -25,7 +25,7 @@ from discant.tasks.learn.situations import situations
 
 
 @dataclass
-class Lesson:
+class Learner:
     options: Options
     output: Path | None
     seed: int

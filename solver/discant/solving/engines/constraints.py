@@ -1,4 +1,4 @@
-"""Constraints as machines that advance many partial solutions at once.
+"""Constraints in the form that the sweep runs: each advances many partial solutions at once.
 
 A batch of states is an array with one column for each state. `advance` takes a batch and some moves:
 move i gives the value `values[i]` to the state `origins[i]`.
@@ -23,7 +23,7 @@ class Advance(NamedTuple):
     cost: Ints | None = None
 
 
-class Machine(Protocol):
+class Constraint(Protocol):
     start: States
     floor: Ints
     """For each variable, and for the end, a lower bound on the cost from there on."""
@@ -32,11 +32,11 @@ class Machine(Protocol):
 
 
 def floor_from(least: Sequence[int] | Ints) -> Ints:
-    """The floor of a machine that charges at least this much at each variable."""
+    """The floor of a constraint that charges at least this much at each variable."""
     return np.append(np.cumsum(np.asarray(least, np.int64)[::-1])[::-1], 0)
 
 
-class AutomatonMachine:
+class AutomatonConstraint:
     def __init__(self, automaton: Automaton, variables: int) -> None:
         self._steps = automaton.steps
         self._bans = {variable: bool((step.target == BANNED).any()) for variable, step in self._steps.items()}
@@ -56,7 +56,7 @@ class AutomatonMachine:
         return Advance(target[None], allowed, None if step.cost is None else step.cost.take(cell))
 
 
-class DiagramMachine:
+class DiagramConstraint:
     """Accepts the paths of a diagram, and charges what its arcs cost."""
 
     def __init__(self, diagram: Diagram, variables: int) -> None:
@@ -76,7 +76,7 @@ class DiagramMachine:
         )
 
 
-class DistanceMachine:
+class DistanceConstraint:
     """Accepts what differs from each of some solutions in enough groups of variables.
 
     For each of them a state holds twice the groups still owed, plus 1 if the current group has counted.
@@ -108,13 +108,13 @@ class DistanceMachine:
         return owed
 
 
-def run(machines: Sequence[Machine], solutions: Ints) -> tuple[Bools, Ints]:
-    """Whether the machines accept each row of `solutions`, and what they charge for it."""
+def run(constraints: Sequence[Constraint], solutions: Ints) -> tuple[Bools, Ints]:
+    """Whether the constraints accept each row of `solutions`, and what they charge for it."""
     accepted, total = np.ones(len(solutions), np.bool_), np.zeros(len(solutions), np.int64)
-    for machine in machines:
-        states, origins = machine.start, np.zeros(len(solutions), np.int64)
+    for constraint in constraints:
+        states, origins = constraint.start, np.zeros(len(solutions), np.int64)
         for variable, values in enumerate(applied_clock().each(solutions.T, "applying the rules")):
-            states, allowed, cost = machine.advance(variable, states, origins, values)
+            states, allowed, cost = constraint.advance(variable, states, origins, values)
             if allowed is not None:
                 accepted &= allowed
             if cost is not None:
