@@ -77,9 +77,7 @@ def constraints_of(
     problem: Problem, parts: Sequence[Part], scope: Sequence[int] | None = None
 ) -> list[Constraint]:
     size = len(problem.variables)
-    constraints: list[Constraint] = [
-        AutomatonConstraint(part, size) for part in parts if isinstance(part, Automaton)
-    ]
+    constraints: list[Constraint] = [AutomatonConstraint(p, size) for p in parts if isinstance(p, Automaton)]
     if patterns := [part for part in parts if isinstance(part, Pattern)]:
         constraints.append(PatternConstraint(problem, patterns, scope or range(size)))
     return constraints

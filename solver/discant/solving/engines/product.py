@@ -12,7 +12,7 @@ from discant.clock import Clock
 from discant.solving.engines.constraints import Constraint, DistanceConstraint, States
 from discant.solving.engines.diagram import Diagram, Layer
 from discant.solving.engines.merging import distinct, equal_nodes, ranks_within, runs
-from discant.solving.problem import Ints
+from discant.solving.problem import Bools, Ints
 
 _CHUNK = 40_000
 """Moves made at once. More would leave the processor's cache, and raise the peak of memory."""
@@ -123,9 +123,7 @@ def _expand(step: _Step, constraints: Sequence[Constraint], states: list[States]
     arcs = np.arange(len(origins)) + (firsts - degrees.cumsum() + degrees).take(origins)
     costs = layer.costs.take(arcs)
     if slack < math.inf:
-        cheapest = sum(
-            int(constraint.floor[variable] - constraint.floor[variable + 1]) for constraint in constraints
-        )
+        cheapest = sum(int(each.floor[variable] - each.floor[variable + 1]) for each in constraints)
         affordable = np.flatnonzero(spent.take(origins) + costs <= slack - cheapest)
         origins, arcs, costs = origins.take(affordable), arcs.take(affordable), costs.take(affordable)
     values = layer.values.take(arcs).astype(np.int64)
@@ -148,9 +146,7 @@ def _expand(step: _Step, constraints: Sequence[Constraint], states: list[States]
     return origins.take(kept) + first, values.take(kept), costs.take(kept), keys.take(kept, axis=1), heights
 
 
-def _most_promising(
-    spent: Ints, last: Constraint | None, states: list[States], beam: int
-) -> NDArray[np.bool_]:
+def _most_promising(spent: Ints, last: Constraint | None, states: list[States], beam: int) -> Bools:
     """The cheapest states. Where a distance is owed, each size of debt gets its share of the beam."""
     order = np.argsort(spent, kind="stable")
     if isinstance(last, DistanceConstraint):

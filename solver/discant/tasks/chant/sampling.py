@@ -35,8 +35,8 @@ def kept_draws(
     charges, bans = np.zeros((0, len(names)), np.int64), Counter[str]()
     batch, tried = count, 0
     while (keys <= 0).sum() < count:
-        encouragement = len(keys) if len(keys) < count else 0
-        if tried > 20 * count + PATIENCE * (1 + encouragement):
+        extensions = len(keys) if len(keys) < count else 0  # while some are missing, each find earns one
+        if tried > 20 * count + PATIENCE * (1 + extensions):
             break
         clock.tick(f"sampling ({len(keys)} of {count})")
         if len(new := draw(batch)):

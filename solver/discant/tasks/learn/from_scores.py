@@ -14,10 +14,10 @@ from discant.tasks.learn.weights import learn_weights
 def learn_from_scores(learner: Learner, good: Sequence[ScoreSource], bad: Sequence[ScoreSource]) -> Learned:
     accepted = learner.observed(good)
     if refused := sum(each.is_rejected for each in accepted):
-        learner.remarks.append(
-            f"{os.fspath(learner.options.rules)} finds errors in {refused} of the good scores"
-        )
-    learned = (
-        learn_bans(learner, accepted, learner.observed(bad)) if bad else learn_weights(learner, accepted)
-    )
+        rules = os.fspath(learner.options.rules)
+        learner.remarks.append(f"{rules} finds errors in {refused} of the good scores")
+    if bad:
+        learned = learn_bans(learner, accepted, learner.observed(bad))
+    else:
+        learned = learn_weights(learner, accepted)
     return replace(learned, remarks=[*learned.remarks, *learner.remarks], skipped=learner.skipped)
