@@ -40,10 +40,10 @@ def tabulate(problem: Problem, patterns: Sequence[Pattern], scope: Sequence[int]
             return None
     counters = Counters(problem, patterns)
     effects, columns = _effects(problem, patterns, counters)
-    machine = _explored(counters, effects, len(patterns))
-    if machine is None:
+    explored = _explored(counters, effects, len(patterns))
+    if explored is None:
         return None
-    target, onward = _minimised(*machine)
+    target, onward = _minimised(*explored)
     steps = {}
     for variable in reversed(scope):
         used, column = np.unique(columns[variable], return_inverse=True)
@@ -71,9 +71,7 @@ def _effects(problem: Problem, patterns: Sequence[Pattern], counters: Counters) 
         tables.append(np.vstack([added, counters.ranks(index)]))
     every = np.hstack(tables)
     chosen, column = distinct(every)
-    return every[:, chosen], np.split(
-        column, np.cumsum([variable.size for variable in problem.variables])[:-1]
-    )
+    return every[:, chosen], np.split(column, np.cumsum(problem.sizes)[:-1])
 
 
 def _explored(counters: Counters, effects: Ints, totals: int) -> tuple[Ints, Ints] | None:

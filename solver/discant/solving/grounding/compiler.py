@@ -12,11 +12,10 @@ import numpy as np
 
 from discant.clock import Clock
 from discant.errors import LimitReached
-from discant.prolog.connection import is_shared_by_threads
+from discant.parallel import shared
 from discant.solving.grounding.formulas import FALSE
 from discant.solving.grounding.proofs import Extreme, Finding, Grounding, GroundRule, Proof
-from discant.solving.grounding.sharing import shared
-from discant.solving.grounding.threads import Layout, Threads
+from discant.solving.grounding.threads import Layout, PatternBuilder
 from discant.solving.grounding.view import View
 from discant.solving.problem import (
     MATCH,
@@ -35,8 +34,6 @@ from discant.solving.problem import (
 )
 
 MOST_CASES = 30_000
-WORTH_A_CORE = 16
-"""Slots."""
 _BAN = None
 """The level of a proof that forbids; other levels are costs."""
 
@@ -79,18 +76,12 @@ class Compiler:
         """The problem with these patterns, which this compiler has made."""
         view = self.view
         tables = self._clock.each(self._layout.test_tables(), "compiling the rules")
-        return Problem(
-            [
-                Variable(view.labels(slot), slot.bar, tests, slot.voice.number)
-                for slot, tests in zip(view.slots, tables, strict=True)
-            ],
-            [
-                view.structure(voice)
-                for voice in self._clock.each(view.voices.values(), "compiling the rules")
-            ],
-            patterns,
-            gauges=[self._ranks(extreme) for extreme in self._gauges],
-        )
+        variables = [
+            Variable(view.labels(slot), slot.bar, tests, slot.voice.number)
+            for slot, tests in zip(view.slots, tables, strict=True)
+        ]
+        structure = list(map(view.structure, self._clock.each(view.voices.values(), "compiling the rules")))
+        return Problem(variables, structure, patterns, gauges=list(map(self._ranks, self._gauges)))
 
     def patterns(self, rule: GroundRule, joint: bool) -> list[Pattern]:
         """Those that relate several open voices, or else those that concern one at most."""
@@ -99,46 +90,35 @@ class Compiler:
     @contextmanager
     def joint_patterns_meanwhile(self, rules: Sequence[GroundRule]) -> Iterator[Callable[[], list[Pattern]]]:
         """As `patterns` with `joint`, on another core where there is enough to do."""
-        layout = self._layout
-
-        def work(numbers: Iterable[int]) -> _Share:
-            found = {
-                n: self.patterns(rules[n], joint=True)
-                for n in numbers
-                if rules[n].can_ban or not self._clock.hurried
-            }
-            return found, [list(tests) for tests in layout.tests]
-
-        def adopted(shares: list[_Share]) -> list[Pattern]:
-            """Each process numbers its tests for itself."""
-            by_rule: dict[int, list[Pattern]] = {}
-            for found, tests in shares:
-                pairs = zip(layout.tests, tests, strict=True)
-                rows = np.array(
-                    [own.setdefault(test, len(own)) for own, theirs in pairs for test in theirs], np.int64
-                )
-                firsts = np.cumsum([0, *map(len, tests)])
-                for edges in (pattern.edges for patterns in found.values() for pattern in patterns):
-                    edges[:, TEST] = rows[firsts[edges[:, VARIABLE]] + edges[:, TEST]]
-                by_rule |= found
-            self.hurried = len(by_rule) < len(rules)
-            return [pattern for number in sorted(by_rule) for pattern in by_rule[number]]
-
         rules = sorted(rules, key=lambda rule: (not rule.can_ban, -len(rule.findings)))
+        work = partial(self._share, rules)
         if len(self.view.voices) == 1:
             yield list
-            return
-        # A forked copy would inherit whatever locks and pipes the other threads hold at that moment.
-        if len(self.view.slots) < WORTH_A_CORE or is_shared_by_threads():
-            yield lambda: adopted([work(range(len(rules)))])
-            return
-        for rule in rules:
-            if any(
-                self._grounding.extremes(p.condition) for proofs in rule.findings.values() for p in proofs
-            ):
-                self._cases_of(rule)  # numbers its gauges alike for both
-        with shared(len(rules), work, self._clock) as outcomes:
-            yield lambda: adopted(outcomes())
+        elif rules and (helper := self._grounding.helper()):
+            for rule in rules:
+                self._cases_of(rule)  # here, so that both processes number the gauges alike
+            with shared(work, len(rules), helper, partial(self._clock.tick, "compiling the rules")) as shares:
+                yield lambda: self._gathered(shares(), len(rules))
+        else:
+            yield lambda: self._gathered([work(range(len(rules)))], len(rules))
+
+    def _share(self, rules: Sequence[GroundRule], numbers: Iterable[int]) -> _Share:
+        in_time = (n for n in numbers if rules[n].can_ban or not self._clock.hurried)
+        found = {n: self.patterns(rules[n], joint=True) for n in in_time}
+        return found, [list(tests) for tests in self._layout.tests]
+
+    def _gathered(self, shares: list[_Share], rules: int) -> list[Pattern]:
+        """Each process numbers its tests for itself, so their patterns are given this one's numbers."""
+        by_rule: dict[int, list[Pattern]] = {}
+        for found, tests in shares:
+            pairs = zip(self._layout.tests, tests, strict=True)
+            rows = np.array([own.setdefault(t, len(own)) for own, theirs in pairs for t in theirs], np.int64)
+            firsts = np.cumsum([0, *map(len, tests)])
+            for edges in (pattern.edges for patterns in found.values() for pattern in patterns):
+                edges[:, TEST] = rows[firsts[edges[:, VARIABLE]] + edges[:, TEST]]
+            by_rule |= found
+        self.hurried = len(by_rule) < rules
+        return [pattern for number in sorted(by_rule) for pattern in by_rule[number]]
 
     def bans_by_bars(self, rule: GroundRule) -> dict[tuple[int, ...], list[Pattern]]:
         """The rule's hard part, divided by the bars in which its findings lie."""
@@ -167,26 +147,22 @@ class Compiler:
         limit = int(first.amount) if first.kind == "at_most" else None
         penalty = None if limit is None or rule.weight is None else to_cost(rule.weight)
         for formulas, guard in self._cases_of(rule):
-            for voices, findings in self._by_voices(
-                rule, formulas, bool(limit is not None or by_bars)
-            ).items():
+            for voices, findings in self._by_voices(rule, formulas, limit is not None or by_bars).items():
                 if not by_bars and joint != (len(voices) > 1):
                     continue
-                bans, sums = (
-                    Threads(rule.name, self._layout, self._grounding.formulas, self._clock) for _ in "bs"
+                builder = partial(
+                    PatternBuilder, rule.name, self._layout, self._grounding.formulas, self._clock
                 )
+                bans, sums = builder(), builder()
                 for tag, (finding, held) in enumerate(findings):
                     watch()
                     self._add(finding, tag, held, bans, None if by_bars and limit is None else sums, by_bars)
-                for threads, bound in ((bans, 0), (sums, limit)):
-                    edges = threads.edges()
+                for built, bound in ((bans, 0), (sums, limit)):
+                    edges = built.edges()
                     edges = edges[_leading_to(edges, edges[:, TARGET] == MATCH, watch)]
                     self._layout.edges += len(edges)
                     if len(edges):
-                        yield (
-                            Pattern(rule.name, edges, bound, penalty, guard, threads.gains()),
-                            threads.bar_sets,
-                        )
+                        yield Pattern(rule.name, edges, bound, penalty, guard, built.gains()), built.bar_sets
 
     def _watch(self, rule: GroundRule) -> Callable[[], None]:
         return partial(self._clock.tick, f"compiling the rule {rule.name}")
@@ -210,25 +186,15 @@ class Compiler:
                     slots[v].voice.number for _, formula in held for v in formulas.positions(formula)
                 )
             groups.setdefault(voices, []).append((finding, held))
-            if (
-                len(voices) > 1
-                and not together
-                and len(own := {slots[v].voice.number for v in finding.positions}) == 1
-            ):
+            own = {slots[v].voice.number for v in finding.positions} if len(voices) > 1 else set()
+            if len(own) == 1 and not together:
                 seen = self._variables_of[min(own)]
-                sure = [
-                    (proof, formulas.surely(formula, seen))
-                    for proof, formula in held
-                    if proof.kind == "forbid"
-                ]
-                groups.setdefault(frozenset(own), []).append(
-                    (finding, [pair for pair in sure if pair[1] != FALSE])
-                )
-        return (
-            {frozenset().union(*groups): [each for own in groups.values() for each in own]}
-            if together
-            else groups
-        )
+                sure = ((p, formulas.surely(formula, seen)) for p, formula in held if p.kind == "forbid")
+                possible = [(proof, formula) for proof, formula in sure if formula != FALSE]
+                groups.setdefault(frozenset(own), []).append((finding, possible))
+        if together:
+            return {frozenset().union(*groups): [each for group in groups.values() for each in group]}
+        return groups
 
     def _cases_of(self, rule: GroundRule) -> list[tuple[_Formulas, Guard | None]]:
         if rule.name not in self._known_cases:
@@ -270,8 +236,8 @@ class Compiler:
         table = np.append(ranks if extreme[1] == "highest" else ranks[::-1], 0)
         return {variable: table[slot.pitch] for variable, slot in self.view.slots_of(voice)}
 
-    def _add(self, finding: Finding, tag: int, proofs: list[tuple[Proof, int]], bans: Threads,
-             sums: Threads | None, by_bars: bool) -> None:  # fmt: skip
+    def _add(self, finding: Finding, tag: int, proofs: list[tuple[Proof, int]], bans: PatternBuilder,
+             sums: PatternBuilder | None, by_bars: bool) -> None:  # fmt: skip
         formulas, view = self._grounding.formulas, self.view
         bars = (
             tuple(sorted({self._grounding.known_bars[note] for note in finding.known})) if by_bars else None
@@ -308,10 +274,8 @@ class Compiler:
         levels: list[tuple[int | None, int]] = [(_BAN, formulas.any_of(banned))] if banned else []
         by_cost: dict[int, list[int]] = {}
         for proof, formula in proofs:
-            cost = {"at_most": 1, "avoid": to_cost(proof.amount), "prefer": -to_cost(proof.amount)}.get(
-                proof.kind
-            )
-            if cost:
+            costs = {"at_most": 1, "avoid": to_cost(proof.amount), "prefer": -to_cost(proof.amount)}
+            if cost := costs.get(proof.kind):
                 by_cost.setdefault(cost, []).append(formula)
         larger = FALSE
         for cost in sorted(by_cost, key=abs, reverse=True):

@@ -30,12 +30,13 @@ def kept_draws(
     Each gets a key: its cost above the least there can be, plus log2 of a random number. Keeping those
     below 0 is rejection sampling, and exact. If too few come, the lowest keys are a weighted sample.
     """
-    names = [name for rules in compiled.rules for name, _ in rules.machines]
+    names = [name for rules in compiled.rules for name, _ in rules.constraints]
     values, keys = np.zeros((0, max(compiled.variables) + 1), np.int64), np.zeros(0)
     charges, bans = np.zeros((0, len(names)), np.int64), Counter[str]()
     batch, tried = count, 0
     while (keys <= 0).sum() < count:
-        if tried > 20 * count + PATIENCE * (1 + len(keys) * (len(keys) < count)):
+        extensions = len(keys) if len(keys) < count else 0  # while some are missing, each find earns one
+        if tried > 20 * count + PATIENCE * (1 + extensions):
             break
         clock.tick(f"sampling ({len(keys)} of {count})")
         if len(new := draw(batch)):
@@ -46,11 +47,9 @@ def kept_draws(
             own = np.maximum((costs.sum(axis=1) - least) / PER_BIT + np.log2(1 - random.random(len(new))), 0)
             keys = np.concatenate([keys, own[allowed]])
             best = np.argsort(keys, kind="stable")[:count]
-            keys, values, charges = (
-                keys[best],
-                np.vstack([values, new[allowed]])[best],
-                np.vstack([charges, costs[allowed]])[best],
-            )
+            keys = keys[best]
+            values = np.vstack([values, new[allowed]])[best]
+            charges = np.vstack([charges, costs[allowed]])[best]
         tried, batch = tried + batch, max(200, min(2 * batch, _BATCH_NOTES // len(compiled.suite)))
     if len(keys) < count:
         cause = f"the rule {bans.most_common(1)[0][0]} rejects" if bans.total() else "dead ends stop"

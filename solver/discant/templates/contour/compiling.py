@@ -12,8 +12,8 @@ from discant.music.setting import Setting
 from discant.music.underlay import NEUME
 from discant.prolog.rule_files import RuleSource
 from discant.prolog.worker import Worker
-from discant.solving.engines.machines import Machine, run
-from discant.solving.engines.planning import machines_of
+from discant.solving.engines.constraints import Constraint, run
+from discant.solving.engines.planning import constraints_of
 from discant.solving.grounding.compiler import Compiler
 from discant.solving.grounding.proofs import Grounding
 from discant.solving.grounding.rhythm_graph import rhythm_graph
@@ -34,10 +34,10 @@ FEWEST_TO_LEVEL = 40
 
 @dataclass(frozen=True)
 class Rules:
-    """A template's rules: tables over its notes, and machines for what no small table can hold."""
+    """A template's rules: tables over its notes, and constraints for what no small table can hold."""
 
     tables: Sequence[Table] = ()
-    machines: Sequence[tuple[str, Sequence[Machine]]] = ()
+    constraints: Sequence[tuple[str, Sequence[Constraint]]] = ()
     tabler: Tabler | None = None
 
     @staticmethod
@@ -46,22 +46,17 @@ class Rules:
         view = View(score, [OpenVoice(1, ALPHABET, rhythm_graph(score.voices[0], score, lambda _: ()))])
         grounding = Grounding(worker, view, setting, clock, with_costs=True)
         compiler = Compiler(grounding, clock)
-        patterns = [
-            p
-            for rule in (*grounding.rules, *grounding.later_rules)
-            for p in compiler.patterns(rule, joint=False)
-        ]
+        rules = [*grounding.rules, *grounding.later_rules]
+        patterns = [pattern for rule in rules for pattern in compiler.patterns(rule, joint=False)]
         problem = compiler.problem(patterns)
-        tabler, tables, machines = (
-            Tabler(problem, view, clock),
-            list[Table](),
-            list[tuple[str, Sequence[Machine]]](),
-        )
+        tabler = Tabler(problem, view, clock)
+        tables: list[Table] = []
+        constraints: list[tuple[str, Sequence[Constraint]]] = []
         for pattern in patterns:
             if (own := tabler.tables(pattern)) is None:
-                machines.append((pattern.name, machines_of(problem, [pattern])))
+                constraints.append((pattern.name, constraints_of(problem, [pattern])))
             tables += own or ()
-        return Rules(tables, machines, tabler)
+        return Rules(tables, constraints, tabler)
 
 
 def grounded(
@@ -112,10 +107,10 @@ class Compiled:
         that it can charge.
         """
         for rules, span in zip(self.rules, self.suite.spans, strict=True):
-            if rules.tabler and rules.machines:
+            if rules.tabler and rules.constraints:
                 own = rules.tabler.values(values[:, self.variables[span.start : span.stop]])
-                for _, machines in rules.machines:
-                    yield *run(machines, own), sum(int(machine.floor[0]) for machine in machines)
+                for _, constraints in rules.constraints:
+                    yield *run(constraints, own), sum(int(constraint.floor[0]) for constraint in constraints)
 
     def _model_tables(self) -> Iterator[Table]:
         if not (model := self.model):
@@ -143,10 +138,8 @@ class Compiled:
                 notes = [note for note, own in zip(span, template.ranges, strict=True) if own == (low, high)]
                 if not self.model or len(notes) < FEWEST_TO_LEVEL or high - low < 4:
                     continue
-                totals, usual = (
-                    melodies[:, notes].sum(axis=1),
-                    low + (self.model.height + HIGH) * (high - low),
-                )
+                totals = melodies[:, notes].sum(axis=1)
+                usual = low + (self.model.height + HIGH) * (high - low)
                 bits = min((totals.mean() - usual * len(notes)) / (totals.var() + 1) / np.log(2), 0.5)
                 costs = np.rint(bits * PER_BIT * (np.arange(len(ALPHABET)) - usual)).astype(np.int64)
                 tilts += [Table(TESSITURA, (self.variables[note],), costs) for note in notes if bits > 0.002]
