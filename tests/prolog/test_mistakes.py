@@ -124,7 +124,7 @@ def test_a_rule_that_outlasts_the_clock_is_killed(rule_file, monkeypatch):
 
 
 def test_a_rule_too_large_to_compile_is_named(rule_file, monkeypatch):
-    monkeypatch.setattr("discant.solving.grounding.threads.MOST_EDGES", 1000)
+    monkeypatch.setattr("discant.solving.grounding.unrolling.MOST_EDGES", 1000)
     rules = rule_file("avoid(far, 1, [A, B]) :- note(A), note(B), A @< B, steps(A, B, 0).")
     with pytest.raises(discant.LimitReached, match="the rule far is too large"):
         discant.solve("? " * 12, rules=rules)

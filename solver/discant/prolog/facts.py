@@ -48,12 +48,16 @@ def read_facts(
     return _facts(worker, path, usages), rule_set
 
 
-def facts_alone(worker: Worker, path: Path, usages: Mapping[str, str]) -> list[Fact]:
-    """As `read_facts`, but the file's rules are left aside, and the worker holds none afterwards."""
+def use_alone(worker: Worker, path: Path) -> None:
+    """Read the file for its facts. Its rules are left aside, and the worker holds none afterwards."""
     worker.loaded, worker.file_names = None, [os.fspath(path)]
     worker.forget_rules()
     worker.read_rule_file(0, read_text(path))
     worker.use_rule_file(0)
+
+
+def facts_alone(worker: Worker, path: Path, usages: Mapping[str, str]) -> list[Fact]:
+    use_alone(worker, path)
     return _facts(worker, path, usages)
 
 

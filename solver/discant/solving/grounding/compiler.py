@@ -15,7 +15,7 @@ from discant.errors import LimitReached
 from discant.parallel import shared
 from discant.solving.grounding.formulas import FALSE
 from discant.solving.grounding.proofs import Extreme, Finding, Grounding, GroundRule, Proof
-from discant.solving.grounding.threads import Layout, PatternBuilder
+from discant.solving.grounding.unrolling import Layout, PatternBuilder
 from discant.solving.grounding.view import View
 from discant.solving.problem import (
     MATCH,

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from discant.errors import InputError, RuleError
-from discant.formats.files import exists, read_text
+from discant.formats.files import exists
 from discant.music.chant import ALPHABET
 from discant.music.pitch import Pitch
 from discant.music.setting import Setting
 from discant.music.underlay import NEUME, SYLLABLE, WORD, Underlay
-from discant.prolog.facts import TEMPLATES, find_template
+from discant.prolog.facts import TEMPLATES, find_template, use_alone
 from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
 from discant.prolog.worker import Worker
 from discant.solving.engines.consistency import consistent_domains
@@ -65,11 +65,8 @@ def templates_in(worker: Worker, folder: Path) -> list[Path]:
 
 def _is_form_or_plan(worker: Worker, path: Path) -> bool:
     """A file that cannot be read passes for chant, so that its mistake is reported."""
-    worker.loaded, worker.file_names = None, [os.fspath(path)]
-    worker.forget_rules()
     try:
-        worker.read_rule_file(0, read_text(path))
-        worker.use_rule_file(0)
+        use_alone(worker, path)
     except (InputError, RuleError):
         return False
     return bool(worker.facts_named(_OF_FORM_OR_PLAN).terms) and not worker.facts_named(_OF_CHANT).terms
