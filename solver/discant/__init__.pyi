@@ -59,5 +59,6 @@ from .tasks.vary.session import Session as Session
 from .tasks.why_not.api import Candidate as Candidate
 from .tasks.why_not.api import why_not as why_not
 from .views.pages.results import write_page as write_page
+from .views.results import to_json as to_json
 
 __version__: str

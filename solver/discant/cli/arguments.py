@@ -1,27 +1,47 @@
-"""The commands and their options."""
+"""The commands and their options.
 
-from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING, cast
+An option has the name of a keyword of its command's function. Only those that the user gives are passed on,
+so a default stands in the function alone, and `%(default)s` brings it into the help.
+"""
 
-from discant import __version__
-from discant.cli.vary_options import vary_options
+import inspect
+from argparse import SUPPRESS, ArgumentParser
+from collections.abc import Callable
+from typing import Any
 
-if TYPE_CHECKING:
-    from discant.setting.options import SettingOptions
+import discant
+from discant.limits import TIME_LIMIT
 
 _SCORE = "notes typed in place, a file, - for standard input, or a cantus such as fux_dorian"
 _FORMATS = ".musicxml, .mxl, .mid, .txt, .json, .svg, .png or .html"
-_SETTING = ("rules", "species", "cantus_voice", "mode", "key", "meter", "scale", "range")
+_RESULTS = f"{_FORMATS}; the page and JSON hold every result"
+
+
+def defaults_of(function: Callable[..., object]) -> dict[str, Any]:
+    parameters = inspect.signature(function).parameters.values()
+    return {each.name: each.default for each in parameters if each.default is not each.empty}
+
+
+class _Command(ArgumentParser):
+    def format_help(self) -> str:
+        """Only help needs the defaults, and loading a function takes long."""
+        from discant.setting.options import Options
+
+        name = self.prog.split()[-1].replace("-", "_")
+        function = getattr(discant, "solve" if name == "count" else name)
+        self.set_defaults(**{"rules": Options.rules} | defaults_of(function))
+        return super().format_help()
 
 
 def parser() -> ArgumentParser:
     top = ArgumentParser(prog="discant", description="Solve, check and query counterpoint from Prolog rules.")
-    top.add_argument("--version", action="version", version=f"discant {__version__}")
-    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    top.add_argument("--version", action="version", version=f"discant {discant.__version__}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND", parser_class=_Command)
 
     def command(name: str, job: str) -> ArgumentParser:
-        sub = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".")
-        sub.add_argument("--json", action="store_true", help="print JSON")
+        sentence = job[0].upper() + job[1:] + "."
+        sub = commands.add_parser(name, help=job, description=sentence, argument_default=SUPPRESS)
+        sub.add_argument("--json", dest="as_json", action="store_true", default=False, help="print JSON")
         return sub
 
     _search(command("solve", "write counterpoint to a cantus, or fill the ? of a score"), writes=True)
@@ -31,21 +51,13 @@ def parser() -> ArgumentParser:
     check.add_argument("scores", nargs="+", metavar="SCORE", help=f"{_SCORE}; or a folder")
     _against(check)
     check.add_argument("--template", metavar="FILE", help="hold a melody against a chant template")
-    check.add_argument(
-        "--model", default="offertories", metavar="FILE|none", help="with --template: the chant model"
-    )
-    check.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE|DIR/",
-        help="a page (.html), a gradebook (.csv), a marked score, or a folder of pages",
-    )
+    check.add_argument("--model", metavar="FILE|none", help="with --template: the chant model")
+    _output(check, "a page (.html), a gradebook (.csv), a marked score, or a folder of pages")
     _setting(check)
 
     repair = command("repair", "change the fewest notes that leave no error")
     repair.add_argument("score", metavar="SCORE", help=_SCORE)
-    repair.add_argument("--top", type=int, default=1, metavar="N", help="how many repairs (default 1)")
-    repair.set_defaults(all=False)
+    repair.add_argument("--top", type=int, metavar="N", help="how many repairs (default %(default)s)")
     for add in (_against, _engine, _model, _output, _setting):
         add(repair)
 
@@ -59,16 +71,18 @@ def parser() -> ArgumentParser:
 
     convert = command("convert", "write a score in another format; ? bars become an assignment")
     convert.add_argument("score", metavar="IN", help=_SCORE)
-    convert.add_argument("output", metavar="OUT", help=_FORMATS)
+    convert.add_argument("path", metavar="OUT", help=_FORMATS)
     _setting(convert)
 
     query = command("query", "ask the knowledge base; a prompt when there is no goal")
     query.add_argument("goal", nargs="?", metavar="GOAL", help='a Prolog goal, such as "interval(d4, X, p5)"')
-    query.add_argument("--score", nargs="+", action="extend", default=[], help="the scores to ask about")
+    query.add_argument(
+        "--score", dest="scores", nargs="+", action="extend", metavar="SCORE", help="the scores to ask about"
+    )
     query.add_argument("--count", action="store_true", help="print only the number of answers")
     query.add_argument("--template", metavar="FILE", help="the chant template to ask about")
     query.add_argument("--csv", action="store_true", help="print CSV")
-    query.add_argument("-o", "--output", metavar="FILE", help="save the answers as .csv or .json")
+    _output(query, "save the answers as .csv or .json", "FILE")
     _setting(query)
 
     rules = command("rules", "list a rule set, or show one rule's text and examples")
@@ -77,11 +91,13 @@ def parser() -> ArgumentParser:
     _rules(rules)
 
     train = command("train", "train a style model, or from chants a chant model")
-    train.add_argument("paths", nargs="+", metavar="PATH", help="scores, folders, or music21:palestrina")
-    train.add_argument("-o", "--output", metavar="FILE", help="where to save the model (JSON)")
+    train.add_argument("scores", nargs="+", metavar="PATH", help="scores, folders, or music21:palestrina")
+    _output(train, "where to save the model (JSON)", "FILE")
     train.add_argument("--order", type=int, metavar="K", help="chants: notes of context, 0 to 4 (default 2)")
     train.add_argument("--backoff", action="store_true", help="chants: back off instead of interpolating")
-    train.add_argument("--no-neumes", action="store_true", help="chants: do not model where neumes start")
+    train.add_argument(
+        "--no-neumes", dest="neumes", action="store_false", help="chants: do not model where neumes start"
+    )
 
     _chant(command("chant", "realise chant templates"))
     _template(command("template", "make a template from pitched music, or find a template's patterns"))
@@ -89,43 +105,38 @@ def parser() -> ArgumentParser:
     _patterns(command("patterns", "find the sections, themes and subjects that come again"))
     _compose(command("compose", "write a chorale or a mazurka in a given form"))
     _fugue(command("fugue", "write a fugue on a given or an evolved subject"))
-    vary_options(command("vary", "develop a melody, by your ratings or toward a goal"))
+    _vary(command("vary", "develop a melody, by your ratings or toward a goal"))
     return top
 
 
 def _fugue(sub: ArgumentParser) -> None:
     add = sub.add_argument
     add("--subject", metavar="SCORE", help="notes typed in place, or a file (default: evolve one)")
-    add("--template", metavar="FILE", help="the plan (default three_voices)")
+    add("--template", metavar="FILE", help="the plan (default %(default)s)")
     add("--key", "--mode", help='such as "C minor" (default: that of the subject, or C major)')
     add("--meter", "--metre", metavar="N/N", help="such as 3/4")
     add("--answer", metavar="auto|real|third", help="real or tonal as the rules say, real, or a third below")
-    add("--rules", metavar="NAME|FILE", help="for the counterpoint (default fugue)")
-    add("--subject-rules", metavar="NAME|FILE", help="the fitness of a subject (default fugue_subject)")
-    add("--population", type=int, metavar="N", help="subjects in a generation (default 10)")
-    add("--generations", type=int, metavar="N", help="default 50")
-    add("--seed", type=int, default=0, metavar="N")
+    add("--rules", metavar="NAME|FILE", help="for the counterpoint (default %(default)s)")
+    add("--subject-rules", metavar="NAME|FILE", help="the fitness of a subject (default %(default)s)")
+    add("--population", type=int, metavar="N", help="subjects in a generation (default %(default)s)")
+    add("--generations", type=int, metavar="N", help="default %(default)s")
+    add("--seed", type=int, metavar="N")
     _time_limit(sub)
     _output(sub)
 
 
 def _compose(sub: ArgumentParser) -> None:
     add = sub.add_argument
-    add(
-        "--corpus",
-        default="chorales",
-        metavar="chorales|PATH",
-        help="Bach's (default), or a folder of scores",
-    )
+    add("--corpus", metavar="chorales|PATH", help="Bach's (default), or a folder of scores")
     add("--like", metavar="SCORE", help="take the form of this piece, and leave it out of the corpus")
     add("--bars", type=int, metavar="N", help="with --like: only its first N bars")
     add("--template", metavar="FILE", help="a form: a file, or aaba, bar_form or mazurka")
     add("--key", "--mode", help='such as "C minor" (default: that of the form)')
     add("--meter", "--metre", metavar="N/N", help="such as 3/4 (default: that of the form)")
     add("--rules", metavar="NAME|FILE", help="default: chorale for four voices, mazurka for two staves")
-    add("--states", default="pitches", metavar="pitches|spacing", help="a state is a beat and these")
-    add("--sample", type=int, default=1, metavar="N", help="how many pieces (default 1)")
-    add("--seed", type=int, default=0, metavar="N")
+    add("--states", metavar="pitches|spacing", help="a state is a beat and these")
+    add("--sample", type=int, metavar="N", help="how many pieces (default %(default)s)")
+    add("--seed", type=int, metavar="N")
     _time_limit(sub)
     _output(sub)
 
@@ -133,24 +144,24 @@ def _compose(sub: ArgumentParser) -> None:
 def _patterns(sub: ArgumentParser) -> None:
     add = sub.add_argument
     add("score", metavar="SCORE", help=f"{_SCORE}; or a MIREX point set (.csv)")
-    add("--compactness", type=float, default=2 / 3, metavar="X", help="the least, up to 1 (default 2/3)")
-    add("--min-points", type=int, default=5, metavar="N", help="the fewest notes of a pattern (default 5)")
-    add("--min-bars", type=float, default=0, metavar="N", help="the least length of a pattern")
+    add("--compactness", type=float, metavar="X", help="the least, up to 1 (default 2/3)")
+    add("--min-points", type=int, metavar="N", help="the fewest notes of a pattern (default %(default)s)")
+    add("--min-bars", type=float, metavar="N", help="the least length of a pattern")
     add("--top", type=int, metavar="N", help="keep the N best rated")
     add("--plain", action="store_true", help="list all that SIACT finds, with exact occurrences only")
     add("--as-written", action="store_true", help="do not play out repeats")
     add("--meter", "--metre", metavar="N/N", help="such as 3/4, to count the bars of a point set")
-    add("-o", "--output", metavar="FILE", help="a page (.html) or .json")
+    _output(sub, "a page (.html) or .json", "FILE")
 
 
 def _learn(sub: ArgumentParser) -> None:
     add = sub.add_argument
     add("folder", nargs="?", metavar="DIR", help="a task in Popper's layout: bk.pl, exs.pl and bias.pl")
-    add("--good", nargs="+", action="extend", default=[], metavar="PATH", help="accepted scores, or folders")
-    add("--bad", nargs="+", action="extend", default=[], metavar="PATH", help="rejected scores, or folders")
-    add("--seed", type=int, default=0, metavar="N")
+    add("--good", nargs="+", action="extend", metavar="PATH", help="accepted scores, or folders")
+    add("--bad", nargs="+", action="extend", metavar="PATH", help="rejected scores, or folders")
+    add("--seed", type=int, metavar="N")
     add("--time-limit", type=float, metavar="S", help="give up after so many seconds (default 900)")
-    add("-o", "--output", metavar="FILE", help="where to save the rules (.pl)")
+    _output(sub, "where to save the rules (.pl)", "FILE")
     _setting(sub, "none")
 
 
@@ -162,17 +173,17 @@ def _chant(sub: ArgumentParser) -> None:
         metavar="TEMPLATE",
         help="a file, a folder, or a shipped template such as responsory",
     )
-    add("--method", default="exact", metavar="exact|walk", help="exact samples (default), or random walks")
+    add("--method", metavar="exact|walk", help="exact samples (default), or random walks")
     add("--sample", type=int, metavar="N", help="how many to draw (default 5; 1000 walks)")
     add("--top", type=int, metavar="N", help="keep the N best (default all; 5 walks)")
-    add("--seed", type=int, default=0, metavar="N")
-    add("--model", default="offertories", metavar="FILE|none", help="the chant model (default offertories)")
+    add("--seed", type=int, metavar="N")
+    add("--model", metavar="FILE|none", help="the chant model (default offertories)")
     add("--rules", metavar="NAME|FILE", help="rules to add to the template's own")
     add("--together", action="store_true", help="the templates share patterns of one name")
     add("--discover", action="store_true", help="add the patterns that the contours show")
     add("--every-repeat", action="store_true", help="count a pattern's probability at each occurrence")
     add("--drift", action="store_true", help="let melodies lie as high as the model takes them")
-    add("-o", "--output", metavar="FILE|DIR/", help=f".gabc, .volpiano, {_FORMATS}; or a folder of gabc")
+    _output(sub, f".gabc, .volpiano, {_FORMATS}; or a folder of gabc")
     _time_limit(sub)
 
 
@@ -182,28 +193,54 @@ def _template(sub: ArgumentParser) -> None:
     add("--kind", metavar="contour|form", help="default: contour for one melody, and form for more")
     add("--bars", type=int, metavar="N", help="form: only the first N bars")
     add("--meter", "--metre", metavar="N/N", help="form: another metre than the piece's")
-    add("--shortest", type=int, default=20, metavar="N", help="the fewest notes of a pattern (default 20)")
-    add("--fixed", type=int, default=2, metavar="N", help="pitches to keep, from first to last (default 2)")
-    add("--open", default="neumes", metavar="neumes|syllables|none", help="where the contour is unknown")
-    add("-o", "--output", metavar="FILE", help="where to save it (.pl)")
+    add("--shortest", type=int, metavar="N", help="the fewest notes of a pattern (default %(default)s)")
+    add("--fixed", type=int, metavar="N", help="pitches to keep, from first to last (default %(default)s)")
+    add("--open", metavar="neumes|syllables|none", help="where the contour is unknown")
+    _output(sub, "where to save it (.pl)", "FILE")
 
 
-def setting_options(options: Namespace) -> "SettingOptions":
-    from discant.setting.options import parse_cantus_voice
+def _vary(sub: ArgumentParser) -> None:
+    add = sub.add_argument
+    add("score", metavar="SCORE", help="a melody: a file or notes typed in place; or a session to resume")
+    add("--toward", metavar="SCORE", help="evolve it into this melody, with no listener")
+    add("--voice", type=int, metavar="N", help="the voice that has the melody (default 1, the top)")
+    add("--bars", type=int, metavar="N", help="only its first N bars")
+    add("--key", help='such as "C minor" (default: estimated)')
+    add("--mode", help='such as dorian, or "G dorian"')
+    add("--scale", metavar="NOTES", help='the only notes of variations, such as "C D E G A", or chromatic')
+    add("--meter", "--metre", metavar="N/N", help="such as 3/4")
+    add("--rules", metavar="NAME|FILE", help="melody (default), none or a file")
+    _output(sub, "a score file for the best; .html, .json or DIR/ for all")
 
-    given = {name: value for name in _SETTING if (value := getattr(options, name)) is not None}
-    if "cantus_voice" in given:
-        given["cantus_voice"] = parse_cantus_voice(given["cantus_voice"])
-    return cast("SettingOptions", given)
+    add = sub.add_argument_group("the search").add_argument
+    add("--seed", type=int, metavar="N", help="default 0")
+    add("--population", type=int, metavar="N", help="default 100; 16 toward a goal")
+    add("--clusters", type=int, metavar="N", help="melodies to rate in each generation (default 5)")
+    add("--mutation", type=float, metavar="X", help="the chance that a child is mutated (default 0.8)")
+    add("--weights", metavar="P,I,R,RI,REL[,RHYTHM]", help="of the similarity that clusters melodies")
+    add("--generations", type=int, metavar="N", help="toward a goal: stop after so many")
+    add("--time-limit", type=float, metavar="S", help="toward a goal: seconds (default 120)")
+
+    rating = sub.add_argument_group("rating")
+    add = rating.add_argument
+    add(
+        "--session",
+        metavar="FILE|none",
+        help="where ratings are saved, or resumed from (default: that of the same command, or a new file)",
+    )
+    add("--no-browser", action="store_true", help="print the page's address, but do not open it")
+    add = rating.add_mutually_exclusive_group().add_argument
+    add("--page", action="store_true", help="rate on a page (the default in a terminal)")
+    add("--terminal", action="store_true", help="rate in the terminal (the default when input is piped)")
 
 
-def _rules(sub: ArgumentParser, default: str = "fux") -> None:
+def _rules(sub: ArgumentParser, default: str = "%(default)s") -> None:
     sub.add_argument(
         "--rules", metavar="NAME|FILE", help=f"fux, palestrina, none or a file (default {default})"
     )
 
 
-def _setting(sub: ArgumentParser, rules: str = "fux") -> None:
+def _setting(sub: ArgumentParser, rules: str = "%(default)s") -> None:
     _rules(sub, rules)
     add = sub.add_argument_group("setting (read from the score unless given)").add_argument
     add("--species", metavar="N", help="1 to 5; or 2,3 with one for each counterpoint")
@@ -218,18 +255,16 @@ def _setting(sub: ArgumentParser, rules: str = "fux") -> None:
 def _search(sub: ArgumentParser, writes: bool) -> None:
     """`count` takes the options of `solve`, so that one command line serves both."""
     sub.add_argument("score", metavar="SCORE", help=_SCORE)
-    sub.set_defaults(against=None)
     _texture(sub)
     _engine(sub)
     _setting(sub)
-    add = sub.add_argument_group(
-        "results" if writes else "accepted, but without effect on a count"
-    ).add_argument
-    add("--top", type=int, default=5, metavar="N", help="how many of the best (default 5)")
+    title = "results" if writes else "accepted, but without effect on a count"
+    add = sub.add_argument_group(title).add_argument
+    add("--top", type=int, metavar="N", help="how many of the best (default %(default)s)")
     add("--min-distance", type=int, metavar="BARS", help="bars in which any two differ (default: a third)")
     add("--sample", type=int, metavar="N", help="draw N at random, in proportion to 2^-cost")
     add("--uniform", action="store_true", help="with --sample: all solutions equally likely")
-    add("--seed", type=int, default=0, metavar="N", help="with --sample (default 0)")
+    add("--seed", type=int, metavar="N", help="with --sample (default %(default)s)")
     add("--prove", action="store_true", help="with three voices or more: go on until the best is proved")
     add("--all", action="store_true", help="stream every solution, best first")
     _model(sub)
@@ -243,26 +278,22 @@ def _texture(sub: ArgumentParser) -> None:
 
 
 def _engine(sub: ArgumentParser) -> None:
-    sub.add_argument(
-        "--engine", default="auto", metavar="NAME", help="sweep, cpsat or backtrack (default: chosen)"
-    )
+    sub.add_argument("--engine", metavar="NAME", help="sweep, cpsat or backtrack (default: chosen)")
     _time_limit(sub)
 
 
 def _time_limit(sub: ArgumentParser) -> None:
-    sub.add_argument("--time-limit", type=float, metavar="S", help="seconds (default 120; none with --all)")
+    sub.add_argument(
+        "--time-limit", type=float, metavar="S", help=f"seconds (default {TIME_LIMIT:g}; none with --all)"
+    )
 
 
 def _model(sub: ArgumentParser) -> None:
-    sub.add_argument(
-        "--model", default="palestrina", metavar="FILE|none", help="the style model (default palestrina)"
-    )
+    sub.add_argument("--model", metavar="FILE|none", help="the style model (default %(default)s)")
 
 
-def _output(sub: ArgumentParser) -> None:
-    sub.add_argument(
-        "-o", "--output", metavar="FILE|DIR/", help=f"{_FORMATS}; the page and JSON hold every result"
-    )
+def _output(sub: ArgumentParser, kinds: str = _RESULTS, metavar: str = "FILE|DIR/") -> None:
+    sub.add_argument("-o", "--output", metavar=metavar, help=kinds)
 
 
 def _against(sub: ArgumentParser) -> None:

@@ -15,7 +15,7 @@ from discant.errors import DiscantError, InputError, LimitReached
 from discant.formats.inputs import note_input, one_job
 from discant.prolog.worker import prolog
 
-_MODULES = {"count": "solve", "repair": "solve", "template": "chant"}
+_WITH_OWN_MODULE = ("check", "query", "vary")
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
 
@@ -49,20 +49,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(arguments: Sequence[str]) -> int:
     try:
         with redirect_stdout(help_text := io.StringIO()):  # argparse would hide a failure to write it
-            options = parser().parse_args(arguments)
+            given = vars(parser().parse_args(arguments))
     finally:
         put([help_text.getvalue()] if help_text.tell() else [])
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would take Prolog's core
     gc.set_threshold(200_000)  # compiling rules makes many small objects and no cycles
     sys.set_int_max_str_digits(0)  # counts run to thousands of digits
-    command = options.command.replace("-", "_")
+    command = given.pop("command").replace("-", "_")
     if command not in ("train", "convert", "patterns"):
         with prolog():  # starts while the command's modules load
             pass
-    module = import_module(f"discant.cli.{_MODULES.get(command, command)}")
+    module = import_module(f"discant.cli.{command if command in _WITH_OWN_MODULE else 'commands'}")
+    if "cantus_voice" in given:
+        from discant.setting.options import parse_cantus_voice
+
+        given["cantus_voice"] = parse_cantus_voice(given["cantus_voice"])
     with one_job():
         if "-" in arguments:
             require_input()
         note_input(Path("/dev/stdin"))
-        status: int = getattr(module, f"run_{command}")(options)
+        status: int = getattr(module, f"run_{command}")(**given)
     return status

@@ -3,38 +3,51 @@
 import json
 import os
 import sys
-from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
+from typing import Any
 
-from discant.cli.answers import answer_table, answers_json, bindings
-from discant.cli.arguments import setting_options
-from discant.cli.outputs import Output, output_of
-from discant.cli.terminal import complain, flush, progress_line, require_input, say, say_json
+from discant.cli.terminal import complain, flush, progress_line, require_input, say, show
 from discant.errors import DiscantError, InputError
 from discant.formats.files import exists, write_whole
-from discant.formats.tables import aligned, to_csv
+from discant.formats.tables import to_csv
 from discant.formats.wording import plural
 from discant.parallel import all_cores
-from discant.setting.sources import ScoreSource, expand, name_of
+from discant.setting.sources import expand, name_of
 from discant.tasks.query.api import Answered, query, query_all
+from discant.views.query import answer_table, json_form, lines
+from discant.views.saving import Output, output_of
 
 
-def run_query(options: Namespace) -> int:
-    sources = options.score
-    if options.goal is None and sources[1:] and "(" in sources[-1] and not exists(sources[-1]):
-        options.goal = sources.pop()  # --score takes all that follows it
-    output = output_of(options.output, (".csv", ".json"))
-    if options.goal is not None:
-        return _answer(options.goal, options, output)
+def run_query(
+    as_json: bool,
+    goal: str | None = None,
+    scores: Sequence[str] = (),
+    count: bool = False,
+    csv: bool = False,
+    output: str | None = None,
+    **given: Any,
+) -> int:
+    if goal is None and scores[1:] and "(" in scores[-1] and not exists(scores[-1]):
+        *scores, goal = scores  # --score takes all that follows it
+    target = output_of(output, (".csv", ".json"))
+
+    def answer(goal: str) -> int:
+        return _answer(_asked(goal, scores, **given), target, as_json, count, csv)
+
+    if goal is not None:
+        return answer(goal)
     require_input()
-    if "-" in sources:
+    if "-" in scores:
         raise InputError("the prompt reads goals from standard input, so the score cannot come from there")
-    for each in _asked("true", options):
+    for each in _asked("true", scores, **given):
         if each.error:
             raise InputError(each.error)
+    return _prompt(answer)
+
+
+def _prompt(answer: Callable[[str], int]) -> int:
     interactive = sys.stdin.isatty()
     if interactive:
         say("Type a goal, such as interval(d4, X, p5). Leave with halt or Ctrl-D.")
@@ -46,7 +59,7 @@ def run_query(options: Namespace) -> int:
                 if goal.rstrip(".") in ("halt", "quit", "exit"):
                     return 0
                 if goal:
-                    _answer(goal, options, output)
+                    answer(goal)
             except EOFError:
                 return 0
             except DiscantError as error:
@@ -77,23 +90,17 @@ def _history(wanted: bool) -> Iterator[None]:
             readline.write_history_file(path)
 
 
-def _asked(goal: str, options: Namespace) -> list[Answered]:
-    if options.template or not options.score:
-        sources: list[ScoreSource | None] = [
-            source for given in options.score for source in expand(given)
-        ] or [None]
-        ask = partial(query, goal, template=options.template, **setting_options(options))
-        return [Answered("" if source is None else name_of(source), ask(source)) for source in sources]
+def _asked(goal: str, scores: Sequence[str], template: str | None = None, **given: Any) -> list[Answered]:
+    if not scores:
+        return [Answered("", query(goal, template=template, **given))]
+    if template:
+        sources = [source for score in scores for source in expand(score)]
+        return [Answered(name_of(each), query(goal, each, template=template, **given)) for each in sources]
     with progress_line() as progress:
-        return list(
-            query_all(
-                goal, *options.score, processes=all_cores(), progress=progress, **setting_options(options)
-            )
-        )
+        return list(query_all(goal, *scores, **given, processes=all_cores(), progress=progress))
 
 
-def _answer(goal: str, options: Namespace, output: Output | None) -> int:
-    files = _asked(goal, options)
+def _answer(files: list[Answered], output: Output | None, as_json: bool, count: bool, csv: bool) -> int:
     total, errors = sum(len(each.answers) for each in files), [each.error for each in files if each.error]
     if len(errors) == len(files) == 1:
         raise InputError(errors[0])
@@ -102,17 +109,15 @@ def _answer(goal: str, options: Namespace, output: Output | None) -> int:
     if output and output.kind == ".csv":
         write_whole(output.path, to_csv(answer_table(files)).encode("utf-8-sig", "replace"))
     elif output:
-        write_whole(output.path, json.dumps({"answers": answers_json(files)}).encode())
-    if options.json:
-        say_json({"count": total} if options.count else {"answers": answers_json(files)})
-    elif options.count:
+        write_whole(output.path, json.dumps(json_form(files)).encode())
+    if as_json:
+        show({"count": total} if count else json_form(files))
+    elif count:
         say(str(total))
     elif output:
         say(f"{output.path}: {plural(total, 'answer')}")
-    elif options.csv:
+    elif csv:
         say("\n".join(to_csv(answer_table(files)).splitlines()))
-    elif len(files) > 1 and total:
-        say("\n".join(aligned(answer_table(files))))
     else:
-        say("\n".join(bindings(answer) for each in files for answer in each.answers) or "false")
+        show(lines(files))
     return 2 if errors else 0 if total else 1

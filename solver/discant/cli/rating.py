@@ -4,19 +4,18 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
-from discant.cli.outputs import output_of
-from discant.cli.terminal import complain, say
+from discant.cli.terminal import complain, say, show
 from discant.errors import InputError
-from discant.formats.text.writer import voice_lines
 from discant.formats.wording import bar_list
 from discant.formats.writing import WRITERS, write_score
-from discant.music.score import Score
 from discant.tasks.vary.history import BEST, WORST
 from discant.tasks.vary.journal import numbered
 from discant.tasks.vary.session import Session
+from discant.views.common import heading
+from discant.views.saving import output_of
+from discant.views.vary import melody_line
 
 HELP = """\
 4 2 - 5 1    rate them in order, from 1 (poor) to 5 (good), and go on after the last; - skips one
@@ -29,24 +28,14 @@ quit         stop here"""
 _LONGEST_LINE = 4096
 
 
-def melody_line(score: Score) -> str:
-    """As a text score, which has one metre and no odd bars."""
-    try:
-        return voice_lines(score, [""])[0]
-    except InputError:
-        return voice_lines(replace(score, metre_changes=(), bar_starts=()), [""])[0].replace(" |", "")
-
-
 def rate_in_terminal(session: Session) -> None:
     """A mistake in piped input ends the run, for the lines after it would rate the wrong melodies."""
     typing = bool(sys.stdin) and sys.stdin.isatty()
-    say(f"% {session.summary}")
-    for remark in session.remarks:
-        say(f"% note: {remark}")
+    show(heading(session.summary, session.remarks))
     say(f"0. {melody_line(session.melody)}")
     if typing:
         say(f"\n{HELP}")
-    _show(session)
+    _show_generation(session)
     due: list[int] = []
     for number, line in enumerate(_lines(typing), 1):
         before = session.round
@@ -59,7 +48,7 @@ def rate_in_terminal(session: Session) -> None:
             complain(str(error))
         if session.round != before:
             due.clear()
-            _show(session)
+            _show_generation(session)
 
 
 def _lines(typing: bool) -> Iterator[str]:
@@ -76,7 +65,7 @@ def _lines(typing: bool) -> Iterator[str]:
         yield from map(str.strip, line.removeprefix("\ufeff").splitlines())
 
 
-def _show(session: Session) -> None:
+def _show_generation(session: Session) -> None:
     say(f"\n% generation {session.generation}")
     for number, each in enumerate(session.candidates, 1):
         marks = [f"rated {each.rating}"] * bool(each.rating) + ["favourite"] * each.favourite

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
@@ -75,8 +75,10 @@ def say(text: str = "") -> None:
     put([_plain(text, sys.stdout.encoding or "utf-8") + "\n"])
 
 
-def say_json(value: object) -> None:
-    put([json.dumps(value) + "\n"])
+def show(shown: Mapping[str, object] | Iterable[str]) -> None:
+    """A JSON object, or lines of text."""
+    for line in [json.dumps(shown)] if isinstance(shown, Mapping) else shown:
+        say(line)
 
 
 def complain(text: str) -> None:
@@ -103,14 +105,14 @@ def progress_line() -> Iterator[Progress | None]:
     started = time.monotonic()
     due, over = started + _QUIET_FOR, False
 
-    def show(activity: str) -> None:
+    def report(activity: str) -> None:
         nonlocal due
         if not over and (now := time.monotonic()) >= due:
             due = now + 0.2
             _aside(f"\r\x1b[K{now - started:.0f} s: {_plain(activity, 'ascii')[:70]}")
 
     try:
-        yield show
+        yield report
     finally:
         over = True
         if due > started + _QUIET_FOR:

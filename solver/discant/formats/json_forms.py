@@ -1,6 +1,7 @@
-"""The JSON forms of notes."""
+"""The JSON forms of notes and settings."""
 
 from discant.music.score import Note, PlacedNote, Score
+from discant.music.setting import Setting
 
 Json = dict[str, object]
 
@@ -19,11 +20,12 @@ def voices_json(score: Score) -> list[list[Json]]:
 def note_json(note: Note) -> Json:
     assert note.pitch
     form: Json = {"pitch": str(note.pitch), "midi": note.pitch.midi}
-    return (
-        form
-        | {"onset": float(note.onset), "duration": float(note.duration)}
-        | ({} if note.duration else {"grace": True})
-    )
+    form |= {"onset": float(note.onset), "duration": float(note.duration)}
+    return form if note.duration else form | {"grace": True}
+
+
+def setting_json(setting: Setting) -> Json:
+    return {"key": setting.key, "species": setting.species, "cantus_voice": setting.cantus_voice}
 
 
 def placed_json(note: PlacedNote) -> Json:

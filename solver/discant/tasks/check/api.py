@@ -66,11 +66,9 @@ def check_all(
     **options: Unpack[SettingOptions],
 ) -> Iterator[Checked]:
     """Check each exercise of some files and folders. One that cannot be read does not stop the rest."""
-    judging, sources, sheet = (
-        _Judging(Options(**options), against, template, model, "rules" in options),
-        list[ScoreSource](),
-        file_of(against),
-    )
+    judging = _Judging(Options(**options), against, template, model, "rules" in options)
+    sources: list[ScoreSource] = []
+    sheet = file_of(against)
     with prolog() as worker:
         judging.prepared(worker)
     for score in scores:

@@ -48,10 +48,8 @@ def train(
     sources = [each for score in scores for each in expand(score, also=(".csv",))]
     outcomes = [each for own in each_of(_read, sources, processes, progress) for each in own]
     skipped = [each for each in outcomes if isinstance(each, str)]
-    pieces, melodies = (
-        [each for each in outcomes if isinstance(each, dict)],
-        [each for each in outcomes if isinstance(each, Melody)],
-    )
+    pieces = [each for each in outcomes if isinstance(each, dict)]
+    melodies = [each for each in outcomes if isinstance(each, Melody)]
     source = ", ".join(dict.fromkeys(Path(name_of(score)).name for score in scores))
     if not pieces and not melodies:
         raise InputError(skipped[0] if skipped else "no scores to train on")
@@ -63,14 +61,8 @@ def train(
         if len(melodies) == 1:
             return Training(chants, 1, count, {}, skipped)
         bits = held_out_bits(melodies, chants, len(melodies) if len(melodies) <= MOST_LEFT_OUT else FOLDS)
-        return Training(
-            chants,
-            len(melodies),
-            count,
-            {"pitch": float(bits.mean())},
-            skipped,
-            float((bits > SURPRISE).mean()),
-        )
+        surprises = float((bits > SURPRISE).mean())
+        return Training(chants, len(melodies), count, {"pitch": float(bits.mean())}, skipped, surprises)
     if order is not None or backoff or not neumes:
         raise InputError("the order, backoff and neumes are choices for chants, and these scores are none")
     notes = sum(len(line) for piece in pieces for line in piece["degree"])

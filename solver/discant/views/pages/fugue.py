@@ -3,15 +3,16 @@
 from discant.formats.engraving.appearance import PATTERN_COLOURS
 from discant.formats.html.page import Family, Page, Panel
 from discant.formats.html.plots import Curve, Plot
-from discant.formats.wording import bar_list, plural, sentence
+from discant.formats.wording import plural, sentence
 from discant.tasks.fugue.api import Fugue, Fugues
+from discant.views.common import conflict_lines
 
 _LABELS = {"subject": "S", "answer": "A", "countersubject 1": "CS1", "countersubject 2": "CS2"}
 
 
 def fugues_page(result: Fugues) -> Page:
     lines = [sentence(line) for line in (result.summary, *result.remarks, result.obstacle) if line]
-    lines += [f"{part.rule}, {bar_list(part.bars)}: {part.description}" for part in result.conflict]
+    lines += conflict_lines(result.conflict)
     panels = [_panel(piece) for piece in result.solutions]
     if result.fitness:
         best, mean = zip(*result.fitness, strict=True)

@@ -18,6 +18,7 @@ from discant.tasks.fugue.api import Fugues
 from discant.tasks.patterns.api import Patterns
 from discant.tasks.repair.api import Repair
 from discant.tasks.vary.results import Variations
+from discant.views.common import conflict_lines
 from discant.views.pages.chant import chant_page
 from discant.views.pages.compose import compositions_page
 from discant.views.pages.fugue import fugues_page
@@ -25,13 +26,11 @@ from discant.views.pages.patterns import patterns_page
 from discant.views.pages.vary import variations_page
 
 MOST_PANELS = 50
+HasPage = Result | Report | Realisations | list[Realisations] | Patterns | Compositions | Fugues | Variations
 
 
 @one_job()
-def write_page(
-    shown: Result | Report | Realisations | Patterns | Compositions | Fugues | Variations,
-    path: str | os.PathLike[str],
-) -> None:
+def write_page(shown: HasPage, path: str | os.PathLike[str]) -> None:
     """Save what a command's function gave as one offline HTML file."""
     write_whole(Path(path), render(page_of(shown)).encode(errors="replace"))
 
@@ -48,6 +47,8 @@ def page_of(shown: object) -> Page:
             return variations_page(shown)
         case Realisations():
             return chant_page([shown])
+        case list() if shown and isinstance(shown[0], Realisations):
+            return chant_page(shown)
         case Report():
             return Page(shown.score.title or "Findings", [report_panel("", shown)], rules=shown.rules)
         case Result():
@@ -60,7 +61,7 @@ def result_page(shown: Result, most: int = MOST_PANELS) -> Page:
     lines = [sentence(shown.summary), *map(sentence, shown.remarks)]
     if shown.status == "unsatisfiable":
         lines.append("No solution." + " These rules cannot all be kept:" * bool(shown.conflict))
-        lines += [f"{part.rule}, {bar_list(part.bars)}: {part.description}" for part in shown.conflict]
+        lines += conflict_lines(shown.conflict)
     lines += [sentence(shown.stopped)] if shown.stopped else []
     if len(shown.first(most + 1)) > most:
         lines.append(f"Only the first {most} solutions are shown.")

@@ -4,20 +4,27 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from discant.formats.json_forms import Json, placed_json
-from discant.formats.tables import Row
+from discant.formats.tables import Row, aligned
 from discant.music.score import PlacedNote
 from discant.prolog.requests.scores import Answer, Value
 from discant.tasks.query.api import Answered
 
 
-def answers_json(files: Sequence[Answered]) -> list[Json]:
-    return [
+def lines(files: Sequence[Answered]) -> list[str]:
+    if len(files) > 1 and any(each.answers for each in files):
+        return aligned(answer_table(files))
+    return [_bindings(answer) for each in files for answer in each.answers] or ["false"]
+
+
+def json_form(files: Sequence[Answered]) -> Json:
+    answers = [
         {name: _json(value) for name, value in answer.items()}
         | ({"file": each.file} if each.file else {})
         | ({"exercise": each.exercise} if each.exercise else {})
         for each in files
         for answer in each.answers
     ]
+    return {"answers": answers}
 
 
 def _json(value: Value) -> object:
@@ -28,7 +35,7 @@ def _json(value: Value) -> object:
     return float(value) if isinstance(value, Fraction) else value
 
 
-def bindings(answer: Answer) -> str:
+def _bindings(answer: Answer) -> str:
     return ", ".join(f"{variable} = {_text(value)}" for variable, value in answer.items()) or "true"
 
 
@@ -47,11 +54,11 @@ def answer_table(files: Sequence[Answered]) -> list[Row]:
     for each in files:
         for answer in each.answers:
             bar = next((note.bar for value in answer.values() for note in _notes(value)), "")
-            rows.append([label(each), bar, *(_cell(value) for value in answer.values())])
+            rows.append([_label(each), bar, *(_cell(value) for value in answer.values())])
     return rows if any(each.file for each in files) else [row[2:] for row in rows]
 
 
-def label(each: Answered) -> str:
+def _label(each: Answered) -> str:
     return f"{each.file}#{each.exercise}" if each.exercise else each.file
 
 

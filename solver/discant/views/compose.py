@@ -1,57 +1,31 @@
-"""`discant compose`."""
+"""What `compose` gives, as text and JSON."""
 
-from argparse import Namespace
+from collections.abc import Iterator
 from statistics import fmean
 
-from discant.cli.pieces import deliver, piece_output
-from discant.cli.terminal import progress_line, say
 from discant.formats.json_forms import Json, voices_json
 from discant.formats.text.writer import score_text
 from discant.formats.wording import bar_list
-from discant.parallel import all_cores
-from discant.tasks.compose.api import Composition, Compositions, compose
+from discant.tasks.compose.api import Composition, Compositions
 from discant.tasks.compose.originality import Likeness
-
-_OPTIONS = (
-    "corpus",
-    "like",
-    "template",
-    "bars",
-    "key",
-    "meter",
-    "rules",
-    "states",
-    "sample",
-    "seed",
-    "time_limit",
-)
+from discant.views.common import heading
 
 
-def run_compose(options: Namespace) -> int:
-    with piece_output(options, count=options.sample) as output, progress_line() as progress:
-        result = compose(
-            **{name: getattr(options, name) for name in _OPTIONS}, processes=all_cores(), progress=progress
-        )
-    deliver(result, output, options.json, lambda: _json(result), lambda: _show(result))
-    return 0
-
-
-def _show(result: Compositions) -> None:
-    for line in (result.summary, *(f"note: {remark}" for remark in result.remarks)):
-        say(f"% {line}")
+def lines(result: Compositions) -> Iterator[str]:
+    yield from heading(result.summary, result.remarks)
     for rank, piece in enumerate(result.solutions, 1):
-        say(f"\n% {rank}. cost {piece.cost:.2f} bits; {piece.joins}")
+        yield f"\n% {rank}. cost {piece.cost:.2f} bits; {piece.joins}"
         if windows := piece.originality[4]:
             own = result.template_originality.get(4)
             beside = f" (the template piece: {fmean(each.score for each in own):.2f})" if own else ""
             mean = fmean(each.score for each in windows)
-            say(f"% likeness to the corpus over four bars: {mean:.2f}{beside}")
-        say(score_text(piece.score).rstrip())
+            yield f"% likeness to the corpus over four bars: {mean:.2f}{beside}"
+        yield score_text(piece.score).rstrip()
         for warning in piece.report.warnings:
-            say(f"%    {bar_list(warning.bars)}: {warning.message}")
+            yield f"%    {bar_list(warning.bars)}: {warning.message}"
 
 
-def _json(result: Compositions) -> Json:
+def json_form(result: Compositions) -> Json:
     form = result.form
     spans = [
         {"name": span.name, "start": float(span.start), "end": float(span.end), "semitones": span.semitones}

@@ -1,28 +1,65 @@
-"""What `check` saves: JSON, a gradebook, marked scores and pages."""
+"""What `check` gives, as text and JSON, and what it saves."""
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from discant.checking.report import Finding
-from discant.cli.outputs import Output, unique_names
+from discant.checking.report import UNANSWERED, Finding, Report
 from discant.clock import Progress
 from discant.errors import InputError
 from discant.formats.files import write_whole
 from discant.formats.folders import ResultFolder
-from discant.formats.json_forms import Json, placed_json
-from discant.formats.tables import Row, to_csv
-from discant.formats.writing import write_score
+from discant.formats.json_forms import Json, placed_json, setting_json
+from discant.formats.tables import Row, aligned, to_csv
+from discant.formats.wording import bar_list, plural
 from discant.parallel import all_cores, each_of
 from discant.tasks.check.api import Checked
+from discant.views.saving import Output, unique_names
 
 KINDS = (".html", ".csv", ".json", ".svg", ".png", ".musicxml", ".xml", ".mxl", "/")
 INDEX, GRADEBOOK = "index.html", "gradebook.csv"
 
 
-def check_json(files: Sequence[Checked]) -> Json:
+def lines(name: str, report: Report, first: bool) -> Iterator[str]:
+    bits = "" if report.bits_per_note is None else f"{report.bits_per_note:.2f} bits a note"
+    yield f"{'' if first else chr(10)}{name}: {bits or report.setting}"
+    for remark in report.score.remarks:
+        yield f"  note: {remark}"
+    unit = "position" if report.score.underlay else "bar"
+    for finding in report.findings:
+        by_voice = groupby(
+            sorted(finding.notes, key=lambda note: (note.voice, note.onset)), lambda note: note.voice
+        )
+        notes = "; ".join(f"voice {voice}: {' '.join(str(n.pitch) for n in own)}" for voice, own in by_voice)
+        yield f"  {bar_list(finding.bars, unit)}: {finding.severity}: {finding.message}"
+        yield f"      {finding.rule}{f' ({notes})' if notes else ''}"
+    yield report.tally
+
+
+def summary_lines(files: Sequence[Checked]) -> Iterator[str]:
+    reports = [each.report for each in files if each.report]
+    yield "\n" + "\n".join(aligned([("file", "errors", "warnings", ""), *map(_row, files)]))
+    marked = [report for report in reports if not report.untouched]
+    faulty = sum(bool(report.errors) for report in marked)
+    tally = f"{len(marked) - faulty} without errors, {faulty} with, {len(files) - len(reports)} unreadable"
+    untouched = f", {len(reports) - len(marked)} {UNANSWERED}" if len(marked) < len(reports) else ""
+    yield f"{plural(len(files), 'score')}: {tally}{untouched}"
+    broken = Counter(
+        rule for report in marked for rule in dict.fromkeys(error.rule for error in report.errors)
+    )
+    if broken:
+        yield "Most often broken: " + ", ".join(f"{rule} ({count})" for rule, count in broken.most_common(5))
+
+
+def _row(each: Checked) -> tuple[str, int | str, int | str, str]:
+    if not each.report or each.report.untouched:
+        return each.label, UNANSWERED if each.report else "unreadable", "", ""
+    return each.label, len(each.report.errors), len(each.report.warnings), each.report.unfinished
+
+
+def json_form(files: Sequence[Checked]) -> Json:
     return {"files": [_file_json(each) for each in files]}
 
 
@@ -30,21 +67,16 @@ def _file_json(each: Checked) -> Json:
     entry: Json = {"file": each.file} | ({"exercise": each.exercise} if each.exercise else {})
     if not (report := each.report):
         return entry | {"error": each.error}
-    return (
-        entry
-        | {
-            "findings": [_finding_json(finding) for finding in report.findings],
-            "gains": [_finding_json(finding) for finding in report.gains],
-            "cost": report.cost,
-            "key": report.setting.key,
-            "species": report.setting.species,
-            "cantus_voice": report.setting.cantus_voice,
-            "assumed": report.score.remarks,
-            "unanswered_bars": report.unanswered_bars,
-            "untouched": report.untouched,
-        }
-        | ({} if report.bits_per_note is None else {"bits_per_note": report.bits_per_note})
-    )
+    entry |= {
+        "findings": [_finding_json(finding) for finding in report.findings],
+        "gains": [_finding_json(finding) for finding in report.gains],
+        "cost": report.cost,
+        **setting_json(report.setting),
+        "assumed": report.score.remarks,
+        "unanswered_bars": report.unanswered_bars,
+        "untouched": report.untouched,
+    }
+    return entry if report.bits_per_note is None else entry | {"bits_per_note": report.bits_per_note}
 
 
 def _finding_json(finding: Finding) -> Json:
@@ -60,12 +92,10 @@ def _finding_json(finding: Finding) -> Json:
 def gradebook(files: Sequence[Checked]) -> bytes:
     """With a byte order mark, without which Excel garbles accents."""
     reports = [each.report for each in files if each.report]
-    names = [
-        name for r in reports[:1] for name, rule in r.rules.items() if not rule.effect.startswith("gains")
-    ]
-    names = list(
-        dict.fromkeys([*names, *(finding.rule for report in reports for finding in report.findings)])
-    )
+    rules = reports[0].rules if reports else {}
+    listed = [name for name, rule in rules.items() if not rule.effect.startswith("gains")]
+    found = [finding.rule for report in reports for finding in report.findings]
+    names = list(dict.fromkeys([*listed, *found]))
     rows: list[Row] = [["file", "errors", "warnings", *names, "problem"]]
     for each in files:
         if report := each.report:
@@ -77,16 +107,12 @@ def gradebook(files: Sequence[Checked]) -> bytes:
     return to_csv(rows).encode("utf-8-sig", "replace")
 
 
-def marking_folder(output: Output) -> ResultFolder:
-    return ResultFolder(output.path, "marking")
-
-
 def save_marking(files: list[Checked], output: Output, progress: Progress | None) -> None:
     path = output.path
     if output.kind == "/":
-        _save_folder(files, marking_folder(output), progress)
+        _save_folder(files, output.folder, progress)
     elif output.kind == ".json":
-        write_whole(path, json.dumps(check_json(files)).encode())
+        write_whole(path, json.dumps(json_form(files)).encode())
     elif output.kind == ".csv":
         write_whole(path, gradebook(files))
     elif not any(each.report for each in files):
@@ -98,6 +124,7 @@ def save_marking(files: list[Checked], output: Output, progress: Progress | None
             f"cannot write {path}: it would hold one score of {len(files)}; name an .html file or a folder"
         )
     else:
+        from discant.formats.writing import write_score
         from discant.views.pages.results import report_panel
 
         write_score(files[0].report.score, path, report_panel("", files[0].report).appearance)

@@ -1,0 +1,75 @@
+"""What `solve` and `repair` give, as text and JSON."""
+
+import json
+import textwrap
+from collections.abc import Callable, Iterator
+
+from discant.formats.engraving.appearance import COLOURS, Appearance
+from discant.formats.json_forms import Json, note_json, setting_json, voices_json
+from discant.formats.wording import plural
+from discant.solving.results import Result, Solution
+from discant.tasks.repair.api import Change, Repair
+from discant.views.common import conflict_json, conflict_lines, heading
+
+WithCosts = Callable[[int], bool]
+"""Whether to break down the cost of the solution of that rank, which takes longer than finding it."""
+
+
+def appearance(result: Result, solution: Solution) -> Appearance:
+    """With the intervals, and the notes that a repair changed in colour."""
+    changes = result.changes(solution) if isinstance(result, Repair) else []
+    changed = [(note.voice, note.onset, note.pitch) for change in changes for note in change.placed]
+    return Appearance(dict.fromkeys(changed, COLOURS["change"]), intervals=True)
+
+
+def json_pieces(result: Result, with_costs: WithCosts, streamed: bool = False) -> Iterator[str]:
+    """One JSON object, in pieces so that a long list can stream."""
+    yield f'{{"status": "{result.status}", "solutions": ['
+    for number, solution in enumerate(result.stream() if streamed else result.solutions):
+        entry: Json = {"voices": voices_json(solution.score), "cost": solution.cost}
+        if isinstance(result, Repair):
+            entry["changes"] = [_change_json(change) for change in result.changes(solution)]
+        if with_costs(number + 1):
+            entry["costs"] = solution.costs
+        yield ", " * bool(number) + json.dumps(entry)
+    rest = setting_json(result.setting) | {"assumed": result.remarks}
+    if result.status == "unsatisfiable":
+        rest["conflict"] = conflict_json(result.conflict)
+    if result.bound is not None:
+        rest["bound"] = result.bound
+    if result.approximate:
+        rest["approximate"] = True
+    if result.stopped:
+        rest["stopped"] = result.stopped
+    yield "], " + json.dumps(rest)[1:] + "\n"
+
+
+def _change_json(change: Change) -> Json:
+    old, new = (note and note_json(note) for note in (change.old, change.new))
+    return {"voice": change.voice, "bar": change.bar, "old": old, "new": new}
+
+
+def lines(result: Result, with_costs: WithCosts, top: int) -> Iterator[str]:
+    """Everything but the notes is a comment, so that any one solution can be pasted into a text score."""
+    yield from heading(result.summary, result.remarks)
+    if result.status == "unsatisfiable":
+        why = " With the given notes and this range, these rules cannot all be kept:"
+        yield "No solution." + why * bool(result.conflict)
+        yield from conflict_lines(result.conflict, indent="  ")
+        return
+    shown = 0
+    for shown, solution in enumerate(result.stream(), 1):
+        changes = result.changes(solution) if isinstance(result, Repair) else None
+        counted = "" if changes is None else f"{plural(len(changes), 'change')}, "
+        yield f"\n% {shown}. {counted}cost {solution.cost:.2f} bits{result.verdict * (shown == 1)}"
+        yield str(solution)
+        for change in changes or ():
+            yield f"%    bar {change.bar}, voice {change.voice}: {change}"
+        if changes is None and with_costs(shown) and solution.costs:
+            costs = sorted(solution.costs.items(), key=lambda item: -item[1])
+            text = ", ".join(f"{name}\N{NO-BREAK SPACE}{bits:+.2f}" for name, bits in costs)
+            filled = textwrap.fill(text, 100, initial_indent="%    ", subsequent_indent="%    ")
+            yield filled.replace("\N{NO-BREAK SPACE}", " ")
+    if 0 < shown < top and result.min_distance > 1 and not result.stopped:
+        bars = plural(result.min_distance, "bar")
+        yield f"\n% Found no more that differ in {bars}; --min-distance 0 lists closer ones."
