@@ -61,6 +61,7 @@ def test_help_finds_its_defaults(name, capsys):
     text = " ".join(capsys.readouterr().out.split())
     assert text.startswith(f"usage: discant {name}")
     assert "None" not in text
+    assert "{default}" not in text
 
 
 def test_help_follows_the_function(monkeypatch, capsys):

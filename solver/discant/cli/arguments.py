@@ -1,7 +1,7 @@
 """The commands and their options.
 
 An option has the name of a keyword of its command's function. Only those that the user gives are passed on,
-so a default stands in the function alone, and `%(default)s` brings it into the help.
+so a default stands in the function alone, and `{default}` brings it into the help.
 """
 
 import inspect
@@ -29,7 +29,10 @@ class _Command(ArgumentParser):
 
         name = self.prog.split()[-1].replace("-", "_")
         function = getattr(discant, "solve" if name == "count" else name)
-        self.set_defaults(**{"rules": Options.rules} | defaults_of(function))
+        defaults = {"rules": Options.rules} | defaults_of(function)
+        for action in self._actions:
+            if action.help and "{default}" in action.help:
+                action.help = action.help.format(default=defaults[action.dest])
         return super().format_help()
 
 
@@ -57,7 +60,7 @@ def parser() -> ArgumentParser:
 
     repair = command("repair", "change the fewest notes that leave no error")
     repair.add_argument("score", metavar="SCORE", help=_SCORE)
-    repair.add_argument("--top", type=int, metavar="N", help="how many repairs (default %(default)s)")
+    repair.add_argument("--top", type=int, metavar="N", help="how many repairs (default {default})")
     for add in (_against, _engine, _model, _output, _setting):
         add(repair)
 
@@ -112,14 +115,14 @@ def parser() -> ArgumentParser:
 def _fugue(sub: ArgumentParser) -> None:
     add = sub.add_argument
     add("--subject", metavar="SCORE", help="notes typed in place, or a file (default: evolve one)")
-    add("--template", metavar="FILE", help="the plan (default %(default)s)")
+    add("--template", metavar="FILE", help="the plan (default {default})")
     add("--key", "--mode", help='such as "C minor" (default: that of the subject, or C major)')
     add("--meter", "--metre", metavar="N/N", help="such as 3/4")
     add("--answer", metavar="auto|real|third", help="real or tonal as the rules say, real, or a third below")
-    add("--rules", metavar="NAME|FILE", help="for the counterpoint (default %(default)s)")
-    add("--subject-rules", metavar="NAME|FILE", help="the fitness of a subject (default %(default)s)")
-    add("--population", type=int, metavar="N", help="subjects in a generation (default %(default)s)")
-    add("--generations", type=int, metavar="N", help="default %(default)s")
+    add("--rules", metavar="NAME|FILE", help="for the counterpoint (default {default})")
+    add("--subject-rules", metavar="NAME|FILE", help="the fitness of a subject (default {default})")
+    add("--population", type=int, metavar="N", help="subjects in a generation (default {default})")
+    add("--generations", type=int, metavar="N", help="default {default}")
     add("--seed", type=int, metavar="N")
     _time_limit(sub)
     _output(sub)
@@ -135,7 +138,7 @@ def _compose(sub: ArgumentParser) -> None:
     add("--meter", "--metre", metavar="N/N", help="such as 3/4 (default: that of the form)")
     add("--rules", metavar="NAME|FILE", help="default: chorale for four voices, mazurka for two staves")
     add("--states", metavar="pitches|spacing", help="a state is a beat and these")
-    add("--sample", type=int, metavar="N", help="how many pieces (default %(default)s)")
+    add("--sample", type=int, metavar="N", help="how many pieces (default {default})")
     add("--seed", type=int, metavar="N")
     _time_limit(sub)
     _output(sub)
@@ -145,7 +148,7 @@ def _patterns(sub: ArgumentParser) -> None:
     add = sub.add_argument
     add("score", metavar="SCORE", help=f"{_SCORE}; or a MIREX point set (.csv)")
     add("--compactness", type=float, metavar="X", help="the least, up to 1 (default 2/3)")
-    add("--min-points", type=int, metavar="N", help="the fewest notes of a pattern (default %(default)s)")
+    add("--min-points", type=int, metavar="N", help="the fewest notes of a pattern (default {default})")
     add("--min-bars", type=float, metavar="N", help="the least length of a pattern")
     add("--top", type=int, metavar="N", help="keep the N best rated")
     add("--plain", action="store_true", help="list all that SIACT finds, with exact occurrences only")
@@ -193,8 +196,8 @@ def _template(sub: ArgumentParser) -> None:
     add("--kind", metavar="contour|form", help="default: contour for one melody, and form for more")
     add("--bars", type=int, metavar="N", help="form: only the first N bars")
     add("--meter", "--metre", metavar="N/N", help="form: another metre than the piece's")
-    add("--shortest", type=int, metavar="N", help="the fewest notes of a pattern (default %(default)s)")
-    add("--fixed", type=int, metavar="N", help="pitches to keep, from first to last (default %(default)s)")
+    add("--shortest", type=int, metavar="N", help="the fewest notes of a pattern (default {default})")
+    add("--fixed", type=int, metavar="N", help="pitches to keep, from first to last (default {default})")
     add("--open", metavar="neumes|syllables|none", help="where the contour is unknown")
     _output(sub, "where to save it (.pl)", "FILE")
 
@@ -234,13 +237,13 @@ def _vary(sub: ArgumentParser) -> None:
     add("--terminal", action="store_true", help="rate in the terminal (the default when input is piped)")
 
 
-def _rules(sub: ArgumentParser, default: str = "%(default)s") -> None:
+def _rules(sub: ArgumentParser, default: str = "{default}") -> None:
     sub.add_argument(
         "--rules", metavar="NAME|FILE", help=f"fux, palestrina, none or a file (default {default})"
     )
 
 
-def _setting(sub: ArgumentParser, rules: str = "%(default)s") -> None:
+def _setting(sub: ArgumentParser, rules: str = "{default}") -> None:
     _rules(sub, rules)
     add = sub.add_argument_group("setting (read from the score unless given)").add_argument
     add("--species", metavar="N", help="1 to 5; or 2,3 with one for each counterpoint")
@@ -260,11 +263,11 @@ def _search(sub: ArgumentParser, writes: bool) -> None:
     _setting(sub)
     title = "results" if writes else "accepted, but without effect on a count"
     add = sub.add_argument_group(title).add_argument
-    add("--top", type=int, metavar="N", help="how many of the best (default %(default)s)")
+    add("--top", type=int, metavar="N", help="how many of the best (default {default})")
     add("--min-distance", type=int, metavar="BARS", help="bars in which any two differ (default: a third)")
     add("--sample", type=int, metavar="N", help="draw N at random, in proportion to 2^-cost")
     add("--uniform", action="store_true", help="with --sample: all solutions equally likely")
-    add("--seed", type=int, metavar="N", help="with --sample (default %(default)s)")
+    add("--seed", type=int, metavar="N", help="with --sample (default {default})")
     add("--prove", action="store_true", help="with three voices or more: go on until the best is proved")
     add("--all", action="store_true", help="stream every solution, best first")
     _model(sub)
@@ -289,7 +292,7 @@ def _time_limit(sub: ArgumentParser) -> None:
 
 
 def _model(sub: ArgumentParser) -> None:
-    sub.add_argument("--model", metavar="FILE|none", help="the style model (default %(default)s)")
+    sub.add_argument("--model", metavar="FILE|none", help="the style model (default {default})")
 
 
 def _output(sub: ArgumentParser, kinds: str = _RESULTS, metavar: str = "FILE|DIR/") -> None:
