@@ -2,6 +2,7 @@
 
 A `console` block holds commands and their output, in which ... stands for anything. A `pycon` block is a
 doctest. A block whose first line names a file, as in ```prolog house.pl, is saved under that name.
+A picture on a page must be what one of the page's commands writes, under the same file name.
 """
 
 import doctest
@@ -50,12 +51,35 @@ def test_examples_give_what_the_page_shows(page, tmp_path, monkeypatch, command)
                 _, output, complaints = command(*shlex.split(line))
                 shown = output + complaints
                 assert doctest.OutputChecker().check_output(expected, shown, FLAGS), f"{line}\n{shown}"
+    for picture in re.findall(r"!\[[^]]*\]\(([^)]+)\)", page.read_text(encoding="utf-8")):
+        drawn = tmp_path / Path(picture).name
+        assert drawn.read_bytes() == (page.parent / picture).read_bytes(), f"{picture} is out of date"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_to_headings_find_them(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", page.read_text(encoding="utf-8"))
+    assert [
+        f"{target}#{anchor}"
+        for target, anchor in links
+        if anchor not in anchors(page.parent / (target or page.name))
+    ] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"](docs/{page.name})" not in readme] == []
 
 
 def test_the_reference_covers_the_vocabulary():
