@@ -264,7 +264,7 @@ def _search(sub: ArgumentParser, writes: bool) -> None:
     title = "results" if writes else "accepted, but without effect on a count"
     add = sub.add_argument_group(title).add_argument
     add("--top", type=int, metavar="N", help="how many of the best (default {default})")
-    add("--min-distance", type=int, metavar="BARS", help="bars in which any two differ (default: a third)")
+    add("--min-distance", type=int, metavar="BARS", help="bars in which any two differ (default: half)")
     add("--sample", type=int, metavar="N", help="draw N at random, in proportion to 2^-cost")
     add("--uniform", action="store_true", help="with --sample: all solutions equally likely")
     add("--seed", type=int, metavar="N", help="with --sample (default {default})")
