@@ -1,4 +1,4 @@
-:- module(harmony, [pulse_length/2, know_chords/1, planned_chord/2, chord_in/5, harmonised/2, sequence_to/6]).
+:- module(harmony, [pulse_length/2, know_chords/1, planned_chord/2, harmonised/2, sequence_to/7]).
 :- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -147,18 +147,10 @@ change([[_, _, [Before | _], _] | _], [Root | _], Time, _, Price) :-
                 *           SEQUENCES          *
                 *******************************/
 
-% The roots move by these steps in turn: falling fifths, falling thirds, and rising steps.
-sequence(3, 3, 0).
-sequence(-3, 1, 1).
-sequence(1, -3, 1.5).
-sequence(-2, 3, 0.7).
-sequence(3, -2, 1).
-
-%!  sequence_to(+Key, +Count, +Before, -Cost, -Step, -Chords)
+%!  sequence_to(+Kind, +Key, +Count, +Before, -Cost, -Step, -Chords)
 %   Count chords, as [Notes, Scale], follow the root Before and end on the dominant of Key.
-%   Each pair lies Step letter names above the one before.
-sequence_to([Tonic, Mode], Count, Before, Cost, Step, Chords) :-
-    sequence(Early, Late, Rarity),
+%   Each pair lies Step letter names above the one before. Kind is a row of episode_sequence/3.
+sequence_to([Early, Late, Rarity], [Tonic, Mode], Count, Before, Cost, Step, Chords) :-
     Step is (Early + Late + 3) mod 7 - 3,
     findall([Notes, Scale],
             ( between(1, Count, Place), Left is Count - Place,

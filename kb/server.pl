@@ -11,7 +11,7 @@
 :- autoload('learning/aspects', [described_situation/1, observed/2, spoken/2]).
 :- autoload('learning/tasks', [load_task/4, whole_relation/3, called/6, constant_text/2, covered/2]).
 :- use_module(cantus_firmi).
-:- use_module(fugue).
+:- autoload(fugue_tables, [fugue_table/2, fugue_rule/1]).
 :- use_module(harmony).
 :- use_module(keys).
 :- use_module(modes).
@@ -59,6 +59,7 @@ emit([First | Rest]) :- !, put_char('['), emit(First), emit_rest(Rest).
 emit(Number) :- integer(Number), !, write(Number).
 emit(Number) :- rational(Number, Top, Bottom), !, format('"~d/~d"', [Top, Bottom]).
 emit(mask(Mask)) :- !, format('"~16r"', [Mask]).
+emit(tie(Length)) :- !, emit([tie, Length]).
 emit(word(Word)) :- !, format('"~w"', [Word]).
 emit(Value) :- ( float(Value) -> Text = Value ; atom_string(Value, Text) ), json_write(current_output, Text, []).
 
@@ -114,7 +115,7 @@ answer(facts, Request, [Facts, Computed, Unused]) :-
     plain(Request.names, Names),
     findall([Line, Shown], ( written(Fact, Line, _), named(Fact, Names, _), shown_fact(Fact, Shown) ), Facts),
     findall([Line, Name], ( written((Head :- _), Line, _), named(Head, Names, Name) ), Computed),
-    findall([Line, Name], ( unused_fact(Fact, Line, Name), \+ named(Fact, Names, _) ), Unused).
+    findall([Line, Name], ( unused_fact(Fact, Line, Name), \+ named(Fact, Names, _), \+ redefines(Fact, Names) ), Unused).
 answer(template_rest, _, Texts) :-
     findall(Text, ( written(Term, _, Text), Term \= text(_), Term \= contour(_) ), Texts).
 answer(know_template, Request, []) :-
@@ -125,14 +126,8 @@ answer(natural_mode, Request, Mode) :- atom_string(Final, Request.final), once(s
                 *            FUGUES            *
                 *******************************/
 
-answer(fugue_facts, Request, [ [pulse, Pulse], [keys, Keys], [complements, Rhythms], [cadences, Cadences],
-                               [instruments, Instruments] ]) :-
-    plain(Request.mode, Mode), Request.metre = [Count, Unit], pulse_length(Count/Unit, Pulse),
-    findall([Name, Fifths, Its], related_key(Name, Mode, Fifths, Its), Keys),
-    findall([Part, Division, Attacks, Cells],
-            ( complement(Part, Division, Attacks, Rhythm), maplist(cell, Rhythm, Cells) ), Rhythms),
-    findall(Lines, bagof([Voice, Notes], cadence(_Kind, Voice, Mode, Notes), Lines), Cadences),
-    findall([Name, Program], instrument(Name, Program), Instruments).
+answer(fugue_tables, _, [[pulse, [[Pulse]]] | Tables]) :-
+    setting(metre(Metre)), pulse_length(Metre, Pulse), findall([Name, Rows], fugue_table(Name, Rows), Tables).
 answer(know_chords, Request, []) :-
     findall([From, To, Notes],
             ( member([[A, B], [C, D], Notes], Request.chords), From is A rdiv B, To is C rdiv D ), Chords),
@@ -140,7 +135,8 @@ answer(know_chords, Request, []) :-
 answer(harmonise, Request, Chords) :- plain(Request.key, Key), harmonised(Key, Chords).
 answer(sequences, Request, Sequences) :-
     plain(Request.key, Key), _{count: Count, before: Before} :< Request,
-    findall([Cost, Step, Chords], sequence_to(Key, Count, Before, Cost, Step, Chords), Sequences).
+    fugue_table(episode_sequence, Kinds), !,
+    findall([Cost, Step, Chords], ( member(Kind, Kinds), sequence_to(Kind, Key, Count, Before, Cost, Step, Chords) ), Sequences).
 
                 /*******************************
                 *           LEARNING           *
@@ -221,6 +217,10 @@ unused_fact(Fact, Line, Name) :-
     written(Fact, Line, _), callable(Fact), functor(Fact, Name, Arity),
     \+ memberchk(Name, [:-, ',', message, breaks, keeps]),
     \+ ( written((_ :- Body), _, _), sub_term(Goal, Body), callable(Goal), functor(Goal, Name, Arity) ).
+
+% A fugue's plan may define the fugue's rules anew, except those for evolving a subject.
+redefines(Fact, Names) :-
+    memberchk(entry, Names), functor(Fact, Name, Arity), fugue_rule(Name/Arity), \+ atom_concat(subject_, _, Name).
 
 named(Term, Names, Name) :- callable(Term), functor(Term, Name, _), memberchk(Name, Names).
 

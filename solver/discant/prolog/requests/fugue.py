@@ -2,25 +2,42 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from discant.clock import Clock
 from discant.music.keys import Key
-from discant.music.score import Metre
 from discant.prolog.connection import Connection
 
 
-class FugueRequests(Connection):
-    def fugue_facts(self, mode: str, metre: Metre) -> dict[str, Any]:
-        return dict(self._ask("fugue_facts", mode=mode, metre=list(metre)))
+class Chord(NamedTuple):
+    start: Fraction
+    end: Fraction
+    notes: Sequence[int]
+    """The root comes first."""
+    scale: Sequence[int]
 
-    def know_chords(self, chords: Sequence[tuple[Fraction, Fraction, Sequence[int]]]) -> None:
-        """Each has its start, its end and its notes. No time limit stops this, so that it can tidy up."""
-        rows = [[start.as_integer_ratio(), end.as_integer_ratio(), notes] for start, end, notes in chords]
+
+class FugueRequests(Connection):
+    def fugue_tables(self) -> dict[str, list[list[Any]]]:
+        """By name, the answers to each rule of kb/fugue.pl, in the loaded score's key and metre."""
+        return dict(_with_fractions(self._ask("fugue_tables")))
+
+    def know_chords(self, chords: Sequence[Chord]) -> None:
+        """No time limit stops this, so that it can tidy up."""
+        rows = [[c.start.as_integer_ratio(), c.end.as_integer_ratio(), c.notes] for c in chords]
         self._ask("know_chords", Clock(), chords=rows)
 
-    def harmonise(self, key: Key) -> list[list[Any]]:
-        return list(self._ask("harmonise", key=[key.tonic.fifths, key.mode]))
+    def harmonise(self, key: Key) -> list[Chord]:
+        rows = self._ask("harmonise", key=[key.tonic.fifths, key.mode])
+        return [Chord(Fraction(start), Fraction(end), notes, scale) for start, end, notes, scale in rows]
 
-    def sequences(self, key: Key, count: int, root_before: int) -> list[list[Any]]:
-        return list(self._ask("sequences", key=[key.tonic.fifths, key.mode], count=count, before=root_before))
+    def sequences(self, key: Key, count: int, root_before: int) -> list[tuple[float, int, list[Any]]]:
+        """Each way to the key's dominant: its cost, the step between its pairs of chords, and the chords."""
+        rows = self._ask("sequences", key=[key.tonic.fifths, key.mode], count=count, before=root_before)
+        return list(_with_fractions(rows))
+
+
+def _with_fractions(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_with_fractions, value))
+    return Fraction(value) if isinstance(value, str) and "/" in value else value

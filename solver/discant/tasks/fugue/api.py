@@ -18,19 +18,19 @@ from discant.music.keys import Key
 from discant.music.score import COMMON_TIME, Metre, Note, Score, Voice
 from discant.prolog.facts import find_template, read_facts
 from discant.prolog.rule_files import RuleSource, load_rules
-from discant.prolog.worker import Worker, prolog
+from discant.prolog.worker import prolog
 from discant.setting.sources import ScoreSource, name_of
 from discant.solving.conflicts import Conflict
 from discant.solving.results import Status
 from discant.tasks.fugue.breeding import Fitness
 from discant.tasks.fugue.building import Builder
+from discant.tasks.fugue.draft import Draft, Passage
 from discant.tasks.fugue.entries import Impossible
 from discant.tasks.fugue.lines import moved
-from discant.tasks.fugue.lore import VOICES, Lore
 from discant.tasks.fugue.plan import USAGES, Plan, plan_from
+from discant.tasks.fugue.rules import VOICES, FugueRules
+from discant.tasks.fugue.statements import ANSWERS, Statements
 from discant.tasks.fugue.subjects import evolved_subject, given_subject, named_key
-from discant.tasks.fugue.texture import Passage
-from discant.tasks.fugue.themes import ANSWERS, Themes
 
 POPULATION, GENERATIONS = 10, 50
 MOST_EVALUATIONS = 1_000_000
@@ -97,47 +97,45 @@ def fugue(
     metre, path = Metre.parse(meter) if meter else None, find_template(template, "fugues")
     with prolog() as worker, clock.applied():
         facts, rule_set = read_facts(worker, path, USAGES, rules)
-        known = Lore(worker, rule_set, Key.parse("C"), COMMON_TIME, clock).facts
-        plan = plan_from(
-            facts, os.fspath(path), [row[0] for row in known["keys"]], dict(known["instruments"])
-        )
+        known = FugueRules(worker, rule_set, Key.parse("C"), COMMON_TIME, clock).tables
+        keys = [row[0] for row in known["related_key"]]
+        plan = plan_from(facts, os.fspath(path), keys, dict(known["midi_program"]))
         if subject is None:
             tonic, mode, said = named_key(key)
             home = Key.parse(tonic or "C", mode or "major")
-            nursery = Lore(worker, load_rules(worker, subject_rules), home, metre or COMMON_TIME, clock)
-            theme = evolved_subject(nursery, population, generations, random)._replace(remarks=said)
+            breeding = FugueRules(
+                worker, load_rules(worker, subject_rules), home, metre or COMMON_TIME, clock
+            )
+            theme = evolved_subject(breeding, population, generations, random)._replace(remarks=said)
             _, rule_set = read_facts(worker, path, USAGES, rules)
         else:
             theme = given_subject(subject, metre, key)
         line, home, metre, remarks, curve = theme
-        lore = Lore(worker, rule_set, home, metre, clock)
-        if line[-1].end - line[0].onset > MOST_PULSES * lore.pulse:
+        fugue_rules = FugueRules(worker, rule_set, home, metre, clock)
+        if line[-1].end - line[0].onset > MOST_PULSES * fugue_rules.pulse:
             raise InputError(
                 f"{name_of(subject or '')}: a subject lasts at most {MOST_PULSES} beats; give no more"
             )
         time = line[0].onset // metre.period * metre.period
-        themes = Themes(lore, moved(line, -time), answer)
-        builder = Builder(lore, plan, themes, random, time % metre.length)
-        summary = f"{home}, {metre}; the answer is {themes.answer_name}; rules: {os.fspath(rules)}"
+        statements = Statements(fugue_rules, moved(line, -time), answer)
+        builder = Builder(Draft(fugue_rules, random), plan, statements, time % metre.length)
+        summary = f"{home}, {metre}; the answer is {statements.answer_name}; rules: {os.fspath(rules)}"
         try:
             report = builder.build()
         except Impossible as failure:
             obstacle = f"the subject cannot be {failure.task}"
             return Fugues("unsatisfiable", [], home, summary, remarks, curve, failure.conflict, obstacle)
         finally:
-            _forget_chords(worker)
-        found = _finished(lore, builder, plan, report)
+            if worker.alive:
+                worker.know_chords([])
+        found = _finished(builder, plan, report)
     summary = f"{plural(found.score.bars, 'bar')} in {summary}"
     return Fugues("feasible", [found], home, summary, [*remarks, *builder.remarks], curve)
 
 
-def _forget_chords(worker: Worker) -> None:
-    if worker.alive:
-        worker.know_chords([])
-
-
-def _finished(lore: Lore, builder: Builder, plan: Plan, report: Report) -> Fugue:
-    texture = builder.texture
+def _finished(builder: Builder, plan: Plan, report: Report) -> Fugue:
+    draft, rules = builder.draft, builder.rules
+    notes_a_minute, slowest, fastest = rules["fugue_tempo"]
     voices = []
     for name, voice in zip(VOICES, report.score.voices, strict=True):
         instrument, program = plan.instruments.get(name, ("", None))
@@ -149,23 +147,19 @@ def _finished(lore: Lore, builder: Builder, plan: Plan, report: Report) -> Fugue
         report.score,
         voices=tuple(voices),
         title=plan.title or "Fugue",
-        key=str(lore.key),
-        sharps=lore.key.sharps,
+        key=str(rules.key),
+        sharps=rules.key.sharps,
         fermatas=(voices[0].notes[-1].onset,),
-        tempo=max(56, min(176, round(290 * pace))),
+        tempo=max(slowest, min(fastest, round(notes_a_minute * pace))),
     )
 
     def first(kind: str) -> list[Note]:
-        own = next((passage for passage in texture.passages if passage.kind == kind), None)
-        return (
-            [n for n in voices[own.voice - 1].notes if own.start <= n.onset < own.end]
-            if own and own.voice
-            else []
-        )
+        for own in draft.passages:
+            if own.kind == kind and own.voice:
+                return [note for note in voices[own.voice - 1].notes if own.start <= note.onset < own.end]
+        return []
 
-    themes = builder.entries.themes
-    subject, answer = (
-        first(form) or themes.statement(form, lore.key, Fraction(0))[0] for form in ("subject", "answer")
-    )
+    subject = first("subject") or builder.statements.of("subject", rules.key, Fraction(0))[0]
+    answer = first("answer") or builder.statements.of("answer", rules.key, Fraction(0))[0]
     counters = [line for number in (1, 2) if (line := first(f"countersubject {number}"))]
-    return Fugue(score, report, subject, answer, counters, sorted(texture.passages, key=lambda p: p.start))
+    return Fugue(score, report, subject, answer, counters, sorted(draft.passages, key=lambda p: p.start))

@@ -1,27 +1,22 @@
-"""Evolving a subject from random notes, on a grid of sixteenths. Its fitness comes from a rule file."""
+"""Evolving a subject from random notes, on a grid of equal bins. Its fitness comes from a rule file."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 from itertools import islice
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
 from discant.clock import applied_clock
-from discant.music.keys import Key
-from discant.music.pitch import Pitch
+from discant.errors import RuleError
 from discant.music.score import Note
 from discant.music.spelling import spell
+from discant.prolog.connection import PATIENCE
 from discant.solving.evolution import Breeding
+from discant.tasks.fugue.rules import FugueRules
 
-BINS = 64
 LINK, END, REST = range(3)
 _STYLES = (LINK, LINK, END, REST)
-"""Two of the four patterns of a style's bits are links, so that not every note is a sixteenth."""
-_LOWEST, _HIGHEST = 55, 84
-_ERROR = 50
+"""Links are twice as likely as ends or rests, so that not every note is as short as a bin."""
 
 
 class Bin(NamedTuple):
@@ -40,10 +35,7 @@ class Fitness(NamedTuple):
 
 
 def spans_of(genome: Genome) -> tuple[tuple[int, int, int], ...]:
-    """The first bin, the number of bins and the pitch of each note.
-
-    A link into a rest or the end is an end.
-    """
+    """The first bin, the number of bins and the pitch of each note. A link into a rest ends its note."""
     notes: list[tuple[int, int, int]] = []
     for index, (midi, style) in enumerate(genome):
         if style != REST and index and genome[index - 1].style == LINK:
@@ -53,17 +45,23 @@ def spans_of(genome: Genome) -> tuple[tuple[int, int, int], ...]:
     return tuple(notes)
 
 
-@dataclass
 class Breeder:
-    key: Key
-    judge: Callable[[list[Note]], list[tuple[float | None, list[int]]]]
-    """As `Lore.charges`."""
-    _verdicts: dict[object, tuple[float, list[int], list[float]]] = field(default_factory=dict)
-    """A subject's fitness, and the bins and costs of its faults."""
+    def __init__(self, rules: FugueRules) -> None:
+        self._rules, sharps = rules, rules.key.sharps
+        self._bins, self._bin_length = rules["subject_grid"][0], Fraction(rules["subject_grid"][1])
+        self._lowest, self._highest = rules["subject_pitches"]
+        self._spelled = {midi: spell(midi, sharps) for midi in range(self._lowest, self._highest + 1)}
+        self._scale = [midi for midi, pitch in self._spelled.items() if -1 <= pitch.fifths - sharps <= 5]
+        if not self._scale:
+            raise RuleError(
+                f"{rules.rule_set.name}: subject_pitches spans no note of the key, from low to high"
+            )
+        self._verdicts: dict[object, tuple[float, list[int], list[float]]] = {}
+        """A subject's fitness, and the bins and costs of its faults."""
 
     def evolved(self, population: int, generations: int, random: Random) -> tuple[list[Note], list[Fitness]]:
         places = applied_clock().each(range(population), "breeding a subject")
-        first = [tuple(_random_bin(random) for _ in range(BINS)) for _ in places]
+        first = [tuple(self._random_bin(random) for _ in range(self._bins)) for _ in places]
         breeding = Breeding(
             self._mutated,
             elites=max(1, population // 8),
@@ -77,25 +75,19 @@ class Breeder:
         return self.notes(generation.genomes[generation.ranked()[0]]), curve
 
     def notes(self, genome: Genome) -> list[Note]:
-        return [
-            Note(self._spelled[midi], Fraction(at, 4), Fraction(n, 4)) for at, n, midi in spans_of(genome)
-        ]
+        unit = self._bin_length
+        return [Note(self._spelled[midi], at * unit, count * unit) for at, count, midi in spans_of(genome)]
 
-    @cached_property
-    def _spelled(self) -> dict[int, Pitch]:
-        return {midi: spell(midi, self.key.sharps) for midi in range(128)}
-
-    @cached_property
-    def _scale(self) -> list[int]:
-        return [
-            m for m in range(_LOWEST, _HIGHEST + 1) if -1 <= self._spelled[m].fifths - self.key.sharps <= 5
-        ]
+    def _random_bin(self, random: Random) -> Bin:
+        return Bin(random.randint(self._lowest, self._highest), random.choice(_STYLES))
 
     def _fitness(self, genome: Genome) -> float:
         if (spans := spans_of(genome)) not in self._verdicts:
-            charges = [
-                (_ERROR if cost is None else cost, notes) for cost, notes in self.judge(self.notes(genome))
-            ]
+            rules, error_cost = self._rules, float(self._rules["subject_error_cost"])
+            rules.clock.tick("breeding a subject")
+            rules.load(rules.excerpt([self.notes(genome)], self._bins * self._bin_length))
+            verdicts = rules.worker.verdicts(PATIENCE)
+            charges = [(error_cost if v.severity == "error" else v.cost, v.notes) for v in verdicts]
             faults = [(spans[note][0], cost) for cost, notes in charges if cost > 0 for note in notes]
             fitness = round(-sum(cost for cost, _ in charges), 3)
             self._verdicts[spans] = fitness, [at for at, _ in faults], [cost for _, cost in faults]
@@ -106,14 +98,12 @@ class Breeder:
         _, places, costs = self._verdicts.get(spans_of(genome), (0, [], []))
         bins = list(genome)
         for _ in range(1 + int(random.random() * sum(costs) / 25)):
-            at = (
-                random.choices(places, costs)[0]
-                if sum(costs) and random.random() < 0.6
-                else random.randrange(BINS)
+            is_aimed = sum(costs) and random.random() < 0.6
+            at = random.choices(places, costs)[0] if is_aimed else random.randrange(self._bins)
+            (mutate,) = random.choices(
+                [self._repitch, self._restyle, self._regroup, self._echo], [6, 1, 4, 1]
             )
-            random.choices([self._repitch, self._restyle, self._regroup, self._echo], [6, 1, 4, 1])[0](
-                bins, at, random
-            )
+            mutate(bins, at, random)
         return tuple(bins)
 
     def _stepped(self, midi: int, steps: int) -> int:
@@ -127,15 +117,15 @@ class Breeder:
         beside = spans[max(0, min(len(spans) - 1, index + random.choice((-1, 1))))]
         midi = self._stepped(beside[2], random.choice((-4, -3, -2, -1, -1, -1, 1, 1, 1, 2, 3, 4)))
         if random.random() < 0.08:
-            midi = max(_LOWEST, min(_HIGHEST, spans[index][2] + random.choice((-1, 1))))
+            midi = max(self._lowest, min(self._highest, spans[index][2] + random.choice((-1, 1))))
         bins[spans[index][0]] = bins[spans[index][0]]._replace(midi=midi)
 
     def _restyle(self, bins: list[Bin], at: int, random: Random) -> None:
-        at = max(0, min(BINS - 1, at + random.randint(-1, 2)))
+        at = max(0, min(self._bins - 1, at + random.randint(-1, 2)))
         bins[at] = bins[at]._replace(style=random.choice(_STYLES))
 
     def _regroup(self, bins: list[Bin], at: int, random: Random) -> None:
-        """One or two beats are halved at random, and their notes walk on from the one before."""
+        """Four or eight bins are halved at random, and their notes walk on from the one before."""
         size = random.choice((4, 4, 8))
         start, lengths = at // size * size, _halved(size, random)
         midi = next((s[2] for s in reversed(spans_of(tuple(bins))) if s[0] < start), bins[start].midi)
@@ -148,16 +138,12 @@ class Breeder:
             start += length
 
     def _echo(self, bins: list[Bin], at: int, random: Random) -> None:
-        """Half a bar is copied from the one beside it, a little higher or lower."""
+        """Eight bins are copied from those beside them, a little higher or lower."""
         start, steps = at // 8 * 8, random.choice((-2, -1, 1, 2))
         source = start - 8 if start else 8
         bins[start : start + 8] = [
             Bin(self._stepped(midi, steps), style) for midi, style in bins[source : source + 8]
         ]
-
-
-def _random_bin(random: Random) -> Bin:
-    return Bin(random.randint(_LOWEST, _HIGHEST), random.choice(_STYLES))
 
 
 def _halved(size: int, random: Random) -> list[int]:

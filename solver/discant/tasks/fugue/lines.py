@@ -43,10 +43,6 @@ def in_scale(place: int, scale: Sequence[int]) -> Pitch:
     return Pitch(letter, next((each - natural) // 7 for each in scale if (each - natural) % 7 == 0), octave)
 
 
-def is_spellable(line: Iterable[Note]) -> bool:
-    return all(abs(pitch_of(note).alteration) <= 2 for note in line)
-
-
 def plainly(pitch: Pitch) -> Pitch:
     """With no more than two sharps or flats."""
     while abs(pitch.alteration) > 2:

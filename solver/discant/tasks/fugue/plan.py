@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from discant.errors import InputError, suggestion
 from discant.prolog.facts import Fact
-from discant.tasks.fugue.lore import VOICES
+from discant.tasks.fugue.rules import VOICES
 
 USAGES = {
     "title": 'title("...")',

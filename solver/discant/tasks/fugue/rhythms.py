@@ -3,26 +3,27 @@
 from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
-from math import floor
-from random import Random
+from math import ceil, floor
+from typing import Any
 
+from discant.errors import RuleError
 from discant.music.score import Note
 from discant.prolog.rule_files import Cell
-from discant.tasks.fugue.lore import Lore
+from discant.tasks.fugue.draft import Draft
 
 
-class Complement:
-    """It answers like pulses alike, so that the line that it gives has a character."""
+class FreeRhythm:
+    """Wherever the other voices have the same rhythm, so has this one, which gives its line a character."""
 
-    def __init__(self, lore: Lore, part: str, random: Random, plain: bool = False) -> None:
+    def __init__(self, draft: Draft, part: str, plain: bool = False) -> None:
         """A `plain` one takes the simplest rhythm each time."""
-        self._lore, self._part, self._random, self._plain = lore, part, random, plain
-        self._chosen: dict[tuple[object, ...], tuple[Cell, ...]] = {}
+        self._rules, self._part, self._random, self._plain = draft.rules, part, draft.random, plain
+        self._chosen: dict[tuple[object, ...], list[Cell]] = {}
 
     def against(self, onsets: Collection[Fraction], start: Fraction, end: Fraction) -> list[Note]:
         """Notes without pitch from `start` to `end`."""
-        pulse, notes = self._lore.pulse, list[Note]()
-        for number in range(floor(start / pulse), -floor(-end / pulse)):
+        pulse, notes = self._rules.pulse, list[Note]()
+        for number in range(floor(start / pulse), ceil(end / pulse)):
             time = number * pulse
             attacks = sum(time <= onset < time + pulse for onset in onsets)
             for kind, share in self._rhythm(attacks, time):
@@ -34,16 +35,26 @@ class Complement:
                 time += share * pulse
         return notes
 
-    def _rhythm(self, attacks: int, time: Fraction) -> tuple[Cell, ...]:
-        """Only an accented pulse is tied into. Where the others plod, the part does not."""
-        is_accented = time % self._lore.metre.period == 0
+    def _rhythm(self, attacks: int, time: Fraction) -> list[Cell]:
+        """Only an accented pulse is tied into. A part does not hold one note on both kinds of pulse."""
+        is_accented = time % self._rules.metre.period == 0
         if (case := (attacks, is_accented)) not in self._chosen:
-            rhythms = [
-                r for r in self._lore.complements(self._part, attacks) if is_accented or r[0].kind != "tie"
-            ]
+            rules, kind = self._rules, [self._part, self._rules.division]
+            rows = [row[2:] for row in rules.tables["free_rhythm"] if row[:2] == kind]
+            nearest = max((count for count, _ in rows if count <= attacks), default=None)
+            rhythms = [list(map(_cell, shares)) for count, shares in rows if count == nearest]
+            if not (rhythms := [r for r in rhythms if is_accented or r[0].kind != "tie"]):
+                wanted = f"{self._part}, {rules.division}, {attacks}, ..."
+                raise RuleError(
+                    f"{rules.rule_set.name}: a rhythm without a tie is missing: free_rhythm({wanted})"
+                )
             other = self._chosen.get((attacks, not is_accented))
             lively = [r for r in rhythms if len(r) > 1] if other and len(other) == 1 else []
             self._chosen[case] = (
                 min(rhythms, key=len) if self._plain else self._random.choice(lively or rhythms)
             )
         return self._chosen[case]
+
+
+def _cell(share: Any) -> Cell:
+    return Cell(*share) if isinstance(share, list) else Cell("note", share)

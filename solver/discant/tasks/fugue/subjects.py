@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 from itertools import pairwise
 from random import Random
 from typing import NamedTuple
@@ -14,9 +13,9 @@ from discant.music.keys import Key
 from discant.music.score import Metre, Note, Score
 from discant.prolog.worker import prolog
 from discant.setting.sources import ScoreSource, name_of, only_one, read_scores
-from discant.tasks.fugue.breeding import BINS, Breeder, Fitness
+from discant.tasks.fugue.breeding import Breeder, Fitness
 from discant.tasks.fugue.lines import Line, moved
-from discant.tasks.fugue.lore import Lore
+from discant.tasks.fugue.rules import FugueRules
 
 FEWEST_NOTES, MOST_NOTES = 3, 100
 _MODES = dict.fromkeys(("major", "ionian", "lydian", "mixolydian"), "major")
@@ -40,12 +39,11 @@ def named_key(text: str | None) -> tuple[str, str | None, list[str]]:
     return " ".join(tonic), mode, [f"a fugue is tonal, so {last} counts as {mode}"] * (last.lower() != mode)
 
 
-def evolved_subject(lore: Lore, population: int, generations: int, random: Random) -> Subject:
-    if lore.division == 3:
-        raise InputError(f"a subject is evolved in plain beats, and not in {lore.metre}; give a --subject")
-    breeder = Breeder(lore.key, lambda notes: lore.charges(lore.excerpt([notes], Fraction(BINS, 4))))
-    line, curve = breeder.evolved(population, generations, random)
-    return Subject(line, lore.key, lore.metre, fitness=curve)
+def evolved_subject(rules: FugueRules, population: int, generations: int, random: Random) -> Subject:
+    if rules.division == 3:
+        raise InputError(f"a subject is evolved in plain beats, and not in {rules.metre}; give a --subject")
+    line, curve = Breeder(rules).evolved(population, generations, random)
+    return Subject(line, rules.key, rules.metre, fitness=curve)
 
 
 def given_subject(source: ScoreSource, metre: Metre | None, key: str | None) -> Subject:

@@ -4,20 +4,21 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from random import Random
 from typing import NamedTuple
 
+from discant.music.keys import Key
 from discant.music.pitch import Pitch
 from discant.music.score import Note
-from discant.tasks.fugue.lines import plainly
-from discant.tasks.fugue.lore import VOICES, Chord
+from discant.prolog.requests.fugue import Chord
+from discant.tasks.fugue.lines import Line, height, pitch_of, plainly
+from discant.tasks.fugue.rules import VOICES, FugueRules
 
 FIXED = float("inf")
 """The firmness of a subject's notes."""
-HINT = 2.0
-"""Of a note that the solver has yet to confirm."""
 
 
-class Tone(NamedTuple):
+class DraftNote(NamedTuple):
     note: Note
     """It has no pitch until the solver has chosen one."""
     firmness: float = 0
@@ -41,18 +42,17 @@ class Passage(NamedTuple):
 
 
 @dataclass
-class Texture:
-    voices: list[list[Tone]] = field(default_factory=lambda: [[] for _ in VOICES])
+class Draft:
+    rules: FugueRules
+    random: Random
+    voices: list[list[DraftNote]] = field(default_factory=lambda: [[] for _ in VOICES])
     chords: list[Chord] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
     length: Fraction | None = None
     """Once the close is written."""
 
     def put(self, voice: int, line: Iterable[Note], firmness: float = 0) -> list[Note]:
-        """Add what there is room for, and return that.
-
-        Notes give way to firmer ones, or if later, to equal.
-        """
+        """Add what there is room for, and return that. A note replaces any that is no firmer."""
         tones, added = self.voices[voice], []
         for note in line:
             note = replace(note, pitch=note.pitch and plainly(note.pitch))
@@ -61,7 +61,7 @@ class Texture:
             ]
             for part in _room_for(note, rivals):
                 self.clear(voice, part.onset, part.end)
-                insort(tones, Tone(part, firmness), key=_onset)
+                insort(tones, DraftNote(part, firmness), key=_onset)
                 added.append(part)
         return added
 
@@ -74,7 +74,9 @@ class Texture:
     def clear(self, voice: int, start: Fraction, end: Fraction) -> None:
         tones, there = self.voices[voice], self._sounding(voice, start, end)
         tones[there] = [
-            Tone(replace(n, duration=start - n.onset), firm) for n, firm in tones[there] if n.onset < start
+            DraftNote(replace(n, duration=start - n.onset), firm)
+            for n, firm in tones[there]
+            if n.onset < start
         ]
 
     def remove(self, voice: int, onset: Fraction) -> None:
@@ -101,7 +103,21 @@ class Texture:
         """When the last of its notes that start before that time ends."""
         return max((note.end for note, _ in self.voices[voice] if note.onset < before), default=None)
 
-    def harmonise(self, chords: Sequence[Chord]) -> None:
+    def register_cost(self, voice: int, line: Line, before: Line, after: Line, out_of_range: float) -> float:
+        """How badly a line lies in a voice, between the notes before and after it."""
+        rules, (low, high) = self.rules, self.rules.ranges[voice]
+        widest, leap_cost = rules["joining_leap_cost"]
+        joins = [*((note, line[0]) for note in before[-1:]), *((line[-1], note) for note in after[:1])]
+        excess = sum(max(0, abs(pitch_of(a).midi - pitch_of(b).midi) - widest) for a, b in joins)
+        outside = sum(not low.midi <= pitch_of(note).midi <= high.midi for note in line)
+        off_centre: float = rules["off_centre_cost"] * (height(line) - rules.middle(voice)) ** 2
+        return off_centre + float(leap_cost * excess) + out_of_range * outside
+
+    def harmonise(self, lines: Sequence[Line], key: Key) -> None:
+        self.rules.load(self.rules.excerpt(lines))
+        self.plan_chords(self.rules.worker.harmonise(key))
+
+    def plan_chords(self, chords: Sequence[Chord]) -> None:
         """They replace what was planned from their start on."""
         start = chords[0].start
         self.chords = [c._replace(end=min(c.end, start)) for c in self.chords if c.start < start] + [*chords]
@@ -110,7 +126,7 @@ class Texture:
         return next((chord for chord in reversed(self.chords) if chord.start <= time), self.chords[0])
 
 
-def _onset(tone: Tone) -> Fraction:
+def _onset(tone: DraftNote) -> Fraction:
     return tone.note.onset
 
 

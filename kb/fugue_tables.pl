@@ -1,0 +1,78 @@
+:- module(fugue_tables, [fugue_table/2, fugue_rule/1]).
+:- use_module(library(apply)).
+:- use_module(library(error)).
+:- use_module(library(lists)).
+:- use_module(fugue, []).
+:- use_module(language/findings).
+:- use_module(language/mistakes).
+:- use_module(language/rule_sets).
+:- use_module(language/sandbox).
+
+/** <module> The rules of fugue.pl as tables, with a rule file's own definitions in their place
+*/
+
+fugue_rule(Name/Arity) :-
+    current_predicate(fugue:Name/Arity), functor(Head, Name, Arity), \+ predicate_property(fugue:Head, imported_from(_)).
+
+%!  fugue_table(?Name, -Rows)
+%   Each row has the arguments of one answer.
+fugue_table(Name, Rows) :-
+    fugue_rule(Name/Arity), length(Row, Arity), Goal =.. [Name | Row],
+    (   defined_at(Goal, Place)
+    ->  once(sandbox_of_rules:outer_scope(Scope)), resolve_body(Scope, Place, Goal, _, Own),
+        watched(Name, Place, 1 000 000, findall(Row, Own, Rows)),
+        ( Rows == [] -> mistake(Place, "~w has no answer, and a fugue needs one", [Name]) ; true ),
+        forall(( member(Row, Rows), arg(Index, Goal, Value) ), check_argument(Goal, Index, Value, Place))
+    ;   findall(Row, fugue:Goal, Rows)
+    ).
+
+defined_at(Goal, at(File, Line)) :-
+    functor(Goal, Name, Arity), functor(Head, Name, Arity),
+    once(sandbox_of_rules:outer_scope(Scope)), helper(Name, Arity, Scope, Stored),
+    ( written(Clause, Line, _), File = Scope ; inherited(Clause, at(File, Line)) ),
+    ( Clause = Head ; Clause = (Head :- _) ), atomic_list_concat([File, Name], ' ', Stored).
+
+check_argument(Goal, Index, Value, Place) :-
+    functor(Goal, Name, Arity), functor(Types, Name, Arity),
+    ( types(Types) -> arg(Index, Types, Type) ; Type = amount ),
+    (   type(Type, Value, Test, Wanted), \+ ( ground(Value), Test )
+    ->  mistake(Place, "argument ~w of ~w must be ~w, not ~W", [Index, Name, Wanted, Value, [max_depth(12), numbervars(true)]])
+    ;   Goal =.. [_, A, B, C | _], Types =.. [_, voice, voice | _], ground(Goal), \+ is_set([A, B, C])
+    ->  mistake(Place, "~w must name each voice once", [Name])
+    ;   true
+    ).
+
+% The arguments of all other rules are amounts.
+types(entry_order(voice, voice, voice, amount)).
+types(entry_delay(0-8)).
+types(answer_interval(word, -14-14, -24-24)).
+types(related_key(word, -7-7, [major, minor])).
+types(episode_sequence(-6-6, -6-6, amount)).
+types(episode_writing_order(voice, voice, voice)).
+types(stretto_form([subject, answer], word, amount)).
+types(stretto_delay(share, share)).
+types(cadence_formula(degrees, degrees, degrees)).
+types(cadence_spacing(-24-24, -24-24, -24-24)).
+types(cadence_free_voice([soprano, alto, bass, none])).
+types(new_note_choices(3-20)).
+types(changed_note_reach(1-7)).
+types(inversion_divisor(1-100)).
+types(notes_per_omission(1-100)).
+types(free_rhythm([running, holding], 2-3, 0-16, rhythm)).
+types(subject_grid([16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96], [1r8, 1r4, 1r2, 1])).
+types(subject_pitches(24-108, 24-108)).
+types(fugue_tempo(amount, 10-400, 10-400)).
+types(midi_program(word, 1-128)).
+
+% A value has the type if the test holds. The last argument says so in words.
+type(amount, X, is_of_type(between(0.0, 1000.0), X), "a number from 0 to 1000").
+type(share, X, is_of_type(between(0.0, 1.0), X), "a number from 0 to 1").
+type(word, X, ( atom(X), \+ sub_atom(X, _, _, _, /) ), "a word").
+type(voice, X, memberchk(X, [soprano, alto, bass]), "soprano, alto or bass").
+type(Low-High, X, is_of_type(between(Low, High), X), Text) :- format(string(Text), "a whole number from ~w to ~w", [Low, High]).
+type([A | More], X, memberchk(X, [A | More]), Text) :- format(string(Text), "one of ~w", [[A | More]]).
+type(degrees, X, ( X = [First, _, _, _, _], First \== tie, subset(X, [1, 2, 3, 4, 5, 6, 7, 8, leading_note, major_third, tie]) ),
+     "five of the degrees 1 to 8, leading_note, major_third and, after the first, tie").
+type(rhythm, X, ( ( X = [tie(Held) | Rest] -> Shares = [Held | Rest] ; Shares = X ), is_of_type(list(rational), Shares),
+                  sum_list(Shares, 1), forall(member(Share, Shares), ( Share > 0, denominator(Share) =< 16 )) ),
+     "shares that add up to 1, such as [1r2, 1r4, 1r4]").

@@ -1,0 +1,85 @@
+"""The rules of the fugue in hand: those that judge its notes, and those of kb/fugue.pl that build it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from discant.checking.judging import declared_ranges, judge_in_key, load_in_key
+from discant.checking.report import Report
+from discant.clock import Clock
+from discant.errors import RuleError
+from discant.music.keys import Key
+from discant.music.pitch import Pitch
+from discant.music.score import Metre, Note, Score, Voice
+from discant.prolog.rule_files import RuleSet
+from discant.prolog.worker import Worker
+
+VOICES = ("soprano", "alto", "bass")
+SOPRANO, ALTO, BASS = range(3)
+
+
+@dataclass(frozen=True)
+class FugueRules:
+    worker: Worker
+    rule_set: RuleSet
+    key: Key
+    metre: Metre
+    clock: Clock
+
+    @cached_property
+    def tables(self) -> dict[str, list[list[Any]]]:
+        self.load(self.excerpt([[Note(self.key.tonic, Fraction(0), self.metre.length)]]))
+        return self.worker.fugue_tables()
+
+    def __getitem__(self, name: str) -> Any:
+        """The argument of a rule that has one answer, or its arguments if there are several."""
+        row = self.tables[name][0]
+        return row if len(row) > 1 else row[0]
+
+    @cached_property
+    def pulse(self) -> Fraction:
+        return Fraction(self["pulse"])
+
+    @cached_property
+    def division(self) -> int:
+        return 3 if self.pulse.numerator % 3 == 0 else 2
+
+    @cached_property
+    def ranges(self) -> list[tuple[Pitch, Pitch]]:
+        usual = self.worker.singers_ranges()
+        declared = declared_ranges(self.rule_set, len(VOICES))
+        return [declared.get(number, usual[name]) for number, name in enumerate(VOICES, 1)]
+
+    def middle(self, voice: int) -> float:
+        return sum(pitch.midi for pitch in self.ranges[voice]) / 2
+
+    def related_key(self, name: str) -> Key:
+        for known, fifths, mode in self.tables["related_key"]:
+            if known == name:
+                return Key.of_signature(self.key.tonic.fifths + fifths - 3 * (mode == "minor"), mode)
+        raise RuleError(f"{self.rule_set.name}: related_key has no key named {name} in {self.key}")
+
+    def excerpt(self, lines: Sequence[Sequence[Note]], length: Fraction | None = None) -> Score:
+        """Without a length, empty bars follow, so that rules do not take its end for the piece's."""
+        end = max(note.end for line in lines for note in line) + 2 * self.metre.length
+        return Score(tuple(Voice(tuple(line)) for line in lines), length or end, self.metre)
+
+    def judge(self, score: Score) -> Report:
+        self.clock.tick("checking a draft")
+        return judge_in_key(self.worker, self.rule_set, self.key, score)
+
+    def load(self, score: Score) -> Score:
+        load_in_key(self.worker, self.rule_set, self.key, score)
+        return score
+
+    def for_each_note(self, line: Sequence[Note], name: str, allowed: Collection[object]) -> list[Any]:
+        """What a predicate such as answer/2, which a rule file may redefine, gives for each note."""
+        notes = self.load(self.excerpt([line])).placed_notes()
+        answers = self.worker.query(f"{name}(N, X)", notes)
+        values = [next((each["X"] for each in answers if each["N"] == note), None) for note in notes]
+        if any(value not in list(allowed) for value in values):
+            wanted = f"one of {', '.join(map(str, allowed))} for each note of the subject"
+            raise RuleError(f"{self.rule_set.name}: {name}/2 must give {wanted}")
+        return values
