@@ -67,10 +67,10 @@ stretto_clearance(4).       % Neighbouring voices that lie fewer semitones apart
 
 % THE CADENCE
 % The degrees of the soprano, the alto and the bass in five chords; tie holds the note before.
-% First I6 and IV prepare a suspension; then the tune falls over I and ii6; last, V turns aside to vi.
-cadence_formula([1, 1, tie, leading_note, 1], [5, 6, 5, 4, major_third], [3, 4, 5, tie, 1]).
-cadence_formula([3, 2, 1, leading_note, 1], [5, 6, 3, 4, major_third], [1, 4, 5, tie, 1]).
+% First V turns aside to vi; then the tune falls over I and ii6; last, I6 and IV prepare a suspension.
 cadence_formula([leading_note, 1, tie, leading_note, 1], [5, 3, 5, 4, major_third], [5, 6, 5, tie, 1]).
+cadence_formula([3, 2, 1, leading_note, 1], [5, 6, 3, 4, major_third], [1, 4, 5, tie, 1]).
+cadence_formula([1, 1, tie, leading_note, 1], [5, 6, 5, 4, major_third], [3, 4, 5, tie, 1]).
 
 cadence_spacing(1, 6, 13).  % Semitones from the soprano's middle down to its line, then to the alto, and the bass.
 cadence_free_voice(alto).   % It runs on through the first two chords, instead of its formula.
@@ -89,31 +89,27 @@ inversion_divisor(2).       % Divides what a countersubject costs when it and th
 notes_per_omission(6).      % A countersubject that cannot keep the rules may leave out one note in so many.
 worth_mending(5).           % A warning that costs this much is rewritten at the end.
 
-% Part, Division, Attacks, Rhythm: where the other voices strike so many notes in a beat that divides in
-% 2 or 3, a part may have this rhythm, in shares of the beat. It may start with tie(Share), held from before.
+% Where the other voices strike so many notes (or more, up to the next row's) in a beat that divides in 2 or 3,
+% a part may have this rhythm, in shares of the beat. It may start with tie(Share), held from before.
 % The running part moves where the subject rests or holds, and holds where it runs.
 free_rhythm(running, 2, 0, [1r2, 1r2]).
 free_rhythm(running, 2, 0, [1r2, 1r4, 1r4]).
-free_rhythm(running, 2, 1, [1r2, 1r2]).
-free_rhythm(running, 2, 1, [1r2, 1r4, 1r4]).
 free_rhythm(running, 2, 2, [1]).
 free_rhythm(running, 2, 2, [1r4, 1r4, 1r4, 1r4]).
 free_rhythm(running, 2, 3, [1]).
 free_rhythm(running, 2, 4, [1r2, 1r2]).
 free_rhythm(running, 3, 0, [1r3, 1r3, 1r3]).
-free_rhythm(running, 3, 1, [1r3, 1r3, 1r3]).
-free_rhythm(running, 3, 2, [1r3, 1r3, 1r3]).
 free_rhythm(running, 3, 3, [2r3, 1r3]).
 free_rhythm(running, 3, 3, [1r6, 1r6, 1r6, 1r6, 1r6, 1r6]).
 free_rhythm(running, 3, 4, [2r3, 1r3]).
 free_rhythm(running, 3, 5, [1]).
 free_rhythm(running, 3, 6, [1r3, 1r3, 1r3]).
 % The holding part fills what both leave open, and otherwise moves slowly or is suspended.
-free_rhythm(holding, 2, Attacks, [1r2, 1r2]) :- between(0, 1, Attacks).
-free_rhythm(holding, 2, Attacks, Rhythm) :- between(2, 4, Attacks), member(Rhythm, [[1], [tie(1r2), 1r2]]).
-free_rhythm(holding, 2, Attacks, [1r2, 1r2]) :- between(3, 4, Attacks).
-free_rhythm(holding, 3, Attacks, [2r3, 1r3]) :- between(0, 1, Attacks).
-free_rhythm(holding, 3, Attacks, Rhythm) :- between(2, 6, Attacks), member(Rhythm, [[1], [tie(1r3), 2r3]]).
+free_rhythm(holding, 2, 0, [1r2, 1r2]).
+free_rhythm(holding, 2, Attacks, Rhythm) :- between(2, 3, Attacks), member(Rhythm, [[1], [tie(1r2), 1r2]]).
+free_rhythm(holding, 2, 3, [1r2, 1r2]).
+free_rhythm(holding, 3, 0, [2r3, 1r3]).
+free_rhythm(holding, 3, 2, Rhythm) :- member(Rhythm, [[1], [tie(1r3), 2r3]]).
 
 % AN EVOLVED SUBJECT, for which the file of --subject-rules counts
 subject_grid(64, 1r4).      % So many cells, each of so many quarters.

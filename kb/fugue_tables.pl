@@ -26,11 +26,13 @@ fugue_table(Name, Rows) :-
     ;   findall(Row, fugue:Goal, Rows)
     ).
 
+% Where the rule set in use defines the goal's name.
 defined_at(Goal, at(File, Line)) :-
-    functor(Goal, Name, Arity), functor(Head, Name, Arity),
-    once(sandbox_of_rules:outer_scope(Scope)), helper(Name, Arity, Scope, Stored),
+    functor(Goal, Name, Arity), once(sandbox_of_rules:outer_scope(Scope)),
+    ( helper(Name, Arity, Scope, Stored) -> Own = Arity ; helper(Name, Own, Scope, Stored) ), functor(Head, Name, Own),
     ( written(Clause, Line, _), File = Scope ; inherited(Clause, at(File, Line)) ),
-    ( Clause = Head ; Clause = (Head :- _) ), atomic_list_concat([File, Name], ' ', Stored).
+    ( Clause = Head ; Clause = (Head :- _) ), atomic_list_concat([File, Name], ' ', Stored),
+    ( Own == Arity -> true ; once(fugue:Goal), mistake(at(File, Line), "write this like ~W", [Goal, [spacing(next_argument)]]) ).
 
 check_argument(Goal, Index, Value, Place) :-
     functor(Goal, Name, Arity), functor(Types, Name, Arity),

@@ -220,7 +220,7 @@ unused_fact(Fact, Line, Name) :-
 
 % A fugue's plan may define the fugue's rules anew, except those for evolving a subject.
 redefines(Fact, Names) :-
-    memberchk(entry, Names), functor(Fact, Name, Arity), fugue_rule(Name/Arity), \+ atom_concat(subject_, _, Name).
+    memberchk(entry, Names), functor(Fact, Name, _), fugue_rule(Name/_), \+ atom_concat(subject_, _, Name).
 
 named(Term, Names, Name) :- callable(Term), functor(Term, Name, _), memberchk(Name, Names).
 

@@ -8,6 +8,7 @@ import pytest
 import composed
 import discant
 from discant.tasks.fugue.breeding import END, LINK, REST, Bin, spans_of
+from places import ROOT
 from subjects import SUBJECTS, subject
 
 EXPOSITION = "entry(first, subject, tonic). entry(second, answer, tonic). cadence.\n"
@@ -180,12 +181,102 @@ def test_an_impossible_subject_gets_the_rules_and_bars(rules, obstacle, conflict
         ({}, "entry(tenor, subject, tonic).", "tenor is no voice"),
         ({}, ALONE + "entry(bass, subject, relativ).", ":2: relativ is no key"),
         ({}, ALONE + "cadence. " + ALONE, "nothing follows the cadence"),
+        ({}, ALONE + "subject_grid(16, 1).", "nothing uses subject_grid"),
         ({}, ALONE + "cadense.", "Did you mean cadence?"),
     ],
 )
 def test_bad_input_names_its_cause(options, plan, message, rule_file):
     with pytest.raises(discant.InputError) as error:
         discant.fugue(template=rule_file(plan), **options)
+    assert message in str(error.value)
+
+
+def written(rule_file, plan, rules="", number=16):
+    options = {"template": rule_file(plan), "rules": rule_file(":- extends(fugue).\n" + rules, "own.pl")}
+    return discant.fugue(subject(number), **options).solutions[0]
+
+
+def of_kind(piece, *kinds):
+    return [passage for passage in piece.passages if passage.kind in kinds]
+
+
+def test_the_example_changes_an_entry_the_stretto_and_the_cadence(whole):
+    (usual,) = whole.solutions
+    (own,) = discant.fugue(subject(16), rules=ROOT / "examples/fugue_style/spacious.pl").solutions
+
+    def opening(piece):
+        return [(entry.voice, entry.start) for entry in of_kind(piece, "subject", "answer")[:2]]
+
+    def stretto(piece):
+        leader, follower = (passage for passage in piece.passages if passage.detail.endswith("in stretto"))
+        return follower.kind, follower.start - leader.start
+
+    assert (opening(usual), opening(own)) == ([(2, 0.5), (1, 6.5)], [(3, 0.5), (2, 8.5)])
+    assert (stretto(usual), stretto(own)) == (("subject", 2), ("answer", 1))
+    assert [voice.notes[-1].pitch.name for voice in own.score.voices] == ["G", "Bb", "G"]
+    assert own.report.errors == []
+
+
+@pytest.mark.parametrize(("rules", "pitch"), [("", "D5"), ("first_entry_leeway(0).", "D4")])
+def test_the_octave_of_the_first_entry(rules, pitch, rule_file):
+    result = discant.fugue("D5/4 C5/4 B4/4 A4/4 | G4", key="G", template=rule_file(ALONE + rules))
+    assert str(result.solutions[0].subject[0].pitch) == pitch
+
+
+def test_a_rule_file_decides_which_strettos_are_allowed(rule_file):
+    plan = ALONE + "stretto(soprano, bass)."
+    assert of_kind(written(rule_file, plan), "stretto")
+    assert not of_kind(written(rule_file, plan, "stretto_delay(0, 1r10)."), "stretto")
+
+
+def test_a_plan_overrides_the_rule_file_and_may_ask_for_the_mode(rule_file):
+    plagal = """cadence_free_voice(none).
+        cadence_formula([1, tie, tie, tie, 1], [5, 3, 6, tie, Third], [3, 1, 4, tie, 1]) :-
+            ( mode(_, minor) -> Third = 3 ; Third = 5 )."""
+    piece = written(rule_file, ALONE + plagal, "cadence_free_voice(bass).")
+    ends = [[note.pitch.name for note in voice.notes[-2:]] for voice in piece.score.voices]
+    assert ends == [["G", "G"], ["Eb", "Bb"], ["C", "G"]]
+
+
+def test_a_rule_file_adds_an_interval_for_the_answer(rule_file):
+    piece = written(rule_file, ALONE, "answer(N, second) :- note(N). answer_interval(second, 1, 2).")
+    assert [note.pitch.name for note in piece.answer[:4]] == ["E", "F", "A", "G#"]
+
+
+def test_the_grid_and_range_of_an_evolved_subject(rule_file):
+    fitness = rule_file(
+        ":- extends(fugue_subject).\nsubject_grid(16, 1r2). subject_pitches(60, 67).", "own.pl"
+    )
+    (piece,) = discant.fugue(template=rule_file(ALONE), subject_rules=fitness, generations=5).solutions
+    assert all(60 <= n.pitch.midi <= 67 and n.onset * 2 % 1 == 0 and n.end <= 8 for n in piece.subject)
+
+
+def test_rules_that_do_not_extend_fugue_build_it_in_the_usual_way(rule_file):
+    (piece,) = discant.fugue(subject(16), template=rule_file(EXPOSITION), rules="none").solutions
+    assert [(entry.voice, entry.start) for entry in of_kind(piece, "subject", "answer")] == [
+        (2, 0.5),
+        (1, 6.5),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [
+        ("crossing_cost(high).", "own.pl:2: argument 1 of crossing_cost must be a number from 0 to 1000, not high"),
+        ("entry_delay(_).", "own.pl:2: argument 1 of entry_delay must be a whole number from 0 to 8, not _"),
+        ("stretto_delay(1r2).", "own.pl:2: write this like stretto_delay(0, 3r4)"),
+        ("entry_delay(1) :- fail.", "own.pl:2: entry_delay has no answer"),
+        ("entry_order(alto, alto, bass, 0).", "own.pl:2: entry_order must name each voice once"),
+        ("cadence_formula([1, 1], [1, 1], [1, 1]).", "argument 1 of cadence_formula must be five of the degrees"),
+        ("free_rhythm(running, 2, 0, [1r2]).", "must be shares that add up to 1"),
+        ("free_rhythm(holding, 2, 0, [1]).", "is missing: free_rhythm(running, 2,"),
+        ("stretto_form(subject, mediant, 0).", "related_key has no key named mediant"),
+        ("answer(N, p6) :- note(N).", "answer/2 must give one of p5, p4, aug4 for each note"),
+    ],
+)  # fmt: skip
+def test_a_wrong_redefinition_names_its_cause(rules, message, rule_file):
+    with pytest.raises(discant.RuleError) as error:
+        written(rule_file, ALONE + "stretto(soprano, bass).", rules)
     assert message in str(error.value)
 
 

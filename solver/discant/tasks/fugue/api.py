@@ -22,7 +22,7 @@ from discant.prolog.worker import prolog
 from discant.setting.sources import ScoreSource, name_of
 from discant.solving.conflicts import Conflict
 from discant.solving.results import Status
-from discant.tasks.fugue.breeding import Fitness
+from discant.tasks.fugue.breeding import Breeder, Fitness
 from discant.tasks.fugue.building import Builder
 from discant.tasks.fugue.draft import Draft, Passage
 from discant.tasks.fugue.entries import Impossible
@@ -30,7 +30,7 @@ from discant.tasks.fugue.lines import moved
 from discant.tasks.fugue.plan import USAGES, Plan, plan_from
 from discant.tasks.fugue.rules import VOICES, FugueRules
 from discant.tasks.fugue.statements import ANSWERS, Statements
-from discant.tasks.fugue.subjects import evolved_subject, given_subject, named_key
+from discant.tasks.fugue.subjects import given_subject, named_key
 
 POPULATION, GENERATIONS = 10, 50
 MOST_EVALUATIONS = 1_000_000
@@ -100,17 +100,15 @@ def fugue(
         known = FugueRules(worker, rule_set, Key.parse("C"), COMMON_TIME, clock).tables
         keys = [row[0] for row in known["related_key"]]
         plan = plan_from(facts, os.fspath(path), keys, dict(known["midi_program"]))
+        curve: Sequence[Fitness] = ()
         if subject is None:
-            tonic, mode, said = named_key(key)
-            home = Key.parse(tonic or "C", mode or "major")
-            breeding = FugueRules(
-                worker, load_rules(worker, subject_rules), home, metre or COMMON_TIME, clock
-            )
-            theme = evolved_subject(breeding, population, generations, random)._replace(remarks=said)
+            tonic, mode, remarks = named_key(key)
+            home, fitness = Key.parse(tonic or "C", mode or "major"), load_rules(worker, subject_rules)
+            breeder = Breeder(FugueRules(worker, fitness, home, metre := metre or COMMON_TIME, clock))
+            line, curve = breeder.evolved(population, generations, random)
             _, rule_set = read_facts(worker, path, USAGES, rules)
         else:
-            theme = given_subject(subject, metre, key)
-        line, home, metre, remarks, curve = theme
+            line, home, metre, remarks = given_subject(subject, metre, key)
         fugue_rules = FugueRules(worker, rule_set, home, metre, clock)
         if line[-1].end - line[0].onset > MOST_PULSES * fugue_rules.pulse:
             raise InputError(
@@ -140,9 +138,8 @@ def _finished(builder: Builder, plan: Plan, report: Report) -> Fugue:
     for name, voice in zip(VOICES, report.score.voices, strict=True):
         instrument, program = plan.instruments.get(name, ("", None))
         voices.append(Voice(voice.notes, name=(instrument or name).capitalize(), program=program))
-    pace = median(
-        b - a for a, b in pairwise(sorted({note.onset for voice in voices for note in voice.notes}))
-    )
+    onsets = sorted({note.onset for voice in voices for note in voice.notes})
+    pace = median(later - earlier for earlier, later in pairwise(onsets))
     score = replace(
         report.score,
         voices=tuple(voices),

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from discant.clock import applied_clock
-from discant.errors import RuleError
+from discant.errors import InputError, RuleError
 from discant.music.score import Note
 from discant.music.spelling import spell
 from discant.prolog.connection import PATIENCE
@@ -47,15 +47,17 @@ def spans_of(genome: Genome) -> tuple[tuple[int, int, int], ...]:
 
 class Breeder:
     def __init__(self, rules: FugueRules) -> None:
+        if rules.division == 3:
+            raise InputError(
+                f"a subject is evolved in plain beats, and not in {rules.metre}; give a --subject"
+            )
         self._rules, sharps = rules, rules.key.sharps
         self._bins, self._bin_length = rules["subject_grid"][0], Fraction(rules["subject_grid"][1])
         self._lowest, self._highest = rules["subject_pitches"]
         self._spelled = {midi: spell(midi, sharps) for midi in range(self._lowest, self._highest + 1)}
         self._scale = [midi for midi, pitch in self._spelled.items() if -1 <= pitch.fifths - sharps <= 5]
         if not self._scale:
-            raise RuleError(
-                f"{rules.rule_set.name}: subject_pitches spans no note of the key, from low to high"
-            )
+            raise RuleError(f"{rules.rule_set.name}: subject_pitches spans no note of the key")
         self._verdicts: dict[object, tuple[float, list[int], list[float]]] = {}
         """A subject's fitness, and the bins and costs of its faults."""
 

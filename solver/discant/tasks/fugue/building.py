@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import pairwise
 from math import ceil
 
 from discant.checking.report import Report
 from discant.music.keys import Key
-from discant.music.pitch import Pitch
 from discant.music.score import Note
 from discant.tasks.fugue.draft import Draft, Passage
 from discant.tasks.fugue.entries import Entries, Impossible, conflict_of
 from discant.tasks.fugue.episodes import Episodes, PlannedEpisode
 from discant.tasks.fugue.filling import OpenPassage
-from discant.tasks.fugue.lines import Line, height, in_scale, nearest_octave
+from discant.tasks.fugue.lines import Line, height, in_key, nearest_octave
 from discant.tasks.fugue.plan import TURNS, Entry, Episode, Plan, Section, Stretto
 from discant.tasks.fugue.repairs import repair
 from discant.tasks.fugue.rhythms import FreeRhythm
@@ -28,12 +26,8 @@ class Builder:
         self.remarks: list[str] = []
         self._entries = Entries(draft, statements)
         self._episodes = Episodes(self._entries)
-        *order, _ = min(
-            self.rules.tables["entry_order"],
-            key=lambda row: (
-                abs(self.rules.middle(VOICES.index(row[0])) - height(statements.subject)) - row[3]
-            ),
-        )
+        distances = [abs(self.rules.middle(v) - height(statements.subject)) for v in (SOPRANO, ALTO, BASS)]
+        *order, _ = min(self.rules.tables["entry_order"], key=lambda r: distances[VOICES.index(r[0])] - r[3])
         self._numbers = dict(zip((*VOICES, *TURNS), map(VOICES.index, (*VOICES, *order)), strict=True))
         self._last: Line = ()
         """The latest entry, unless an episode has followed it."""
@@ -103,7 +97,9 @@ class Builder:
         if not later and (self._time + count * period) % rules.metre.length:
             count += 1  # so that the cadence starts on a downbeat
         leaders = [self._numbers[voice] for voice in episode.voices]
-        self._planned.append(self._episodes.plan(self._time, count, episode.fragment, leaders, key, resting))
+        voices = sorted({*self._entries.entered, *leaders})
+        chords, step = self._episodes.plan_chords(self._time, count, key)
+        self._planned.append(PlannedEpisode(chords, step, key, episode.fragment, leaders, voices, resting))
         self._time += count * period
 
     def _stretto(self, leader: int, follower: int) -> None:
@@ -152,10 +148,8 @@ class Builder:
         for voice, line in enumerate(lines):
             draft.put(voice, line, rules["countersubject_firmness"])
         if rules["cadence_free_voice"] in VOICES:
-            voice, onsets = (
-                VOICES.index(rules["cadence_free_voice"]),
-                {n.onset for line in lines for n in line},
-            )
+            voice = VOICES.index(rules["cadence_free_voice"])
+            onsets = {note.onset for line in lines for note in line}
             draft.clear(voice, times[0], times[2])
             draft.put(voice, FreeRhythm(draft, "running").against(onsets, times[0], times[2]))
             self._free.append((voice, times[0], times[2]))
@@ -164,14 +158,11 @@ class Builder:
 
 
 def _cadence_line(degrees: Sequence[int | str], times: Sequence[Fraction], key: Key) -> list[Note]:
-    pitches: dict[int | str, Pitch] = {
-        "leading_note": key.tonic.moved(-1, -1),
-        "major_third": key.tonic.moved(2, 4),
-    }
-    pitches |= {n + 1: in_scale(key.tonic.place + n, range(key.sharps - 1, key.sharps + 6)) for n in range(8)}
-    struck = [
-        (time, pitches[degree]) for time, degree in zip(times, degrees, strict=False) if degree != "tie"
-    ]
-    return [
-        Note(pitch, start, end - start) for (start, pitch), (end, _) in pairwise([*struck, (times[-1], None)])
-    ]
+    altered = {"leading_note": key.tonic.moved(-1, -1), "major_third": key.tonic.moved(2, 4)}
+    notes, end = list[Note](), times[-1]
+    for degree, start in zip(reversed(degrees), reversed(times[:-1]), strict=True):
+        if degree != "tie":
+            pitch = altered[degree] if isinstance(degree, str) else in_key(key.tonic.place + degree - 1, key)
+            notes.insert(0, Note(pitch, start, end - start))
+            end = start
+    return notes

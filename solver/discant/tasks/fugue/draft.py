@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from discant.tasks.fugue.rules import VOICES, FugueRules
 
 FIXED = float("inf")
 """The firmness of a subject's notes."""
+_onset = attrgetter("note.onset")
 
 
 class DraftNote(NamedTuple):
@@ -38,7 +40,7 @@ class Passage(NamedTuple):
 
     def __str__(self) -> str:
         where = f" in the {VOICES[self.voice - 1]}" if self.voice else ""
-        return self.kind + where + f", {self.detail}" * bool(self.detail)
+        return self.kind + where + (f", {self.detail}" if self.detail else "")
 
 
 @dataclass
@@ -53,48 +55,39 @@ class Draft:
 
     def put(self, voice: int, line: Iterable[Note], firmness: float = 0) -> list[Note]:
         """Add what there is room for, and return that. A note replaces any that is no firmer."""
-        tones, added = self.voices[voice], []
+        notes, added = self.voices[voice], []
         for note in line:
             note = replace(note, pitch=note.pitch and plainly(note.pitch))
-            rivals = [
-                t.note for t in tones[self._sounding(voice, note.onset, note.end)] if t.firmness > firmness
-            ]
-            for part in _room_for(note, rivals):
+            there = notes[self._sounding(voice, note.onset, note.end)]
+            for part in _room_for(note, [each.note for each in there if each.firmness > firmness]):
                 self.clear(voice, part.onset, part.end)
-                insort(tones, DraftNote(part, firmness), key=_onset)
+                insort(notes, DraftNote(part, firmness), key=_onset)
                 added.append(part)
         return added
 
     def _sounding(self, voice: int, start: Fraction, end: Fraction) -> slice:
-        tones = self.voices[voice]
-        return slice(
-            bisect_right(tones, start, key=lambda tone: tone.note.end), bisect_left(tones, end, key=_onset)
-        )
+        first = bisect_right(self.voices[voice], start, key=lambda each: each.note.end)
+        return slice(first, bisect_left(self.voices[voice], end, key=_onset))
 
     def clear(self, voice: int, start: Fraction, end: Fraction) -> None:
-        tones, there = self.voices[voice], self._sounding(voice, start, end)
-        tones[there] = [
-            DraftNote(replace(n, duration=start - n.onset), firm)
-            for n, firm in tones[there]
-            if n.onset < start
-        ]
+        notes, there = self.voices[voice], self._sounding(voice, start, end)
+        earlier = (each for each in notes[there] if each.note.onset < start)
+        notes[there] = [DraftNote(replace(n, duration=start - n.onset), firmness) for n, firmness in earlier]
 
     def remove(self, voice: int, onset: Fraction) -> None:
         del self.voices[voice][bisect_left(self.voices[voice], onset, key=_onset)]
 
     def set_pitch(self, voice: int, onset: Fraction, pitch: Pitch | None) -> None:
-        tones = self.voices[voice]
-        index = bisect_left(tones, onset, key=_onset)
-        tones[index] = tones[index]._replace(note=replace(tones[index].note, pitch=pitch))
+        notes = self.voices[voice]
+        index = bisect_left(notes, onset, key=_onset)
+        notes[index] = notes[index]._replace(note=replace(notes[index].note, pitch=pitch))
 
     def notes(self, voice: int, start: Fraction, end: Fraction) -> list[Note]:
         """Those with a pitch that sound in that time."""
         return [note for note, _ in self.voices[voice][self._sounding(voice, start, end)] if note.pitch]
 
     def is_taken(self, voice: int, time: Fraction) -> bool:
-        return any(
-            note.onset <= time for note, _ in self.voices[voice][self._sounding(voice, time, time + 1)]
-        )
+        return any(note.onset <= time < note.end for note, _ in self.voices[voice])
 
     def lines(self, start: Fraction, end: Fraction) -> list[list[Note]]:
         return [self.notes(voice, start, end) for voice in range(len(VOICES))]
@@ -124,10 +117,6 @@ class Draft:
 
     def chord_at(self, time: Fraction) -> Chord:
         return next((chord for chord in reversed(self.chords) if chord.start <= time), self.chords[0])
-
-
-def _onset(tone: DraftNote) -> Fraction:
-    return tone.note.onset
 
 
 def _room_for(note: Note, firmer: Sequence[Note]) -> list[Note]:

@@ -40,10 +40,8 @@ def conflict_of(rules: FugueRules, errors: Sequence[Finding]) -> list[Conflict]:
     bars: dict[str, set[int]] = {}
     for error in errors:
         bars.setdefault(error.rule, set()).update(error.bars)
-    return [
-        Conflict(rule, tuple(sorted(own)), rules.rule_set.rules[rule].description)
-        for rule, own in bars.items()
-    ]
+    described = rules.rule_set.rules
+    return [Conflict(rule, tuple(sorted(own)), described[rule].description) for rule, own in bars.items()]
 
 
 class Entries:
@@ -55,7 +53,7 @@ class Entries:
         self._layouts = Counter[tuple[int, ...]]()
         self._firmness = self.rules["countersubject_firmness"]
 
-    def enter(self, voice: int, form: str, key: Key, time: Fraction, count: int) -> list[Note]:
+    def enter(self, voice: int, form: str, key: Key, time: Fraction, count: int) -> Line:
         """Write an entry with up to `count` countersubjects, and return its notes."""
         line, heard = self.statements.of(form, key, time)
         others = [each for each in reversed(self.entered) if each != voice][:count]
@@ -75,9 +73,8 @@ class Entries:
                 added = self._invent(other, line, "holding" if number else "running")
                 self.countersubjects.append(Countersubject(added, line, heard.mode))
             if added:
-                self.draft.passages.append(
-                    Passage(f"countersubject {number + 1}", other + 1, added[0].onset, added[-1].end)
-                )
+                kind = f"countersubject {number + 1}"
+                self.draft.passages.append(Passage(kind, other + 1, added[0].onset, added[-1].end))
         return line
 
     def state(self, voice: int, line: Line, form: str, detail: str) -> None:
@@ -118,9 +115,7 @@ class Entries:
         In the other mode, any note may change a little.
         """
         model = self.countersubjects[number]
-        moves = [
-            pitch_of(new).place - pitch_of(old).place for old, new in zip(model.against, line, strict=True)
-        ]
+        moves = [pitch_of(b).place - pitch_of(a).place for a, b in zip(model.against, line, strict=True)]
         changes = [note.onset for note, (a, b) in zip(line[1:], pairwise(moves), strict=True) if a != b]
         if notes and mode != model.mode:
             start, end = notes[0].onset, notes[-1].end
@@ -129,29 +124,25 @@ class Entries:
         if not changes or len(notes) < len(model.line):
             return notes
         start, end = max(changes[0] - self.rules.pulse, notes[0].onset), changes[-1] + self.rules.pulse
-        self.draft.put(
-            voice, [replace(n, pitch=None) for n in notes if start <= n.onset < end], self._firmness
-        )
+        unknown = [replace(note, pitch=None) for note in notes if start <= note.onset < end]
+        self.draft.put(voice, unknown, self._firmness)
         OpenPassage(self.draft, voice, start, end, invertible=True).fill()
         notes = self.draft.notes(voice, notes[0].onset, notes[-1].end)
         self.countersubjects[number] = Countersubject(notes, line, mode)
         return notes
 
     def _arranged(
-        self, voice: int, others: list[int], lines: list[list[Note]]
+        self, voice: int, others: list[int], lines: list[Line]
     ) -> tuple[list[int], list[list[Note]]]:
         """Which voice takes which countersubject, and in which octave each line stands."""
         choices = []
         for order in permutations(others) if len(lines) == 3 else [tuple(others)]:
             voices = (voice, *order)
-            near = [
-                nearest_octave(line, self.rules.middle(v)) for line, v in zip(lines, voices, strict=False)
-            ]
+            near = map(nearest_octave, lines, map(self.rules.middle, voices))
+            repeat_cost = self.rules["same_layout_cost"] * self._layouts[voices]
             for placed in product(*([in_octave(line, octave) for octave in (-1, 0, 1)] for line in near)):
                 cost = self._layout_cost(dict(zip(voices, placed, strict=False)), len(voices))
-                choices.append(
-                    (cost + self.rules["same_layout_cost"] * self._layouts[voices], voices, placed)
-                )
+                choices.append((cost + repeat_cost, voices, placed))
         _, voices, placed = min(choices, key=lambda choice: choice[0])
         self._layouts[voices] += 1
         return list(voices[1:]), list(placed)

@@ -53,32 +53,20 @@ class PlannedEpisode(NamedTuple):
 class Episodes:
     def __init__(self, entries: Entries) -> None:
         self.entries, self.draft, self.rules = entries, entries.draft, entries.rules
-        self._steps_used = Counter[int]()
+        self._steps = Counter[int]()
 
-    def plan(
-        self,
-        time: Fraction,
-        count: int,
-        fragment: str,
-        leaders: Sequence[int],
-        goal: Key,
-        resting: int | None,
-    ) -> PlannedEpisode:
-        """Plan the chords from that time to the dominant of the goal."""
+    def plan_chords(self, time: Fraction, count: int, goal: Key) -> tuple[list[Chord], int]:
+        """The chords from that time to the dominant of the goal, and the step by which they repeat."""
         period, draft = self.rules.metre.period, self.draft
-        last = draft.chords[-1]
-        _, step, harmonies = min(
-            self.rules.worker.sequences(goal, count, last.notes[0]),
-            key=lambda s: (
-                s[0] + self.rules["same_sequence_cost"] * self._steps_used[s[1]] + draft.random.random()
-            ),
-        )
-        self._steps_used[step] += count > 2
+        last, repeat_cost = draft.chords[-1], self.rules["same_sequence_cost"]
+        ways = self.rules.worker.sequences(goal, count, last.notes[0])
+        costs = [cost + repeat_cost * self._steps[step] + draft.random.random() for cost, step, _ in ways]
+        _, step, harmonies = ways[costs.index(min(costs))]
+        self._steps[step] += count > 2
         chords = [Chord(time + n * period, time + (n + 1) * period, *own) for n, own in enumerate(harmonies)]
         settled = min(max(time, last.end), time + self.rules.pulse)
         draft.plan_chords([c._replace(start=max(c.start, settled)) for c in chords])
-        voices = sorted({*self.entries.entered, *leaders})
-        return PlannedEpisode(chords, step, goal, fragment, leaders, voices, resting)
+        return chords, step
 
     def write(self, episode: PlannedEpisode) -> None:
         rules, draft, chords = self.rules, self.draft, episode.chords
@@ -96,7 +84,7 @@ class Episodes:
             else:
                 breath = stop - rules.pulse if stop < end else stop
                 draft.put(voice, walking.against(onsets, start, breath))
-                draft.put(voice, [Note(None, breath, stop - breath)] * (breath < stop))
+                draft.put(voice, [Note(None, breath, stop - breath)] if breath < stop else [])
             if voice != episode.resting and not draft.is_taken(voice, end):
                 draft.put(voice, [Note(None, end, rules.pulse)])
         for voice in map(VOICES.index, rules["episode_writing_order"]):
@@ -138,9 +126,7 @@ class Episodes:
                     for n in moved(figure, chord.start)
                 ]
                 if shares[voice] and len(leaders) != 2:
-                    statement = in_octave(
-                        statement, round((height(shares[voice][-len(figure) :]) - height(statement)) / 12)
-                    )
+                    statement = nearest_octave(statement, height(shares[voice][-len(figure) :]))
                 shares[voice] += statement
             shares = {v: self._in_register(v, line, episode) for v, line in shares.items() if line}
             report = self.rules.judge(self.rules.excerpt([shares.get(voice, []) for voice in range(3)]))
@@ -156,7 +142,7 @@ class Episodes:
         return min(octaves, key=lambda own: self.draft.register_cost(voice, own, before, after, out_of_range))
 
     def _figure(self, fragment: str) -> tuple[Figure, str]:
-        """A figure and its source. If the fragment that is asked for is too plain, the liveliest stands in."""
+        """A figure and its source. If the fragment asked for is too plain, the liveliest stands in."""
         subject = self._periods(self.entries.statements.subject)
         counter = [figure for each in self.entries.countersubjects[:1] for figure in self._periods(each.line)]
         fewest = self.rules["fragment_notes"]

@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 
 from discant.checking.judging import setting_in_key
 from discant.music.pitch import Pitch
-from discant.music.score import Note, Score
+from discant.music.score import Note
 from discant.solving.conflicts import Conflict, explain
 from discant.solving.engines.choice import Automatic
 from discant.solving.grounding.compiler import Compiler
 from discant.solving.grounding.proofs import Grounding
-from discant.solving.grounding.rhythm_graph import Shape, rhythm_graph
+from discant.solving.grounding.rhythm_graph import rhythm_graph
 from discant.solving.grounding.view import OpenVoice, View
 from discant.solving.problem import (
     MATCH,
@@ -31,20 +32,11 @@ from discant.solving.task import Task
 from discant.tasks.fugue.draft import FIXED, Draft
 from discant.tasks.fugue.lines import in_octave, in_scale, pitch_of
 
+Voices = dict[int, list[Note]]
+Wishes = Mapping[Fraction, tuple[int, float]]
+"""By onset, the letter name that a note should have, and the bits that another costs."""
 ERROR = 500
 """In bits. As a cost, an error cannot leave a passage without a solution."""
-
-
-class _Voice(OpenVoice):
-    """Each of its unknown notes has its own choice of pitches."""
-
-    def __init__(self, number: int, score: Score, choices: Mapping[Fraction, Sequence[Pitch]]) -> None:
-        graph = rhythm_graph(score.voices[number - 1], score, lambda _: ())
-        super().__init__(number, [pitch for own in choices.values() for pitch in own], graph)
-        self._own = {onset: sorted(map(self.pitches.index, set(own))) for onset, own in choices.items()}
-
-    def choices(self, shape: Shape) -> list[int]:
-        return super().choices(shape) if shape.rest or shape.given else self._own[shape.onset]
 
 
 @dataclass
@@ -58,7 +50,7 @@ class OpenPassage:
     middle: int | None = None
     """Where new notes are to lie, in letter names above C0. By default, between the notes on either side."""
     invertible: bool = False
-    """It must also keep the rules with each other voice in the bass. With two voices, costs count there too."""
+    """It must also keep the rules with each other voice in the bass, where costs count if two sound."""
     only_new: bool = False
 
     def __post_init__(self) -> None:
@@ -87,17 +79,16 @@ class OpenPassage:
         pitches = self._best(problem, view, wishes)
         if period:
             firmness = self.rules["sequence_firmness"]
-            first = self.start + period * (self.end - self.start >= 3 * period)
-            turns = {time: divmod(time - first, period) for time in pitches}
+            first = self.start + period if self.end - self.start >= 3 * period else self.start
             # The first note of each repetition is chosen first, so that the pattern leads into the next.
-            for count in (1, len(turns)):
-                model = dict(
-                    [(at, pitches[time].place) for time, (turn, at) in turns.items() if not turn][:count]
-                )
-                echoes = {
-                    t: (model[at] + step * turn, firmness) for t, (turn, at) in turns.items() if at in model
+            pattern = [time for time in pitches if first <= time < first + period]
+            for fixed in (pattern[:1], pattern):
+                repeats = {
+                    time: (pitches[model].place + step * ((time - model) // period), firmness)
+                    for time, model in product(pitches, fixed)
+                    if (time - model) % period == 0
                 }
-                pitches = self._best(problem, view, echoes | wishes)
+                pitches = self._best(problem, view, repeats | wishes)
         for onset, pitch in pitches.items():
             self.draft.set_pitch(self.voice, onset, pitch)
 
@@ -120,11 +111,8 @@ class OpenPassage:
             places = range(foot, min(foot + compass, highest + 1))
             if note.pitch and not self.invertible:
                 places = range(note.pitch.place - reach, note.pitch.place + reach + 1)
-            others = self.draft.lines(note.onset, note.end)
-            scale = {
-                *self.draft.chord_at(note.onset).scale,
-                *(pitch_of(n).fifths for line in others for n in line),
-            }
+            sounding = (n for line in self.draft.lines(note.onset, note.end) for n in line)
+            scale = {*self.draft.chord_at(note.onset).scale, *(pitch_of(n).fifths for n in sounding)}
             every = (in_scale(p, [f]) for p in places for f in sorted(scale) if (4 * f - p) % 7 == 0)
             choices[note.onset] = [pitch for pitch in every if abs(pitch.alteration) <= 2]
         return choices
@@ -132,15 +120,18 @@ class OpenPassage:
     def _tasks(self, with_costs: bool) -> Iterator[tuple[Task, bool]]:
         """One for each inversion, and whether its costs count."""
         rules, choices = self.rules, self._choices()
+        pitches = [pitch for own in choices.values() for pitch in own]
+        needless = {onset: set(pitches) - set(own) for onset, own in choices.items()}
         lines = dict(enumerate(self.draft.lines(*self._window)))
         given = [note for note in lines[self.voice] if note.onset not in choices]
-        lines[self.voice] = sorted(
-            [*given, *(replace(n, pitch=None) for n, _ in self._open)], key=lambda n: n.onset
-        )
+        unknown = [replace(note, pitch=None) for note, _ in self._open]
+        lines[self.voice] = sorted([*given, *unknown], key=lambda note: note.onset)
         is_last = self.draft.length and self._window[1] > self.draft.length - rules.metre.length
-        for turn, turned in enumerate(inversions(lines, self.voice, choices) if self.invertible else [lines]):
+        for turn, turned in enumerate(inversions(lines, self.voice, pitches) if self.invertible else [lines]):
             score = rules.excerpt(list(turned.values()), self.draft.length if is_last else None)
-            view = View(score, [_Voice(list(turned).index(self.voice) + 1, score, choices)])
+            number = list(turned).index(self.voice) + 1
+            graph = rhythm_graph(score.voices[number - 1], score, lambda _: ())
+            view = View(score, [OpenVoice(number, pitches, graph, needless=needless)])
             setting, priced = setting_in_key(rules.rule_set, rules.key, score), with_costs
             priced &= not turn or sum(map(bool, lines.values())) < len(lines)
             setting = replace(setting, ranges={}) if turn else setting
@@ -148,7 +139,7 @@ class OpenPassage:
             yield Task(view, setting, grounding, rules.rule_set), priced
 
     def _problem(self, task: Task, priced: bool) -> Problem:
-        """`Task.problem` would drop the pitches that break a rule, and here an error may be the only way."""
+        """`Task.problem` drops values that break a rule, and inversions can be merged only with them all."""
         if priced:
             compiler = Compiler(task.grounding, self.rules.clock)
             every = (*task.grounding.rules, *task.grounding.later_rules)
@@ -157,42 +148,30 @@ class OpenPassage:
             problem = task.bans(self.rules.clock)
         return replace(problem, patterns=[*map(_softened, problem.patterns)])
 
-    def _best(
-        self, problem: Problem, view: View, wishes: Mapping[Fraction, tuple[int, float]]
-    ) -> dict[Fraction, Pitch]:
-        """`wishes` has the letter that some notes should have, and the bits that another costs."""
-        chance = self.rules["random_cost"]
+    def _best(self, problem: Problem, view: View, wishes: Wishes) -> dict[Fraction, Pitch]:
         steps, opened = {}, {each.note.onset for each in self._open}
+        chance, random = self.rules["random_cost"], self.draft.random
         for variable, slot in enumerate(view.slots):
             place, bits = wishes.get(slot.onset, (0, 0))
-            costs = [
-                bits * (p.place != place) + chance * self.draft.random.random() for p in slot.voice.pitches
-            ]
+            costs = [bits * (pitch.place != place) + chance * random.random() for pitch in slot.voice.pitches]
             row = np.rint(PER_BIT * np.array([*costs, 0]))[slot.pitch].astype(np.int64)
             steps[variable] = Step(np.arange(len(row)), np.zeros((1, len(row)), np.int32), row[None])
-        engine = Automatic(
-            replace(problem, scorers=[Automaton("wishes", steps)]), self.rules.clock, patient=False
-        )
-        values = next(engine.ranked(1)).values
-        slots = zip(view.slots, values, strict=True)
-        return {
-            slot.onset: slot.voice.pitches[slot.pitch[value]] for slot, value in slots if slot.onset in opened
-        }
+        problem = replace(problem, scorers=[Automaton("wishes", steps)])
+        values = next(Automatic(problem, self.rules.clock, patient=False).ranked(1)).values
+        chosen = zip(view.slots, values, strict=True)
+        return {slot.onset: slot.voice.pitches[slot.pitch[v]] for slot, v in chosen if slot.onset in opened}
 
 
-def inversions(
-    lines: dict[int, list[Note]], still: int, choices: Mapping[Fraction, Sequence[Pitch]] | None = None
-) -> Iterator[dict[int, list[Note]]]:
+def inversions(lines: Voices, still: int, choices: Sequence[Pitch] = ()) -> Iterator[Voices]:
     """The voices as they are, and then with the top one put in the bass in turn. One stays at its octave."""
     yield lines
     heights = {v: [n.pitch.midi for n in line if n.pitch] for v, line in lines.items() if line}
-    heights[still] += [pitch.midi for own in (choices or {}).values() for pitch in own]
+    heights[still] += [pitch.midi for pitch in choices]
     order = list(heights)
     for turn in range(1, len(order)):
         sinking, staying = order[:turn], order[turn:]
-        drop = (
-            max(h for v in sinking for h in heights[v]) - min(h for v in staying for h in heights[v])
-        ) // 12 + 1
+        overlap = max(max(heights[v]) for v in sinking) - min(min(heights[v]) for v in staying)
+        drop = overlap // 12 + 1
         octaves = dict.fromkeys(staying, drop) if still in sinking else dict.fromkeys(sinking, -drop)
         yield {v: [_within(n) for n in in_octave(lines[v], octaves.get(v, 0))] for v in (*staying, *sinking)}
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from statistics import fmean
 
+from discant.music.keys import Key
 from discant.music.pitch import Pitch
 from discant.music.score import Note
 
@@ -41,6 +42,10 @@ def in_scale(place: int, scale: Sequence[int]) -> Pitch:
     octave, letter = divmod(place, 7)
     natural = Pitch(letter, 0, octave).fifths
     return Pitch(letter, next((each - natural) // 7 for each in scale if (each - natural) % 7 == 0), octave)
+
+
+def in_key(place: int, key: Key) -> Pitch:
+    return in_scale(place, range(key.sharps - 1, key.sharps + 6))
 
 
 def plainly(pitch: Pitch) -> Pitch:

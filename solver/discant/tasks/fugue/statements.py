@@ -5,9 +5,8 @@ from fractions import Fraction
 from functools import cached_property
 
 from discant.music.keys import Key
-from discant.music.pitch import Pitch
 from discant.music.score import Note
-from discant.tasks.fugue.lines import Line, in_scale, moved, pitch_of
+from discant.tasks.fugue.lines import Line, in_key, moved, pitch_of
 from discant.tasks.fugue.rules import FugueRules
 
 ANSWERS = ("auto", "real", "third")
@@ -38,10 +37,7 @@ class Statements:
     @cached_property
     def _in_other_mode(self) -> list[Note]:
         changes = self.rules.for_each_note(self.subject, "restated", (-1, 0, 1))
-        return [
-            replace(n, pitch=pitch_of(n).moved(0, int(up)))
-            for n, up in zip(self.subject, changes, strict=True)
-        ]
+        return _each_moved(self.subject, [(0, int(change)) for change in changes])
 
     def of(self, form: str, key: Key, time: Fraction) -> tuple[list[Note], Key]:
         """The subject or the answer in that key, from that time, and the key that it is heard in."""
@@ -51,13 +47,11 @@ class Statements:
         if form == "subject":
             return line, key
         if self.kind_of_answer == "third":
-            return [replace(note, pitch=_third_below(pitch_of(note), key)) for note in line], key
-        answer = [
-            replace(n, pitch=pitch_of(n).moved(*by)) for n, by in zip(line, self._answering, strict=True)
-        ]
+            return [replace(note, pitch=in_key(pitch_of(note).place - 2, key)) for note in line], key
         mostly_fourths = 2 * self._answering.count(_FOURTH) > len(line)
-        return answer, Key.of_signature(key.sharps + (-1 if mostly_fourths else 1), key.mode)
+        heard = Key.of_signature(key.sharps + (-1 if mostly_fourths else 1), key.mode)
+        return _each_moved(line, self._answering), heard
 
 
-def _third_below(pitch: Pitch, key: Key) -> Pitch:
-    return in_scale(pitch.place - 2, range(key.sharps - 1, key.sharps + 6))
+def _each_moved(line: Line, intervals: list[tuple[int, int]]) -> list[Note]:
+    return [replace(note, pitch=pitch_of(note).moved(*by)) for note, by in zip(line, intervals, strict=True)]

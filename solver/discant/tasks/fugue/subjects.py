@@ -1,10 +1,7 @@
-"""The subject of a fugue and its key: read from a score, or evolved."""
+"""The subject of a fugue and its key, as a score gives them."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from random import Random
-from typing import NamedTuple
 
 from discant.checking.report import require_finished
 from discant.errors import InputError
@@ -13,22 +10,11 @@ from discant.music.keys import Key
 from discant.music.score import Metre, Note, Score
 from discant.prolog.worker import prolog
 from discant.setting.sources import ScoreSource, name_of, only_one, read_scores
-from discant.tasks.fugue.breeding import Breeder, Fitness
-from discant.tasks.fugue.lines import Line, moved
-from discant.tasks.fugue.rules import FugueRules
+from discant.tasks.fugue.lines import moved
 
 FEWEST_NOTES, MOST_NOTES = 3, 100
 _MODES = dict.fromkeys(("major", "ionian", "lydian", "mixolydian"), "major")
 _MODES |= dict.fromkeys(("minor", "aeolian", "dorian", "phrygian"), "minor")
-
-
-class Subject(NamedTuple):
-    line: Line
-    """From the downbeat of its first bar."""
-    key: Key
-    metre: Metre
-    remarks: Sequence[str] = ()
-    fitness: Sequence[Fitness] = ()
 
 
 def named_key(text: str | None) -> tuple[str, str | None, list[str]]:
@@ -36,17 +22,14 @@ def named_key(text: str | None) -> tuple[str, str | None, list[str]]:
     *tonic, last = (text or "").split() or [""]
     if (mode := _MODES.get(last.lower())) is None:
         return (text or "").strip(), None, []
-    return " ".join(tonic), mode, [f"a fugue is tonal, so {last} counts as {mode}"] * (last.lower() != mode)
+    remarks = [] if last.lower() == mode else [f"a fugue is tonal, so {last} counts as {mode}"]
+    return " ".join(tonic), mode, remarks
 
 
-def evolved_subject(rules: FugueRules, population: int, generations: int, random: Random) -> Subject:
-    if rules.division == 3:
-        raise InputError(f"a subject is evolved in plain beats, and not in {rules.metre}; give a --subject")
-    line, curve = Breeder(rules).evolved(population, generations, random)
-    return Subject(line, rules.key, rules.metre, fitness=curve)
-
-
-def given_subject(source: ScoreSource, metre: Metre | None, key: str | None) -> Subject:
+def given_subject(
+    source: ScoreSource, metre: Metre | None, key: str | None
+) -> tuple[list[Note], Key, Metre, list[str]]:
+    """Its notes from the downbeat of its first bar, its key and metre, and remarks on what was assumed."""
     score = only_one(read_scores(source, metre, whole=True), source)
     try:
         line = moved(_line_of(score), score.pickup)
@@ -59,7 +42,7 @@ def given_subject(source: ScoreSource, metre: Metre | None, key: str | None) -> 
         home = Key.parse(tonic, home.mode)
     else:
         remarks.append(f"took the key to be {home}; --key names another")
-    return Subject(line, home, score.metre, [*score.remarks, *remarks])
+    return line, home, score.metre, [*score.remarks, *remarks]
 
 
 def _line_of(score: Score) -> list[Note]:
