@@ -91,7 +91,7 @@ class Entries:
             pair = sorted([(voice, line), (self.entered[-1], last)], key=lambda each: each[0])
             findings = self.rules.judge(self.rules.excerpt([own for _, own in pair])).findings
             between = (f for f in findings if len({note.voice for note in f.notes}) > 1)
-            clashes = any(f.severity == "error" or f.cost > self.rules["entry_clash_limit"] for f in between)
+            clashes = any(not 0 < f.cost <= self.rules["entry_clash_limit"] for f in between)  # errors cost 0
             if voice != self.entered[-1] and not clashes and time + first > last[0].onset:
                 break
             time += period
