@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from statistics import fmean
 
+from discant.music.keys import Key
 from discant.music.pitch import Pitch
 from discant.music.score import Note
 
@@ -43,8 +44,8 @@ def in_scale(place: int, scale: Sequence[int]) -> Pitch:
     return Pitch(letter, next((each - natural) // 7 for each in scale if (each - natural) % 7 == 0), octave)
 
 
-def is_spellable(line: Iterable[Note]) -> bool:
-    return all(abs(pitch_of(note).alteration) <= 2 for note in line)
+def in_key(place: int, key: Key) -> Pitch:
+    return in_scale(place, range(key.sharps - 1, key.sharps + 6))
 
 
 def plainly(pitch: Pitch) -> Pitch:

@@ -4,20 +4,23 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from operator import attrgetter
+from random import Random
 from typing import NamedTuple
 
+from discant.music.keys import Key
 from discant.music.pitch import Pitch
 from discant.music.score import Note
-from discant.tasks.fugue.lines import plainly
-from discant.tasks.fugue.lore import VOICES, Chord
+from discant.prolog.requests.fugue import Chord
+from discant.tasks.fugue.lines import Line, height, pitch_of, plainly
+from discant.tasks.fugue.rules import VOICES, FugueRules
 
 FIXED = float("inf")
 """The firmness of a subject's notes."""
-HINT = 2.0
-"""Of a note that the solver has yet to confirm."""
+_onset = attrgetter("note.onset")
 
 
-class Tone(NamedTuple):
+class DraftNote(NamedTuple):
     note: Note
     """It has no pitch until the solver has chosen one."""
     firmness: float = 0
@@ -37,62 +40,54 @@ class Passage(NamedTuple):
 
     def __str__(self) -> str:
         where = f" in the {VOICES[self.voice - 1]}" if self.voice else ""
-        return self.kind + where + f", {self.detail}" * bool(self.detail)
+        return self.kind + where + (f", {self.detail}" if self.detail else "")
 
 
 @dataclass
-class Texture:
-    voices: list[list[Tone]] = field(default_factory=lambda: [[] for _ in VOICES])
+class Draft:
+    rules: FugueRules
+    random: Random
+    voices: list[list[DraftNote]] = field(default_factory=lambda: [[] for _ in VOICES])
     chords: list[Chord] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
     length: Fraction | None = None
     """Once the close is written."""
 
     def put(self, voice: int, line: Iterable[Note], firmness: float = 0) -> list[Note]:
-        """Add what there is room for, and return that.
-
-        Notes give way to firmer ones, or if later, to equal.
-        """
-        tones, added = self.voices[voice], []
+        """Add what there is room for, and return that. A note replaces any that is no firmer."""
+        notes, added = self.voices[voice], []
         for note in line:
             note = replace(note, pitch=note.pitch and plainly(note.pitch))
-            rivals = [
-                t.note for t in tones[self._sounding(voice, note.onset, note.end)] if t.firmness > firmness
-            ]
-            for part in _room_for(note, rivals):
+            there = notes[self._sounding(voice, note.onset, note.end)]
+            for part in _room_for(note, [each.note for each in there if each.firmness > firmness]):
                 self.clear(voice, part.onset, part.end)
-                insort(tones, Tone(part, firmness), key=_onset)
+                insort(notes, DraftNote(part, firmness), key=_onset)
                 added.append(part)
         return added
 
     def _sounding(self, voice: int, start: Fraction, end: Fraction) -> slice:
-        tones = self.voices[voice]
-        return slice(
-            bisect_right(tones, start, key=lambda tone: tone.note.end), bisect_left(tones, end, key=_onset)
-        )
+        first = bisect_right(self.voices[voice], start, key=lambda each: each.note.end)
+        return slice(first, bisect_left(self.voices[voice], end, key=_onset))
 
     def clear(self, voice: int, start: Fraction, end: Fraction) -> None:
-        tones, there = self.voices[voice], self._sounding(voice, start, end)
-        tones[there] = [
-            Tone(replace(n, duration=start - n.onset), firm) for n, firm in tones[there] if n.onset < start
-        ]
+        notes, there = self.voices[voice], self._sounding(voice, start, end)
+        earlier = (each for each in notes[there] if each.note.onset < start)
+        notes[there] = [DraftNote(replace(n, duration=start - n.onset), firmness) for n, firmness in earlier]
 
     def remove(self, voice: int, onset: Fraction) -> None:
         del self.voices[voice][bisect_left(self.voices[voice], onset, key=_onset)]
 
     def set_pitch(self, voice: int, onset: Fraction, pitch: Pitch | None) -> None:
-        tones = self.voices[voice]
-        index = bisect_left(tones, onset, key=_onset)
-        tones[index] = tones[index]._replace(note=replace(tones[index].note, pitch=pitch))
+        notes = self.voices[voice]
+        index = bisect_left(notes, onset, key=_onset)
+        notes[index] = notes[index]._replace(note=replace(notes[index].note, pitch=pitch))
 
     def notes(self, voice: int, start: Fraction, end: Fraction) -> list[Note]:
         """Those with a pitch that sound in that time."""
         return [note for note, _ in self.voices[voice][self._sounding(voice, start, end)] if note.pitch]
 
     def is_taken(self, voice: int, time: Fraction) -> bool:
-        return any(
-            note.onset <= time for note, _ in self.voices[voice][self._sounding(voice, time, time + 1)]
-        )
+        return any(note.onset <= time < note.end for note, _ in self.voices[voice])
 
     def lines(self, start: Fraction, end: Fraction) -> list[list[Note]]:
         return [self.notes(voice, start, end) for voice in range(len(VOICES))]
@@ -101,17 +96,27 @@ class Texture:
         """When the last of its notes that start before that time ends."""
         return max((note.end for note, _ in self.voices[voice] if note.onset < before), default=None)
 
-    def harmonise(self, chords: Sequence[Chord]) -> None:
+    def register_cost(self, voice: int, line: Line, before: Line, after: Line, out_of_range: float) -> float:
+        """How badly a line lies in a voice, between the notes before and after it."""
+        rules, (low, high) = self.rules, self.rules.ranges[voice]
+        widest, leap_cost = rules["joining_leap_cost"]
+        joins = [*((note, line[0]) for note in before[-1:]), *((line[-1], note) for note in after[:1])]
+        excess = sum(max(0, abs(pitch_of(a).midi - pitch_of(b).midi) - widest) for a, b in joins)
+        outside = sum(not low.midi <= pitch_of(note).midi <= high.midi for note in line)
+        off_centre: float = rules["off_centre_cost"] * (height(line) - rules.middle(voice)) ** 2
+        return off_centre + float(leap_cost * excess) + out_of_range * outside
+
+    def harmonise(self, lines: Sequence[Line], key: Key) -> None:
+        self.rules.load(self.rules.excerpt(lines))
+        self.plan_chords(self.rules.worker.harmonise(key))
+
+    def plan_chords(self, chords: Sequence[Chord]) -> None:
         """They replace what was planned from their start on."""
         start = chords[0].start
         self.chords = [c._replace(end=min(c.end, start)) for c in self.chords if c.start < start] + [*chords]
 
     def chord_at(self, time: Fraction) -> Chord:
         return next((chord for chord in reversed(self.chords) if chord.start <= time), self.chords[0])
-
-
-def _onset(tone: Tone) -> Fraction:
-    return tone.note.onset
 
 
 def _room_for(note: Note, firmer: Sequence[Note]) -> list[Note]:
