@@ -95,7 +95,8 @@ def check_loaded(
     notes, found = score.placed_notes(), []
     for rule, severity, cost, places in worker.verdicts(patience_for(score), gaps):
         message = _filled(rules.rules[rule].message, [notes[place] for place in places])
-        found.append(Finding(rule, severity, message, tuple(notes[n] for n in dict.fromkeys(places)), cost))
+        own = tuple(notes[n] for n in dict.fromkeys(places))
+        found.append(Finding(rule, severity, message, own, round(Fraction(cost) * 1000) / 1000))
     found.sort(key=_place)
     gains = tuple(finding for finding in found if finding.severity == "gain")
     faults = tuple(finding for finding in found if finding.severity != "gain")

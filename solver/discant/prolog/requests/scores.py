@@ -104,7 +104,7 @@ def _verdicts(
     rule: str, weight: str | float, proofs: list[tuple[str, str | float, list[int]]]
 ) -> Iterator[Verdict]:
     def bits(amount: str | float) -> float:
-        return round(Fraction(amount) * 1000) / 1000
+        return float(Fraction(amount))
 
     for kind, amount, notes in proofs:
         if kind == "forbid":
