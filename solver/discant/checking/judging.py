@@ -1,12 +1,19 @@
 """Checking the drafts of a piece in a major or minor key."""
 
+import json
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+
 from discant.checking.report import Report, check_loaded
 from discant.music.keys import Key
 from discant.music.pitch import Pitch
 from discant.music.score import Score
 from discant.music.setting import Setting
-from discant.prolog.rule_files import RuleSet
-from discant.prolog.worker import Worker
+from discant.prolog.requests.scores import Verdict
+from discant.prolog.rule_files import RuleSet, load_rules
+from discant.prolog.scores import Timeline, patience_for
+from discant.prolog.worker import Worker, prolog
 from discant.setting.settling import declared_range
 
 FLORID = 5
@@ -30,3 +37,25 @@ def load_in_key(worker: Worker, rules: RuleSet, key: Key, score: Score) -> Setti
 def judge_in_key(worker: Worker, rules: RuleSet, key: Key, score: Score) -> Report:
     """As `check`, but nothing is left to be read from the notes."""
     return check_loaded(worker, score, load_in_key(worker, rules, key, score), rules)
+
+
+class LineJudge:
+    """Judges hundreds of melodies in a second. They share their bars, so each note's place is found once."""
+
+    def __init__(self, rules: RuleSet, frame: Score, ticks: int) -> None:
+        """`frame` has the bars, and is long enough for every melody. A quarter has so many `ticks`."""
+        timeline = Timeline(frame, [Fraction(1, ticks)])
+        self._rules, self._bars, self._patience = rules, timeline.score_json(()), patience_for(frame)
+        self._span = cache(lambda a, b, *ends: timeline.span(Fraction(a, ticks), Fraction(b, ticks), *ends))
+
+    def verdicts(self, notes: Sequence[tuple[str, int, int]], setting: Setting) -> Iterator[Verdict]:
+        """Each note is its pitch's atom, its start and its end."""
+        rows = [
+            [n, 1, pitch, *self._span(start, end, n == 0, n == len(notes) - 1)]
+            for n, (pitch, start, end) in enumerate(notes)
+        ]
+        with prolog() as worker:
+            if worker.loaded is not self._rules:  # a rater may have used other rules in between
+                self._rules = load_rules(worker, self._rules.name)
+            worker.load_score(self._bars | {"notes": json.dumps(rows)}, setting)
+            return worker.verdicts(self._patience)

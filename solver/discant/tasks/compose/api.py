@@ -21,18 +21,20 @@ from discant.lazy import cached_property
 from discant.limits import TIME_LIMIT, check_numbers
 from discant.music.keys import Key
 from discant.music.score import Metre, Score
-from discant.prolog.facts import facts_alone, find_template, read_facts
+from discant.prolog.definitions import Definitions, one_of
+from discant.prolog.facts import TEMPLATES, facts_alone, find_template, read_facts
 from discant.prolog.rule_files import RuleSource, load_rules
 from discant.prolog.worker import prolog
 from discant.setting.sources import ScoreSource, name_of, only_one, read_scores
 from discant.solving.results import Status
-from discant.tasks.compose.chain import Material
+from discant.tasks.compose.chain import Model
 from discant.tasks.compose.corpus import Corpus
 from discant.tasks.compose.corpus_loading import CorpusSource, load_corpus
 from discant.tasks.compose.draft import Draft, NoBridge
 from discant.tasks.compose.layout import Layout
 from discant.tasks.compose.originality import Likeness, likenesses
-from discant.tasks.compose.penalties import Lessons
+from discant.tasks.compose.penalties import Penalties
+from discant.tasks.compose.preferences import Preferences
 from discant.tasks.compose.realising import Transition, Transitions
 from discant.tasks.compose.revision import revised
 from discant.tasks.compose.slices import Slices, metre_code, pitch_of, slices_of
@@ -53,7 +55,7 @@ class State(NamedTuple):
     onset: float
     source: str
     seen: bool
-    """Whether the corpus goes to it from the state before. If not, only coarser states do."""
+    """Whether the corpus goes to it from the state before. If not, only similar states do."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Composition(ShownInNotebook):
     cost: float
     """In bits: the information in its transitions, and the rules' costs."""
     states: Sequence[State]
-    _material: Material = field(repr=False, compare=False)
+    _model: Model = field(repr=False, compare=False)
 
     @property
     def score(self) -> Score:
@@ -71,17 +73,17 @@ class Composition(ShownInNotebook):
 
     @property
     def joins(self) -> str:
-        sources = plural(len({state.source for state in self.states}), "source")
-        coarse = sorted({self.score.bar_at(Fraction(state.onset)) for state in self.states if not state.seen})
-        verdict = (
-            f"backed off to coarser states in {bar_list(coarse)}" if coarse else "every join is in the corpus"
-        )
-        return f"{len(self.states)} states from {sources}; {verdict}"
+        pieces = plural(len({state.source for state in self.states}), "piece")
+        new = sorted({self.score.bar_at(Fraction(state.onset)) for state in self.states if not state.seen})
+        joins = "every chord change is in the corpus"
+        if new:
+            joins = f"not every chord change in {bar_list(new)} is in the corpus"
+        return f"{len(self.states)} chords from {pieces}; {joins}"
 
     @cached_property
     def originality(self) -> dict[int, list[Likeness]]:
         """For windows of 1, 2 and 4 bars, from each bar on."""
-        return likenesses(slices_of(self.score), self._material.corpus, self._material.left_out)
+        return likenesses(slices_of(self.score), self._model.corpus, self._model.left_out)
 
 
 @dataclass(frozen=True)
@@ -91,18 +93,18 @@ class Compositions:
     form: Form
     summary: str
     remarks: Sequence[str]
-    _material: Material = field(repr=False)
+    _model: Model = field(repr=False)
     _like: Slices | None = field(repr=False)
     status: Status = "feasible"
 
     @property
     def key(self) -> Key:
-        return self._material.key
+        return self._model.key
 
     @cached_property
     def template_originality(self) -> dict[int, list[Likeness]]:
         """Of the piece that gave the form, if one did."""
-        return likenesses(self._like, self._material.corpus, self._material.left_out) if self._like else {}
+        return likenesses(self._like, self._model.corpus, self._model.left_out) if self._like else {}
 
 
 def compose(
@@ -146,11 +148,12 @@ def compose(
         clock = Clock(TIME_LIMIT, progress)
     rules = rules or ("chorale" if pieces.is_choral else "mazurka" if pieces.staves == 2 else "tonal")
     with prolog() as worker, clock.applied():
+        defined = Definitions(worker, os.fspath(rules))
         if form:
             rule_set = load_rules(worker, rules)
         else:
             usual = metre or pieces.pieces_by_metre().most_common(1)[0][0]
-            path = path or find_template(_usual_form(pieces, usual), "forms")
+            path = path or _usual_form(defined, rules, pieces, usual)
             facts, rule_set = read_facts(worker, Path(path), USAGES, rules)
             form = form_from(facts, os.fspath(path), usual, overriding=bool(metre))
         left_out = pieces.versions_of(slices_of(whole)) if whole else []
@@ -158,41 +161,37 @@ def compose(
             pieces = pieces.rewritten_in(form.metre)
         home = _key(key, form, pieces)
         ranges = declared_ranges(rule_set, pieces.staves)
-        material = Material(pieces, home, form.metre, left_out, ranges, states == "spacing")
-        used = _require_enough(material, os.fspath(corpus))
-        layout = Layout(form, material)
-        judge, lessons, transitions = (
-            partial(judge_in_key, worker, rule_set, home),
-            Lessons(),
-            Transitions(layout),
-        )
+        preferences = Preferences(defined, rule_set, pieces, home, form.metre)
+        model = Model(pieces, home, form.metre, preferences, left_out, ranges, states == "spacing")
+        used = _require_enough(model, os.fspath(corpus))
+        layout = Layout(form, model)
+        judge = partial(judge_in_key, worker, rule_set, home)
+        penalties, transitions = Penalties(), Transitions(layout)
         solutions = []
         for random in np.random.default_rng(seed).spawn(sample):
             try:
-                slices, report, steps = revised(Draft(layout, lessons, random, clock), transitions, judge)
+                best = revised(Draft(layout, penalties, random, clock), transitions, judge)
             except NoBridge as gap:
                 raise LimitReached(
                     f"no path through the corpus leads from {form.words(gap.start)} to "
-                    f"{form.words(gap.end)}, even with coarser states; put the spans and phrase ends there "
+                    f"{form.words(gap.end)}, even by similar chords; put the spans and phrase ends there "
                     "on beats, transpose less, widen the ranges, or try another seed or a larger corpus"
                 ) from None
-            _require_no_error(report)
-            steps = [Transition(form.frame.barlines[0], 0, True), *steps]
-            names = (pieces.names[pieces.piece[each.row]] for each in slices)
+            _require_no_error(best.report)
+            steps = [Transition(form.frame.barlines[0], 0, True), *best.transitions]
+            names = (pieces.names[pieces.piece[each.row]] for each in best.slices)
             found = [State(float(t.onset), name, t.seen) for t, name in zip(steps, names, strict=True)]
-            solutions.append(
-                Composition(report, round(sum(t.bits for t in steps) + report.cost, 3), found, material)
-            )
+            cost = round(sum(step.bits for step in steps) + best.report.cost, 3)
+            solutions.append(Composition(best.report, cost, found, model))
     size = plural(form.frame.bars, "bar")
     summary = f"{home}, {form.metre}, {size}; from {used} pieces; rules: {os.fspath(rules)}"
     remarks = [
         *pieces.remarks,
         *(f"left out {pieces.names[n]}, which has the template's tune" for n in left_out),
     ]
-    model = slices_of(opening_of(whole, bars) if bars else whole) if whole else None
-    return Compositions(
-        sorted(solutions, key=lambda each: each.cost), form, summary, remarks, material, model
-    )
+    pattern = slices_of(opening_of(whole, bars) if bars else whole) if whole else None
+    solutions.sort(key=lambda each: each.cost)
+    return Compositions(solutions, form, summary, remarks, model, pattern)
 
 
 def _try_before_the_corpus(path: Path | None, rules: RuleSource | None, metre: Metre | None) -> None:
@@ -205,8 +204,11 @@ def _try_before_the_corpus(path: Path | None, rules: RuleSource | None, metre: M
         form_from(facts, os.fspath(path), own, overriding=True)
 
 
-def _usual_form(corpus: Corpus, metre: Metre) -> str:
-    return {(True, "4/4"): "bar_form", (False, "3/4"): "mazurka"}.get((corpus.is_choral, str(metre)), "aaba")
+def _usual_form(defined: Definitions, rules: RuleSource, corpus: Corpus, metre: Metre) -> Path:
+    load_rules(defined.worker, rules)
+    forms = {path.stem: path for path in sorted((TEMPLATES / "forms").glob("*.pl"))}
+    [name] = defined.first("usual_form", "choral" if corpus.is_choral else "other", metre, one_of(*forms))
+    return forms[name]
 
 
 def _key(text: str | None, form: Form, corpus: Corpus) -> Key:
@@ -214,9 +216,7 @@ def _key(text: str | None, form: Form, corpus: Corpus) -> Key:
     if not text:
         return form.key or _usual_key(corpus, form.metre, None)
     if (mode := text.lower()) in ("major", "minor"):
-        return (
-            Key.parse(f"{form.key.tonic.name} {mode}") if form.key else _usual_key(corpus, form.metre, mode)
-        )
+        return Key.parse(form.key.tonic.name, mode) if form.key else _usual_key(corpus, form.metre, mode)
     return Key.parse(text, form.key.mode if form.key else "major")
 
 
@@ -229,17 +229,17 @@ def _usual_key(corpus: Corpus, metre: Metre, mode: str | None) -> Key:
     return Key.parse(tonic, "minor" if minor else "major")
 
 
-def _require_enough(material: Material, name: str) -> int:
+def _require_enough(model: Model, name: str) -> int:
     """How many pieces the model has."""
-    corpus, mode, metre = material.corpus, material.key.mode, material.metre
+    corpus, mode, metre = model.corpus, model.key.mode, model.metre
     metres = corpus.pieces_by_metre()
     if metre not in metres:
         listed = ", ".join(f"{count} in {each}" for each, count in metres.most_common())
         raise InputError(
             f"{name}: no piece is in {metre} ({listed}); choose a form in one of these, or use --meter"
         )
-    if (count := len(np.unique(corpus.piece[material.own_rows]))) < FEWEST_PIECES:
-        besides = ", besides the template piece" * bool(material.left_out)
+    if (count := len(np.unique(corpus.piece[model.own_rows]))) < FEWEST_PIECES:
+        besides = ", besides the template piece" * bool(model.left_out)
         raise InputError(
             f"{name}: the corpus is too small: it has {plural(count, 'piece')} in {metre} and a {mode} "
             f"key{besides}, and needs {FEWEST_PIECES} ({_PLENTY} or more are better); add pieces, "

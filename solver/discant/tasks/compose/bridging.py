@@ -1,6 +1,4 @@
-"""Filling a stretch of time exactly: every path of steps from one end to the other is weighed, and
-one drawn.
-"""
+"""Filling a gap exactly: every path of steps from one end to the other is weighed, and one is drawn."""
 
 import itertools
 import math
@@ -16,7 +14,6 @@ from discant.tasks.compose.corpus import MOST_STATES
 
 RUN = MOST_STATES - 1
 """Steps in a row from one piece. They pass through one state more."""
-_FRESHNESS = 0.15
 _TRIES = 300
 """Dead ends after which a draw gives up, unless it has come far."""
 
@@ -77,11 +74,9 @@ class Bridges:
 
     def _firsts(self) -> Floats:
         start = self._gap.start
-        return (
-            self._ahead[start][0] * self._gap.entry[self._steps_at(start)]
-            if start in self._ahead
-            else np.zeros(0)
-        )
+        if start not in self._ahead:
+            return np.zeros(0)
+        return np.asarray(self._ahead[start][0] * self._gap.entry[self._steps_at(start)])
 
     @property
     def log_weight(self) -> float:
@@ -93,11 +88,11 @@ class Bridges:
         self,
         random: np.random.Generator,
         allows: Callable[[Sequence[tuple[int, int]]], bool],
-        wear: Ints | None = None,
+        uses: Ints | None = None,
     ) -> Path | None:
         """A path in proportion to its weight, taking back each step after which `allows` refuses it.
 
-        With `wear`, which counts the uses of each state so far, used states are shunned.
+        With `uses`, which counts the uses of each state so far, used states are shunned.
         """
         chain, start = self._chain, self._gap.start
         path: Path = []
@@ -105,7 +100,7 @@ class Bridges:
         choices = [_shuffled(start, self._steps_at(start).start, firsts, np.zeros(len(firsts), int), random)]
         dead_ends: set[tuple[int, ...]] = set()
 
-        def outlook() -> tuple[int, ...]:
+        def position() -> tuple[int, ...]:
             """Steps from different pieces often make the same music."""
             time, step = path[-1]
             states = (chain.exact.source.item(each) for _, each in path[-MOST_STATES:])
@@ -115,13 +110,13 @@ class Bridges:
             applied_clock().check("composing")
             if (choice := next(choices[-1], None)) is None:
                 choices.pop()
-                dead_ends.update([outlook()] if path else ())
+                dead_ends.update([position()] if path else ())
                 del path[-1:]
                 continue
             time, step, run = choice
             path.append((time, step))
-            if (ahead_of_it := outlook()) in dead_ends or not allows(path):
-                dead_ends.add(ahead_of_it)
+            if (reached := position()) in dead_ends or not allows(path):
+                dead_ends.add(reached)
                 path.pop()
             elif (time := time + int(chain.length[step])) == self._gap.end:
                 return path
@@ -130,10 +125,10 @@ class Bridges:
                 runs = np.where(chain.piece[steps] == chain.piece[step], run + 1, 0)
                 links = sum(weight * (g.source[steps] == g.target[step]) for g, weight in chain.groupings)
                 ahead = self._ahead[time][runs % RUN, np.arange(len(runs))] * (runs < RUN)
-                if wear is not None:
+                if uses is not None:
                     onward = chain.exact.target[steps]
                     visits = (onward[:, None] == chain.exact.source[[each for _, each in path]]).sum(axis=1)
-                    ahead = ahead * _FRESHNESS ** np.minimum(wear[onward] + visits, 8)
+                    ahead = ahead * chain.prefers.reused_chord ** np.minimum(uses[onward] + visits, 8)
                 choices.append(_shuffled(time, steps.start, ahead * links, runs, random))
         return None
 

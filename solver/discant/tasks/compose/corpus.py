@@ -15,6 +15,8 @@ from discant.templates.form.pieces import FERMATA
 
 MOST_STATES = 4
 """So many in a row may come from one source."""
+PLACES = ("piece", "phrase", "neither")
+"""What a slice may open or end."""
 _TUNE_NOTES = 6
 _SAME_TUNE = 0.5
 """Two pieces that share so much of their melody are versions of one."""
@@ -61,20 +63,23 @@ class Corpus(Slices):
         return np.append(np.diff(self.piece) != 0, True)
 
     @cached_property
+    def ends(self) -> Ints:
+        """Which of the PLACES each slice ends. The next slice opens one of the same."""
+        return np.select([self.is_last, self.closes > 0], [0, 1], 2)
+
+    @cached_property
     def has_fermatas(self) -> bool:
         """Whether its phrases end in them, as a rule."""
         return int((self.closes == FERMATA).sum()) > 3 * len(self.names)
 
     @cached_property
     def lowest(self) -> Ints:
-        lowest: Ints = np.where(self.voices, self.pitches, self.pitches[:, :1]).min(axis=1)
-        return lowest
+        return np.asarray(np.where(self.voices, self.pitches, self.pitches[:, :1]).min(axis=1))
 
     @cached_property
     def pitch_classes(self) -> Ints:
         """Of each slice, as bits."""
-        bits: Ints = np.bitwise_or.reduce((self.voices > 0) << self.pitches // SEMITONE % 12, axis=1)
-        return bits
+        return np.asarray(np.bitwise_or.reduce((self.voices > 0) << self.pitches // SEMITONE % 12, axis=1))
 
     @cached_property
     def passages(self) -> set[tuple[int, ...]]:

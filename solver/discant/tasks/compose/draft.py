@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
@@ -16,11 +16,13 @@ from discant.tasks.compose.chain import OUTLINE, Chain, Floats
 from discant.tasks.compose.corpus import MOST_STATES, passage
 from discant.tasks.compose.joins import Joins, Placed
 from discant.tasks.compose.layout import Layout
-from discant.tasks.compose.penalties import Lessons, local_costs
+from discant.tasks.compose.penalties import Penalties, local_costs
 
 _REVISIONS = (5, 1, 12)
-"""For each grain, how often a gap's neighbours are revised before the states become coarser."""
+"""At each level of back-off, how often a gap's neighbours are rewritten before the next level is tried."""
 _FIXED_EFFORT = 20_000
+_Neighbours = tuple[list[Placed], list[Placed]]
+"""The slices just before a gap, and just after it."""
 
 
 class NoBridge(Exception):
@@ -31,17 +33,17 @@ class NoBridge(Exception):
 @dataclass
 class Draft:
     layout: Layout
-    lessons: Lessons
+    penalties: Penalties
     random: np.random.Generator
     clock: Clock
     written: dict[int, list[Placed]] = field(default_factory=dict)
     """The first copy of each segment, as far as it is written."""
-    grains: Counter[int] = field(default_factory=Counter)
-    """The finest with which each segment is to be filled."""
+    backoffs: Counter[int] = field(default_factory=Counter)
+    """The lowest level at which each segment is to be filled."""
     effort: int = 0
     """How many steps have been weighed: a measure of time that is the same on every run."""
-    _hard: set[int] = field(default_factory=set)
-    """Segments that once needed coarser states, and start with them. The exact are still preferred."""
+    _backed_off: set[int] = field(default_factory=set)
+    """Segments that once needed to back off, and now start so. Exact states are still preferred."""
 
     def slices(self) -> list[Placed]:
         order = self.layout.order
@@ -49,20 +51,21 @@ class Draft:
 
     def complete(self) -> None:
         """Fill every gap. One that has no bridge is widened, and filled before its neighbours are."""
-        failures = Counter(
-            dict.fromkeys(self.written, _REVISIONS[0] - 2) | dict.fromkeys(self._hard, _REVISIONS[0])
-        )
-        turns = list(range(len(self.layout.spans)))
-        while gap := self._next_gap(turns):
+        failures = Counter(dict.fromkeys(self.written, _REVISIONS[0] - 2))
+        for segment in self._backed_off:
+            failures[segment] = _REVISIONS[0]
+        queue = list(range(len(self.layout.spans)))
+        while gap := self._next_gap(queue):
             segment, start, end = gap
             self.clock.tick(f"composing {self.layout.form.words(self.layout.quarters(start))}")
-            grain = int(np.searchsorted(np.cumsum(_REVISIONS), failures[segment], side="right"))
-            if (grain := max(grain, self.grains[segment])) > OUTLINE:
+            backoff = int(np.searchsorted(np.cumsum(_REVISIONS), failures[segment], side="right"))
+            if (backoff := max(backoff, self.backoffs[segment])) > OUTLINE:
                 raise NoBridge(self.layout.quarters(start), self.layout.quarters(end))
-            if self._fill(segment, start, end, grain):
+            if self._fill(segment, start, end, backoff):
                 continue
             failures[segment] += 1
-            self._hard |= {segment} if grain or failures[segment] == _REVISIONS[0] else set()
+            if backoff or failures[segment] == _REVISIONS[0]:
+                self._backed_off.add(segment)
             reach = int(self.random.integers(1, 3)) * self.layout.bar // 2
             erased = [
                 self.erase(edge - reach, edge + reach)
@@ -70,12 +73,12 @@ class Draft:
                 for edge in (start + later, end + later)
             ]
             if not any(erased):
-                failures[segment] = sum(_REVISIONS[: grain + 1])
-            turns.sort(key=lambda each: each != segment)
+                failures[segment] = sum(_REVISIONS[: backoff + 1])
+            queue.sort(key=lambda each: each != segment)
 
-    def _next_gap(self, turns: Sequence[int]) -> tuple[int, int, int] | None:
-        """When there is none, one is made in any copied run that short segments have put together."""
-        while not (gap := next((gap for segment in turns for gap in self._gaps(segment)), None)):
+    def _next_gap(self, queue: Sequence[int]) -> tuple[int, int, int] | None:
+        """Short segments may together copy a passage of the corpus, which is then erased to make a gap."""
+        while not (gap := next((gap for segment in queue for gap in self._gaps(segment)), None)):
             whole = self.slices()
             runs = (whole[n : n + MOST_STATES + 1] for n in range(len(whole) - MOST_STATES))
             if not (run := next(filter(self.is_copied, runs), None)):
@@ -105,67 +108,61 @@ class Draft:
                 yield segment, time, each.time
             time = each.time + each.length
 
-    def _fill(self, segment: int, start: int, end: int, grain: int) -> bool:
+    def _fill(self, segment: int, start: int, end: int, backoff: int) -> bool:
         layout, whole = self.layout, self.slices()
-        chain, joins, _ = layout.chain(grain)
-        entry, exit, contexts = np.ones(len(chain)), np.ones(len(chain)), []
+        chain, joins, _ = layout.chain(backoff)
+        entry, exit, weighed = np.ones(len(chain)), np.ones(len(chain)), []
         for later, up in layout.copies[segment]:
             index = bisect_left(whole, start + later, key=lambda each: each.time)
             before = _touching(whole[max(0, index - MOST_STATES) : index][::-1], start + later)[::-1]
             after = _touching(whole[index : index + MOST_STATES], end + later)
-            context = (
-                [each.moved(-later, -up) for each in before],
-                [each.moved(-later, -up) for each in after],
-            )
-            turns = [layout.copy_at(time + later)[2] != up for time in (start - 1, end)]
+            before, after = ([each.moved(-later, -up) for each in side] for side in (before, after))
+            modulates = [layout.copy_at(time + later)[2] != up for time in (start - 1, end)]
             edges = start + later == layout.start, end + later == layout.end, end + later in layout.closes
-            if (known := (*context, edges, turns)) in contexts:
-                continue
-            contexts.append(known)
-            entry *= self._entry(chain, joins, start, later, context[0], turns[0])
-            exit *= self._exit(chain, joins, end, later, context[1], turns[1])
-        if not (
-            entry[chain.beat == start % chain.bar].any() and exit[chain.end_beat == end % chain.bar].any()
-        ):
+            if (surroundings := (before, after, edges, modulates)) not in weighed:
+                weighed.append(surroundings)
+                entry *= self._entry(chain, joins, start, later, before, modulates[0])
+                exit *= self._exit(chain, joins, end, later, after, modulates[1])
+        firsts, lasts = chain.beat == start % chain.bar, chain.end_beat == end % chain.bar
+        if not (entry[firsts].any() and exit[lasts].any()):
             return False
         self.effort += (end - start) * (len(chain) + _FIXED_EFFORT) // layout.bar
-        gap = Gap(start, end, self._weights(grain, segment, end), entry, exit)
-        path = Bridges(chain, gap).draw(
-            self.random, partial(self._is_original, chain, end, [c[:2] for c in contexts]), self._wear(chain)
-        )
-        if path:
-            copies = {later for later, _ in layout.copies[segment]}
-            # What follows itself must have its start before its end can be led there.
-            loops = any(later + end - start in copies for later in copies) and len(path) > 1
-            new = _placed(chain, path, end)
-            new = new[: 1 + next(n for n, each in enumerate(new) if not each.holds)] if loops else new
-            if loops and len(new) == len(path):
+        gap = Gap(start, end, self._weights(backoff, segment, end), entry, exit)
+        is_original = partial(self._is_original, chain, end, [each[:2] for each in weighed])
+        path = Bridges(chain, gap).draw(self.random, is_original, self._uses(chain))
+        if not path:
+            return False
+        new, copies = _placed(chain, path, end), {later for later, _ in layout.copies[segment]}
+        if len(new) > 1 and any(later + end - start in copies for later in copies):
+            # A gap that follows itself keeps only its start for now, so that its end can be led there.
+            new = new[: 1 + next(n for n, each in enumerate(new) if not each.holds)]
+            if len(new) == len(path):
                 return False
-            self.written[segment] = sorted([*self.written.get(segment, ()), *new])
-        return bool(path)
+        self.written[segment] = sorted([*self.written.get(segment, ()), *new])
+        return True
 
-    def _wear(self, chain: Chain) -> Ints:
+    def _uses(self, chain: Chain) -> Ints:
         """How often the draft has each state, but for its repeats."""
-        corpus, written = self.layout.material.corpus, [each for own in self.written.values() for each in own]
+        corpus, written = self.layout.model.corpus, [each for own in self.written.values() for each in own]
         times, _, rows, shifts, _ = np.array(written or np.zeros((0, 5)), np.int64).T
         keys = chain.state_key(times % chain.bar, corpus.shape[rows], corpus.pitches[rows, 0] + shifts)
         known = keys[np.isin(keys, chain.exact.keys)]
         return np.bincount(np.searchsorted(chain.exact.keys, known), minlength=chain.exact.count)
 
     def _entry(
-        self, chain: Chain, joins: Joins, start: int, later: int, before: list[Placed], turns: bool
+        self, chain: Chain, joins: Joins, start: int, later: int, before: list[Placed], modulates: bool
     ) -> Floats:
-        """For the copy that is so much `later`. `turns` says that the key changes there."""
+        """For the copy that is so much `later`. `modulates` says that the key changes there."""
         closes, time = self.layout.closes, start + later
         if time == self.layout.start:
             return chain.opening
         if before:
-            return joins.after(before[-1], before[-1].time + later in closes, time in closes, turns)
+            return joins.after(before[-1], before[-1].time + later in closes, time in closes, modulates)
         held = next((length for close, length in closes.items() if length and close + length == time), None)
         return joins.ways_in(time in closes, held)
 
     def _exit(
-        self, chain: Chain, joins: Joins, end: int, later: int, after: list[Placed], turns: bool
+        self, chain: Chain, joins: Joins, end: int, later: int, after: list[Placed], modulates: bool
     ) -> Floats:
         closes, time = self.layout.closes, end + later
         if time == self.layout.end:
@@ -174,40 +171,34 @@ class Draft:
 
         def weights(ends_phrase: bool) -> Floats:
             if after:
-                return joins.before(after[0], ends_phrase, time in closes, turns)
+                return joins.before(after[0], ends_phrase, time in closes, modulates)
             return joins.ways_on(end, ends_phrase, time in closes)
 
         return np.where(closing, weights(True), weights(False)) if closing.any() else weights(False)
 
-    def _weights(self, grain: int, segment: int, end: int) -> "partial[Floats]":
+    def _weights(self, backoff: int, segment: int, end: int) -> Callable[[int, slice], Floats]:
         layout = self.layout
-        chain, _, weights = layout.chain(grain)
+        chain, _, weights = layout.chain(backoff)
         for up in {up for _, up in layout.copies[segment]} - {0}:
-            weights = weights * layout.material.in_range(chain.row, chain.shift + up)
-        plain, arriving = weights * 2 ** -self.lessons.general(chain)
-        table = np.array(
-            [plain * chain.suits(chain.arrives, False), arriving * chain.suits(chain.arrives, True), weights]
-        )
-        faults, stops = self.lessons.local(segment), sorted(layout.closes)
+            weights = weights * layout.model.in_range(chain.row, chain.shift + up)
+        plain, arriving = weights * 2 ** -self.penalties.general(chain)
+        onward = plain * chain.suits(chain.arrives, False)
+        table = np.array([onward, arriving * chain.suits(chain.arrives, True), weights])
+        faults, stops = self.penalties.local(segment), [*sorted(layout.closes), layout.end]
         standing = {closes: chain.suits(chain.closes, closes) for closes in (False, True)}
 
         def at(time: int, steps: slice) -> Floats:
-            ends, stop = time + chain.length[steps], [*stops[bisect_right(stops, time) :][:1], layout.end][0]
+            ends, stop = time + chain.length[steps], stops[bisect_right(stops, time)]
             own = np.choose(np.where(ends == end, 2, ends == stop), table[:, steps]) * (ends <= stop)
             if held := layout.closes.get(time):
                 own *= ends == time + held
-            return np.asarray(
-                own * standing[time in layout.closes][steps] * 2.0 ** -local_costs(chain, faults, time, steps)
-            )
+            own *= standing[time in layout.closes][steps]
+            return np.asarray(own * 2.0 ** -local_costs(chain, faults, time, steps))
 
-        return partial(at)
+        return at
 
     def _is_original(
-        self,
-        chain: Chain,
-        end: int,
-        contexts: list[tuple[list[Placed], list[Placed]]],
-        path: Sequence[tuple[int, int]],
+        self, chain: Chain, end: int, contexts: list[_Neighbours], path: Sequence[tuple[int, int]]
     ) -> bool:
         """Whether the path's last step leaves no long run from one source, in any copy."""
         recent = _placed(chain, path[-MOST_STATES - 1 :], end)
@@ -219,7 +210,7 @@ class Draft:
         return True
 
     def is_copied(self, run: Sequence[Placed]) -> bool:
-        corpus = self.layout.material.corpus
+        corpus = self.layout.model.corpus
         states = [(corpus.shape.item(s.row), corpus.pitches.item(s.row, 0) + s.shift) for s in run]
         return len({corpus.piece.item(s.row) for s in run}) == 1 or passage(states) in corpus.passages
 

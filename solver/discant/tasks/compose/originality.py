@@ -17,9 +17,7 @@ _SHIFTS = 49
 
 
 class Likeness(NamedTuple):
-    """The notes that a window shares with the corpus's nearest, at the best transposition, over the
-    larger count.
-    """
+    """A window's highest cardinality score against the corpus, and the piece that gives it."""
 
     score: float
     source: str
@@ -50,13 +48,11 @@ def likenesses(piece: Slices, corpus: Corpus, left_out: Sequence[int] = ()) -> d
             common = np.add.reduce(
                 [each[:, n : n + count] for n, each in enumerate(recent[-length:])], dtype=np.int16
             )
-            larger = np.maximum(
-                np.convolve(sizes, np.ones(length), "valid"), own_sizes[bar - length + 1 : bar + 1].sum()
-            )
+            own_size = own_sizes[bar - length + 1 : bar + 1].sum()
+            larger = np.maximum(np.convolve(sizes, np.ones(length), "valid"), own_size)
             scores = common.max(axis=0) / np.maximum(larger, 1) * (owners[:count] == owners[length - 1 :])
-            found[length].append(
-                Likeness(round(float(scores.max()), 3), corpus.names[owners[scores.argmax()]])
-            )
+            nearest = corpus.names[owners[scores.argmax()]]
+            found[length].append(Likeness(round(float(scores.max()), 3), nearest))
     return found
 
 

@@ -33,25 +33,25 @@ class Fault(NamedTuple):
     """Of the slice. A fault of one slice alone may lie in that."""
 
 
-class Lessons:
+class Penalties:
     def __init__(self) -> None:
         self._local: dict[tuple[int, int], dict[Fault, float]] = defaultdict(dict)
         self._by_rule: dict[str, dict[Fault, float]] = defaultdict(dict)
         self._places: dict[str, set[tuple[int, int]]] = defaultdict(set)
         self._general: dict[int, tuple[set[Fault], Floats]] = {}
 
-    def learn(self, rule: str, segment: int, time: int, fault: Fault, bits: float, bar: int) -> None:
+    def add(self, rule: str, segment: int, time: int, fault: Fault, bits: float, bar: int) -> None:
         """`time` is that of the slice, in the first copy of its segment."""
-        self.learn_here(segment, time, fault, bits)
+        self.add_here(segment, time, fault, bits)
         self._by_rule[rule][fault] = float(np.clip(bits * _SPREAD, -2, ERROR_BITS * _SPREAD))
         self._places[rule].add((segment, time // bar))
 
-    def learn_here(self, segment: int, time: int, fault: Fault, bits: float) -> None:
+    def add_here(self, segment: int, time: int, fault: Fault, bits: float) -> None:
         self._local[segment, time][fault] = float(np.clip(bits, -8, ERROR_BITS))
 
     def general(self, chain: Chain) -> Floats:
         """Costs of each step anywhere: rows for steps that do not, and that do, reach a phrase end."""
-        known, costs = self._general.setdefault(chain.grain, (set(), np.zeros((2, len(chain)))))
+        known, costs = self._general.setdefault(chain.backoff, (set(), np.zeros((2, len(chain)))))
         everything = slice(None)
         for rule, faults in self._by_rule.items():
             for fault, bits in faults.items() if len(self._places[rule]) >= _SPREADS_FROM else ():
@@ -75,9 +75,8 @@ def local_costs(
     for when in (t for t in faults if time <= t <= time + chain.bar):
         for fault, bits in faults[when].items():
             if fault.before and when > time:
-                costs = costs + bits * (
-                    (chain.length[steps] == when - time) & _leads_into(chain, steps, fault)
-                )
+                reaches_it = chain.length[steps] == when - time
+                costs = costs + bits * (reaches_it & _leads_into(chain, steps, fault))
             elif not fault.before and when == time:
                 costs = costs + bits * _is_like(chain, steps, fault)
     return costs

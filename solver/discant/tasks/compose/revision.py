@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from discant.checking.report import Finding, Report
 from discant.music.score import Score
 from discant.tasks.compose.chain import OUTLINE
 from discant.tasks.compose.draft import Draft, NoBridge
@@ -12,9 +13,6 @@ from discant.tasks.compose.joins import Placed
 from discant.tasks.compose.penalties import ERROR_BITS, Fault
 from discant.tasks.compose.realising import Transition, Transitions, notes_of, score_of
 from discant.tasks.compose.slices import code_of
-
-if TYPE_CHECKING:
-    from discant.checking.report import Finding, Report
 
 MOST_ROUNDS = 60
 _POLISHING_ROUNDS = 7
@@ -25,25 +23,21 @@ _USUAL_BARS = 24
 _RESTARTS = 3
 _GRAVE = 8
 """A warning of so many bits gets half as many rounds again."""
-_UNSEEN = 6
-"""Bits for a join that the corpus lacks."""
-_GIVES_UP = 3
+_GIVES_UP_AFTER = 3
 """A warning that comes back so often at one place is left alone."""
-_STUBBORN = 4
-"""An error that comes back so often is met with coarser states."""
+_BACKS_OFF_AFTER = 4
+"""An error that comes back so often makes its segment back off by a level."""
 
 
 class Version(NamedTuple):
     slices: list[Placed]
-    report: "Report"
+    report: Report
     transitions: list[Transition]
-
-    @property
-    def rank(self) -> tuple[int, float]:
-        return len(self.report.errors), self.report.cost + _UNSEEN * sum(not t.seen for t in self.transitions)
+    rank: tuple[int, float]
+    """Its errors, and the cost of its warnings and of the joins that the corpus lacks."""
 
 
-def revised(draft: Draft, transitions: Transitions, judge: Callable[[Score], "Report"]) -> Version:
+def revised(draft: Draft, transitions: Transitions, judge: Callable[[Score], Report]) -> Version:
     """The best version. It has errors if MOST_ROUNDS did not remove them."""
     best, restarts = None, 0
     size = max(1, draft.layout.end / draft.layout.bar / _USUAL_BARS) ** 0.5
@@ -59,16 +53,17 @@ def revised(draft: Draft, transitions: Transitions, judge: Callable[[Score], "Re
             draft.written.clear()
             continue
         slices = draft.slices()
-        latest = Version(slices, judge(score_of(draft.layout, slices)), transitions.of(slices))
+        report, joins = judge(score_of(draft.layout, slices)), transitions.of(slices)
+        unseen = draft.layout.model.preferences.unseen_join_cost * sum(not join.seen for join in joins)
+        latest = Version(slices, report, joins, (len(report.errors), report.cost + unseen))
         best = latest if best is None or latest.rank < best.rank else best
         is_grave = any(warning.cost >= _GRAVE for warning in best.report.warnings)
-        is_late = max(rounds / _POLISHING_ROUNDS, draft.effort / _POLISHING_EFFORT) > size * (
-            1 + is_grave / 2
-        )
+        spent = max(rounds / _POLISHING_ROUNDS, draft.effort / _POLISHING_EFFORT)
+        is_late = spent > size * (1.5 if is_grave else 1)
         if is_late and not best.report.errors:
             break
         for finding in (*latest.report.findings, *latest.report.gains):
-            _learn(draft, slices, finding)
+            _penalise(draft, slices, finding)
         if not _erase_faults(draft, latest, returns, is_late):
             break
     assert best
@@ -90,16 +85,16 @@ def _erase_faults(
         time = layout.tick(onset) - layout.copy_at(layout.tick(onset))[1]
         faults["", time // layout.bar] = time, False
     erased = False
-    draft.grains.clear()
+    draft.backoffs.clear()
     for (rule, bar), (time, is_grave) in faults.items():
         returns[rule, bar] += 1
-        segment, grain = layout.copy_at(time)[0], min(OUTLINE, returns[rule, bar] // _STUBBORN)
+        segment, backoff = layout.copy_at(time)[0], min(OUTLINE, returns[rule, bar] // _BACKS_OFF_AFTER)
         if is_grave:
-            draft.grains[segment] = max(draft.grains[segment], grain)
-        if is_grave or returns[rule, bar] <= _GIVES_UP:
+            draft.backoffs[segment] = max(draft.backoffs[segment], backoff)
+        if is_grave or returns[rule, bar] <= _GIVES_UP_AFTER:
             reach = layout.bar * (1 + returns[rule, bar] % 4) // 2
             # The neighbours of any copy may hold a stubborn fault in place.
-            for later, _ in layout.copies[segment] if is_grave and grain else [(0, 0)]:
+            for later, _ in layout.copies[segment] if is_grave and backoff else [(0, 0)]:
                 erased |= draft.erase(time + later - reach, time + later + reach)
     if report.gains and not report.errors:
         time = int(draft.random.integers(layout.start, layout.end))
@@ -107,7 +102,7 @@ def _erase_faults(
     return erased
 
 
-def _learn(draft: Draft, slices: Sequence[Placed], finding: "Finding") -> None:
+def _penalise(draft: Draft, slices: Sequence[Placed], finding: Finding) -> None:
     """The blame falls on the slice where the last of its notes starts, and the slice before."""
     layout = draft.layout
     if not finding.notes:
@@ -118,14 +113,11 @@ def _learn(draft: Draft, slices: Sequence[Placed], finding: "Finding") -> None:
 
     def named(index: int, is_last: bool) -> frozenset[tuple[int, int]]:
         """Those of its notes that are in that slice, as they are in the first copy."""
-        up, there = (
-            layout.copy_at(slices[index].time)[2],
-            {note[:2] for note in notes_of(layout, slices[index])},
-        )
+        up = layout.copy_at(slices[index].time)[2]
+        there = {(voice, code) for voice, code, _ in notes_of(layout, slices[index])}
         own = [n for n in finding.notes if is_last or layout.tick(n.onset) < time]
-        return frozenset(
-            (n.voice, code_of(n.pitch) - up) for n in own if (n.voice, code_of(n.pitch)) in there
-        )
+        notes = {(note.voice, code_of(note.pitch)) for note in own}
+        return frozenset((voice, code - up) for voice, code in notes & there)
 
     after, before = named(index, True), named(index - 1, False) if index else frozenset()
     starts_here = {(n.voice, code_of(n.pitch)) for n in finding.notes if layout.tick(n.onset) == time}
@@ -134,5 +126,5 @@ def _learn(draft: Draft, slices: Sequence[Placed], finding: "Finding") -> None:
     is_join = time - later == layout.spans[segment][0]
     fault = Fault(before, after, time in layout.closes, slices[index].length)
     if is_join and before:
-        draft.lessons.learn_here(segment, time - later, fault._replace(before=frozenset()), bits / 4)
-    draft.lessons.learn(finding.rule, segment, time - later, fault, bits, layout.bar)
+        draft.penalties.add_here(segment, time - later, fault._replace(before=frozenset()), bits / 4)
+    draft.penalties.add(finding.rule, segment, time - later, fault, bits, layout.bar)

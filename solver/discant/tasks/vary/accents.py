@@ -2,30 +2,35 @@
 
 from bisect import bisect_left, bisect_right
 from fractions import Fraction
-from itertools import pairwise
+from functools import cache
+from itertools import accumulate, pairwise
+from math import prod
+from operator import floordiv
 from statistics import median_low
 
+from discant.music.score import Metre
+from discant.prolog.definitions import Definitions, Wanted, number
 from discant.tasks.vary.tune import Tune
 
 
 class Accents:
     """Times are in ticks. Depth 0 is a downbeat, and each division of the bar lies one deeper."""
 
-    def __init__(self, tune: Tune) -> None:
+    def __init__(self, tune: Tune, defined: Definitions) -> None:
         score, self._ticks = tune.score, tune.ticks
         self.end = int(score.length * tune.ticks)
         self.lines = [int(min(line, score.length) * tune.ticks) for line in score.barlines]
         self.downbeats = [self.lines[0] - int(score.pickup * tune.ticks), *self.lines[1:-1]]
         self.depths: dict[int, int] = {}
+        strides = cache(lambda metre: _strides(defined, metre, tune.ticks))
         for downbeat, (start, stop) in zip(self.downbeats, pairwise(self.lines), strict=True):
-            metre = score.metre_at(Fraction(start, tune.ticks))
-            for depth, stride in enumerate(_strides(int(metre.length * tune.ticks), metre.beats, tune.ticks)):
+            for depth, stride in enumerate(strides(score.metre_at(Fraction(start, tune.ticks)))):
                 for time in range(downbeat, stop + 1, stride):
                     self.depths[time] = min(depth, self.depths.get(time, depth))
         self._times = sorted(self.depths)
-        usual = median_low(tune.melody.lengths)
-        self.shortest = max(tune.ticks // 4, usual // (4 if usual >= 4 * tune.ticks else 3))
-        """Of a new note: a tune in quarters gets eighths, but no sixteenths."""
+        usual = f"{median_low(tune.melody.lengths)}r{tune.ticks}"
+        [shortest] = defined.first("shortest_new_note", usual, number(1 / 8, 1000))
+        self.shortest = int(shortest * tune.ticks)
 
     def offset(self, time: int) -> int:
         """Since the downbeat."""
@@ -44,7 +49,7 @@ class Accents:
             self.depths[t] >= depth for t in self.between(start, end)
         )
 
-    def partings(self, start: int, end: int) -> list[int]:
+    def split_points(self, start: int, end: int) -> list[int]:
         """The times that part this span into two plain notes."""
         inside = self.between(start, end)
         weakest = min((self.depths[time] for time in inside), default=0) + 1
@@ -55,13 +60,18 @@ class Accents:
         ]
 
 
-def _strides(bar: int, beats: int, ticks: int) -> list[int]:
-    """Twos divide before threes, so that 6/8 has two beats and 3/4 has three."""
-    strides = [bar]
-    for factor in range(2, beats + 1):
-        while beats % factor == 0:
-            beats //= factor
-            strides.append(strides[-1] // factor)
+def _strides(defined: Definitions, metre: Metre, ticks: int) -> list[int]:
+    """The distance from accent to accent at each depth."""
+    bar = int(metre.length * ticks)
+
+    def fits(parts: object) -> bool:
+        if not (isinstance(parts, list) and all(isinstance(each, int) and each > 1 for each in parts)):
+            return False
+        return prod(parts) % metre.beats == 0 and bar % prod(parts) == 0
+
+    wanted = Wanted(f"a list that divides {metre} into its beats", fits)
+    [parts] = defined.first("bar_division", metre, wanted)
+    strides = list(accumulate(parts, floordiv, initial=bar))
     while strides[-1] > ticks // 8:
         strides.append(strides[-1] // 2)
     return strides

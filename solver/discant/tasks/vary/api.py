@@ -184,13 +184,8 @@ def _settings(defaults: Settings, options: VaryOptions) -> Settings:
 
 
 def _tune(score: ScoreSource, settings: Settings, options: VaryOptions) -> Tune:
-    key, mode, scale, meter = (
-        options.get("key"),
-        options.get("mode"),
-        options.get("scale"),
-        options.get("meter"),
-    )
-    given = Options(settings.rules, key=key, mode=mode, scale=scale, meter=meter)
+    key, mode, scale = options.get("key"), options.get("mode"), options.get("scale")
+    given = Options(settings.rules, key=key, mode=mode, scale=scale, meter=options.get("meter"))
     return read_tune(score, given, options.get("voice"), options.get("bars"))
 
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from discant.clock import Clock, OutOfTime
 from discant.solving.evolution import Breeding
+from discant.tasks.vary.judging import Judge
 from discant.tasks.vary.melody import Event, Gene, Genome, Melody, decoded, encoded, is_whole, tidied
 from discant.tasks.vary.tune import Tune
-from discant.tasks.vary.verdicts import Judge
 
 POPULATION = 16
 SMALL_CHANGE = 3

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from discant.tasks.vary.journal import Entry
 from discant.tasks.vary.melody import Melody
-from discant.tasks.vary.population import Brood, Settings
-from discant.tasks.vary.records import brood_from, settings_from, typed, whole
+from discant.tasks.vary.population import Population, Settings
+from discant.tasks.vary.records import population_from, settings_from, typed, whole
 from discant.tasks.vary.tune import Tune
 
 WORST, BEST = 1, 5
@@ -15,7 +15,7 @@ WORST, BEST = 1, 5
 class Round:
     """A generation. Stepping back and rating otherwise starts a branch beside the old one."""
 
-    brood: Brood
+    population: Population
     parent: int | None
     depth: int
     ratings: dict[int, int] = field(default_factory=dict)
@@ -33,14 +33,14 @@ class History:
 
     @property
     def rated(self) -> list[tuple[Melody, int]]:
-        return [(r.brood.shown[n], rating) for r in self.rounds for n, rating in sorted(r.ratings.items())]
+        return [(own.population.shown[n], own.ratings[n]) for own in self.rounds for n in sorted(own.ratings)]
 
-    def apply(self, entry: Entry, brood: Brood | None = None) -> None:
-        """`brood` saves reading back the one that the entry was just made from."""
+    def apply(self, entry: Entry, population: Population | None = None) -> None:
+        """`population` saves reading back the one that the entry was just made from."""
         if "settings" in entry:
             self.settings = settings_from(entry)
         elif "clusters" in entry:
-            self._add(entry, brood or brood_from(entry["clusters"], self.tune))
+            self._add(entry, population or population_from(entry["clusters"], self.tune))
         elif "rating" in entry:
             own, index = self._candidate(entry)
             if own.ratings.get(index) != (rating := whole(entry["rating"], WORST, BEST)):
@@ -53,11 +53,11 @@ class History:
         else:
             raise ValueError("this line is no known entry")
 
-    def _add(self, entry: Entry, brood: Brood) -> None:
+    def _add(self, entry: Entry, population: Population) -> None:
         number = whole(entry["round"], len(self.rounds), len(self.rounds))
         parent = self._number(entry["parent"]) if number else None
         depth = 1 if parent is None else self.rounds[parent].depth + 1
-        self.rounds.append(Round(brood, parent, depth))
+        self.rounds.append(Round(population, parent, depth))
         self.at = number
         if parent is not None:
             self.rounds[parent].child = number
@@ -67,4 +67,4 @@ class History:
 
     def _candidate(self, entry: Entry) -> tuple[Round, int]:
         own = self.rounds[self._number(entry["round"])]
-        return own, whole(entry["melody"], 1, len(own.brood.clusters)) - 1
+        return own, whole(entry["melody"], 1, len(own.population.clusters)) - 1

@@ -1,71 +1,58 @@
-"""Having the rules judge the variations of a tune, hundreds in a second.
+"""What the rules say of a melody, and how that compares with what they say of the user's own."""
 
-They share their bars, so each note's place is worked out once, and findings are only tallied.
-"""
-
-import json
 from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import pairwise
+from typing import NamedTuple
 
-from discant.checking.judging import FLORID, declared_ranges
-from discant.music.setting import Setting
+from discant.checking.judging import LineJudge
 from discant.prolog.rule_files import load_rules
-from discant.prolog.scores import Timeline, patience_for
 from discant.prolog.worker import prolog
 from discant.tasks.vary.melody import Melody
 from discant.tasks.vary.tune import Tune
-from discant.tasks.vary.verdicts import Judge, Verdict
+
+
+class Tally(NamedTuple):
+    errors: Counter[str]
+    costs: Mapping[str, float]
+    """By rule; a gain is negative."""
+
+    @property
+    def cost(self) -> float:
+        return round(sum(self.costs.values(), 0.0), 3)
+
+    def excess(self, own: "Tally") -> float:
+        """A fault costs nothing as long as the user's melody has as much of it."""
+        return sum(
+            max(0, cost - max(0, own.costs.get(rule, 0))) if cost > 0 else cost
+            for rule, cost in self.costs.items()
+        )
+
+
+Judge = Callable[[Melody], Tally]
 
 
 def judge_of(source: str, tune: Tune) -> Judge:
     with prolog() as worker:
         rules = load_rules(worker, source)
-    if not rules.texts:
-        return lambda _: Verdict(Counter(), {})
-    ranges = declared_ranges(rules, 1)
-    settings = [
-        Setting(None, (FLORID,), each.final, each.mode, each.sharps, each.names, True, ranges)
-        for each in tune.scales
-    ]
+    settings, length = [scale.setting(rules) for scale in tune.scales], int(tune.score.length * tune.ticks)
+    atom = cache(lambda scale, step, shade: tune.scales[scale].pitch(step, shade).atom)
 
     @cache
-    def frame(end: int) -> tuple[Timeline, dict[str, object]]:
-        timeline = Timeline(replace(tune.score, length=Fraction(end, tune.ticks)), [Fraction(1, tune.ticks)])
-        return timeline, timeline.score_json(())
+    def judge_until(end: int) -> LineJudge:
+        return LineJudge(rules, replace(tune.score, length=Fraction(end, tune.ticks)), tune.ticks)
 
-    @cache
-    def span(start: int, end: int, opens: bool, closes: bool) -> list[object]:
-        times = Fraction(start, tune.ticks), Fraction(end, tune.ticks)
-        return frame(max(end, length))[0].span(*times, opens, closes)
-
-    @cache
-    def atom(scale: int, step: int, shade: int) -> str:
-        return tune.scales[scale].pitch(step, shade).atom
-
-    def judge(melody: Melody) -> Verdict:
-        nonlocal rules
-        scale, events = melody
-        notes = [(t, after.time, s, shade) for (t, s, shade), after in pairwise(events) if s is not None]
-        rows = [
-            [n, 1, atom(scale, step, shade), *span(start, end, n == 0, n == len(notes) - 1)]
-            for n, (start, end, step, shade) in enumerate(notes)
-        ]
-        score = frame(max(events[-1].time, length))[1] | {"notes": json.dumps(rows)}
-        with prolog() as worker:
-            if worker.loaded is not rules:  # a rater may have used other rules in between
-                rules = load_rules(worker, source)
-            worker.load_score(score, settings[scale])
-            found = worker.verdicts(patience_for(tune.score))
+    def judge(melody: Melody) -> Tally:
+        notes = [(atom(melody.scale, step, shade), start, end) for start, end, step, shade in melody.notes]
         errors, costs = Counter[str](), defaultdict[str, float](float)
-        for rule, severity, cost, _ in found:
-            if severity == "error":
-                errors[rule] += 1
+        line_judge = judge_until(max(melody.events[-1].time, length))
+        for verdict in line_judge.verdicts(notes, settings[melody.scale]) if rules.has_rules else ():
+            if verdict.severity == "error":
+                errors[verdict.rule] += 1
             else:
-                costs[rule] += cost
-        return Verdict(errors, costs)
+                costs[verdict.rule] += verdict.cost
+        return Tally(errors, costs)
 
-    length = int(tune.score.length * tune.ticks)
     return judge

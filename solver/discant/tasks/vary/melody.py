@@ -7,7 +7,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from discant.checking.judging import FLORID, declared_ranges
 from discant.music.pitch import Pitch
+from discant.music.setting import Setting
+from discant.prolog.rule_files import RuleSet
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,10 @@ class Scale:
     @property
     def key(self) -> str:
         return f"{self.final.name} {self.mode}"
+
+    def setting(self, rules: RuleSet) -> Setting:
+        ranges = declared_ranges(rules, 1)
+        return Setting(None, (FLORID,), self.final, self.mode, self.sharps, self.names, True, ranges)
 
     @cached_property
     def pitches(self) -> tuple[Pitch, ...]:
@@ -39,14 +46,9 @@ class Scale:
         """The step on the same line of the staff, and the accidental that it needs; or else the nearest."""
         if pitch in self._steps:
             return self._steps[pitch], 0
-        step, own = min(
-            enumerate(self.pitches), key=lambda each: (each[1].place != pitch.place, _gap(each[1], pitch))
-        )
+        distances = [(own.place != pitch.place, abs(own.midi - pitch.midi)) for own in self.pitches]
+        own = self.pitches[step := distances.index(min(distances))]
         return (step, pitch.midi - own.midi) if own.place == pitch.place else (step, 0)
-
-
-def _gap(one: Pitch, other: Pitch) -> int:
-    return abs(one.midi - other.midi)
 
 
 class Event(NamedTuple):
@@ -67,6 +69,12 @@ class Melody(NamedTuple):
     @property
     def steps(self) -> list[int]:
         return [step for _, step, _ in self.events if step is not None]
+
+    @property
+    def notes(self) -> list[tuple[int, int, int, int]]:
+        """The start, end, step and shade of each."""
+        spans = pairwise(self.events)
+        return [(time, after.time, step, shade) for (time, step, shade), after in spans if step is not None]
 
     @property
     def lengths(self) -> list[int]:

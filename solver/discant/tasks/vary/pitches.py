@@ -1,9 +1,11 @@
 """Mutations of pitch. Each gives new steps for a run of notes, and does not move those after it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from random import Random
+
+Device = Callable[[list[int], Random], list[int]]
 
 
 def neighbour(steps: list[int], random: Random) -> list[int]:

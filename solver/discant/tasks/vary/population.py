@@ -13,18 +13,18 @@ from typing import NamedTuple
 from discant.errors import InputError, LimitReached
 from discant.solving.evolution import Breeding, Generation
 from discant.tasks.vary.clusters import clustered, medoids_of, similarities
+from discant.tasks.vary.judging import Judge, Tally
 from discant.tasks.vary.melody import Gene, Genome, Melody, decoded, encoded, is_whole
 from discant.tasks.vary.mutation import Mutator
-from discant.tasks.vary.similarity import Weights, kinship, overlap
+from discant.tasks.vary.similarity import Weights, overlap, resemblance
 from discant.tasks.vary.taste import NEUTRAL, expected
 from discant.tasks.vary.tune import Tune
-from discant.tasks.vary.verdicts import Judge, Verdict
 
 MOST_MELODIES, MOST_CLUSTERS = 500, 12
-_HEARINGS = 2
+_CHECKS = 2
 """For each place in a generation, the rules judge at most so many children."""
-_FIRST_HEARINGS = 10
-_LEAST_KINSHIP, _CLOSE_KINSHIP = 0.3, 0.7
+_FIRST_CHECKS = 10
+_LEAST_RESEMBLANCE, _CLOSE_RESEMBLANCE = 0.3, 0.7
 _NEAR_COPY, _COPY = 0.7, 0.9
 """The overlaps past which two melodies sound much the same, and past which one is no variation."""
 _BIT = 0.15
@@ -49,7 +49,7 @@ class Settings:
             raise InputError(f"a mutation rate of {self.mutation}: it must be from 0 to 1")
 
 
-class Brood(NamedTuple):
+class Population(NamedTuple):
     """A generation in clusters. The first melody of each is its representative."""
 
     clusters: tuple[tuple[Melody, ...], ...]
@@ -65,11 +65,11 @@ class Brood(NamedTuple):
 
 class Breeder:
     def __init__(self, tune: Tune, settings: Settings, judge: Judge) -> None:
-        self.tune, self.settings, self._mutator = tune, settings, Mutator(tune)
+        self.tune, self.settings, self._mutator = tune, settings, Mutator(tune, settings.rules)
         remembered = lru_cache(maxsize=20 * settings.population)
-        self.verdict = remembered(judge)
-        self._kinship = remembered(lambda melody: kinship(melody, tune.melody))
-        self._own: Verdict = self.verdict(tune.melody)
+        self.tally = remembered(judge)
+        self._resemblance = remembered(lambda melody: resemblance(melody, tune.melody))
+        self._own: Tally = self.tally(tune.melody)
         self._own_notes = _notes(tune.melody)
         self._refusals: Counter[str] = Counter()
         steps, octave = tune.melody.steps, len(tune.scales[0].names)
@@ -77,29 +77,29 @@ class Breeder:
         margin = max(octave // 3, (octave + 3 - max(steps) + min(steps)) // 2)
         self._compass = range(min(steps) - margin, max(steps) + margin + 1)
 
-    def first(self, random: Random) -> Brood:
-        size, melodies, hearings = self.settings.population, dict[Melody, None](), 0
+    def first(self, random: Random) -> Population:
+        size, melodies, checks = self.settings.population, dict[Melody, None](), 0
         for _ in range(30 * size):
-            enough = _HEARINGS if len(melodies) >= 2 * self.settings.clusters else _FIRST_HEARINGS
-            if len(melodies) == size or hearings >= enough * size:
+            enough = _CHECKS if len(melodies) >= 2 * self.settings.clusters else _FIRST_CHECKS
+            if len(melodies) == size or checks >= enough * size:
                 break
             if (melody := self._mutator.seeded(random)) not in melodies and self._is_variation(melody):
-                hearings += 1
+                checks += 1
                 if self._keeps_rules(melody):
                     melodies[melody] = None
         if not melodies:
             rules = ", ".join(rule for rule, _ in self._refusals.most_common(3))
             raise LimitReached("no variation was found" + f" that keeps the rules {rules}" * bool(rules))
-        return self._brood(list(melodies), [], [], random)
+        return self._clustered(list(melodies), [], [], random)
 
     def next(
         self,
-        parents: Brood,
+        parents: Population,
         ratings: Mapping[int, int],
         rated: Sequence[tuple[Melody, int]],
         heard: Sequence[Melody],
         random: Random,
-    ) -> Brood:
+    ) -> Population:
         """`ratings` are by cluster. `rated` and `heard` reach back over all generations."""
         melodies, size, cuts = parents.melodies, self.settings.population, self._mutator.cuts
         mean = fmean(ratings.values()) if ratings else NEUTRAL
@@ -110,7 +110,7 @@ class Breeder:
         for melody in liked:
             fitness[melodies.index(melody)] = max(fitness) + 1
         places = [index % len(melodies) for index in range(max(size, len(melodies)))]
-        hearings = count()
+        checks = count()
 
         def mutate(genome: Genome, random: Random) -> Genome:
             if random.random() < self.settings.mutation and is_whole(melody := decoded(genome)):
@@ -119,16 +119,14 @@ class Breeder:
 
         def admits(genome: Genome) -> bool:
             melody = decoded(genome)
-            return (
-                self._is_variation(melody) and next(hearings) < _HEARINGS * size and self._keeps_rules(melody)
-            )
+            return self._is_variation(melody) and next(checks) < _CHECKS * size and self._keeps_rules(melody)
 
         breeding: Breeding[Gene] = Breeding(mutate, max(2, size // 4), 0.5, decoded, admits)
         generation = Generation([encoded(melodies[i], cuts) for i in places], [fitness[i] for i in places])
         children = dict.fromkeys(map(decoded, breeding.offspring(generation, random)))
-        return self._brood(list(children)[:size], rated, heard, random)
+        return self._clustered(list(children)[:size], rated, heard, random)
 
-    def _is_recoloured(self, melody: Melody) -> bool:
+    def _differs_in_scale(self, melody: Melody) -> bool:
         """Another scale must change some note, or one melody would count as two."""
         own, other = self.tune.scales[0], self.tune.scales[melody.scale]
         return any(own.pitch(step) != other.pitch(step) for step in melody.steps)
@@ -144,12 +142,12 @@ class Breeder:
             and overlap(_notes(melody), self._own_notes) <= _COPY
             and self.tune.lends_accidentals(melody)
             and self.tune.can_write(melody)
-            and (not melody.scale or self._is_recoloured(melody))
-            and self._kinship(melody) >= _LEAST_KINSHIP
+            and (not melody.scale or self._differs_in_scale(melody))
+            and self._resemblance(melody) >= _LEAST_RESEMBLANCE
         )
 
     def _keeps_rules(self, melody: Melody) -> bool:
-        broken = self.verdict(melody).errors - self._own.errors
+        broken = self.tally(melody).errors - self._own.errors
         self._refusals.update(broken.keys())
         return not broken
 
@@ -158,8 +156,8 @@ class Breeder:
         own, scale = self._own_notes, min(1, 24 / len(self.tune.melody.steps))
         return [
             guess
-            - _BIT * scale * self.verdict(melody).excess(self._own)
-            - 5 * max(0, _CLOSE_KINSHIP - self._kinship(melody))
+            - _BIT * scale * self.tally(melody).excess(self._own)
+            - 5 * max(0, _CLOSE_RESEMBLANCE - self._resemblance(melody))
             - 6 * max(0, overlap(_notes(melody), own) - _NEAR_COPY)
             for melody, guess in zip(melodies, expected(melodies, rated, self.tune.melody), strict=True)
         ]
@@ -169,19 +167,17 @@ class Breeder:
         notes, near = [_notes(melody) for melody in melodies], len(melodies) // 10 + 2
         return [fmean(nlargest(near, (overlap(own, other) for other in notes))) for own in notes]
 
-    def _brood(
+    def _clustered(
         self,
         melodies: list[Melody],
         rated: Sequence[tuple[Melody, int]],
         heard: Sequence[Melody],
         random: Random,
-    ) -> Brood:
+    ) -> Population:
         """A representative is central, good, and unlike those heard before it or beside it."""
         similarity, merits = similarities(melodies, self.settings.weights), self._merits(melodies, rated)
-        notes, earlier = (
-            [_notes(melody) for melody in melodies],
-            [_notes(m) for m in (self.tune.melody, *heard[-50:])],
-        )
+        notes = [_notes(melody) for melody in melodies]
+        earlier = [_notes(melody) for melody in (self.tune.melody, *heard[-50:])]
         chosen: list[frozenset[object]] = []
         clusters: list[tuple[Melody, ...]] = []
 
@@ -189,8 +185,8 @@ class Breeder:
             stale = max((overlap(notes[index], other) for other in earlier), default=0)
             twin = max((overlap(notes[index], other) for other in chosen), default=0)
             central = min(0.5, similarity(index, medoid))
-            abroad = melodies[index].scale and sum(bool(cluster[0].scale) for cluster in clusters)
-            return merits[index] + central - abroad - 8 * max(0, stale - _NEAR_COPY) - 5 * max(0, twin - 0.5)
+            recast = melodies[index].scale and sum(bool(cluster[0].scale) for cluster in clusters)
+            return merits[index] + central - recast - 8 * max(0, stale - _NEAR_COPY) - 5 * max(0, twin - 0.5)
 
         # Poor melodies are often odd ones, and would get clusters to themselves.
         everyone = sorted(range(len(melodies)), key=lambda index: -merits[index])
@@ -200,7 +196,7 @@ class Breeder:
             best = max((worth(index, members[0]), index) for index in members)[1]
             chosen.append(notes[best])
             clusters.append((melodies[best], *(melodies[index] for index in members if index != best)))
-        return Brood(tuple(sorted(clusters, key=lambda cluster: self.verdict(cluster[0]).cost)))
+        return Population(tuple(sorted(clusters, key=lambda cluster: self.tally(cluster[0]).cost)))
 
 
 def _notes(melody: Melody) -> frozenset[object]:

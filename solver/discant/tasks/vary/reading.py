@@ -6,13 +6,14 @@ from discant.errors import InputError
 from discant.music.pitch import Pitch
 from discant.music.score import Metre, Score
 from discant.music.spelling import spell
+from discant.prolog.definitions import Definitions
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
 from discant.setting.options import Options
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource, name_of, only_one, read_scores
 from discant.tasks.vary.line import single_line
-from discant.tasks.vary.scales import contradicts, parallel, plain_scale, scale_of, with_names
+from discant.tasks.vary.scales import contradicts, parallel_scales, plain_scale, scale_of, with_names
 from discant.tasks.vary.tune import Tune, ticks_for
 
 
@@ -23,39 +24,36 @@ def pitches_of(score: Score) -> list[Pitch]:
 def read_tune(
     source: ScoreSource, options: Options, voice: int | None = None, bars: int | None = None
 ) -> Tune:
+    metre = Metre.parse(options.meter) if options.meter else None
     with prolog() as worker:
         rules = load_rules(worker, options.rules)
-    metre = Metre.parse(options.meter) if options.meter else None
-    whole = only_one(read_scores(source, metre, rules.metre, whole=True), source)
-    try:
-        line = single_line(whole, voice, bars)
-    except InputError as error:
-        raise InputError(f"{name_of(source)}: {error}") from None
-    line = options.respelled(line)
-    named = options.key or options.mode
-    if not (named or line.key):
-        with prolog() as worker:
+        whole = only_one(read_scores(source, metre, rules.metre, whole=True), source)
+        try:
+            line = single_line(whole, voice, bars)
+        except InputError as error:
+            raise InputError(f"{name_of(source)}: {error}") from None
+        line, named = options.respelled(line), options.key or options.mode
+        if not (named or line.key):
             options = replace(options, key=str(worker.find_key(whole if whole.spelled else line)))
-        line = line.remarking(f"took the key to be {options.key}; --key names another")
-    with prolog() as worker:
-        setting = settle(worker, line, options, rules)
-    if setting.sharps is None:
-        raise InputError(f"{setting.key} would need too many sharps or flats; name it the other way")
+            line = line.remarking(f"took the key to be {options.key}; --key names another")
+        setting, defined = settle(worker, line, options, rules), Definitions(worker, rules.name)
+        if setting.sharps is None:
+            raise InputError(f"{setting.key} would need too many sharps or flats; name it the other way")
 
-    scale = scale_of(setting.final, setting.mode, setting.sharps, pitches_of(line))
-    plain, strict = plain_scale(scale.final, scale.mode, scale.sharps), bool(setting.scale)
-    if isinstance(setting.scale, str):
-        scale = with_names(scale, [*pitches_of(line), *_missing(scale.sharps, line)])
-    elif setting.scale:
-        scale = with_names(scale, setting.scale)
-        if strangers := sorted({p.name for p in pitches_of(line)} - {name.name for name in scale.names}):
-            line = line.remarking(f"{' '.join(strangers)}: not in the scale, so variations take the nearest")
-    elif named and contradicts(scale, plain):
-        scale, strict = plain, True
-        line = line.remarking(f"the melody is not in {scale.key}, but its variations are")
-    other = None if strict or options.mode else parallel(scale)
+        scale = scale_of(setting.final, setting.mode, setting.sharps, pitches_of(line))
+        plain, strict = plain_scale(defined, scale.final, scale.mode), bool(setting.scale)
+        if isinstance(setting.scale, str):
+            scale = with_names(scale, [*pitches_of(line), *_missing(scale.sharps, line)])
+        elif setting.scale:
+            scale = with_names(scale, setting.scale)
+            if strays := " ".join(sorted({p.name for p in pitches_of(line)} - {p.name for p in scale.names})):
+                line = line.remarking(f"{strays}: not in the scale, so variations take the nearest")
+        elif named and contradicts(defined, scale, plain):
+            scale, strict = plain, True
+            line = line.remarking(f"the melody is not in {scale.key}, but its variations are")
+        others = [] if strict or options.mode else parallel_scales(defined, scale)
     line = replace(line, key=scale.key, sharps=scale.sharps)
-    return Tune(line, (scale, other) if other else (scale,), ticks_for(line), strict)
+    return Tune(line, (scale, *others), ticks_for(line), strict)
 
 
 def _missing(sharps: int, line: Score) -> list[Pitch]:

@@ -16,7 +16,7 @@ from discant.music.score import CLEFS, Metre, Note, Score, Voice
 from discant.tasks.vary.journal import FORMAT, VERSION, Entry
 from discant.tasks.vary.line import MOST_NOTES, single_line
 from discant.tasks.vary.melody import Melody, Scale
-from discant.tasks.vary.population import MOST_CLUSTERS, MOST_MELODIES, Brood, Settings
+from discant.tasks.vary.population import MOST_CLUSTERS, MOST_MELODIES, Population, Settings
 from discant.tasks.vary.similarity import Weights
 from discant.tasks.vary.tune import Tune, ticks_for
 
@@ -104,26 +104,23 @@ def settings_from(entry: Entry) -> Settings:
     return Settings(seed, population, clusters, float(own["mutation"]), weights, typed(own["rules"], str))
 
 
-def brood_json(brood: Brood, tune: Tune) -> list[list[Any]]:
+def population_json(population: Population, tune: Tune) -> list[list[Any]]:
     @cache
     def word(scale: int, start: int, end: int, step: int, shade: int) -> str:
         onset, duration = Fraction(start, tune.ticks), Fraction(end - start, tune.ticks)
         return _word(Note(tune.scales[scale].pitch(step, shade), onset, duration))
 
     def text(melody: Melody) -> str:
-        notes = ((t, after.time, step, shade) for (t, step, shade), after in pairwise(melody.events))
-        return " ".join(
-            word(melody.scale, a, b, step, shade) for a, b, step, shade in notes if step is not None
-        )
+        return " ".join(word(melody.scale, *note) for note in melody.notes)
 
-    return [[[melody.scale, text(melody)] for melody in cluster] for cluster in brood.clusters]
+    return [[[melody.scale, text(melody)] for melody in cluster] for cluster in population.clusters]
 
 
-def brood_from(clusters: Any, tune: Tune) -> Brood:
+def population_from(clusters: Any, tune: Tune) -> Population:
     whole(len(clusters), 1, MOST_CLUSTERS)
     for cluster in clusters:
         whole(len(cluster), 1, MOST_MELODIES)
-    return Brood(tuple(tuple(_melody(scale, text, tune) for scale, text in cluster) for cluster in clusters))
+    return Population(tuple(tuple(_melody(scale, text, tune) for scale, text in own) for own in clusters))
 
 
 def _melody(scale: object, text: str, tune: Tune) -> Melody:

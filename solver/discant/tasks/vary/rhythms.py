@@ -12,7 +12,7 @@ Device = Callable[[Sequence[Event], list[int], Accents, Random], list[Event]]
 
 def divided(events: Sequence[Event], passage: list[int], accents: Accents, random: Random) -> list[Event]:
     """Notes give up part of their length to passing, neighbouring or repeated notes."""
-    options = {i: accents.partings(events[i].time, events[i + 1].time) for i in passage}
+    options = {i: accents.split_points(events[i].time, events[i + 1].time) for i in passage}
     if not (possible := [index for index in passage if options[index]]):
         return list(events)
     model = random.choices(possible, [_length(events, index) for index in possible])[0]
@@ -68,7 +68,7 @@ def dotted(events: Sequence[Event], passage: list[int], accents: Accents, random
     options = {
         i: [
             time
-            for time in accents.partings(events[i].time, events[i + 2].time)
+            for time in accents.split_points(events[i].time, events[i + 2].time)
             if time != events[i + 1].time
         ]
         for i in passage
@@ -89,7 +89,7 @@ def breathing(events: Sequence[Event], passage: list[int], accents: Accents, ran
     model = max(passage, key=lambda index: _length(events, index))
     alike, rests = _alike(events, passage, model, accents, random), []
     for index in alike if 3 * len(alike) <= len(passage) else []:
-        if times := accents.partings(events[index].time, events[index + 1].time):
+        if times := accents.split_points(events[index].time, events[index + 1].time):
             rests.append(Event(min(reversed(times), key=accents.depths.__getitem__), None))
     return [*events, *rests]
 

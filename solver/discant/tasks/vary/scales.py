@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from discant.music.keys import Key
+from discant.music.keys import NATURAL_FINALS, signature_of
 from discant.music.pitch import Pitch, signature_alterations
+from discant.prolog.definitions import Definitions, one_of
 from discant.tasks.vary.melody import Scale
 
-_PARALLEL = {"major": "minor", "ionian": "minor", "minor": "major", "aeolian": "major"}
+_MOST_SHARPS = 6
 
 
-def scale_of(final: Pitch, mode: str, sharps: int, used: Sequence[Pitch] = ()) -> Scale:
+def scale_of(final: Pitch, mode: str, sharps: int, used: Sequence[Pitch]) -> Scale:
     """The signature's notes, each in the form that is commonest among those used."""
     forms = Counter((pitch.letter, pitch.alteration) for pitch in used)
     names = (
@@ -21,30 +22,32 @@ def scale_of(final: Pitch, mode: str, sharps: int, used: Sequence[Pitch] = ()) -
     return Scale(tuple(names), final, mode, sharps)
 
 
-def plain_scale(final: Pitch, mode: str, sharps: int) -> Scale:
-    """Minor is harmonic."""
-    return scale_of(final, mode, sharps, [final.moved(-1, -1)] * (mode == "minor"))
+def plain_scale(defined: Definitions, final: Pitch, mode: str) -> Scale:
+    """The scale in which a melody is recast."""
+    signed = scale_of(final, mode, signature_of(final, mode), ())
+    altered = dict(defined.every("scale_alteration", mode, one_of(*range(1, 8)), one_of(-1, 0, 1)))
+    names = (name.moved(0, int(altered.get(_degree(name, final), 0))) for name in signed.names)
+    return replace(signed, names=tuple(names))
 
 
-def parallel(scale: Scale) -> Scale | None:
-    """The major or minor on the same tonic, whose steps lie on the same lines of the staff."""
-    if scale.mode not in _PARALLEL:
-        return None
-    key = Key(scale.final, _PARALLEL[scale.mode])
-    if abs(key.sharps) > 6:
-        return None
-    return plain_scale(key.tonic, key.mode, key.sharps)
+def parallel_scales(defined: Definitions, scale: Scale) -> list[Scale]:
+    """They have the same tonic, so their steps lie on the same lines of the staff."""
+    modes = defined.every("parallel_mode", scale.mode, one_of(*NATURAL_FINALS))
+    scales = (plain_scale(defined, scale.final, mode) for [mode] in modes)
+    return [each for each in scales if abs(each.sharps) <= _MOST_SHARPS]
 
 
-def contradicts(heard: Scale, plain: Scale) -> bool:
+def contradicts(defined: Definitions, heard: Scale, plain: Scale) -> bool:
     """Whether a melody is in another mode than the one named, rather than having accidentals in it."""
-    pairs = zip(heard.names, plain.names, strict=True)
-    changes = {
-        ((own.letter - plain.final.letter) % 7 + 1, own.midi - due.midi) for own, due in pairs if own != due
-    }
-    if plain.mode in _PARALLEL:
-        return any(degree == 3 for degree, _ in changes)
-    return bool(changes - ({(7, 1)} if plain.mode == "dorian" else set()))
+    return any(
+        defined.every("contradicts_mode", plain.mode, _degree(own, plain.final), own.midi - due.midi)
+        for own, due in zip(heard.names, plain.names, strict=True)
+        if own != due
+    )
+
+
+def _degree(name: Pitch, final: Pitch) -> int:
+    return (name.letter - final.letter) % 7 + 1
 
 
 def with_names(scale: Scale, names: Sequence[Pitch]) -> Scale:

@@ -10,10 +10,10 @@ from discant.formats.wording import plural
 from discant.music.score import Score
 from discant.tasks.vary.history import BEST, WORST, History, Round
 from discant.tasks.vary.journal import Entry, Journal
-from discant.tasks.vary.population import Breeder, Brood, Settings
-from discant.tasks.vary.records import brood_json, header_entry, settings_entry
+from discant.tasks.vary.judging import Judge
+from discant.tasks.vary.population import Breeder, Population, Settings
+from discant.tasks.vary.records import header_entry, population_json, settings_entry
 from discant.tasks.vary.results import Variation, Variations
-from discant.tasks.vary.verdicts import Judge
 
 
 class Session:
@@ -32,9 +32,9 @@ class Session:
         elif settings != history.settings:
             self._unsaved.append(settings_entry(settings))
         if not history.rounds:
-            brood = self._breeder.first(self._random())
-            self._unsaved.append(self._round_entry(brood))
-            history.apply(self._unsaved[-1], brood)
+            population = self._breeder.first(self._random())
+            self._unsaved.append(self._round_entry(population))
+            history.apply(self._unsaved[-1], population)
 
     def __enter__(self) -> Self:
         return self
@@ -75,11 +75,11 @@ class Session:
 
     @property
     def candidates(self) -> list[Variation]:
-        return [self._variation(self._round, index) for index in range(len(self._round.brood.clusters))]
+        return [self._variation(self._round, index) for index in range(len(self._round.population.clusters))]
 
     @property
     def population(self) -> list[Score]:
-        return [self._tune.score_of(melody) for melody in self._round.brood.melodies]
+        return [self._tune.score_of(melody) for melody in self._round.population.melodies]
 
     @property
     def favourites(self) -> list[Variation]:
@@ -90,7 +90,7 @@ class Session:
         ranked.sort(key=lambda place: -place[0].ratings.get(place[1], BEST))
         places: dict[object, tuple[Round, int]] = {}
         for own, index in ranked:
-            places.setdefault(own.brood.shown[index], (own, index))
+            places.setdefault(own.population.shown[index], (own, index))
         most = None if kept else self._breeder.settings.clusters
         return [self._variation(own, index) for own, index in list(places.values())[:most]]
 
@@ -108,10 +108,10 @@ class Session:
         if own.child is not None:
             self._record({"go": own.child})
             return
-        heard = [melody for each in history.rounds for melody in each.brood.shown]
+        heard = [melody for each in history.rounds for melody in each.population.shown]
         ratings = dict(sorted(own.ratings.items()))
-        brood = self._breeder.next(own.brood, ratings, history.rated, heard, self._random())
-        self._record(self._round_entry(brood), brood)
+        population = self._breeder.next(own.population, ratings, history.rated, heard, self._random())
+        self._record(self._round_entry(population), population)
 
     def back(self) -> None:
         if self._round.parent is None:
@@ -140,29 +140,29 @@ class Session:
         return Random(f"{self._breeder.settings.seed} {len(self._history.rounds)}")
 
     def _variation(self, own: Round, index: int) -> Variation:
-        melody = own.brood.shown[index]
-        score, cost = self._tune.score_of(melody), self._breeder.verdict(melody).cost
+        melody = own.population.shown[index]
+        score, cost = self._tune.score_of(melody), self._breeder.tally(melody).cost
         return Variation(score, cost, own.depth, own.ratings.get(index), index in own.favourites)
 
     def _naming(self, number: int) -> Entry:
-        if not isinstance(number, Integral) or not 1 <= number <= len(self._round.brood.clusters):
+        if not isinstance(number, Integral) or not 1 <= number <= len(self._round.population.clusters):
             raise InputError(
-                f"there is no melody {number}; they count from 1 to {len(self._round.brood.clusters)}"
+                f"there is no melody {number}; they count from 1 to {len(self._round.population.clusters)}"
             )
         return {"round": self.round, "melody": int(number)}
 
-    def _round_entry(self, brood: Brood) -> Entry:
+    def _round_entry(self, population: Population) -> Entry:
         number = len(self._history.rounds)
         return {
             "round": number,
             "parent": self.round if number else None,
-            "clusters": brood_json(brood, self._tune),
+            "clusters": population_json(population, self._tune),
         }
 
-    def _record(self, entry: Entry, brood: Brood | None = None) -> None:
+    def _record(self, entry: Entry, population: Population | None = None) -> None:
         if self._closed:
             raise InputError("the session is closed")
         if self._journal:
             self._journal.append([*self._unsaved, entry])
         self._unsaved.clear()
-        self._history.apply(entry, brood)
+        self._history.apply(entry, population)

@@ -62,14 +62,8 @@ class Strings:
         offsets = [b - a for a, b in pairwise(melody.steps)]
         pitches, moves, lengths = _text(melody.steps), _text(offsets), _text(melody.lengths)
         self._plain = (pitches, moves, pitches, moves, moves, lengths)
-        self._turned = (
-            pitches,
-            _text(-offset for offset in offsets),
-            pitches[::-1],
-            moves[::-1],
-            moves,
-            lengths,
-        )
+        mirrored = _text(-offset for offset in offsets)
+        self._turned = (pitches, mirrored, pitches[::-1], moves[::-1], moves, lengths)
 
     def similarity(self, other: "Strings", weights: Weights) -> float:
         forms = zip(weights, self._turned, other._plain, strict=True)
@@ -82,17 +76,16 @@ def overlap(one: frozenset[object], other: frozenset[object]) -> float:
     return 2 * len(one & other) / (len(one) + len(other))
 
 
-def kinship(melody: Melody, tune: Melody) -> float:
+def resemblance(melody: Melody, tune: Melody) -> float:
     """How much of the tune is there under the ornaments: its pitches, its intervals or their mirror."""
-    notes = [(time, step) for time, step, _ in melody.events if step is not None]
-    times, own = [time for time, _ in notes], tune.steps
+    times = [time for time, step, _ in melody.events if step is not None]
+    steps, own = melody.steps, tune.steps
     heard = []
-    for (time, step, _), after in pairwise(tune.events):
-        if step is not None:
-            # A dotted rhythm delays a note, but does not hide it.
-            first, last = max(0, bisect_right(times, time) - 1), bisect_right(times, after.time - 1)
-            late = notes[first][0] < time and first + 1 < last
-            heard.append(notes[first + late][1])
+    for start, end, _, _ in tune.notes:
+        # A dotted rhythm delays a note, but does not hide it.
+        first, last = max(0, bisect_right(times, start) - 1), bisect_right(times, end - 1)
+        late = times[first] < start and first + 1 < last
+        heard.append(steps[first + late])
     moves = [(b - a, d - c) for (a, b), (c, d) in zip(pairwise(heard), pairwise(own), strict=True)]
     return max(
         sum(a == b for a, b in zip(heard, own, strict=True)) / len(own),

@@ -10,7 +10,7 @@ from statistics import fmean, pstdev
 import numpy as np
 
 from discant.tasks.vary.melody import Melody
-from discant.tasks.vary.similarity import kinship
+from discant.tasks.vary.similarity import resemblance
 
 NEUTRAL = 3
 _CAUTION = 4.0
@@ -34,7 +34,7 @@ def traits(melody: Melody, tune: Melody) -> list[float]:
         fmean(a == 3 * b for a, b in pairwise([*lengths, 0])),
         len(melody.events) - len(steps),
         melody.scale,
-        kinship(melody, tune),
+        resemblance(melody, tune),
     ]
 
 

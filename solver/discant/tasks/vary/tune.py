@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
 from math import lcm
 from random import Random
 
@@ -54,11 +53,8 @@ class Tune:
     def score_of(self, melody: Melody) -> Score:
         scale, frame = self.scales[melody.scale], self.score
         notes = tuple(
-            Note(
-                scale.pitch(step, shade), Fraction(time, self.ticks), Fraction(after.time - time, self.ticks)
-            )
-            for (time, step, shade), after in pairwise(melody.events)
-            if step is not None
+            Note(scale.pitch(step, shade), Fraction(start, self.ticks), Fraction(end - start, self.ticks))
+            for start, end, step, shade in melody.notes
         )
         if notes[-1].end > frame.length:
             longer = replace(frame, length=notes[-1].end)
