@@ -52,7 +52,7 @@ def report_sources(results, corpus):
     )
     print(f"joins that the corpus has in some key: {fmean(joins):.2%} of {len(joins):,}")
     backed = [sum(not state.seen for state in each.states) for each in pieces]
-    print(f"reported as backed off: {sum(backed)} joins, in {sum(map(bool, backed))} pieces")
+    print(f"reported as missing from the corpus: {sum(backed)} joins, in {sum(map(bool, backed))} pieces")
     print(
         f"runs of five states from the corpus: {sum(r in passages for p in pieces for r in composed.runs(p.score, 5))}"
     )

@@ -12,10 +12,15 @@ import discant
 from discant.formats.text.writer import score_text
 from discant.music.keys import Key
 from discant.music.playing import played_out
-from discant.music.score import COMMON_TIME
+from discant.music.score import COMMON_TIME, Metre
+from discant.prolog.definitions import Definitions
+from discant.prolog.rule_files import load_rules
+from discant.prolog.worker import prolog
 from discant.tasks.compose.bridging import RUN, Bridges, Gap
-from discant.tasks.compose.chain import EXACT, Chain, Last, Material
+from discant.tasks.compose.chain import EXACT, SIMILAR, Chain, LastChord, Model
 from discant.tasks.compose.corpus_loading import load_corpus
+from discant.tasks.compose.preferences import Preferences
+from discant.tasks.compose.slices import TICKS
 
 SHORT = "bars(4). upbeat(1). key(g, major). phrase_end(2:3, 1).\n"
 
@@ -23,6 +28,19 @@ SHORT = "bars(4). upbeat(1). key(g, major). phrase_end(2:3, 1).\n"
 def scores_of(folder, without=()):
     paths = (path for path in sorted(folder.iterdir()) if path.name not in without)
     return [played_out(discant.read_scores(path, whole=True, cached=True)[0]) for path in paths]
+
+
+def chain_of(folder, metre, backoff):
+    setting = load_corpus(folder), Key.parse("G major"), metre
+    with prolog() as worker:
+        preferences = Preferences(Definitions(worker, "none"), load_rules(worker, "none"), *setting)
+    return Chain(Model(*setting, preferences), backoff, set(), LastChord(0, 96))
+
+
+def test_six_four_has_two_pulses_and_borrows_no_step_from_common_time(corpus):
+    six_four, five_four = (chain_of(corpus, Metre(beats, 4), SIMILAR) for beats in (6, 5))
+    assert six_four.prefers.pulses[604] == 3 * TICKS
+    assert six_four.stops.all() and not five_four.stops.all()
 
 
 def test_a_chorale_in_the_form_of_another(corpus):
@@ -59,7 +77,7 @@ def test_a_repeated_phrase_that_ends_the_piece_closes_as_pieces_do(corpus, rule_
 
 
 def test_a_gap_weighs_every_path_and_draws_in_proportion(corpus):
-    chain = Chain(Material(load_corpus(corpus), Key.parse("G major"), COMMON_TIME), EXACT, set(), Last(0, 96))
+    chain = chain_of(corpus, COMMON_TIME, EXACT)
     leaving = {}
     for step in np.flatnonzero(~chain.stops).tolist():
         leaving.setdefault(chain.exact.source[step], []).append(step)
@@ -206,7 +224,6 @@ def test_a_stale_or_damaged_cache_is_rebuilt(tmp_path):
 @pytest.mark.parametrize("name", ["bwv180.7", "bwv269", "bwv347", "bwv66.6"])
 def test_an_extracted_form_reads_back(name, rule_file):
     from discant.prolog.facts import read_facts
-    from discant.prolog.worker import prolog
     from discant.templates.form.extraction import piece_form
     from discant.templates.form.notation import USAGES, form_from
 

@@ -12,6 +12,7 @@ from discant.errors import InputError
 from discant.formats.engraving.appearance import fitting_clef
 from discant.formats.files import exists
 from discant.formats.wording import plural
+from discant.limits import TIME_LIMIT, check_numbers
 from discant.music.score import Score
 from discant.prolog.rule_files import RuleSource, shipped_sets
 from discant.setting.options import Options
@@ -36,7 +37,6 @@ from discant.tasks.vary.session import Session
 from discant.tasks.vary.similarity import Weights
 from discant.tasks.vary.tune import Tune, ticks_for
 
-TIME_LIMIT = 120.0
 GENERATIONS = 10
 _NEAREST = 5
 _OF_THE_MELODY = ("voice", "bars", "key", "mode", "scale", "meter")
@@ -79,10 +79,7 @@ def vary(
 
     With neither, the solutions are the representatives of the first generation.
     """
-    if generations is not None and generations < 1:
-        raise InputError(f"{generations} generations: there must be at least one")
-    if time_limit is not None and not time_limit > 0:
-        raise InputError(f"a time limit of {time_limit:g} s: it must be more than 0")
+    check_numbers(generations=generations, time_limit=time_limit)
     if toward is not None:
         if rater or session:
             raise InputError("a search toward a goal has no listener, and so no ratings to save")

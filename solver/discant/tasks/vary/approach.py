@@ -33,29 +33,29 @@ class Step(NamedTuple):
     broken: tuple[str, ...] = ()
 
 
-class Likeness:
+class GoalSimilarity:
     """To a goal, from 0 to 1. Position is in time, so a missing note does not displace those after it."""
 
     def __init__(self, goal: Melody) -> None:
-        self._events = {time: (step, shade) for time, step, shade in goal.events}
+        self._events = {time: (step, alter) for time, step, alter in goal.events}
         self._mix = Counter(sound for sound in self._events.values() if sound[0] is not None)
         self._notes = self._mix.total()
 
     def __call__(self, melody: Melody) -> float:
         position, strays, notes, shared, left = 0.0, 0, 0, 0, dict(self._mix)
-        for time, step, shade in melody.events:
+        for time, step, alter in melody.events:
             wanted = self._events.get(time)
             if wanted is None:
                 strays += 1
-            elif wanted == (step, shade):
+            elif wanted == (step, alter):
                 position += 1
             elif step is None or wanted[0] is None:
                 position += 0.1
             else:
                 position += 0.3 + 1.2 / (4 + abs(step - wanted[0]))
             notes += step is not None
-            if left.get((step, shade)):
-                left[step, shade] -= 1
+            if left.get((step, alter)):
+                left[step, alter] -= 1
                 shared += 1
         return (1 - _MIX) * position / (len(self._events) + strays) + _MIX * shared / max(notes, self._notes)
 
@@ -80,12 +80,12 @@ class Approach:
     def __init__(self, start: Melody, goal: Tune, judge: Judge, mutation: float) -> None:
         self._goal, self._mutation = goal, mutation
         self._times = sorted({event.time for melody in (start, goal.melody) for event in melody.events})
-        self._likeness = lru_cache(maxsize=4096)(Likeness(goal.melody))
+        self._similarity = lru_cache(maxsize=4096)(GoalSimilarity(goal.melody))
         self._errors = lru_cache(maxsize=4096)(lambda m: judge(m).errors)
         self._allowed = self._errors(start) | self._errors(goal.melody)
         self._decoded = lru_cache(maxsize=1024)(decoded)
         self._wanted = set(goal.melody.events)
-        self._alphabet = sorted({(step, shade) for _, step, shade in self._wanted if step is not None})
+        self._alphabet = sorted({(step, alter) for _, step, alter in self._wanted if step is not None})
         self._generation = 0
         self.path = [self._step(start)]
         self.stopped = ""
@@ -102,7 +102,7 @@ class Approach:
         breeding: Breeding[Gene] = Breeding(self._mutate, 2, 0.2, self._decoded, self._admits)
         try:
             first += [genome if self._admits(genome) else first[0] for genome in seeds]
-            for _ in breeding.generations(first, lambda g: self._likeness(self._decoded(g)), random):
+            for _ in breeding.generations(first, lambda g: self._similarity(self._decoded(g)), random):
                 self._generation += 1
                 if self.arrived:
                     return
@@ -115,7 +115,7 @@ class Approach:
 
     def _step(self, melody: Melody) -> Step:
         broken = tuple(self._errors(melody) - self._allowed)
-        distance = 0.0 if melody == self._goal.melody else max(0.001, round(1 - self._likeness(melody), 3))
+        distance = 0.0 if melody == self._goal.melody else max(0.001, round(1 - self._similarity(melody), 3))
         return Step(melody, distance, self._generation, broken)
 
     def _admits(self, genome: Genome) -> bool:
@@ -123,7 +123,7 @@ class Approach:
         melody, leader = self._decoded(genome), self.path[-1]
         if not is_whole(melody):
             return False
-        if self._likeness(melody) <= self._likeness(leader.melody):
+        if self._similarity(melody) <= self._similarity(leader.melody):
             return True
         if not (is_small(leader.melody, melody) and self._goal.can_write(melody)):
             return False

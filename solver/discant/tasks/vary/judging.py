@@ -38,14 +38,14 @@ def judge_of(source: str, tune: Tune) -> Judge:
     with prolog() as worker:
         rules = load_rules(worker, source)
     settings, length = [scale.setting(rules) for scale in tune.scales], int(tune.score.length * tune.ticks)
-    atom = cache(lambda scale, step, shade: tune.scales[scale].pitch(step, shade).atom)
+    atom = cache(lambda scale, step, alter: tune.scales[scale].pitch(step, alter).atom)
 
     @cache
     def judge_until(end: int) -> LineJudge:
         return LineJudge(rules, replace(tune.score, length=Fraction(end, tune.ticks)), tune.ticks)
 
     def judge(melody: Melody) -> Tally:
-        notes = [(atom(melody.scale, step, shade), start, end) for start, end, step, shade in melody.notes]
+        notes = [(atom(melody.scale, step, alter), start, end) for start, end, step, alter in melody.notes]
         errors, costs = Counter[str](), defaultdict[str, float](float)
         line_judge = judge_until(max(melody.events[-1].time, length))
         for verdict in line_judge.verdicts(notes, settings[melody.scale]) if rules.has_rules else ():

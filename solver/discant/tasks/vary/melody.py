@@ -39,8 +39,8 @@ class Scale:
     def _steps(self) -> dict[Pitch, int]:
         return {pitch: step for step, pitch in enumerate(self.pitches)}
 
-    def pitch(self, step: int, shade: int = 0) -> Pitch:
-        return self.pitches[step].moved(0, shade) if shade else self.pitches[step]
+    def pitch(self, step: int, alter: int = 0) -> Pitch:
+        return self.pitches[step].moved(0, alter) if alter else self.pitches[step]
 
     def find(self, pitch: Pitch) -> tuple[int, int]:
         """The step on the same line of the staff, and the accidental that it needs; or else the nearest."""
@@ -57,7 +57,7 @@ class Event(NamedTuple):
     time: int
     step: int | None
     """None for a rest."""
-    shade: int = 0
+    alter: int = 0
     """An accidental: semitones away from the scale."""
 
 
@@ -72,9 +72,9 @@ class Melody(NamedTuple):
 
     @property
     def notes(self) -> list[tuple[int, int, int, int]]:
-        """The start, end, step and shade of each."""
+        """The start, end, step and alteration of each."""
         spans = pairwise(self.events)
-        return [(time, after.time, step, shade) for (time, step, shade), after in spans if step is not None]
+        return [(time, after.time, step, alter) for (time, step, alter), after in spans if step is not None]
 
     @property
     def lengths(self) -> list[int]:
@@ -105,8 +105,8 @@ def encoded(melody: Melody, cuts: Sequence[int]) -> Genome:
     """A cell starts at each cut, so that crossover joins two melodies at the same place in the bar."""
     cells: list[list[tuple[int, int | None, int]]] = [[] for _ in range(len(cuts) + 1)]
     first = latest = melody.events[0].step or 0
-    for time, step, shade in melody.events:
-        cells[bisect_right(cuts, time)].append((time, None if step is None else step - latest, shade))
+    for time, step, alter in melody.events:
+        cells[bisect_right(cuts, time)].append((time, None if step is None else step - latest, alter))
         latest = latest if step is None else step
     return (Header(first, melody.scale), *map(tuple, cells))
 
@@ -117,9 +117,9 @@ def decoded(genome: Genome) -> Melody:
     step, events = header.step, []
     for cell in genome[1:]:
         assert not isinstance(cell, Header)
-        for time, offset, shade in cell:
+        for time, offset, alter in cell:
             step += offset or 0
-            events.append(Event(time, None if offset is None else step, shade))
+            events.append(Event(time, None if offset is None else step, alter))
     return tidied(header.scale, events)
 
 

@@ -31,10 +31,10 @@ class Mutator:
             "division": partial(self._of_rhythm, rhythms.divided),
             "dotting": partial(self._of_rhythm, rhythms.dotted),
             "merging": partial(self._of_rhythm, rhythms.merged),
-            "rest": partial(self._of_rhythm, rhythms.breathing),
+            "rest": partial(self._of_rhythm, rhythms.with_rests),
             "sequence": self._sequence,
-            "original_bar": self._recalled,
-            "parallel_mode": self._rescaled,
+            "original_bar": self._original_bar,
+            "parallel_mode": self._parallel_mode,
         }
         with prolog() as worker:
             worker.load_score(tune.score, tune.scales[0].setting(load_rules(worker, rules)))
@@ -58,13 +58,15 @@ class Mutator:
 
     def mutated(self, melody: Melody, random: Random) -> Melody:
         [(name, _, whole)] = random.choices(self._uses, self._weights)
-        return self._echoed(melody, self._devices[name](melody, whole, random), random)
+        return self._in_like_bars(melody, self._devices[name](melody, whole, random), random)
 
     def seeded(self, random: Random) -> Melody:
         """The tune, with a passage drawn anew from its statistics or not, and some mutations."""
         melody = self.tune.melody
         if random.random() < 0.5:
-            melody = self._echoed(melody, self._of_pitch(self._spectrum.redrawn, melody, 0.1, random), random)
+            melody = self._in_like_bars(
+                melody, self._of_pitch(self._spectrum.redrawn, melody, 0.1, random), random
+            )
         for _ in range(random.randint(2, 4)):
             melody = self.mutated(melody, random)
         return melody
@@ -98,7 +100,7 @@ class Mutator:
         events = device(melody.events, passage, self.accents, random)
         return tidied(melody.scale, sorted(events, key=lambda event: event.time))
 
-    def _rescaled(self, melody: Melody, _whole: float, _: Random) -> Melody:
+    def _parallel_mode(self, melody: Melody, _whole: float, _: Random) -> Melody:
         events = tuple(Event(time, step) for time, step, _ in melody.events)
         return Melody((melody.scale + 1) % len(self.tune.scales), events)
 
@@ -111,13 +113,13 @@ class Mutator:
         bar = [Event(t, None if s is None else s + distance) for t, s, _ in _content(melody, model)]
         return _with_bar(melody, place, bar) if model[1] - model[0] == place[1] - place[0] else melody
 
-    def _recalled(self, melody: Melody, _whole: float, random: Random) -> Melody:
+    def _original_bar(self, melody: Melody, _whole: float, random: Random) -> Melody:
         """A bar is again as the tune has it."""
         place = random.choice(self._bars)
-        bar = [e._replace(shade=0) if melody.scale else e for e in _content(self.tune.melody, place)]
+        bar = [e._replace(alter=0) if melody.scale else e for e in _content(self.tune.melody, place)]
         return _with_bar(melody, place, bar)
 
-    def _echoed(self, old: Melody, new: Melody, random: Random) -> Melody:
+    def _in_like_bars(self, old: Melody, new: Melody, random: Random) -> Melody:
         if random.random() >= self._like_bars_chance:
             return new
         twins: dict[tuple[int, tuple[Event, ...]], list[_Span]] = {}
@@ -135,7 +137,7 @@ class Mutator:
 def _content(melody: Melody, bar: _Span) -> list[Event]:
     """Timed from the start of the bar."""
     return [
-        Event(time - bar[0], step, shade) for time, step, shade in melody.events if bar[0] <= time < bar[1]
+        Event(time - bar[0], step, alter) for time, step, alter in melody.events if bar[0] <= time < bar[1]
     ]
 
 

@@ -22,7 +22,7 @@ from discant.tasks.vary.tune import Tune
 
 MOST_MELODIES, MOST_CLUSTERS = 500, 12
 _CHECKS = 2
-"""For each place in a generation, the rules judge at most so many children."""
+"""For each place in a generation, the rules check at most so many children."""
 _FIRST_CHECKS = 10
 _LEAST_RESEMBLANCE, _CLOSE_RESEMBLANCE = 0.3, 0.7
 _NEAR_COPY, _COPY = 0.7, 0.9
@@ -140,7 +140,7 @@ class Breeder:
             and min(steps) in self._compass
             and max(steps) in self._compass
             and overlap(_notes(melody), self._own_notes) <= _COPY
-            and self.tune.lends_accidentals(melody)
+            and self.tune.has_accidentals_of(melody)
             and self.tune.can_write(melody)
             and (not melody.scale or self._differs_in_scale(melody))
             and self._resemblance(melody) >= _LEAST_RESEMBLANCE

@@ -106,9 +106,9 @@ def settings_from(entry: Entry) -> Settings:
 
 def population_json(population: Population, tune: Tune) -> list[list[Any]]:
     @cache
-    def word(scale: int, start: int, end: int, step: int, shade: int) -> str:
+    def word(scale: int, start: int, end: int, step: int, alter: int) -> str:
         onset, duration = Fraction(start, tune.ticks), Fraction(end - start, tune.ticks)
-        return _word(Note(tune.scales[scale].pitch(step, shade), onset, duration))
+        return _word(Note(tune.scales[scale].pitch(step, alter), onset, duration))
 
     def text(melody: Melody) -> str:
         return " ".join(word(melody.scale, *note) for note in melody.notes)

@@ -84,7 +84,7 @@ def dotted(events: Sequence[Event], passage: list[int], accents: Accents, random
     return new
 
 
-def breathing(events: Sequence[Event], passage: list[int], accents: Accents, random: Random) -> list[Event]:
+def with_rests(events: Sequence[Event], passage: list[int], accents: Accents, random: Random) -> list[Event]:
     """The longest notes end in a rest."""
     model = max(passage, key=lambda index: _length(events, index))
     alike, rests = _alike(events, passage, model, accents, random), []

@@ -45,16 +45,16 @@ class Tune:
         for note in notes:
             assert note.pitch
             start, end = int(note.onset * self.ticks), int(note.end * self.ticks)
-            step, shade = self.scales[scale].find(note.pitch)
-            events[start] = Event(start, step, 0 if self.strict else shade)
+            step, alter = self.scales[scale].find(note.pitch)
+            events[start] = Event(start, step, 0 if self.strict else alter)
             events[end] = Event(end, None)
         return tidied(scale, events.values())
 
     def score_of(self, melody: Melody) -> Score:
         scale, frame = self.scales[melody.scale], self.score
         notes = tuple(
-            Note(scale.pitch(step, shade), Fraction(start, self.ticks), Fraction(end - start, self.ticks))
-            for start, end, step, shade in melody.notes
+            Note(scale.pitch(step, alter), Fraction(start, self.ticks), Fraction(end - start, self.ticks))
+            for start, end, step, alter in melody.notes
         )
         if notes[-1].end > frame.length:
             longer = replace(frame, length=notes[-1].end)
@@ -63,25 +63,25 @@ class Tune:
         return replace(frame, voices=(voice,), key=scale.key, sharps=scale.sharps, key_hint=None, remarks=())
 
     @cached_property
-    def _shades(self) -> dict[int, list[int]]:
-        shades = defaultdict(list)
-        for _, step, shade in self.melody.events:
+    def _alters(self) -> dict[int, list[int]]:
+        alters = defaultdict(list)
+        for _, step, alter in self.melody.events:
             if step is not None:
-                shades[step % len(self.scales[0].names)].append(shade)
-        return {degree: own for degree, own in shades.items() if any(own)}
+                alters[step % len(self.scales[0].names)].append(alter)
+        return {degree: own for degree, own in alters.items() if any(own)}
 
     def note(self, time: int, step: int, scale: int, random: Random) -> Event:
         """A new note bears an accidental as often as the melody's own notes of that name do."""
-        shades = None if scale else self._shades.get(step % len(self.scales[0].names))
-        return Event(time, step, random.choice(shades) if shades else 0)
+        alters = None if scale else self._alters.get(step % len(self.scales[0].names))
+        return Event(time, step, random.choice(alters) if alters else 0)
 
-    def lends_accidentals(self, melody: Melody) -> bool:
+    def has_accidentals_of(self, melody: Melody) -> bool:
         """Crossover and transposition may carry an accidental to a note on which the tune has none."""
         size = len(self.scales[0].names)
         return all(
-            not melody.scale and shade in self._shades.get((step or 0) % size, ())
-            for _, step, shade in melody.events
-            if shade
+            not melody.scale and alter in self._alters.get((step or 0) % size, ())
+            for _, step, alter in melody.events
+            if alter
         )
 
     def can_write(self, melody: Melody) -> bool:
@@ -90,8 +90,8 @@ class Tune:
             step is None
             or (
                 0 <= step < len(pitches)
-                and _LOWEST - 2 <= pitches[step].midi + shade <= _HIGHEST
-                and abs(pitches[step].alteration + shade) <= 2
+                and _LOWEST - 2 <= pitches[step].midi + alter <= _HIGHEST
+                and abs(pitches[step].alteration + alter) <= 2
             )
-            for _, step, shade in melody.events
+            for _, step, alter in melody.events
         )

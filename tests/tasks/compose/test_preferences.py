@@ -1,0 +1,67 @@
+"""What a rule file can change in a composed piece, without a rule."""
+
+from pathlib import Path
+
+import pytest
+
+import discant
+
+MIDDLE_VERSE = Path(__file__).parents[3] / "examples/preferences/middle_verse.pl"
+FORM = "bars(3). key(g, major)."
+
+
+def chord_at(score, time):
+    """Each voice's semitones above the bass."""
+    notes = [n.pitch.midi for voice in score.voices for n in voice.notes if n.onset <= time < n.end]
+    return [midi - notes[-1] for midi in notes]
+
+
+def onsets(score):
+    return sorted({note.onset for voice in score.voices for note in voice.notes})
+
+
+def pieces(corpus, rule_file, rules, sample=6):
+    form = rule_file(FORM, "form.pl")
+    return discant.compose(corpus=corpus, template=form, rules=rules, sample=sample).solutions
+
+
+def test_a_rule_file_changes_the_opening_and_the_ending(corpus, rule_file):
+    usual, changed = (pieces(corpus, rule_file, rules) for rules in ("none", MIDDLE_VERSE))
+    assert {piece.score.voices[3].notes[-1].pitch.name for piece in usual} == {"G"}
+    assert {piece.score.voices[3].notes[-1].pitch.name for piece in changed} > {"G"}
+
+    def opens_its_source(piece):
+        (source,) = discant.read_scores(corpus / piece.states[0].source, whole=True, cached=True)
+        return chord_at(piece.score, 0) == chord_at(source, onsets(source)[0])
+
+    assert all(map(opens_its_source, pieces(corpus, rule_file, rule_file("opening_weight(piece, 1)."))))
+    assert not all(map(opens_its_source, changed))
+
+
+def test_a_rule_file_changes_the_density(corpus, rule_file):
+    thin, thick = (pieces(corpus, rule_file, rule_file(f"density_factor({n}).")) for n in (0.5, 2))
+    assert sum(len(piece.states) for piece in thin) < 0.8 * sum(len(piece.states) for piece in thick)
+
+
+def test_a_rule_file_changes_the_usual_form(corpus, rule_file):
+    result = discant.compose(corpus=corpus, rules=rule_file("usual_form(choral, _, aaba)."))
+    assert result.form.spans == discant.compose(corpus=corpus, template="aaba", rules="none").form.spans
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("opening_weight(peace, 1).", "opening_weight gives peace, and not one of piece, phrase, neither"),
+        ("ending_weight(piece, 0).", "ending_weight leaves no chord"),
+        ("density_factor(high).", "density_factor gives high, and not a number from 0.1 to 10"),
+        ("texture_strength(_).", "texture_strength gives _, and not a number"),
+        ("misplaced_close_weight(slurs, 1).", "misplaced_close_weight(fermatas, _) has no answer"),
+        ("pulse(0).", "pulse gives 0, and not a number"),
+        ("unseen_join_cost(Bits) :- Bits is 1 / 0.", "in unseen_join_cost: "),
+        ("usual_form(_, _, rondo).", "usual_form gives rondo, and not one of aaba, bar_form, mazurka"),
+    ],
+)
+def test_a_wrong_definition_is_named(corpus, rule_file, text, message):
+    with pytest.raises(discant.RuleError) as error:
+        discant.compose(corpus=corpus, rules=(path := rule_file(text)))
+    assert str(error.value).startswith(f"{path}: {message}")
