@@ -9,6 +9,7 @@ import pytest
 
 import composed
 import discant
+from discant.clock import Clock
 from discant.formats.text.writer import score_text
 from discant.music.keys import Key
 from discant.music.playing import played_out
@@ -19,9 +20,15 @@ from discant.prolog.worker import prolog
 from discant.tasks.compose.bridging import RUN, Bridges, Gap
 from discant.tasks.compose.chain import EXACT, SIMILAR, Chain, LastChord, Model
 from discant.tasks.compose.corpus_loading import load_corpus
+from discant.tasks.compose.draft import Draft
+from discant.tasks.compose.joins import Placed
+from discant.tasks.compose.layout import Layout
+from discant.tasks.compose.penalties import Penalties
 from discant.tasks.compose.preferences import Preferences
 from discant.tasks.compose.slices import TICKS
+from discant.templates.form.form import Form, Span
 
+BAR = 4 * TICKS
 SHORT = "bars(4). upbeat(1). key(g, major). phrase_end(2:3, 1).\n"
 
 
@@ -30,11 +37,54 @@ def scores_of(folder, without=()):
     return [played_out(discant.read_scores(path, whole=True, cached=True)[0]) for path in paths]
 
 
-def chain_of(folder, metre, backoff):
+def model_of(folder, metre, rules="none"):
     setting = load_corpus(folder), Key.parse("G major"), metre
     with prolog() as worker:
-        preferences = Preferences(Definitions(worker, "none"), load_rules(worker, "none"), *setting)
-    return Chain(Model(*setting, preferences), backoff, set(), LastChord(0, 96))
+        return Model(*setting, Preferences(Definitions(worker, rules), load_rules(worker, rules), *setting))
+
+
+def chain_of(folder, metre, backoff):
+    return Chain(model_of(folder, metre), backoff, set(), LastChord(0, BAR))
+
+
+def draft_with_repeats(folder, *bars):
+    """Of nine bars. Those given, counted from 0, hold the same music, and are segment 0."""
+    form = Form(
+        COMMON_TIME, Fraction(36), spans=[Span("a", Fraction(4 * n), Fraction(4 * n + 4)) for n in bars]
+    )
+    return Draft(
+        Layout(form, model_of(folder, COMMON_TIME)), Penalties(), np.random.default_rng(0), Clock(None)
+    )
+
+
+def test_copies_in_equal_surroundings_are_weighed_once(corpus):
+    draft = draft_with_repeats(corpus, 0, 3, 6)
+    assert list(draft.distinct_copies(0, 0, BAR)) == [0, 3 * BAR]
+    before_the_third = Placed(6 * BAR - TICKS, TICKS, row=0, shift=0, holds=False)
+    draft.written[draft.layout.copy_at(before_the_third.time)[0]] = [before_the_third]
+    assert list(draft.distinct_copies(0, 0, BAR)) == [0, 3 * BAR, 6 * BAR]
+
+
+def test_a_rule_file_changes_the_density(corpus, rule_file):
+    def notes_in_a_step(factor):
+        model = model_of(corpus, COMMON_TIME, rule_file(f"density_factor({factor})."))
+        chain, _, weights = Layout(Form(COMMON_TIME, Fraction(16)), model).chain(EXACT)
+        return np.average(chain.notes, weights=weights)
+
+    assert notes_in_a_step(0.5) + 0.5 < notes_in_a_step(2)
+
+
+def test_a_stubborn_fault_clears_the_neighbours_of_every_copy(corpus):
+    draft = draft_with_repeats(corpus, 2, 6)
+    draft.complete()
+
+    def is_written(time):
+        return any(each.time <= time < each.time + each.length for each in draft.slices())
+
+    draft.erase(2 * BAR - TICKS, 2 * BAR + TICKS)
+    assert (is_written(2 * BAR - 1), is_written(6 * BAR - 1)) == (False, True)
+    assert draft.erase_around_copies(0, [2 * BAR], TICKS)
+    assert not is_written(6 * BAR - 1)
 
 
 def test_six_four_has_two_pulses_and_borrows_no_step_from_common_time(corpus):

@@ -7,7 +7,7 @@ import pytest
 import discant
 
 MIDDLE_VERSE = Path(__file__).parents[3] / "examples/preferences/middle_verse.pl"
-FORM = "bars(3). key(g, major)."
+FORM = "bars(4). upbeat(1). key(g, major). phrase_end(4:3, 1)."
 
 
 def chord_at(score, time):
@@ -20,15 +20,15 @@ def onsets(score):
     return sorted({note.onset for voice in score.voices for note in voice.notes})
 
 
-def pieces(corpus, rule_file, rules, sample=6):
+def pieces(corpus, rule_file, rules):
     form = rule_file(FORM, "form.pl")
-    return discant.compose(corpus=corpus, template=form, rules=rules, sample=sample).solutions
+    return discant.compose(corpus=corpus, template=form, rules=rules, sample=6).solutions
 
 
 def test_a_rule_file_changes_the_opening_and_the_ending(corpus, rule_file):
-    usual, changed = (pieces(corpus, rule_file, rules) for rules in ("none", MIDDLE_VERSE))
+    usual, changed = (pieces(corpus, rule_file, rules) for rules in ("chorale", MIDDLE_VERSE))
     assert {piece.score.voices[3].notes[-1].pitch.name for piece in usual} == {"G"}
-    assert {piece.score.voices[3].notes[-1].pitch.name for piece in changed} > {"G"}
+    assert {piece.score.voices[3].notes[-1].pitch.name for piece in changed} - {"G"}
 
     def opens_its_source(piece):
         (source,) = discant.read_scores(corpus / piece.states[0].source, whole=True, cached=True)
@@ -36,11 +36,6 @@ def test_a_rule_file_changes_the_opening_and_the_ending(corpus, rule_file):
 
     assert all(map(opens_its_source, pieces(corpus, rule_file, rule_file("opening_weight(piece, 1)."))))
     assert not all(map(opens_its_source, changed))
-
-
-def test_a_rule_file_changes_the_density(corpus, rule_file):
-    thin, thick = (pieces(corpus, rule_file, rule_file(f"density_factor({n}).")) for n in (0.5, 2))
-    assert sum(len(piece.states) for piece in thin) < 0.8 * sum(len(piece.states) for piece in thick)
 
 
 def test_a_rule_file_changes_the_usual_form(corpus, rule_file):

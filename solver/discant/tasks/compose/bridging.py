@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -85,14 +85,11 @@ class Bridges:
         return math.log(total) + self._log_scale if total > 0 else -math.inf
 
     def draw(
-        self,
-        random: np.random.Generator,
-        allows: Callable[[Sequence[tuple[int, int]]], bool],
-        uses: Ints | None = None,
+        self, random: np.random.Generator, allows: Callable[[Path], bool], uses: Ints | None = None
     ) -> Path | None:
         """A path in proportion to its weight, taking back each step after which `allows` refuses it.
 
-        With `uses`, which counts the uses of each state so far, used states are shunned.
+        `uses` counts how often the piece has each state so far, and those are shunned.
         """
         chain, start = self._chain, self._gap.start
         path: Path = []

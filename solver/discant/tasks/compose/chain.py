@@ -70,8 +70,8 @@ class Model:
 
     def harmonies(self, rows: Ints, shifts: Ints) -> Ints:
         """The pitch classes and the bass's, as one number."""
-        modulates, classes = (shifts + 64) // SEMITONE % 12, self.corpus.pitch_classes[rows]
-        turned = (classes << modulates | classes >> (12 - modulates)) & 0xFFF
+        semitones, classes = (shifts + 64) // SEMITONE % 12, self.corpus.pitch_classes[rows]
+        turned = (classes << semitones | classes >> (12 - semitones)) & 0xFFF
         return np.asarray(turned * 12 + (self.corpus.lowest[rows] + shifts) // SEMITONE % 12)
 
     def shares(self, chosen: Bools | None, harmonies: Ints) -> Floats:

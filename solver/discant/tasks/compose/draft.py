@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from discant.clock import Clock
 from discant.solving.problem import Ints
-from discant.tasks.compose.bridging import Bridges, Gap
+from discant.tasks.compose.bridging import Bridges, Gap, Path
 from discant.tasks.compose.chain import OUTLINE, Chain, Floats
 from discant.tasks.compose.corpus import MOST_STATES, passage
 from discant.tasks.compose.joins import Joins, Placed
@@ -21,8 +22,17 @@ from discant.tasks.compose.penalties import Penalties, local_costs
 _REVISIONS = (5, 1, 12)
 """At each level of back-off, how often a gap's neighbours are rewritten before the next level is tried."""
 _FIXED_EFFORT = 20_000
-_Neighbours = tuple[list[Placed], list[Placed]]
-"""The slices just before a gap, and just after it."""
+
+
+class Surroundings(NamedTuple):
+    """Of one copy of a gap, moved to the time and pitch of the first."""
+
+    before: list[Placed]
+    after: list[Placed]
+    modulates: list[bool]
+    """Whether the key changes at its start, and at its end."""
+    edges: list[bool]
+    """Whether it opens the piece, ends it, and leads to the last chord of a phrase."""
 
 
 class NoBridge(Exception):
@@ -67,12 +77,7 @@ class Draft:
             if backoff or failures[segment] == _REVISIONS[0]:
                 self._backed_off.add(segment)
             reach = int(self.random.integers(1, 3)) * self.layout.bar // 2
-            erased = [
-                self.erase(edge - reach, edge + reach)
-                for later, _ in self.layout.copies[segment]
-                for edge in (start + later, end + later)
-            ]
-            if not any(erased):
+            if not self.erase_around_copies(segment, (start, end), reach):
                 failures[segment] = sum(_REVISIONS[: backoff + 1])
             queue.sort(key=lambda each: each != segment)
 
@@ -101,6 +106,12 @@ class Draft:
                 self.written[segment], found = own[:first] + own[after:], True
         return found
 
+    def erase_around_copies(self, segment: int, times: Sequence[int], reach: int) -> bool:
+        """Each copy of a segment has neighbours of its own, and any of them may be what is in the way."""
+        places = [time + later for later, _ in self.layout.copies[segment] for time in times]
+        erased = [self.erase(place - reach, place + reach) for place in places]
+        return any(erased)
+
     def _gaps(self, segment: int) -> Iterator[tuple[int, int, int]]:
         time, end = self.layout.spans[segment]
         for each in (*self.written.get(segment, ()), Placed(end, 0, 0, 0, False)):
@@ -108,27 +119,34 @@ class Draft:
                 yield segment, time, each.time
             time = each.time + each.length
 
-    def _fill(self, segment: int, start: int, end: int, backoff: int) -> bool:
+    def distinct_copies(self, segment: int, start: int, end: int) -> dict[int, Surroundings]:
+        """Of a gap, by how much later each is. Copies in equal surroundings would weigh one join twice."""
         layout, whole = self.layout, self.slices()
-        chain, joins, _ = layout.chain(backoff)
-        entry, exit, weighed = np.ones(len(chain)), np.ones(len(chain)), []
+        copies: dict[int, Surroundings] = {}
         for later, up in layout.copies[segment]:
             index = bisect_left(whole, start + later, key=lambda each: each.time)
             before = _touching(whole[max(0, index - MOST_STATES) : index][::-1], start + later)[::-1]
             after = _touching(whole[index : index + MOST_STATES], end + later)
             before, after = ([each.moved(-later, -up) for each in side] for side in (before, after))
             modulates = [layout.copy_at(time + later)[2] != up for time in (start - 1, end)]
-            edges = start + later == layout.start, end + later == layout.end, end + later in layout.closes
-            if (surroundings := (before, after, edges, modulates)) not in weighed:
-                weighed.append(surroundings)
-                entry *= self._entry(chain, joins, start, later, before, modulates[0])
-                exit *= self._exit(chain, joins, end, later, after, modulates[1])
+            edges = [start + later == layout.start, end + later == layout.end, end + later in layout.closes]
+            if (around := Surroundings(before, after, modulates, edges)) not in copies.values():
+                copies[later] = around
+        return copies
+
+    def _fill(self, segment: int, start: int, end: int, backoff: int) -> bool:
+        layout, distinct = self.layout, self.distinct_copies(segment, start, end)
+        chain, joins, _ = layout.chain(backoff)
+        entry, exit = np.ones(len(chain)), np.ones(len(chain))
+        for later, around in distinct.items():
+            entry *= self._entry(chain, joins, start, later, around)
+            exit *= self._exit(chain, joins, end, later, around)
         firsts, lasts = chain.beat == start % chain.bar, chain.end_beat == end % chain.bar
         if not (entry[firsts].any() and exit[lasts].any()):
             return False
         self.effort += (end - start) * (len(chain) + _FIXED_EFFORT) // layout.bar
         gap = Gap(start, end, self._weights(backoff, segment, end), entry, exit)
-        is_original = partial(self._is_original, chain, end, [each[:2] for each in weighed])
+        is_original = partial(self._is_original, chain, end, list(distinct.values()))
         path = Bridges(chain, gap).draw(self.random, is_original, self._uses(chain))
         if not path:
             return False
@@ -149,29 +167,26 @@ class Draft:
         known = keys[np.isin(keys, chain.exact.keys)]
         return np.bincount(np.searchsorted(chain.exact.keys, known), minlength=chain.exact.count)
 
-    def _entry(
-        self, chain: Chain, joins: Joins, start: int, later: int, before: list[Placed], modulates: bool
-    ) -> Floats:
-        """For the copy that is so much `later`. `modulates` says that the key changes there."""
+    def _entry(self, chain: Chain, joins: Joins, start: int, later: int, around: Surroundings) -> Floats:
+        """The weight of each step as the first of a gap, in the copy that is so much `later`."""
         closes, time = self.layout.closes, start + later
         if time == self.layout.start:
             return chain.opening
-        if before:
-            return joins.after(before[-1], before[-1].time + later in closes, time in closes, modulates)
+        if around.before:
+            left = around.before[-1]
+            return joins.after(left, left.time + later in closes, time in closes, around.modulates[0])
         held = next((length for close, length in closes.items() if length and close + length == time), None)
         return joins.ways_in(time in closes, held)
 
-    def _exit(
-        self, chain: Chain, joins: Joins, end: int, later: int, after: list[Placed], modulates: bool
-    ) -> Floats:
+    def _exit(self, chain: Chain, joins: Joins, end: int, later: int, around: Surroundings) -> Floats:
         closes, time = self.layout.closes, end + later
         if time == self.layout.end:
             return chain.ending
         closing = np.isin(time - chain.length, list(closes))
 
         def weights(ends_phrase: bool) -> Floats:
-            if after:
-                return joins.before(after[0], ends_phrase, time in closes, modulates)
+            if around.after:
+                return joins.before(around.after[0], ends_phrase, time in closes, around.modulates[1])
             return joins.ways_on(end, ends_phrase, time in closes)
 
         return np.where(closing, weights(True), weights(False)) if closing.any() else weights(False)
@@ -197,13 +212,11 @@ class Draft:
 
         return at
 
-    def _is_original(
-        self, chain: Chain, end: int, contexts: list[_Neighbours], path: Sequence[tuple[int, int]]
-    ) -> bool:
+    def _is_original(self, chain: Chain, end: int, copies: list[Surroundings], path: Path) -> bool:
         """Whether the path's last step leaves no long run from one source, in any copy."""
         recent = _placed(chain, path[-MOST_STATES - 1 :], end)
         is_whole = recent[-1].time + recent[-1].length == end
-        for before, after in contexts if len(path) <= MOST_STATES or is_whole else contexts[:1]:
+        for before, after, *_ in copies if len(path) <= MOST_STATES or is_whole else copies[:1]:
             run = [*before, *recent][-MOST_STATES - 1 :] + after * is_whole
             if any(self.is_copied(run[n : n + MOST_STATES + 1]) for n in range(len(run) - MOST_STATES)):
                 return False
@@ -215,7 +228,7 @@ class Draft:
         return len({corpus.piece.item(s.row) for s in run}) == 1 or passage(states) in corpus.passages
 
 
-def _placed(chain: Chain, path: Sequence[tuple[int, int]], end: int) -> list[Placed]:
+def _placed(chain: Chain, path: Path, end: int) -> list[Placed]:
     return [
         Placed(time, length := chain.length.item(step), chain.row.item(step), chain.shift.item(step),
                bool(chain.holds[step]) and time + length < end)

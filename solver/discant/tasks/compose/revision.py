@@ -73,7 +73,7 @@ def revised(draft: Draft, transitions: Transitions, judge: Callable[[Score], Rep
 def _erase_faults(
     draft: Draft, version: Version, returns: Counter[tuple[str, int]], errors_only: bool
 ) -> bool:
-    """Whether any is left. A fault that comes back is cleared more widely, and gains are sought at random."""
+    """Whether anything was erased. A fault that returns is cleared more widely. Gains are sought anywhere."""
     layout, report = draft.layout, version.report
     faults = {}
     for finding in report.errors if errors_only else report.findings:
@@ -93,9 +93,10 @@ def _erase_faults(
             draft.backoffs[segment] = max(draft.backoffs[segment], backoff)
         if is_grave or returns[rule, bar] <= _GIVES_UP_AFTER:
             reach = layout.bar * (1 + returns[rule, bar] % 4) // 2
-            # The neighbours of any copy may hold a stubborn fault in place.
-            for later, _ in layout.copies[segment] if is_grave and backoff else [(0, 0)]:
-                erased |= draft.erase(time + later - reach, time + later + reach)
+            if is_grave and backoff:
+                erased |= draft.erase_around_copies(segment, [time], reach)
+            else:
+                erased |= draft.erase(time - reach, time + reach)
     if report.gains and not report.errors:
         time = int(draft.random.integers(layout.start, layout.end))
         erased |= draft.erase(time - 2 * layout.bar, time + 2 * layout.bar)
