@@ -89,8 +89,9 @@ class Corpus(Slices):
         return {passage(states[start : start + MOST_STATES + 1]) for start in starts}
 
     def pieces_by_metre(self) -> Counter[Metre]:
-        codes = np.unique(np.stack([self.piece, self.metre]), axis=1)[1]
-        return Counter(Metre(*divmod(code, 100)) for code in codes.tolist())
+        starts = np.append(True, self.is_last[:-1] | (np.diff(self.metre) != 0))
+        pairs = set(zip(self.piece[starts].tolist(), self.metre[starts].tolist(), strict=True))
+        return Counter(Metre(*divmod(code, 100)) for _, code in sorted(pairs))
 
     def rewritten_in(self, metre: Metre) -> "Corpus":
         """With pieces put into that metre if theirs differs only in notation, as 3/4 from 3/2."""

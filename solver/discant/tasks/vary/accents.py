@@ -28,6 +28,7 @@ class Accents:
                 for time in range(downbeat, stop + 1, stride):
                     self.depths[time] = min(depth, self.depths.get(time, depth))
         self._times = sorted(self.depths)
+        self.split_points = cache(self._split_points)
         usual = f"{median_low(tune.melody.lengths)}r{tune.ticks}"
         [shortest] = defined.first("shortest_new_note", usual, number(1 / 8, 1000))
         self.shortest = int(shortest * tune.ticks)
@@ -49,7 +50,7 @@ class Accents:
             self.depths[t] >= depth for t in self.between(start, end)
         )
 
-    def split_points(self, start: int, end: int) -> list[int]:
+    def _split_points(self, start: int, end: int) -> list[int]:
         """The times that part this span into two plain notes."""
         inside = self.between(start, end)
         weakest = min((self.depths[time] for time in inside), default=0) + 1
