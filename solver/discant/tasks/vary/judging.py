@@ -52,7 +52,7 @@ def judge_of(source: str, tune: Tune) -> Judge:
             if verdict.severity == "error":
                 errors[verdict.rule] += 1
             else:
-                costs[verdict.rule] += verdict.cost
+                costs[verdict.rule] += round(verdict.cost * 1000) / 1000
         return Tally(errors, costs)
 
     return judge
