@@ -12,8 +12,8 @@ from discant.music.score import Note
 from discant.tasks.check.api import Checked
 from discant.tasks.compose.api import State
 from discant.tasks.repair.api import Change
+from discant.views.pages.check import check_page
 from discant.views.pages.compose import compositions_page, join_mark
-from discant.views.pages.results import check_page
 from thoroughness import THOROUGH
 
 

@@ -125,14 +125,14 @@ def save_marking(files: list[Checked], output: Output, progress: Progress | None
         )
     else:
         from discant.formats.writing import write_score
-        from discant.views.pages.results import report_panel
+        from discant.views.pages.check import report_panel
 
         write_score(files[0].report.score, path, report_panel("", files[0].report).appearance)
 
 
 def _save_folder(files: list[Checked], folder: ResultFolder, progress: Progress | None) -> None:
     from discant.formats.html.page import render
-    from discant.views.pages.results import index_page
+    from discant.views.pages.check import index_page
 
     names = unique_names([each.file for each in files], ".html", INDEX)
     folder.reserve([INDEX, GRADEBOOK, *names.values()])
@@ -147,7 +147,7 @@ def _save_folder(files: list[Checked], folder: ResultFolder, progress: Progress 
 
 def _save_page(job: tuple[list[Checked], Path, str | None]) -> None:
     from discant.formats.html.page import render
-    from discant.views.pages.results import check_page
+    from discant.views.pages.check import check_page
 
     files, path, index = job
     write_whole(path, render(check_page(files, index)).encode(errors="replace"))
