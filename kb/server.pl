@@ -11,7 +11,7 @@
 :- autoload('learning/aspects', [described_situation/1, observed/2, spoken/2]).
 :- autoload('learning/tasks', [load_task/4, whole_relation/3, called/6, constant_text/2, covered/2]).
 :- use_module(cantus_firmi).
-:- autoload(fugue_tables, [fugue_table/2, fugue_rule/1]).
+:- autoload(definitions, [definable/2, answers/3]).
 :- use_module(harmony).
 :- use_module(keys).
 :- use_module(modes).
@@ -81,6 +81,8 @@ answer(use, Request, [Declared, Rules, Clauses]) :-
             ),
             Declared),
     aggregate_all(count, rule(_, _, _), Rules), aggregate_all(count, written(_, _, _), Clauses).
+answer(defined, Request, Rows) :-
+    atom_string(Name, Request.name), maplist(term_string, Given, Request.given), answers(Name, Given, Rows).
 answer(describe, _, Rules) :-
     findall([Name, File, Line, Family, Weight, Heads, Clauses, Comments, Messages, Examples],
             ( rule(Name, Definition, Weight), Definition = defined(at(File, Line), _, Family),
@@ -120,14 +122,14 @@ answer(template_rest, _, Texts) :-
     findall(Text, ( written(Term, _, Text), Term \= text(_), Term \= contour(_) ), Texts).
 answer(know_template, Request, []) :-
     plain(Request.events, Events), plain(Request.stretches, Stretches), know_template(Events, Stretches).
-answer(natural_mode, Request, Mode) :- atom_string(Final, Request.final), once(signature(Final, Mode, 0)).
 
                 /*******************************
                 *            FUGUES            *
                 *******************************/
 
 answer(fugue_tables, _, [[pulse, [[Pulse]]] | Tables]) :-
-    setting(metre(Metre)), pulse_length(Metre, Pulse), findall([Name, Rows], fugue_table(Name, Rows), Tables).
+    setting(metre(Metre)), pulse_length(Metre, Pulse),
+    findall([Name, Rows], ( definable(fugue, Name/_), answers(Name, [], Rows) ), Tables).
 answer(know_chords, Request, []) :-
     findall([From, To, Notes],
             ( member([[A, B], [C, D], Notes], Request.chords), From is A rdiv B, To is C rdiv D ), Chords),
@@ -135,7 +137,7 @@ answer(know_chords, Request, []) :-
 answer(harmonise, Request, Chords) :- plain(Request.key, Key), harmonised(Key, Chords).
 answer(sequences, Request, Sequences) :-
     plain(Request.key, Key), _{count: Count, before: Before} :< Request,
-    fugue_table(episode_sequence, Kinds), !,
+    answers(episode_sequence, [], Kinds),
     findall([Cost, Step, Chords], ( member(Kind, Kinds), sequence_to(Kind, Key, Count, Before, Cost, Step, Chords) ), Sequences).
 
                 /*******************************
@@ -218,9 +220,11 @@ unused_fact(Fact, Line, Name) :-
     \+ memberchk(Name, [:-, ',', message, breaks, keeps]),
     \+ ( written((_ :- Body), _, _), sub_term(Goal, Body), callable(Goal), functor(Goal, Name, Arity) ).
 
-% A fugue's plan may define the fugue's rules anew, except those for evolving a subject.
+% A plan may define the fugue's rules anew, and a form those of compose, except what counts before it is read.
 redefines(Fact, Names) :-
-    memberchk(entry, Names), functor(Fact, Name, _), fugue_rule(Name/_), \+ atom_concat(subject_, _, Name).
+    ( memberchk(entry, Names) -> Modules = [fugue] ; Modules = [compose, vocabulary] ),
+    functor(Fact, Name, _), member(Module, Modules), definable(Module, Name/_),
+    Name \== usual_form, \+ atom_concat(subject_, _, Name).
 
 named(Term, Names, Name) :- callable(Term), functor(Term, Name, _), memberchk(Name, Names).
 

@@ -14,7 +14,6 @@
 :- reexport(score, [next/2, together/2]).
 :- reexport(modes, [mode_name/1, mode_scale/3, signature/3, ficta/4, voice_range/3]).
 :- reexport(rhythms).
-:- reexport(compose_and_vary).
 :- reexport(cantus_firmi).
 :- reexport(answers).
 :- reexport(template, except([know_template/2, template_clause/2, template_head/2])).

@@ -4,11 +4,11 @@ import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
 from discant.display import ShownInNotebook
 from discant.errors import InputError
+from discant.lazy import cached_property
 from discant.music.pitch import Pitch
 from discant.music.underlay import Underlay
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
+
+from discant.lazy import cached_property
 
 NONE, NEUME, SYLLABLE, WORD = range(4)
 """The largest group that a note starts."""

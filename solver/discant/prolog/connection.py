@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from fractions import Fraction
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -198,3 +199,9 @@ def own_turn() -> Iterator[None]:
         yield
     finally:
         _lock.release()
+
+
+def with_fractions(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(with_fractions, value))
+    return Fraction(value) if isinstance(value, str) and "/" in value else value

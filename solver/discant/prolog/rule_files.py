@@ -4,13 +4,13 @@ import os
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from discant.errors import InputError, RuleError, suggestion
 from discant.formats.files import exists, read_text
+from discant.lazy import cached_property
 from discant.music.pitch import parse_name
 from discant.music.rule import Example, Rule
 from discant.music.score import COMMON_TIME, Metre

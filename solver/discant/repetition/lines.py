@@ -1,11 +1,11 @@
 """A piece's notes as single lines, laid end to end."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 
 import numpy as np
 
+from discant.lazy import cached_property
 from discant.repetition.piece import Floats, Piece
 from discant.repetition.points import ROW, Ints, Points
 

@@ -1,12 +1,12 @@
 """A score's notes as arrays, and what a search takes and gives."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from discant.lazy import cached_property
 from discant.music.score import Score
 from discant.repetition.points import ROW, Ints, Points, tick_of, ticks_a_quarter
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from math import lcm
 
 import numpy as np
 from numpy.typing import NDArray
 
+from discant.lazy import cached_property
 from discant.music.score import Score
 
 Ints = NDArray[np.int64]

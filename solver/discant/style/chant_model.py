@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import product
 from pathlib import Path
 from statistics import fmean
@@ -13,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from discant.lazy import cached_property
 from discant.music.chant import ALPHABET
 from discant.style.ppm import Context, Counts, Ppm
 from discant.style.storage import checked_counts, load_model_file, save_model_file

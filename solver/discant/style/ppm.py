@@ -3,7 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+
+from discant.lazy import cached_property
 
 Context = tuple[str, ...]
 Counts = Counter[Context]

@@ -14,7 +14,6 @@ from discant.formats.text.writer import score_text
 from discant.music.keys import Key
 from discant.music.playing import played_out
 from discant.music.score import COMMON_TIME, Metre
-from discant.prolog.definitions import Definitions
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
 from discant.tasks.compose.bridging import RUN, Bridges, Gap
@@ -40,7 +39,7 @@ def scores_of(folder, without=()):
 def model_of(folder, metre, rules="none"):
     setting = load_corpus(folder), Key.parse("G major"), metre
     with prolog() as worker:
-        return Model(*setting, Preferences(Definitions(worker, rules), load_rules(worker, rules), *setting))
+        return Model(*setting, Preferences(worker, load_rules(worker, rules), *setting))
 
 
 def chain_of(folder, metre, backoff):

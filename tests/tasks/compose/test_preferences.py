@@ -38,6 +38,17 @@ def test_a_rule_file_changes_the_opening_and_the_ending(corpus, rule_file):
     assert not all(map(opens_its_source, changed))
 
 
+def test_a_form_redefines_a_weight_as_a_rule_file_does(corpus, rule_file):
+    def composed(words, rules):
+        form = rule_file(f"{FORM} {words}", "form.pl")
+        return discant.compose(corpus=corpus, template=form, rules=rules).solutions[0].score.voices
+
+    words = "opening_weight(neither, 1). opening_harmony(phrase, 0)."
+    assert composed(words, "none") == composed("", rule_file(words)) != composed("", "none")
+    with pytest.raises(discant.InputError, match="nothing uses usual_form"):
+        composed("usual_form(_, _, aaba).", "none")
+
+
 def test_a_rule_file_changes_the_usual_form(corpus, rule_file):
     result = discant.compose(corpus=corpus, rules=rule_file("usual_form(choral, _, aaba)."))
     assert result.form.spans == discant.compose(corpus=corpus, template="aaba", rules="none").form.spans
@@ -46,17 +57,24 @@ def test_a_rule_file_changes_the_usual_form(corpus, rule_file):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("opening_weight(peace, 1).", "opening_weight gives peace, and not one of piece, phrase, neither"),
-        ("ending_weight(piece, 0).", "ending_weight leaves no chord"),
-        ("density_factor(high).", "density_factor gives high, and not a number from 0.1 to 10"),
-        ("texture_strength(_).", "texture_strength gives _, and not a number"),
-        ("misplaced_close_weight(slurs, 1).", "misplaced_close_weight(fermatas, _) has no answer"),
-        ("pulse(0).", "pulse gives 0, and not a number"),
-        ("unseen_join_cost(Bits) :- Bits is 1 / 0.", "in unseen_join_cost: "),
-        ("usual_form(_, _, rondo).", "usual_form gives rondo, and not one of aaba, bar_form, mazurka"),
+        (
+            "opening_weight(peace, 1).",
+            ":1: argument 1 of opening_weight must be one of [piece,phrase,neither], not peace",
+        ),
+        ("ending_weight(piece, 0).", ": ending_weight leaves no chord"),
+        (
+            "density_factor(high).",
+            ":1: argument 1 of density_factor must be a number from 0.1 to 10, not high",
+        ),
+        ("texture_strength(_).", ":1: argument 1 of texture_strength must be a number from 0 to 10, not _"),
+        ("misplaced_close_weight(slurs, 1).", ":1: misplaced_close_weight(fermatas, _) has no answer"),
+        ("pulse(0).", ":1: argument 1 of pulse must be a number from 1r32 to 400, not 0"),
+        ("rare_harmony(0.1).", ":1: write this like rare_harmony(0.01, 0.001)"),
+        ("unseen_join_cost(Bits) :- Bits is 1 / 0.", ":1: in unseen_join_cost: "),
+        ("usual_form(_, _, rondo).", ": usual_form gives rondo, and not one of aaba, bar_form, mazurka"),
     ],
 )
 def test_a_wrong_definition_is_named(corpus, rule_file, text, message):
     with pytest.raises(discant.RuleError) as error:
         discant.compose(corpus=corpus, rules=(path := rule_file(text)))
-    assert str(error.value).startswith(f"{path}: {message}")
+    assert str(error.value).startswith(f"{path}{message}")

@@ -58,15 +58,18 @@ def test_a_rule_file_chooses_the_devices_and_the_accents(rule_file):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("parallel_mode(major, blues).", "parallel_mode gives blues, and not one of dorian"),
-        ("scale_alteration(_, 8, 1).", "scale_alteration gives 8, and not one of 1, 2"),
-        ("bar_division(_, [3]).", "bar_division gives [3], and not a list that divides 4/4 into its beats"),
-        ("bar_division(3/4, [3]).", "bar_division(4/4, _) has no answer"),
-        ("variation_device(canon, 1, 0).", "variation_device gives canon, and not one of neighbour"),
-        ("variation_device(rest, 0, 0).", "variation_device gives no weight"),
+        ("parallel_mode(major, blues).", ":1: argument 2 of parallel_mode must be one of ["),
+        (
+            "scale_alteration(_, 8, 1).",
+            ":1: argument 2 of scale_alteration must be a whole number from 1 to 7, not 8",
+        ),
+        ("bar_division(_, [3]).", ": bar_division gives [3], and not a list that divides 4/4 into its beats"),
+        ("bar_division(3/4, [3]).", ":1: bar_division(4/4, _) has no answer"),
+        ("variation_device(canon, 1, 0).", ":1: argument 1 of variation_device must be one of [neighbour,"),
+        ("variation_device(rest, 0, 0).", ": variation_device gives no weight"),
     ],
 )
 def test_a_wrong_definition_is_named(rule_file, text, message):
     with pytest.raises(discant.RuleError) as error:
         discant.vary(SCALE, rules=(path := rule_file(text)))
-    assert str(error.value).startswith(f"{path}: {message}")
+    assert str(error.value).startswith(f"{path}{message}")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from discant.clock import Clock
 from discant.music.keys import Key
-from discant.prolog.connection import Connection
+from discant.prolog.connection import Connection, with_fractions
 
 
 class Chord(NamedTuple):
@@ -20,7 +20,7 @@ class Chord(NamedTuple):
 class FugueRequests(Connection):
     def fugue_tables(self) -> dict[str, list[list[Any]]]:
         """By name, the answers to each rule of kb/fugue.pl, in the loaded score's key and metre."""
-        return dict(_with_fractions(self._ask("fugue_tables")))
+        return dict(with_fractions(self._ask("fugue_tables")))
 
     def know_chords(self, chords: Sequence[Chord]) -> None:
         """No time limit stops this, so that it can tidy up."""
@@ -34,10 +34,4 @@ class FugueRequests(Connection):
     def sequences(self, key: Key, count: int, root_before: int) -> list[tuple[float, int, list[Any]]]:
         """Each way to the key's dominant: its cost, the step between its pairs of chords, and the chords."""
         rows = self._ask("sequences", key=[key.tonic.fifths, key.mode], count=count, before=root_before)
-        return list(_with_fractions(rows))
-
-
-def _with_fractions(value: Any) -> Any:
-    if isinstance(value, list):
-        return list(map(_with_fractions, value))
-    return Fraction(value) if isinstance(value, str) and "/" in value else value
+        return list(with_fractions(rows))

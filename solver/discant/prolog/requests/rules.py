@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from discant.prolog.connection import Connection
+from discant.prolog.connection import Connection, with_fractions
 
 
 class Declarations(NamedTuple):
@@ -28,6 +28,13 @@ class RuleRequests(Connection):
     def use_rule_file(self, file: int) -> Declarations:
         directives, rules, clauses = self._ask("use", file=file)
         return Declarations({(name, voice): value for name, voice, value in directives}, rules, clauses)
+
+    def defined(self, name: str, *given: object) -> list[list[Any]]:
+        """The arguments after those `given`, in each answer to a weight or table of kb/definitions.pl."""
+        return list(with_fractions(self._ask("defined", name=name, given=list(map(str, given)))))
+
+    def defined_number(self, name: str, *given: object) -> float:
+        return float(self.defined(name, *given)[0][0])
 
     def described_rules(self) -> list[list[Any]]:
         return list(self._ask("describe"))

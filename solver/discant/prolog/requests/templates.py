@@ -31,6 +31,3 @@ class TemplateRequests(Connection):
 
     def know_template(self, events: Sequence[Sequence[object]], patterns: Sequence[Sequence[object]]) -> None:
         self._ask("know_template", events=events, stretches=patterns)
-
-    def natural_mode(self, final: str) -> str:
-        return str(self._ask("natural_mode", final=final))

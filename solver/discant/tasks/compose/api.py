@@ -15,16 +15,15 @@ from discant.checking.judging import declared_ranges, judge_in_key
 from discant.checking.report import Report
 from discant.clock import Clock, Progress
 from discant.display import ShownInNotebook
-from discant.errors import InputError, LimitReached
+from discant.errors import InputError, LimitReached, RuleError
 from discant.formats.wording import bar_list, plural
 from discant.lazy import cached_property
 from discant.limits import TIME_LIMIT, check_numbers
 from discant.music.keys import Key
 from discant.music.score import Metre, Score
-from discant.prolog.definitions import Definitions, one_of
 from discant.prolog.facts import TEMPLATES, facts_alone, find_template, read_facts
 from discant.prolog.rule_files import RuleSource, load_rules
-from discant.prolog.worker import prolog
+from discant.prolog.worker import Worker, prolog
 from discant.setting.sources import ScoreSource, name_of, only_one, read_scores
 from discant.solving.results import Status
 from discant.tasks.compose.chain import Model
@@ -148,12 +147,11 @@ def compose(
         clock = Clock(TIME_LIMIT, progress)
     rules = rules or ("chorale" if pieces.is_choral else "mazurka" if pieces.staves == 2 else "tonal")
     with prolog() as worker, clock.applied():
-        defined = Definitions(worker, os.fspath(rules))
         if form:
             rule_set = load_rules(worker, rules)
         else:
             usual = metre or pieces.pieces_by_metre().most_common(1)[0][0]
-            path = path or _usual_form(defined, rules, pieces, usual)
+            path = path or _usual_form(worker, rules, pieces, usual)
             facts, rule_set = read_facts(worker, Path(path), USAGES, rules)
             form = form_from(facts, os.fspath(path), usual, overriding=bool(metre))
         left_out = pieces.versions_of(slices_of(whole)) if whole else []
@@ -161,7 +159,7 @@ def compose(
             pieces = pieces.rewritten_in(form.metre)
         home = _key(key, form, pieces)
         ranges = declared_ranges(rule_set, pieces.staves)
-        preferences = Preferences(defined, rule_set, pieces, home, form.metre)
+        preferences = Preferences(worker, rule_set, pieces, home, form.metre)
         model = Model(pieces, home, form.metre, preferences, left_out, ranges, states == "spacing")
         used = _require_enough(model, os.fspath(corpus))
         layout = Layout(form, model)
@@ -204,10 +202,12 @@ def _try_before_the_corpus(path: Path | None, rules: RuleSource | None, metre: M
         form_from(facts, os.fspath(path), own, overriding=True)
 
 
-def _usual_form(defined: Definitions, rules: RuleSource, corpus: Corpus, metre: Metre) -> Path:
-    load_rules(defined.worker, rules)
+def _usual_form(worker: Worker, rules: RuleSource, corpus: Corpus, metre: Metre) -> Path:
+    load_rules(worker, rules)
     forms = {path.stem: path for path in sorted((TEMPLATES / "forms").glob("*.pl"))}
-    [name] = defined.first("usual_form", "choral" if corpus.is_choral else "other", metre, one_of(*forms))
+    [name] = worker.defined("usual_form", "choral" if corpus.is_choral else "other", metre)[0]
+    if name not in forms:
+        raise RuleError(f"{os.fspath(rules)}: usual_form gives {name:.40}, and not one of {', '.join(forms)}")
     return forms[name]
 
 

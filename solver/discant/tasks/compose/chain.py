@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from discant.lazy import cached_property
 from discant.music.keys import Key
 from discant.music.pitch import Pitch
 from discant.music.score import Metre

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
+from discant.lazy import cached_property
 from discant.music.score import Metre
 from discant.solving.problem import Bools, Ints
 from discant.tasks.compose.slices import SEMITONE, TICKS, Slices, metre_code

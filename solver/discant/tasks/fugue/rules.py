@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 from discant.checking.judging import declared_ranges, judge_in_key, load_in_key
 from discant.checking.report import Report
 from discant.clock import Clock
 from discant.errors import RuleError
+from discant.lazy import cached_property
 from discant.music.keys import Key
 from discant.music.pitch import Pitch
 from discant.music.score import Metre, Note, Score, Voice

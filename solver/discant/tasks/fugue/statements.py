@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 
+from discant.lazy import cached_property
 from discant.music.keys import Key
 from discant.music.score import Note
 from discant.tasks.fugue.lines import Line, in_key, moved, pitch_of

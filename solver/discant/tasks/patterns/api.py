@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from string import ascii_uppercase
 
 import numpy as np
@@ -14,6 +13,7 @@ import numpy as np
 from discant.display import ShownInNotebook
 from discant.errors import InputError
 from discant.formats.points import NO_METRE
+from discant.lazy import cached_property
 from discant.music.playing import played_out
 from discant.music.score import Metre, PlacedNote, Score
 from discant.repetition.analysis import analysed, compact_patterns

@@ -8,21 +8,22 @@ from math import prod
 from operator import floordiv
 from statistics import median_low
 
+from discant.errors import RuleError
 from discant.music.score import Metre
-from discant.prolog.definitions import Definitions, Wanted, number
+from discant.prolog.worker import Worker
 from discant.tasks.vary.tune import Tune
 
 
 class Accents:
     """Times are in ticks. Depth 0 is a downbeat, and each division of the bar lies one deeper."""
 
-    def __init__(self, tune: Tune, defined: Definitions) -> None:
+    def __init__(self, tune: Tune, worker: Worker, rules: str) -> None:
         score, self._ticks = tune.score, tune.ticks
         self.end = int(score.length * tune.ticks)
         self.lines = [int(min(line, score.length) * tune.ticks) for line in score.barlines]
         self.downbeats = [self.lines[0] - int(score.pickup * tune.ticks), *self.lines[1:-1]]
         self.depths: dict[int, int] = {}
-        strides = cache(lambda metre: _strides(defined, metre, tune.ticks))
+        strides = cache(lambda metre: _strides(worker, rules, metre, tune.ticks))
         for downbeat, (start, stop) in zip(self.downbeats, pairwise(self.lines), strict=True):
             for depth, stride in enumerate(strides(score.metre_at(Fraction(start, tune.ticks)))):
                 for time in range(downbeat, stop + 1, stride):
@@ -30,7 +31,7 @@ class Accents:
         self._times = sorted(self.depths)
         self.split_points = cache(self._split_points)
         usual = f"{median_low(tune.melody.lengths)}r{tune.ticks}"
-        [shortest] = defined.first("shortest_new_note", usual, number(1 / 8, 1000))
+        [shortest] = worker.defined("shortest_new_note", usual)[0]
         self.shortest = int(shortest * tune.ticks)
 
     def offset(self, time: int) -> int:
@@ -61,17 +62,13 @@ class Accents:
         ]
 
 
-def _strides(defined: Definitions, metre: Metre, ticks: int) -> list[int]:
+def _strides(worker: Worker, rules: str, metre: Metre, ticks: int) -> list[int]:
     """The distance from accent to accent at each depth."""
     bar = int(metre.length * ticks)
-
-    def fits(parts: object) -> bool:
-        if not (isinstance(parts, list) and all(isinstance(each, int) and each > 1 for each in parts)):
-            return False
-        return prod(parts) % metre.beats == 0 and bar % prod(parts) == 0
-
-    wanted = Wanted(f"a list that divides {metre} into its beats", fits)
-    [parts] = defined.first("bar_division", metre, wanted)
+    [parts] = worker.defined("bar_division", metre)[0]
+    if prod(parts) % metre.beats or bar % prod(parts):
+        wanted = f"a list that divides {metre} into its beats"
+        raise RuleError(f"{rules}: bar_division gives {parts!s:.40}, and not {wanted}")
     strides = list(accumulate(parts, floordiv, initial=bar))
     while strides[-1] > ticks // 8:
         strides.append(strides[-1] // 2)

@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from discant.checking.judging import FLORID, declared_ranges
+from discant.lazy import cached_property
 from discant.music.pitch import Pitch
 from discant.music.setting import Setting
 from discant.prolog.rule_files import RuleSet

@@ -6,7 +6,6 @@ from itertools import pairwise
 from random import Random
 
 from discant.errors import RuleError
-from discant.prolog.definitions import Definitions, number, one_of
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
 from discant.tasks.vary import pitches, rhythms
@@ -14,7 +13,6 @@ from discant.tasks.vary.accents import Accents
 from discant.tasks.vary.melody import Event, Melody, is_whole, tidied
 from discant.tasks.vary.tune import Tune
 
-_WEIGHT, _CHANCE = number(0, 1000), number(0, 1)
 _Span = tuple[int, int]
 _Device = Callable[[Melody, float, Random], Melody]
 """The number is the chance that it treats the whole melody."""
@@ -38,10 +36,9 @@ class Mutator:
         }
         with prolog() as worker:
             worker.load_score(tune.score, tune.scales[0].setting(load_rules(worker, rules)))
-            defined = Definitions(worker, rules)
-            self.tune, self.accents = tune, Accents(tune, defined)
-            self._like_bars_chance = defined.number("like_bars_chance")
-            self._uses = defined.every("variation_device", one_of(*self._devices), _WEIGHT, _CHANCE)
+            self.tune, self.accents = tune, Accents(tune, worker, rules)
+            self._like_bars_chance = worker.defined_number("like_bars_chance")
+            self._uses = worker.defined("variation_device")
         self._weights = [w if name != "parallel_mode" or tune.scales[1:] else 0 for name, w, _ in self._uses]
         if not any(self._weights):
             raise RuleError(f"{rules}: variation_device gives no weight to a device that suits this melody")

@@ -6,7 +6,6 @@ from discant.errors import InputError
 from discant.music.pitch import Pitch
 from discant.music.score import Metre, Score
 from discant.music.spelling import spell
-from discant.prolog.definitions import Definitions
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
 from discant.setting.options import Options
@@ -36,22 +35,22 @@ def read_tune(
         if not (named or line.key):
             options = replace(options, key=str(worker.find_key(whole if whole.spelled else line)))
             line = line.remarking(f"took the key to be {options.key}; --key names another")
-        setting, defined = settle(worker, line, options, rules), Definitions(worker, rules.name)
+        setting = settle(worker, line, options, rules)
         if setting.sharps is None:
             raise InputError(f"{setting.key} would need too many sharps or flats; name it the other way")
 
         scale = scale_of(setting.final, setting.mode, setting.sharps, pitches_of(line))
-        plain, strict = plain_scale(defined, scale.final, scale.mode), bool(setting.scale)
+        plain, strict = plain_scale(worker, scale.final, scale.mode), bool(setting.scale)
         if isinstance(setting.scale, str):
             scale = with_names(scale, [*pitches_of(line), *_missing(scale.sharps, line)])
         elif setting.scale:
             scale = with_names(scale, setting.scale)
             if strays := " ".join(sorted({p.name for p in pitches_of(line)} - {p.name for p in scale.names})):
                 line = line.remarking(f"{strays}: not in the scale, so variations take the nearest")
-        elif named and contradicts(defined, scale, plain):
+        elif named and contradicts(worker, scale, plain):
             scale, strict = plain, True
             line = line.remarking(f"the melody is not in {scale.key}, but its variations are")
-        others = [] if strict or options.mode else parallel_scales(defined, scale)
+        others = [] if strict or options.mode else parallel_scales(worker, scale)
     line = replace(line, key=scale.key, sharps=scale.sharps)
     return Tune(line, (scale, *others), ticks_for(line), strict)
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from discant.music.keys import NATURAL_FINALS, signature_of
+from discant.music.keys import signature_of
 from discant.music.pitch import Pitch, signature_alterations
-from discant.prolog.definitions import Definitions, one_of
+from discant.prolog.worker import Worker
 from discant.tasks.vary.melody import Scale
 
 _MOST_SHARPS = 6
@@ -22,25 +22,25 @@ def scale_of(final: Pitch, mode: str, sharps: int, used: Sequence[Pitch]) -> Sca
     return Scale(tuple(names), final, mode, sharps)
 
 
-def plain_scale(defined: Definitions, final: Pitch, mode: str) -> Scale:
+def plain_scale(worker: Worker, final: Pitch, mode: str) -> Scale:
     """The scale in which a melody is recast."""
     signed = scale_of(final, mode, signature_of(final, mode), ())
-    altered = dict(defined.every("scale_alteration", mode, one_of(*range(1, 8)), one_of(-1, 0, 1)))
-    names = (name.moved(0, int(altered.get(_degree(name, final), 0))) for name in signed.names)
+    altered = dict(worker.defined("scale_alteration", mode))
+    names = (name.moved(0, altered.get(_degree(name, final), 0)) for name in signed.names)
     return replace(signed, names=tuple(names))
 
 
-def parallel_scales(defined: Definitions, scale: Scale) -> list[Scale]:
+def parallel_scales(worker: Worker, scale: Scale) -> list[Scale]:
     """They have the same tonic, so their steps lie on the same lines of the staff."""
-    modes = defined.every("parallel_mode", scale.mode, one_of(*NATURAL_FINALS))
-    scales = (plain_scale(defined, scale.final, mode) for [mode] in modes)
+    modes = worker.defined("parallel_mode", scale.mode)
+    scales = (plain_scale(worker, scale.final, mode) for [mode] in modes)
     return [each for each in scales if abs(each.sharps) <= _MOST_SHARPS]
 
 
-def contradicts(defined: Definitions, heard: Scale, plain: Scale) -> bool:
+def contradicts(worker: Worker, heard: Scale, plain: Scale) -> bool:
     """Whether a melody is in another mode than the one named, rather than having accidentals in it."""
     return any(
-        defined.every("contradicts_mode", plain.mode, _degree(own, plain.final), own.midi - due.midi)
+        worker.defined("contradicts_mode", plain.mode, _degree(own, plain.final), own.midi - due.midi)
         for own, due in zip(heard.names, plain.names, strict=True)
         if own != due
     )

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from math import lcm
 from random import Random
 
 from discant.formats.engraving.appearance import fitting_clef
+from discant.lazy import cached_property
 from discant.music.score import Note, Score, Voice
 from discant.tasks.vary.melody import Event, Melody, Scale, tidied
 

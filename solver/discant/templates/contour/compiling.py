@@ -70,7 +70,7 @@ def grounded(
     if not rule_set.rules:
         return template, Rules()
     tell_template(worker, template)
-    return template, Rules.ground(worker, template, chant_setting(worker, template), clock)
+    return template, Rules.ground(worker, template, chant_setting(template), clock)
 
 
 @dataclass(frozen=True)

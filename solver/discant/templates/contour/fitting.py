@@ -45,7 +45,7 @@ def judge_of(
 
 def settled_chant(worker: Worker, score: Score, template: Template) -> tuple[Score, Setting]:
     """Load a melody into the worker, in the setting in which the template is solved."""
-    chant, setting = _as_chant(score, template), chant_setting(worker, template)
+    chant, setting = _as_chant(score, template), chant_setting(template)
     worker.load_score(chant, setting)
     return chant, setting
 

@@ -11,6 +11,7 @@ from typing import Any
 from discant.errors import InputError, RuleError
 from discant.formats.files import exists
 from discant.music.chant import ALPHABET
+from discant.music.keys import NATURAL_FINALS
 from discant.music.pitch import Pitch
 from discant.music.setting import Setting
 from discant.music.underlay import NEUME, SYLLABLE, WORD, Underlay
@@ -276,7 +277,7 @@ def _range(low: Term, high: Term) -> Range:
     return inside[0], inside[-1]
 
 
-def chant_setting(worker: Worker, template: Template) -> Setting:
+def chant_setting(template: Template) -> Setting:
     """Rules hear a chant in the untransposed mode of its last note, or if that is not fixed, of D."""
     fixed = [
         d.table
@@ -284,5 +285,5 @@ def chant_setting(worker: Worker, template: Template) -> Setting:
         if d.table.name == "fixed_pitch" and d.table.variables == (len(template) - 1,)
     ]
     final = ALPHABET[int(fixed[0].costs.argmin()) if fixed else 3]
-    mode = worker.natural_mode(final.atom[0])
+    mode = next(mode for mode, natural in NATURAL_FINALS.items() if natural == final.name[0])
     return Setting(None, (1,), final, mode, 0, None, True, {})
