@@ -1,6 +1,7 @@
 """The errors that Discant reports to users."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -26,6 +27,15 @@ class LimitReached(DiscantError):
     """A limit on time or size ended the work with no answer."""
 
     exit_status = 3
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    """Bad input that is found in here is reported with this place before its cause."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

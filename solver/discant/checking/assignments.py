@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from discant.checking.gaps import blank_bars, open_bars
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.formats.wording import plural
 from discant.music.exercises import with_blanks_open, with_voices
 from discant.music.score import Note, PlacedNote, Score
@@ -27,10 +27,8 @@ class Assignment:
     @staticmethod
     def read(worker: Worker, source: ScoreSource, options: Options, rules: RuleSet) -> "Assignment":
         score = options.rebarred(with_blanks_open(options.read(source, rules)), rules)
-        try:
+        with blaming(name_of(source)):
             setting = settle(worker, score, options, rules)
-        except InputError as error:
-            raise InputError(f"{name_of(source)}: {error}") from None
         voices = [
             replace(voice, species=species) if len(voice.notes) >= 2 and not voice.free_bars else voice
             for voice, species in zip(score.voices, setting.species, strict=True)

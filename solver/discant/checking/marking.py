@@ -6,7 +6,7 @@ from dataclasses import replace
 from discant.checking.assignments import Assignment
 from discant.checking.gaps import blank_bars, gaps_in, with_gaps_open, written_part
 from discant.checking.report import UNANSWERED, Finding, Report, check_loaded, require_finished
-from discant.errors import InputError
+from discant.errors import blaming
 from discant.formats.wording import bar_list
 from discant.music.exercises import without_empty_staves
 from discant.music.score import Score
@@ -27,13 +27,11 @@ def mark(source: ScoreSource, options: Options, against: "ScoreSource | None" = 
 
 def marked(worker: Worker, score: Score, name: str, assignment: Assignment | None, options: Options,
             rules: RuleSet) -> Report:  # fmt: skip
-    try:
+    with blaming(name):
         if assignment:
             report = _against(worker, assignment.imposed(score), assignment, options, rules)
         else:
             report = _by_itself(worker, score, options, rules)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
     shown = with_signature(report.score, report.setting)
     if not rules.has_rules and rules.texts:
         shown = shown.remarking(f"{rules.name} has no rule, so nothing was checked")

@@ -78,6 +78,11 @@ class Report(ShownInNotebook):
         return replace(self, findings=tuple(sorted((*more, *self.findings), key=_place)))
 
 
+def bars_by_rule(findings: Sequence[Finding]) -> dict[str, tuple[int, ...]]:
+    rules = dict.fromkeys(finding.rule for finding in findings)
+    return {rule: tuple(sorted({b for f in findings if f.rule == rule for b in f.bars})) for rule in rules}
+
+
 def rules_of(source: RuleSource) -> dict[str, Rule]:
     with prolog() as worker:
         return load_rules(worker, source).rules

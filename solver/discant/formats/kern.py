@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.formats.sheets.sheet import CLEF_NAMES, MODE_NAMES, Head, Sheet, Staff, dotted, metre_of
 from discant.formats.sheets.sizes import exact_time, refuse_oversize
 from discant.formats.wording import plural
@@ -57,15 +57,13 @@ def read_kern(text: str) -> list[Sheet]:
     for number, line in enumerate(text.split("\n"), 1):
         if line.startswith("!!") or not line.strip():
             continue
-        try:
+        with blaming(f"line {number}"):
             if readers and readers[-1].spines:
                 readers[-1].read(line)
             elif not line.startswith("!"):
                 bars += readers[-1].bars if readers else 0
                 refuse_oversize(bars_in_all_its_pieces=bars)
                 readers.append(_Reader(line.split()))
-        except InputError as error:
-            raise InputError(f"line {number}: {error}") from None
     if readers and readers[-1].spines:
         raise InputError("it breaks off before the *- that ends its spines")
     titles = re.findall(r"^!!!OTL(?:@[^:\n]*)?:(.*)", text, re.MULTILINE) or [""]

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.formats.chant.writers import to_gabc, to_volpiano
 from discant.formats.engraving.appearance import PLAIN, Appearance
 from discant.formats.files import write_whole
@@ -85,8 +85,6 @@ def writer_for(path: Path) -> Writer:
 
 def write_score(score: Score, path: str | os.PathLike[str], appearance: Appearance = PLAIN) -> None:
     writer = writer_for(Path(path))
-    try:
+    with blaming(f"cannot write {os.fspath(path)}"):
         data = writer(score, appearance)
-    except InputError as error:
-        raise InputError(f"cannot write {os.fspath(path)}: {error}") from None
     write_whole(Path(path), data)

@@ -1,8 +1,7 @@
 """The plain facts of a template file, as Python values."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from fractions import Fraction
 from importlib.resources import files
 from pathlib import Path
@@ -21,13 +20,6 @@ class Fact(NamedTuple):
     name: str
     arguments: list[Any]
     """Numbers, words and lists. A compound term is a tuple that starts with its name, and a variable None."""
-
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            raise InputError(f"{self.place}: {error}") from None
 
 
 def find_template(source: str | os.PathLike[str], folder: str = "") -> Path:

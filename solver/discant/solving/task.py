@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from discant.clock import Clock
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.music.pitch import Pitch
 from discant.music.score import Note, Score
 from discant.music.setting import Setting
@@ -205,14 +205,12 @@ def open_voice(worker: Worker, score: Score, number: int, rules: RuleSet, final_
     for place, cells in figures:
         by_place.setdefault(place, []).append(parse_rhythm(cells))
     places = {final_bar - 1: "penultimate", 1: "first", final_bar: "last"}
-    try:
+    with blaming(f"voice {number}"):
         graph = rhythm_graph(
             score.voices[number - 1],
             score,
             lambda bar: vary(bar, declared or by_place[places.get(bar, "inner")]),
         )
-    except InputError as error:
-        raise InputError(f"voice {number}: {error}") from None
     return OpenVoice(number, pitches, graph, written)
 
 

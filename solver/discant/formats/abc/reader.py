@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.formats.abc.tune import Tune, refuse_oversize_music
 from discant.formats.sheets.sheet import Sheet
 from discant.formats.sheets.sizes import OversizeError, refuse_oversize
@@ -155,23 +155,19 @@ def _tune(source: _Source) -> Tune:
         raise InputError(f"the tune from line {_first_line(source)} has no K: line before its notes")
     tune = Tune()
     for number, kind, text in source.lines:
-        try:
+        with blaming(f"line {number}"):
             if kind == _MUSIC:
                 tune.read(text)
             else:
                 tune.set(kind, text)
-        except InputError as error:
-            raise type(error)(f"line {number}: {error}") from None
     return tune
 
 
 def _sheet(source: _Source, tune: Tune) -> Sheet:
     if any(line.kind != "I" or line.text.startswith(("text", "center")) for line in source.free_text):
         tune.omitted.add("lines of text")
-    try:
+    with blaming(f"the tune from line {_first_line(source)}"):
         sheet = tune.finished()
-    except InputError as error:
-        raise type(error)(f"the tune from line {_first_line(source)}: {error}") from None
     if stray := next((line for line in source.free_text if line.looks_like_music), None):
         sheet.remarks.append(
             f"line {stray.number} looks like music, but was passed over: a tune runs from K: to an empty line"

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.formats.mei.layers import Layer, Span, span_of
 from discant.formats.mei.markup import ID, choose_readings, within, write_out_copies
 from discant.formats.mei.signs import Signs
@@ -72,13 +72,11 @@ class _Movement:
             if element.tag == "staff":
                 raise InputError("its notes stand in no measures; mensural and neume notation cannot be read")
             number = (element.get("n") if element.tag == "measure" else None) or str(len(self._starts) + 1)
-            try:
+            with blaming(f"bar {number:.9}"):
                 if element.tag == "measure":
                     self._measure(element)
                 else:
                     self._definitions.define(element, self._time)
-            except InputError as error:
-                raise InputError(f"bar {number:.9}: {error}") from None
         self._finish()
 
     def _measure(self, measure: Element) -> None:

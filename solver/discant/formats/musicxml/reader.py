@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import pairwise, zip_longest
 from xml.etree.ElementTree import Element
 
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.formats.musicxml import marks
 from discant.formats.musicxml.part import Bar, Part
 from discant.formats.sheets.sheet import Sheet
@@ -36,10 +36,8 @@ def read_musicxml(root: Element) -> Sheet:
         number = next(each.get("number", str(count)) for each in measures if each is not None)
         bars = []
         for index, (part, measure) in enumerate(zip(parts, measures, strict=True), 1):
-            try:
+            with blaming(f"part {index}, bar {number:.9}"):
                 bars += [] if measure is None else [part.read(measure, time)]
-            except InputError as error:
-                raise InputError(f"part {index}, bar {number:.9}: {error}") from None
         metre = sheet.metres.get(time, metre)
         start, time = time, exact_time(time + _length(bars, metre))
         sheet.barlines.add(start)

@@ -12,7 +12,6 @@ from discant.solving.engines.merging import ranks_within
 from discant.solving.problem import ALWAYS, MATCH, SOURCE, TARGET, VARIABLE, WEIGHT, Ints, Pattern, Problem
 
 _BAN, _COST, _FIRST_COUNTER = range(3)
-_OUTPUT = WEIGHT + 1
 _KINDS = 2**20
 """More than there are outputs."""
 

@@ -23,13 +23,14 @@ from discant.music.underlay import NEUME
 from discant.parallel import each_of
 from discant.prolog.rule_files import RuleSource
 from discant.prolog.worker import prolog
+from discant.solving.conflicts import Conflict
 from discant.solving.engines.elimination import Elimination
 from discant.solving.engines.walk import Walk
 from discant.solving.problem import PER_BIT, Ints
 from discant.style.chant_model import ChantModel, ChantModelSource, load_chant_model
 from discant.tasks.chant.sampling import kept_draws
 from discant.templates.contour.compiling import Compiled, grounded
-from discant.templates.contour.conflicts import Clash, clashes
+from discant.templates.contour.conflicts import clashes
 from discant.templates.contour.discovery import SHORTEST_PATTERN, with_discovered
 from discant.templates.contour.loading import TemplateSource, templates_in
 from discant.templates.contour.notation import Contour
@@ -124,7 +125,7 @@ class Realisations(ShownInNotebook):
     """Best first."""
     method: str = ""
     """`exact`, `approximate` or `walk`."""
-    conflict: Sequence[Clash] = ()
+    conflict: Sequence[Conflict] = ()
     error: DiscantError | None = None
 
 
@@ -202,7 +203,7 @@ def _drawn(sources: Sequence[TemplateSource], options: _Options, clock: Clock) -
         )
     engine = Walk(compiled.problem, clock) if is_walk else Elimination(compiled.problem, clock)
     if engine.impossible:
-        conflict: Sequence[Clash] = ()
+        conflict: Sequence[Conflict] = ()
         with suppress(OutOfTime):
             conflict = clashes(compiled)
         return [Realisations(template.name, "unsatisfiable", conflict=conflict) for template in templates]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from discant.checking.judging import declared_ranges, judge_in_key
-from discant.checking.report import Report
+from discant.checking.report import Report, bars_by_rule
 from discant.clock import Clock, Progress
 from discant.display import ShownInNotebook
 from discant.errors import InputError, LimitReached, RuleError
@@ -250,10 +250,7 @@ def _require_enough(model: Model, name: str) -> int:
 
 def _require_no_error(report: Report) -> None:
     if report.errors:
-        bars: dict[str, set[int]] = {}
-        for error in report.errors:
-            bars.setdefault(error.rule, set()).update(error.bars)
-        broken = "; ".join(f"{rule} ({bar_list(sorted(own))})" for rule, own in bars.items())
+        broken = "; ".join(f"{rule} ({bar_list(bars)})" for rule, bars in bars_by_rule(report.errors).items())
         raise LimitReached(
             f"every draft broke a rule, and the best broke {broken}. Drop it or give it a weight, "
             "or try another form, seed or corpus"

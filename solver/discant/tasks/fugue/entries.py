@@ -9,7 +9,7 @@ from itertools import combinations, pairwise, permutations, product
 from math import ceil
 from typing import NamedTuple
 
-from discant.checking.report import Finding
+from discant.checking.report import Finding, bars_by_rule
 from discant.music.keys import Key
 from discant.music.score import Note
 from discant.solving.conflicts import Conflict
@@ -37,11 +37,8 @@ class Countersubject(NamedTuple):
 
 
 def conflict_of(rules: FugueRules, errors: Sequence[Finding]) -> list[Conflict]:
-    bars: dict[str, set[int]] = {}
-    for error in errors:
-        bars.setdefault(error.rule, set()).update(error.bars)
     described = rules.rule_set.rules
-    return [Conflict(rule, tuple(sorted(own)), described[rule].description) for rule, own in bars.items()]
+    return [Conflict(rule, bars, described[rule].description) for rule, bars in bars_by_rule(errors).items()]
 
 
 class Entries:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from discant.errors import InputError, suggestion
+from discant.errors import InputError, blaming, suggestion
 from discant.prolog.facts import Fact
 from discant.tasks.fugue.rules import VOICES
 
@@ -56,7 +56,7 @@ def plan_from(facts: Sequence[Fact], name: str, keys: Sequence[str], programs: M
     sections: list[Section] = []
     instruments, title, closed = {}, "", False
     for fact in facts:
-        with fact.blamed():
+        with blaming(fact.place):
             match fact.name, fact.arguments:
                 case "title", [str(title)]:
                     pass

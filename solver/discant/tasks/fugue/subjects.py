@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from discant.checking.report import require_finished
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.music.exercises import without_empty_staves
 from discant.music.keys import Key
 from discant.music.score import Metre, Note, Score
@@ -31,10 +31,8 @@ def given_subject(
 ) -> tuple[list[Note], Key, Metre, list[str]]:
     """Its notes from the downbeat of its first bar, its key and metre, and remarks on what was assumed."""
     score = only_one(read_scores(source, metre, whole=True), source)
-    try:
+    with blaming(name_of(source)):
         line = moved(_line_of(score), score.pickup)
-    except InputError as error:
-        raise InputError(f"{name_of(source)}: {error}") from None
     tonic, mode, remarks = named_key(key or score.key)
     with prolog() as worker:
         home = worker.find_key(score, "subject", mode)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from discant.checking.report import require_finished
 from discant.clock import Progress
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.music.exercises import without_empty_staves
 from discant.music.score import Score
 from discant.parallel import each_of
@@ -104,10 +104,8 @@ def _on_file(goal: str, options: Options, cached: bool, source: ScoreSource) -> 
 def _on_score(
     worker: Worker, goal: str, score: Score, name: str, options: Options, rules: RuleSet
 ) -> list[Answer]:
-    try:
+    with blaming(name):
         require_finished(score)
         score = without_empty_staves(score)
         settle(worker, score, options, rules)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
     return worker.query(goal, score.placed_notes(), patience_for(score))

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from discant.clock import Clock
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.formats.wording import plural
 from discant.limits import TIME_LIMIT
 from discant.music.chant import ALPHABET, in_alphabet, melody_of
@@ -64,13 +64,11 @@ def template(
         )
     if music is None:
         return _marked(str(score), shortest)
-    try:
+    with blaming(name_of(score)):
         pitches, underlay = melody_of(music)
         indices, shift = in_alphabet(pitches)
         if len(indices) > MOST_NOTES:
             raise InputError(f"a template has at most {MOST_NOTES:,} notes")
-    except InputError as error:
-        raise InputError(f"{name_of(score)}: {error}") from None
     with prolog() as worker:
         letters = {min(ways): letter for letter, ways in worker.contour_letters().items() if len(ways) == 1}
     known = set(np.linspace(0, len(indices) - 1, min(fixed, len(indices))).round().tolist())

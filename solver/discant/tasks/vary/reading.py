@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.music.pitch import Pitch
 from discant.music.score import Metre, Score
 from discant.music.spelling import spell
@@ -27,10 +27,8 @@ def read_tune(
     with prolog() as worker:
         rules = load_rules(worker, options.rules)
         whole = only_one(read_scores(source, metre, rules.metre, whole=True), source)
-        try:
+        with blaming(name_of(source)):
             line = single_line(whole, voice, bars)
-        except InputError as error:
-            raise InputError(f"{name_of(source)}: {error}") from None
         line, named = options.respelled(line), options.key or options.mode
         if not (named or line.key):
             options = replace(options, key=str(worker.find_key(whole if whole.spelled else line)))

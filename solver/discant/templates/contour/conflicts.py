@@ -1,8 +1,7 @@
 """Why a template is impossible: the fewest of its demands that cannot all be met."""
 
-from dataclasses import dataclass
-
 from discant.music.chant import ALPHABET
+from discant.solving.conflicts import Conflict
 from discant.solving.engines.conflicts import minimal_conflict
 from discant.solving.engines.consistency import bans_of, consistent_domains
 from discant.solving.problem import FORBIDDEN
@@ -10,17 +9,8 @@ from discant.templates.contour.compiling import Compiled
 from discant.templates.contour.template import Demand
 
 
-@dataclass(frozen=True)
-class Clash:
-    """One kind of demand in a conflict, and the notes that it is about."""
-
-    rule: str
-    bars: tuple[int, ...]
-    """Positions, from 1."""
-    description: str
-
-
-def clashes(compiled: Compiled) -> tuple[Clash, ...]:
+def clashes(compiled: Compiled) -> tuple[Conflict, ...]:
+    """One for each kind of demand. A chant's bars are the positions of its notes."""
     suite = compiled.suite
     demands = [
         *suite.demands,
@@ -35,7 +25,7 @@ def clashes(compiled: Compiled) -> tuple[Clash, ...]:
 
     if possible(demands):
         names = dict.fromkeys(table.name for table in compiled.rule_tables if table.costs.max() == FORBIDDEN)
-        return tuple(Clash(name, (), f"the rule {name}, with the template as a whole") for name in names)
+        return tuple(Conflict(name, (), f"the rule {name}, with the template as a whole") for name in names)
     groups: dict[tuple[str, str], set[int]] = {}
     demands.sort(key=lambda demand: max(demand.table.variables))
     for table, what in minimal_conflict(demands, possible):
@@ -43,6 +33,6 @@ def clashes(compiled: Compiled) -> tuple[Clash, ...]:
         blamed = table.variables[1:] if table.name == "contour" else table.variables
         groups.setdefault((table.name, what), set()).update(blamed)
     return tuple(
-        Clash(name, tuple(note + 1 for note in sorted(notes)), f"{what} at {suite.place(sorted(notes))}")
+        Conflict(name, tuple(note + 1 for note in sorted(notes)), f"{what} at {suite.place(sorted(notes))}")
         for (name, what), notes in groups.items()
     )

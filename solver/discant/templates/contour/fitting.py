@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from discant.checking.report import Finding, Report, check_loaded
-from discant.errors import InputError
+from discant.errors import blaming
 from discant.formats.wording import plural
 from discant.music.chant import ALPHABET, chant_score, in_alphabet, melody_of
 from discant.music.pitch import Pitch
@@ -28,10 +28,8 @@ def judge_of(
     tell_template(worker, template)
 
     def judge(score: Score, name: str) -> Report:
-        try:
+        with blaming(name):
             chant, setting = settled_chant(worker, score, template)
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
         notes = chant.placed_notes()
         findings = (
             Finding(rule, "error", text, tuple(notes[n] for n in own), 0)

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from discant.errors import InputError, RuleError
+from discant.errors import InputError, RuleError, blaming
 from discant.formats.files import exists
 from discant.music.chant import ALPHABET
 from discant.music.keys import NATURAL_FINALS
@@ -132,10 +132,8 @@ class _Reader:
         for line, facts in clauses:
             place, variables = f"{self._name}:{line}", dict[int, int]()
             for _, name, arguments in facts:
-                try:
+                with blaming(place):
                     self._fact(place, name, arguments, variables)
-                except InputError as error:
-                    raise InputError(f"{place}: {error}") from None
         contour = parse_contour(self._texts["contour"], list(self._moves), patterns)
         for name in [name for name in patterns if LOCAL_NAME.fullmatch(name)]:
             del patterns[name]

@@ -7,7 +7,7 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from discant.checking.report import require_finished
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.music.exercises import in_metre, without_empty_staves
 from discant.music.playing import played_out
 from discant.music.score import Metre, Score
@@ -149,19 +149,15 @@ def _is_roomy(form: Form) -> bool:
 
 def played_piece(score: Score, name: str, metre: Metre | None) -> Score:
     """A finished piece, with its repeats played out."""
-    try:
+    with blaming(name):
         require_finished(score)
         if not any(voice.notes for voice in score.voices):
             raise InputError("it has no notes")
         score = played_out(without_empty_staves(score))
         return in_metre(score, metre) if metre and (metre != score.metre or score.metre_changes) else score
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def piece_form(score: Score, name: str, bars: int | None) -> Form:
-    try:
+    with blaming(name):
         form = form_of(score if bars is None else opening_of(score, bars))
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
     return replace(form, title=f"In the form of {(score.title or Path(name).name).removesuffix('.mxl')}")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.music.keys import Key
 from discant.music.score import Metre
 from discant.prolog.facts import Fact, quoted
@@ -34,7 +34,7 @@ def settings_from(facts: Sequence[Fact], name: str) -> dict[str, Any]:
         raise InputError(f"{fact.place}: a form has at most {MOST_SPANS} spans")
     given: dict[str, Any] = {}
     for fact in (fact for fact in facts if fact.name not in ("span", "phrase_end")):
-        with fact.blamed():
+        with blaming(fact.place):
             setting, value = "metre" if fact.name == "meter" else fact.name, _setting(fact)
             if given.setdefault(setting, value) != value:
                 mixed = "mixed metres: " * (setting == "metre")
@@ -67,7 +67,7 @@ def form_from(facts: Sequence[Fact], name: str, metre: Metre, overriding: bool) 
     )
     spans, ends = [], {}
     for fact in (fact for fact in facts if fact.name in ("span", "phrase_end")):
-        with fact.blamed():
+        with blaming(fact.place):
             if fact.name == "span":
                 spans.append(_span(form, fact))
             else:
