@@ -26,11 +26,16 @@ answers(Name, Given, Rows) :-
     once(definable(Module, Name/Arity)), length(Arguments, Arity), append(Given, Row, Arguments), Goal =.. [Name | Arguments],
     (   defined_at(Module:Goal, Place)
     ->  once(sandbox_of_rules:outer_scope(Scope)), resolve_body(Scope, Place, Goal, _, Own),
-        watched(Name, Place, 30 000 000, findall(Row, Own, Rows)),
+        watched(Name, Place, 30 000 000,
+                catch(findall(Row, Own, Rows), mistake(At, Text, _, _), mistake(At, "in ~w: ~w", [Name, Text]))),
         (   Rows == [], \+ memberchk(Name, [parallel_mode, scale_alteration, contradicts_mode])
         ->  ( Given == [] -> Case = Name ; maplist(=('_'), Row), Case = Goal ),
             mistake(Place, "~W has no answer; a new definition must cover every case", [Case, [spacing(next_argument)]])
         ;   forall(( member(Row, Rows), arg(Index, Goal, Value) ), check_argument(Goal, Index, Value, Place))
+        ),
+        (   memberchk(Name, [opening_weight, ending_weight]), \+ ( member([Of, _], Rows), memberchk([Of, Weight], Rows), Weight > 0 )
+        ->  mistake(Place, "~w leaves no chord; give one place a weight above 0", [Name])
+        ;   true
         )
     ;   findall(Row, Module:Goal, Rows)
     ).

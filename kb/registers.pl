@@ -1,6 +1,5 @@
 :- module(registers, [candidates/2, parts/1, place_in_choir/4]).
 :- use_module(library(aggregate)).
-:- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(modes).

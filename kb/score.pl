@@ -6,7 +6,6 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(pairs)).
 :- use_module(pitch).
 
 /** <module> The score under study, and the primitives that read it

@@ -1,5 +1,4 @@
 :- module(constants, [check_constants/3]).
-:- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
 :- use_module('../modes').

@@ -1,6 +1,5 @@
 :- module(queries, [ask/2]).
 :- use_module(library(apply)).
-:- use_module(library(lists)).
 :- use_module('../score').
 :- use_module(findings).
 :- use_module(reader).

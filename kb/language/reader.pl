@@ -1,5 +1,4 @@
 :- module(reader, [read_clauses/5, read_goal/3]).
-:- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(mistakes).
 

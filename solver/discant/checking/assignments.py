@@ -101,13 +101,8 @@ class Assignment:
             for note in given.notes:
                 own = found.pop(_place(task, note.onset), None)
                 if note.pitch and (own is None or own.pitch != note.pitch):
-                    bar = task.bar_at(note.onset)
                     instead = f"was changed to {own.pitch}" if own else "is missing"
-                    shown = (
-                        _placed(answer, number, own)
-                        if own
-                        else [PlacedNote(number, bar, note.onset, note.pitch)]
-                    )
+                    shown = _placed(answer, number, own) if own else _placed(task, number, note)
                     yield ALTERED, f"The given {note.pitch} {instead}.", shown
                 elif own and note.pitch and not note.runs_on and note is not given.notes[-1]:
                     bars = own.duration / answer.metre.length, note.duration / task.metre.length

@@ -87,11 +87,11 @@ def put_in_place(draft: Path, target: Path) -> None:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[None]:
+def writing(path: Path, action: str = "write") -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+        raise InputError(f"cannot {action} {path}: {error.strerror or error}") from None
 
 
 def _replaceable(path: Path) -> os.stat_result | None:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -58,6 +59,11 @@ class Note:
     @property
     def end(self) -> Fraction:
         return self.onset + self.duration
+
+
+def pitch_of(note: Note) -> Pitch:
+    assert note.pitch
+    return note.pitch
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,6 +210,14 @@ class Score(ShownInNotebook):
 
     def remarking(self, *remarks: str) -> "Score":
         return replace(self, remarks=(*self.remarks, *remarks))
+
+    def with_notes(self, change: Callable[[int, Note], Note | None]) -> "Score":
+        """`change` takes a note with its voice number, and gives what is to stand there, if anything."""
+        voices = (
+            replace(voice, notes=tuple(filter(None, (change(number, note) for note in voice.notes))))
+            for number, voice in enumerate(self.voices, 1)
+        )
+        return replace(self, voices=tuple(voices))
 
     def in_order(self) -> list[tuple[int, Note]]:
         """Each note with its voice number, by onset and then from the top voice down."""

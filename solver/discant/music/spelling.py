@@ -11,7 +11,7 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 
 from discant.music.pitch import Pitch
-from discant.music.score import Note, Score
+from discant.music.score import Note, Score, pitch_of
 
 EVERY_NAME = range(-15, 20)
 """From F double flat to B double sharp."""
@@ -66,25 +66,16 @@ def spelled_in_key(score: Score, sharps: int | None = None) -> Score:
     for (start, written), (end, _) in pairwise(signatures):
         if passage := notes[bisect_left(onsets, start) : bisect_left(onsets, end)]:
             is_given = sharps is not None and written == score.sharps
-            signature = sharps if is_given else fitting_signature((_pitch(n) for _, n in passage), written)
+            signature = sharps if is_given else fitting_signature((pitch_of(n) for _, n in passage), written)
             spelled |= zip(passage, _spelled_passage(passage, signature or 0), strict=True)
-    voices = tuple(
-        replace(voice, notes=tuple(replace(n, pitch=spelled.get((number, n))) for n in voice.notes))
-        for number, voice in enumerate(score.voices, 1)
-    )
-    return replace(score, voices=voices)
-
-
-def _pitch(note: Note) -> Pitch:
-    assert note.pitch
-    return note.pitch
+    return score.with_notes(lambda number, note: replace(note, pitch=spelled.get((number, note))))
 
 
 def _spelled_passage(passage: Sequence[tuple[int, Note]], sharps: int) -> list[Pitch]:
     """First by the signature alone. Then each note outside it takes the name that suits those around it."""
-    midis = [_pitch(note).midi for _, note in passage]
+    midis = [pitch_of(note).midi for _, note in passage]
     last_onset = passage[-1][1].onset
-    final = spell(min(_pitch(note).midi for _, note in passage if note.end > last_onset), sharps)
+    final = spell(min(pitch_of(note).midi for _, note in passage if note.end > last_onset), sharps)
     flattest = max(twelve_names(sharps)[0], twelve_names(sharps, final)[0])
     pitches = [spellings(midi, range(flattest, flattest + 12))[0] for midi in midis]
 

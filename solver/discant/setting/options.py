@@ -43,10 +43,7 @@ class Options:
     range: str | None = None
 
     def read(self, source: ScoreSource, rules: RuleSet) -> Score:
-        return only_one(self.read_all(source, rules), source)
-
-    def read_all(self, source: ScoreSource, rules: RuleSet) -> list[Score]:
-        return all_readable(self.read_pieces(source, rules))
+        return only_one(all_readable(self.read_pieces(source, rules)), source)
 
     def read_pieces(self, source: ScoreSource, rules: RuleSet, cached: bool = False) -> list[Piece]:
         metre = Metre.parse(self.meter) if self.meter else None

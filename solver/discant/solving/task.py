@@ -7,6 +7,8 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from discant.checking.gaps import open_bars
+from discant.checking.report import rules_of
 from discant.clock import Clock
 from discant.errors import InputError, blaming
 from discant.music.pitch import Pitch
@@ -57,10 +59,8 @@ class Task:
     """A set that is loaded must still be the worker's."""
 
     def describe(self, rule: str) -> str:
-        if isinstance(self.rules, RuleSet):
-            return self.rules.rules[rule].description
-        with prolog() as worker:
-            return load_rules(worker, self.rules).rules[rule].description
+        known = self.rules.rules if isinstance(self.rules, RuleSet) else rules_of(self.rules)
+        return known[rule].description
 
     @property
     def ranges(self) -> dict[int, tuple[Pitch, Pitch]]:
@@ -103,9 +103,7 @@ class Task:
     @property
     def free_bars(self) -> int:
         """How many bars have anything to choose."""
-        score = self.view.score
-        notes = (note.onset for voice in score.voices for note in voice.notes if not note.pitch)
-        return len({*map(score.bar_at, (*notes, *(bar.onset for v in score.voices for bar in v.free_bars)))})
+        return len({bar for voice in self.view.score.voices for bar in open_bars(self.view.score, voice)})
 
 
 def prepare(

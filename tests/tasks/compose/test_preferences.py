@@ -61,7 +61,7 @@ def test_a_rule_file_changes_the_usual_form(corpus, rule_file):
             "opening_weight(peace, 1).",
             ":1: argument 1 of opening_weight must be one of [piece,phrase,neither], not peace",
         ),
-        ("ending_weight(piece, 0).", ": ending_weight leaves no chord"),
+        ("ending_weight(piece, 0).", ":1: ending_weight leaves no chord"),
         (
             "density_factor(high).",
             ":1: argument 1 of density_factor must be a number from 0.1 to 10, not high",

@@ -61,13 +61,9 @@ def _without_upbeat(score: Score) -> Score:
         if end - start != score.metre.length:
             raise InputError(f"bar {bar}: a text score cannot have irregular bars; write MusicXML instead")
     rest = score.pickup
-    voices = [
-        replace(v, notes=tuple(replace(n, onset=n.onset + rest) for n in v.notes)) for v in score.voices
-    ]
+    later = score.with_notes(lambda _, note: replace(note, onset=note.onset + rest))
     doubles = tuple(time + rest for time in score.double_bars)
-    return replace(
-        score, voices=tuple(voices), length=score.length + rest, bar_starts=(), double_bars=doubles
-    )
+    return replace(later, length=score.length + rest, bar_starts=(), double_bars=doubles)
 
 
 def voice_label(voice: Voice) -> str:

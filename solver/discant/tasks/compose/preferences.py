@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from discant.checking.judging import load_in_key
-from discant.errors import RuleError
 from discant.music.keys import Key
 from discant.music.score import Metre, Score, Voice
 from discant.prolog.rule_files import RuleSet
@@ -29,7 +28,7 @@ class Preferences:
         for each in (*corpus.pieces_by_metre(), metre):
             load_in_key(worker, rules, key, Score((Voice(()),) * corpus.staves, each.length, each))
             self.pulses[metre_code(each)] = ticks(worker.defined("pulse")[0][0])
-        self.opening, self.ending = _boundary(worker, rules, "opening"), _boundary(worker, rules, "ending")
+        self.opening, self.ending = _boundary(worker, "opening"), _boundary(worker, "ending")
         self.thin_ending = worker.defined_number("thin_ending_weight")
         marks = "fermatas" if corpus.has_fermatas else "slurs"
         self.misplaced_close = worker.defined_number("misplaced_close_weight", marks)
@@ -41,9 +40,7 @@ class Preferences:
         self.unseen_join_cost = worker.defined_number("unseen_join_cost")
 
 
-def _boundary(worker: Worker, rules: RuleSet, name: str) -> Boundary:
+def _boundary(worker: Worker, name: str) -> Boundary:
     given = dict(reversed(worker.defined(f"{name}_weight")))
-    if not any(given.values()):
-        raise RuleError(f"{rules.name}: {name}_weight leaves no chord; give one place a weight above 0")
     chosen, power = worker.defined(f"{name}_harmony")[0]
     return Boundary([float(given.get(place, 0)) for place in PLACES], PLACES.index(chosen), float(power))

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from discant.music.keys import Key
 from discant.music.pitch import Pitch
-from discant.music.score import Note
+from discant.music.score import Note, pitch_of
 from discant.prolog.requests.fugue import Chord
-from discant.tasks.fugue.lines import Line, height, pitch_of, plainly
+from discant.tasks.fugue.lines import Line, height, plainly
 from discant.tasks.fugue.rules import VOICES, FugueRules
 
 FIXED = float("inf")

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from discant.checking.report import Finding, bars_by_rule
 from discant.music.keys import Key
-from discant.music.score import Note
+from discant.music.score import Note, pitch_of
 from discant.solving.conflicts import Conflict
 from discant.tasks.fugue.draft import FIXED, Draft, Passage
 from discant.tasks.fugue.filling import OpenPassage, inversions
-from discant.tasks.fugue.lines import Line, height, in_octave, in_scale, moved, nearest_octave, pitch_of
+from discant.tasks.fugue.lines import Line, height, in_octave, in_scale, moved, nearest_octave
 from discant.tasks.fugue.rhythms import FreeRhythm
 from discant.tasks.fugue.rules import ALTO, BASS, SOPRANO, FugueRules
 from discant.tasks.fugue.statements import Statements

@@ -9,12 +9,12 @@ from math import ceil
 from typing import NamedTuple
 
 from discant.music.keys import Key
-from discant.music.score import Note
+from discant.music.score import Note, pitch_of
 from discant.prolog.requests.fugue import Chord
 from discant.tasks.fugue.draft import Passage
 from discant.tasks.fugue.entries import Entries
 from discant.tasks.fugue.filling import OpenPassage
-from discant.tasks.fugue.lines import Line, height, in_octave, in_scale, moved, nearest_octave, pitch_of
+from discant.tasks.fugue.lines import Line, height, in_octave, in_scale, moved, nearest_octave
 from discant.tasks.fugue.rhythms import FreeRhythm
 from discant.tasks.fugue.rules import VOICES
 

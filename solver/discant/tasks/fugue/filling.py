@@ -9,7 +9,7 @@ import numpy as np
 
 from discant.checking.judging import setting_in_key
 from discant.music.pitch import Pitch
-from discant.music.score import Note
+from discant.music.score import Note, pitch_of
 from discant.solving.conflicts import Conflict, explain
 from discant.solving.engines.choice import Automatic
 from discant.solving.grounding.compiler import Compiler
@@ -30,7 +30,7 @@ from discant.solving.problem import (
 )
 from discant.solving.task import Task
 from discant.tasks.fugue.draft import FIXED, Draft
-from discant.tasks.fugue.lines import in_octave, in_scale, pitch_of
+from discant.tasks.fugue.lines import in_octave, in_scale
 
 Voices = dict[int, list[Note]]
 Wishes = Mapping[Fraction, tuple[int, float]]

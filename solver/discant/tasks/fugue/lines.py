@@ -7,14 +7,9 @@ from statistics import fmean
 
 from discant.music.keys import Key
 from discant.music.pitch import Pitch
-from discant.music.score import Note
+from discant.music.score import Note, pitch_of
 
 Line = Sequence[Note]
-
-
-def pitch_of(note: Note) -> Pitch:
-    assert note.pitch
-    return note.pitch
 
 
 def moved(

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from discant.lazy import cached_property
 from discant.music.keys import Key
-from discant.music.score import Note
-from discant.tasks.fugue.lines import Line, in_key, moved, pitch_of
+from discant.music.score import Note, pitch_of
+from discant.tasks.fugue.lines import Line, in_key, moved
 from discant.tasks.fugue.rules import FugueRules
 
 ANSWERS = ("auto", "real", "third")

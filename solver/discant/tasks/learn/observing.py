@@ -7,6 +7,7 @@ from functools import partial
 from discant.checking.report import check_loaded, require_finished
 from discant.clock import Clock, Progress
 from discant.errors import InputError, LimitReached
+from discant.formats.sheets.sheet import all_readable
 from discant.music.exercises import without_empty_staves
 from discant.music.score import Score
 from discant.music.setting import Setting
@@ -38,14 +39,10 @@ class Observed:
     @property
     def blank(self) -> Score:
         """With the pitches of one counterpoint unknown: the first that has the most notes."""
-        voices = list(self.score.voices)
-        own = max(
-            range(len(voices)), key=lambda n: (n + 1 != self.setting.cantus_voice, len(voices[n].notes))
-        )
-        voices[own] = replace(
-            voices[own], notes=tuple(replace(note, pitch=None) for note in voices[own].notes)
-        )
-        return replace(self.score, voices=tuple(voices), title="")
+        sizes = [(n != self.setting.cantus_voice, len(v.notes)) for n, v in enumerate(self.score.voices, 1)]
+        own = sizes.index(max(sizes)) + 1
+        blank = self.score.with_notes(lambda number, n: replace(n, pitch=None) if number == own else n)
+        return replace(blank, title="")
 
 
 def observe(
@@ -72,7 +69,7 @@ def _observe_file(options: Options, source: ScoreSource) -> list[Observed | str]
     with prolog() as worker:
         rules = load_rules(worker, options.rules)
         try:
-            scores = options.read_all(source, rules)
+            scores = all_readable(options.read_pieces(source, rules))
         except InputError as error:
             return [str(error)]
         for whole in scores:

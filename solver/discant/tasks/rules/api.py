@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from discant.checking.report import check_loaded, require_finished
+from discant.checking.report import check_loaded, require_finished, rules_of
 from discant.errors import InputError, RuleError, suggestion
 from discant.formats.text.reader import parse_score
 from discant.music.rule import Example, Rule
@@ -26,8 +26,7 @@ def rules(name: RuleSource | None = None, *, rules: RuleSource = "fux") -> list[
 
 
 def _chosen(source: RuleSource, wanted: str | None) -> list[Rule]:
-    with prolog() as worker:
-        known = load_rules(worker, source).rules
+    known = rules_of(source)
     if wanted is None:
         return list(known.values())
     if wanted not in known:

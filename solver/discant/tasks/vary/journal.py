@@ -5,13 +5,13 @@ import glob
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from discant.errors import InputError
-from discant.formats.files import decode, read_bytes
+from discant.formats.files import decode, read_bytes, writing
 
 FORMAT, VERSION = "discant-session", 1
 SUFFIX = ".session.jsonl"
@@ -62,7 +62,7 @@ class Journal:
         """Lock the file, and give its entries with their line numbers. The first is the header."""
         if not self.path.is_file():
             raise InputError(f"{self.path}: not a file")
-        with self._blamed("open"):
+        with writing(self.path, "open"):
             self._lock(os.open(self.path, os.O_RDWR))
         data = read_bytes(self.path, MOST_BYTES)
         self._size, tail = len(data), data.rpartition(b"\n")[2]
@@ -88,7 +88,9 @@ class Journal:
         data = self._separator + "".join(json.dumps(entry) + "\n" for entry in entries).encode()
         if self._size + len(data) > MOST_BYTES:
             raise InputError(f"{self.path} has reached {MOST_BYTES // 10**6} MB; start anew from a favourite")
-        with self._blamed("write"):
+        if self._file is None and self._or_numbered:
+            self.path = next(path for path in numbered(self.path, SUFFIX) if not os.path.lexists(path))
+        with writing(self.path):
             file = self._create() if self._file is None else self._file
             if not self.path.exists() or not os.path.samestat(os.fstat(file), self.path.stat()):
                 raise InputError(f"cannot write {self.path}: it was moved or replaced while in use")
@@ -113,8 +115,6 @@ class Journal:
             )
 
     def _create(self) -> int:
-        if self._or_numbered:
-            self.path = next(path for path in numbered(self.path, SUFFIX) if not os.path.lexists(path))
         self.path.parent.mkdir(parents=True, exist_ok=True)
         file = self._lock(os.open(self.path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o666))
         with suppress(OSError):  # some file systems cannot sync a folder
@@ -133,13 +133,6 @@ class Journal:
             raise InputError(f"{self.path} is in use by another discant vary; quit that one first") from None
         self._file = file
         return file
-
-    @contextmanager
-    def _blamed(self, action: str) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise InputError(f"cannot {action} {self.path}: {error.strerror}") from None
 
 
 def _entry(line: str | bytes) -> Entry | None:

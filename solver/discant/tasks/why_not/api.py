@@ -114,10 +114,9 @@ def _written(
 
 
 def _with_pitch(score: Score, number: int, note: Note, pitch: Pitch | None) -> Score:
-    voices = list(score.voices)
-    notes = tuple(replace(each, pitch=pitch) if each == note else each for each in voices[number - 1].notes)
-    voices[number - 1] = replace(voices[number - 1], notes=notes)
-    return replace(score, voices=tuple(voices))
+    return score.with_notes(
+        lambda n, each: replace(each, pitch=pitch) if (n, each) == (number, note) else each
+    )
 
 
 def _tried(

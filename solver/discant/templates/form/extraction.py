@@ -27,17 +27,13 @@ def opening_of(score: Score, bars: int) -> Score:
     if not 1 <= bars <= score.bars:
         raise InputError(f"it has {score.bars} bars, so the bars to take are from 1 to that")
     end = score.bar_span(bars)[1] - (score.bar_span(0)[1] if score.pickup and bars < score.bars else 0)
-    voices = [
-        replace(
-            v, notes=tuple(replace(n, duration=min(n.end, end) - n.onset) for n in v.notes if n.onset < end)
-        )
-        for v in score.voices
-    ]
-    if not any(voice.notes for voice in voices):
+    cut = score.with_notes(
+        lambda _, n: replace(n, duration=min(n.end, end) - n.onset) if n.onset < end else None
+    )
+    if not any(voice.notes for voice in cut.voices):
         raise InputError(f"its first {bars} bars are silent")
     return replace(
-        score,
-        voices=tuple(voices),
+        cut,
         length=min(end, score.length),
         metre_changes=tuple(change for change in score.metre_changes if change[0] < end),
         signature_changes=tuple(change for change in score.signature_changes if change[0] < end),

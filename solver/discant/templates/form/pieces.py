@@ -1,6 +1,5 @@
 """What a form and a corpus read in a real piece: its hands, its key and its phrase ends."""
 
-from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from statistics import fmean
@@ -41,11 +40,7 @@ def key_of(score: Score) -> Key:
 
 
 def notes_within(score: Score, spans: list[tuple[Fraction, Fraction]]) -> Score:
-    voices = (
-        replace(voice, notes=tuple(n for n in voice.notes if any(a <= n.onset < b for a, b in spans)))
-        for voice in score.voices
-    )
-    return replace(score, voices=tuple(voices))
+    return score.with_notes(lambda _, note: note if any(a <= note.onset < b for a, b in spans) else None)
 
 
 def phrase_marks(score: Score) -> dict[Fraction, int]:
