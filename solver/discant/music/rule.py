@@ -1,4 +1,4 @@
-"""A rule as it is shown to users."""
+"""A rule, and its part in a conflict, as they are shown to users."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,3 +22,12 @@ class Rule:
     place: str
     source: str
     examples: tuple[Example, ...]
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """One rule of a conflict, and the bars in which it takes part."""
+
+    rule: str
+    bars: tuple[int, ...]
+    description: str

@@ -1,22 +1,14 @@
 """Why a task has no solution: the fewest rules, and bars, that cannot all be kept."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from discant.clock import Clock, OutOfTime
+from discant.music.rule import Conflict as Conflict
 from discant.solving.engines.choice import Automatic
 from discant.solving.engines.conflicts import minimal_conflict
 from discant.solving.grounding.compiler import Compiler
 from discant.solving.problem import Problem
 from discant.solving.task import Task
-
-
-@dataclass(frozen=True)
-class Conflict:
-    """One rule of a conflict, and the bars in which it takes part."""
-
-    rule: str
-    bars: tuple[int, ...]
-    description: str
 
 
 def explain(task: Task, clock: Clock) -> tuple[Conflict, ...]:

@@ -15,13 +15,14 @@ from discant.display import ShownInNotebook
 from discant.errors import LimitReached
 from discant.lazy import cached_property
 from discant.music.pitch import Pitch
+from discant.music.rule import Conflict
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.prolog.rule_files import RuleSource, load_rules
 from discant.prolog.worker import prolog
 from discant.setting.options import Options
 from discant.setting.stating import text_writer
-from discant.solving.conflicts import Conflict, explain
+from discant.solving.conflicts import explain
 from discant.solving.engines.base import Found
 from discant.solving.problem import PER_BIT, Problem, Values
 from discant.solving.task import Compiled, Task

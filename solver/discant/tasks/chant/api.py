@@ -18,12 +18,12 @@ from discant.formats.engraving.appearance import Appearance
 from discant.lazy import cached_property
 from discant.limits import TIME_LIMIT, check_numbers
 from discant.music.chant import ALPHABET, chant_score
+from discant.music.rule import Conflict
 from discant.music.score import Score
 from discant.music.underlay import NEUME
 from discant.parallel import each_of
 from discant.prolog.rule_files import RuleSource
 from discant.prolog.worker import prolog
-from discant.solving.conflicts import Conflict
 from discant.solving.engines.elimination import Elimination
 from discant.solving.engines.walk import Walk
 from discant.solving.problem import PER_BIT, Ints

@@ -15,12 +15,12 @@ from discant.errors import InputError
 from discant.formats.wording import bar_list, plural
 from discant.limits import TIME_LIMIT, check_numbers
 from discant.music.keys import Key
+from discant.music.rule import Conflict
 from discant.music.score import COMMON_TIME, Metre, Note, Score, Voice
 from discant.prolog.facts import find_template, read_facts
 from discant.prolog.rule_files import RuleSource, load_rules
 from discant.prolog.worker import prolog
 from discant.setting.sources import ScoreSource, name_of
-from discant.solving.conflicts import Conflict
 from discant.solving.results import Status
 from discant.tasks.fugue.breeding import Breeder, Fitness
 from discant.tasks.fugue.building import Builder

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from discant.checking.report import Finding, bars_by_rule
 from discant.music.keys import Key
+from discant.music.rule import Conflict
 from discant.music.score import Note, pitch_of
-from discant.solving.conflicts import Conflict
 from discant.tasks.fugue.draft import FIXED, Draft, Passage
 from discant.tasks.fugue.filling import OpenPassage, inversions
 from discant.tasks.fugue.lines import Line, height, in_octave, in_scale, moved, nearest_octave

@@ -9,8 +9,9 @@ import numpy as np
 
 from discant.checking.judging import setting_in_key
 from discant.music.pitch import Pitch
+from discant.music.rule import Conflict
 from discant.music.score import Note, pitch_of
-from discant.solving.conflicts import Conflict, explain
+from discant.solving.conflicts import explain
 from discant.solving.engines.choice import Automatic
 from discant.solving.grounding.compiler import Compiler
 from discant.solving.grounding.proofs import Grounding

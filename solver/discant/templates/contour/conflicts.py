@@ -1,7 +1,7 @@
 """Why a template is impossible: the fewest of its demands that cannot all be met."""
 
 from discant.music.chant import ALPHABET
-from discant.solving.conflicts import Conflict
+from discant.music.rule import Conflict
 from discant.solving.engines.conflicts import minimal_conflict
 from discant.solving.engines.consistency import bans_of, consistent_domains
 from discant.solving.problem import FORBIDDEN
