@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from discant.checking.gaps import blank_bars, open_bars
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.formats.wording import plural
 from discant.music.exercises import with_blanks_open, with_voices
 from discant.music.score import Note, PlacedNote, Score
@@ -27,10 +27,8 @@ class Assignment:
     @staticmethod
     def read(worker: Worker, source: ScoreSource, options: Options, rules: RuleSet) -> "Assignment":
         score = options.rebarred(with_blanks_open(options.read(source, rules)), rules)
-        try:
+        with blaming(name_of(source)):
             setting = settle(worker, score, options, rules)
-        except InputError as error:
-            raise InputError(f"{name_of(source)}: {error}") from None
         voices = [
             replace(voice, species=species) if len(voice.notes) >= 2 and not voice.free_bars else voice
             for voice, species in zip(score.voices, setting.species, strict=True)
@@ -103,13 +101,8 @@ class Assignment:
             for note in given.notes:
                 own = found.pop(_place(task, note.onset), None)
                 if note.pitch and (own is None or own.pitch != note.pitch):
-                    bar = task.bar_at(note.onset)
                     instead = f"was changed to {own.pitch}" if own else "is missing"
-                    shown = (
-                        _placed(answer, number, own)
-                        if own
-                        else [PlacedNote(number, bar, note.onset, note.pitch)]
-                    )
+                    shown = _placed(answer, number, own) if own else _placed(task, number, note)
                     yield ALTERED, f"The given {note.pitch} {instead}.", shown
                 elif own and note.pitch and not note.runs_on and note is not given.notes[-1]:
                     bars = own.duration / answer.metre.length, note.duration / task.metre.length

@@ -7,8 +7,10 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from discant.checking.gaps import open_bars
+from discant.checking.report import rules_of
 from discant.clock import Clock
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.music.pitch import Pitch
 from discant.music.score import Note, Score
 from discant.music.setting import Setting
@@ -57,10 +59,8 @@ class Task:
     """A set that is loaded must still be the worker's."""
 
     def describe(self, rule: str) -> str:
-        if isinstance(self.rules, RuleSet):
-            return self.rules.rules[rule].description
-        with prolog() as worker:
-            return load_rules(worker, self.rules).rules[rule].description
+        known = self.rules.rules if isinstance(self.rules, RuleSet) else rules_of(self.rules)
+        return known[rule].description
 
     @property
     def ranges(self) -> dict[int, tuple[Pitch, Pitch]]:
@@ -103,9 +103,7 @@ class Task:
     @property
     def free_bars(self) -> int:
         """How many bars have anything to choose."""
-        score = self.view.score
-        notes = (note.onset for voice in score.voices for note in voice.notes if not note.pitch)
-        return len({*map(score.bar_at, (*notes, *(bar.onset for v in score.voices for bar in v.free_bars)))})
+        return len({bar for voice in self.view.score.voices for bar in open_bars(self.view.score, voice)})
 
 
 def prepare(
@@ -205,14 +203,12 @@ def open_voice(worker: Worker, score: Score, number: int, rules: RuleSet, final_
     for place, cells in figures:
         by_place.setdefault(place, []).append(parse_rhythm(cells))
     places = {final_bar - 1: "penultimate", 1: "first", final_bar: "last"}
-    try:
+    with blaming(f"voice {number}"):
         graph = rhythm_graph(
             score.voices[number - 1],
             score,
             lambda bar: vary(bar, declared or by_place[places.get(bar, "inner")]),
         )
-    except InputError as error:
-        raise InputError(f"voice {number}: {error}") from None
     return OpenVoice(number, pitches, graph, written)
 
 

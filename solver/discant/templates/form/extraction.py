@@ -7,7 +7,7 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from discant.checking.report import require_finished
-from discant.errors import InputError
+from discant.errors import InputError, blaming
 from discant.music.exercises import in_metre, without_empty_staves
 from discant.music.playing import played_out
 from discant.music.score import Metre, Score
@@ -27,17 +27,13 @@ def opening_of(score: Score, bars: int) -> Score:
     if not 1 <= bars <= score.bars:
         raise InputError(f"it has {score.bars} bars, so the bars to take are from 1 to that")
     end = score.bar_span(bars)[1] - (score.bar_span(0)[1] if score.pickup and bars < score.bars else 0)
-    voices = [
-        replace(
-            v, notes=tuple(replace(n, duration=min(n.end, end) - n.onset) for n in v.notes if n.onset < end)
-        )
-        for v in score.voices
-    ]
-    if not any(voice.notes for voice in voices):
+    cut = score.with_notes(
+        lambda _, n: replace(n, duration=min(n.end, end) - n.onset) if n.onset < end else None
+    )
+    if not any(voice.notes for voice in cut.voices):
         raise InputError(f"its first {bars} bars are silent")
     return replace(
-        score,
-        voices=tuple(voices),
+        cut,
         length=min(end, score.length),
         metre_changes=tuple(change for change in score.metre_changes if change[0] < end),
         signature_changes=tuple(change for change in score.signature_changes if change[0] < end),
@@ -149,19 +145,15 @@ def _is_roomy(form: Form) -> bool:
 
 def played_piece(score: Score, name: str, metre: Metre | None) -> Score:
     """A finished piece, with its repeats played out."""
-    try:
+    with blaming(name):
         require_finished(score)
         if not any(voice.notes for voice in score.voices):
             raise InputError("it has no notes")
         score = played_out(without_empty_staves(score))
         return in_metre(score, metre) if metre and (metre != score.metre or score.metre_changes) else score
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def piece_form(score: Score, name: str, bars: int | None) -> Form:
-    try:
+    with blaming(name):
         form = form_of(score if bars is None else opening_of(score, bars))
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
     return replace(form, title=f"In the form of {(score.title or Path(name).name).removesuffix('.mxl')}")
