@@ -8,13 +8,13 @@ from .errors import PrologMissing as PrologMissing
 from .errors import RuleError as RuleError
 from .formats.writing import write_score as write_score
 from .music.pitch import Pitch as Pitch
+from .music.rule import Conflict as Conflict
 from .music.score import Note as Note
 from .music.score import PlacedNote as PlacedNote
 from .music.score import Score as Score
 from .music.score import Voice as Voice
 from .setting.sources import read_score as read_score
 from .setting.sources import read_scores as read_scores
-from .solving.conflicts import Conflict as Conflict
 from .solving.results import Result as Result
 from .solving.results import Solution as Solution
 from .tasks.chant.api import Realisation as Realisation

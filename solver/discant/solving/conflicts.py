@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from discant.clock import Clock, OutOfTime
-from discant.music.rule import Conflict as Conflict
+from discant.music.rule import Conflict
 from discant.solving.engines.choice import Automatic
 from discant.solving.engines.conflicts import minimal_conflict
 from discant.solving.grounding.compiler import Compiler

@@ -1,13 +1,10 @@
 """What the views of several commands have in common."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from discant.formats.json_forms import Json
 from discant.formats.wording import bar_list
-
-if TYPE_CHECKING:  # the solver is slow to load
-    from discant.solving.conflicts import Conflict
+from discant.music.rule import Conflict
 
 
 def heading(summary: str, remarks: Iterable[str]) -> list[str]:
@@ -15,9 +12,9 @@ def heading(summary: str, remarks: Iterable[str]) -> list[str]:
     return [f"% {summary}", *(f"% note: {remark}" for remark in remarks)]
 
 
-def conflict_lines(conflict: Iterable["Conflict"], indent: str = "") -> list[str]:
+def conflict_lines(conflict: Iterable[Conflict], indent: str = "") -> list[str]:
     return [f"{indent}{part.rule}, {bar_list(part.bars)}: {part.description}" for part in conflict]
 
 
-def conflict_json(conflict: Iterable["Conflict"]) -> list[Json]:
+def conflict_json(conflict: Iterable[Conflict]) -> list[Json]:
     return [{"rule": part.rule, "bars": part.bars} for part in conflict]
