@@ -40,10 +40,10 @@ answers(Name, Given, Rows) :-
     ;   findall(Row, Module:Goal, Rows)
     ).
 
-% Where the rule set in use defines the goal's name. A name of the vocabulary is free with other arguments.
+% Where the rule set in use defines the goal's name. The vocabulary keeps its meaning, as it does for inherited rules.
 defined_at(Module:Goal, at(File, Line)) :-
-    functor(Goal, Name, Arity), once(sandbox_of_rules:outer_scope(Scope)),
-    ( helper(Name, Arity, Scope, Stored) -> Own = Arity ; Module \== vocabulary, helper(Name, Own, Scope, Stored) ),
+    Module \== vocabulary, functor(Goal, Name, Arity), once(sandbox_of_rules:outer_scope(Scope)),
+    ( helper(Name, Arity, Scope, Stored) -> Own = Arity ; helper(Name, Own, Scope, Stored) ),
     functor(Head, Name, Own), ( written(Clause, Line, _), File = Scope ; inherited(Clause, at(File, Line)) ),
     ( Clause = Head ; Clause = (Head :- _) ), atomic_list_concat([File, Name], ' ', Stored),
     ( Own == Arity -> true ; ignore(Module:Goal), mistake(at(File, Line), "write this like ~W", [Goal, [spacing(next_argument)]]) ).
@@ -91,7 +91,6 @@ types(texture_strength(number(0, 10))).
 types(density_factor(number(0.1, 10))).
 types(reused_chord_weight(number(0, 10))).
 types(unseen_join_weight(number(1.0e-12, 0.1))).
-types(pulse(number(1r32, 400))).
 types(parallel_mode(given, Modes)) :- findall(Mode, modes:mode_name(Mode), Modes).
 types(scale_alteration(given, 1-7, -1-1)).
 types(contradicts_mode(given, given, given)).

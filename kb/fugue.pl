@@ -4,7 +4,7 @@
 /** <module> How a fugue is put together
 
 A rule file or a plan may define any of these anew, and its clauses then replace all of those here.
-Of several ways to go on, the one that costs least is taken. A period is a bar, or in 4/4 half a bar.
+Of several ways to go on, the one that costs least is taken. A period is a bar, or with four beats half a bar.
 */
 
 % ENTRIES

@@ -13,7 +13,7 @@ from discant.cli.arguments import parser
 from discant.cli.terminal import OutputLost, complain, flush, put, replace_closed_streams, require_input
 from discant.errors import DiscantError, InputError, LimitReached
 from discant.formats.inputs import note_input, one_job
-from discant.prolog.worker import prolog
+from discant.prolog.process import started_prolog
 
 _WITH_OWN_MODULE = ("check", "query", "vary")
 INTERRUPTED, PIPE_CLOSED = 130, 141
@@ -57,8 +57,7 @@ def _run(arguments: Sequence[str]) -> int:
     sys.set_int_max_str_digits(0)  # counts run to thousands of digits
     command = given.pop("command").replace("-", "_")
     if command not in ("train", "convert", "patterns"):
-        with prolog():  # starts while the command's modules load
-            pass
+        started_prolog()  # it gets ready while the command's modules load
     module = import_module(f"discant.cli.{command if command in _WITH_OWN_MODULE else 'commands'}")
     if "cantus_voice" in given:
         from discant.setting.options import parse_cantus_voice

@@ -4,44 +4,25 @@ import atexit
 import json
 import os
 import queue
-import shutil
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from fractions import Fraction
-from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 from discant.clock import Clock, applied_clock, waiting_for_a_turn
 from discant.errors import DiscantError, LimitReached, PrologMissing, RuleError, suggestion
+from discant.prolog.process import HOW_TO_INSTALL, started_prolog
 
 PATIENCE = 10.0
 """Seconds that one rule may take on a short score before the worker is killed."""
 
-_INSTALL = (
-    "Install it with `sudo apt install swi-prolog-nox` (Debian, Ubuntu) or `brew install swi-prolog` "
-    "(macOS), or from https://www.swi-prolog.org/download/stable, so that `swipl` is on the PATH."
-)
-
 
 class Connection:
     def __init__(self) -> None:
-        if not shutil.which("swipl") and "LIBSWIPL_PATH" not in os.environ:
-            raise PrologMissing(f"SWI-Prolog was not found. {_INSTALL}")
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", str(Path(__file__).with_name("child.py"))],
-            cwd=str(files("discant._kb")),
-            env={**os.environ, "LC_ALL": "C.UTF-8"},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
+        self._process = started_prolog()
         self._owner = os.getpid()
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._has_answered = False
@@ -146,7 +127,7 @@ class Connection:
                 raise self._endless(*rule) if rule else LimitReached("Prolog stopped answering") from None
             if not line:
                 if not self._has_answered:
-                    raise PrologMissing(f"SWI-Prolog would not start ({noise}). {_INSTALL}")
+                    raise PrologMissing(f"SWI-Prolog would not start ({noise}). {HOW_TO_INSTALL}")
                 raise self._endless(*rule) if rule else LimitReached(f"Prolog stopped ({noise})")
             if not line.startswith(b'{"'):
                 noise = line.decode(errors="replace").strip() or noise

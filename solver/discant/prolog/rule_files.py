@@ -49,6 +49,10 @@ class RuleSet:
         )
         self._worker = worker
 
+    def __getstate__(self) -> dict[str, object]:
+        """A solution keeps its rule set, and can be pickled or copied. A process cannot."""
+        return {name: value for name, value in vars(self).items() if name != "_worker"}
+
     @cached_property
     def rules(self) -> dict[str, Rule]:
         return {row[0]: _rule(row, self._worker.file_names) for row in self._worker.described_rules()}

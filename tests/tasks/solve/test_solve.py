@@ -1,3 +1,4 @@
+import pickle
 from fractions import Fraction
 from itertools import combinations
 
@@ -206,3 +207,9 @@ def test_declared_rhythms_with_ties_and_rests(rule_file):
         ((0, 2), (3, 4)),
         ((0, 2), (2, 4)),
     }
+
+
+def test_a_solution_can_be_pickled():
+    (solution,) = discant.solve("D4 F4 E4 D4", meter="3/4", top=1).solutions
+    copy = pickle.loads(pickle.dumps(solution))
+    assert (copy, copy.costs, str(copy)) == (solution, solution.costs, str(solution))
