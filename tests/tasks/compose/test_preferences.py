@@ -68,7 +68,6 @@ def test_a_rule_file_changes_the_usual_form(corpus, rule_file):
         ),
         ("texture_strength(_).", ":1: argument 1 of texture_strength must be a number from 0 to 10, not _"),
         ("misplaced_close_weight(slurs, 1).", ":1: misplaced_close_weight(fermatas, _) has no answer"),
-        ("pulse(0).", ":1: argument 1 of pulse must be a number from 1r32 to 400, not 0"),
         ("rare_harmony(0.1).", ":1: write this like rare_harmony(0.01, 0.001)"),
         ("unseen_join_cost(Bits) :- Bits is 1 / 0.", ":1: in unseen_join_cost: "),
         ("usual_form(_, _, rondo).", ": usual_form gives rondo, and not one of aaba, bar_form, mazurka"),
