@@ -2,7 +2,7 @@
           [ load_score/1, clear_score/0, set/1, forget_setting/0, setting/1, span_from_json/2,
             index_note/4, known/4, measure/3, near/3, is_note/1, chord_mate/2,
             note_in/2, next/2, together/2, sounding/3, moment/1,
-            timed/3, pitched/3, related/4, extreme/3
+            timed/3, pitched/3, related/4, extreme/3, chosen/2, make_choices/1
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -14,8 +14,8 @@ A note is '$note'(Id), and ids follow score order: by onset, then top voice
 first. Its time is span(Onset, End, Bar, Beat, LastBar, Opens, Closes), where
 the last two say whether it is the first or the last of its voice.
 
-All vocabulary rests on the nine primitives at the end of this file.
-grounder/unknowns.pl gives the same nine for a score with unknowns.
+All vocabulary rests on the ten primitives at the end of this file.
+grounder/unknowns.pl gives the same ten for a score with unknowns.
 */
 
 :- dynamic
@@ -24,6 +24,7 @@ grounder/unknowns.pl gives the same nine for a score with unknowns.
     follows/2,      % Id, Id
     in_stretch/3,   % Stretch, Id, Voice
     onset_of_some/1,
+    choice_made/2,  % Key, Value
     measure/3,      % Bar, the length that counts as a quarter in it, how many of those go from accent to accent
     bound/3.        % Voice, highest or lowest, Pitch
 
@@ -31,10 +32,15 @@ grounder/unknowns.pl gives the same nine for a score with unknowns.
 
 clear_score :-
     forall(member(Fact, [ setting(_), known(_, _, _, _), follows(_, _), in_stretch(_, _, _),
-                          onset_of_some(_), measure(_, _, _), bound(_, _, _) ]),
+                          onset_of_some(_), choice_made(_, _), measure(_, _, _), bound(_, _, _) ]),
            retractall(Fact)).
 
 set(Fact) :- assertz(setting(Fact)).
+
+%!  make_choices(+Pairs)
+%   From now on, chosen/2 gives each Key-Value of Pairs.
+make_choices(Pairs) :-
+    retractall(choice_made(_, _)), forall(member(Key-Value, Pairs), assertz(choice_made(Key, Value))).
 
 % What settle/2 has set.
 forget_setting :-
@@ -172,6 +178,9 @@ related(Relation, A, B, Value) :-
 %!  extreme(+Which, +Voice, -Sound)
 %   Sound stands for the highest or the lowest pitch of Voice.
 extreme(Which, Voice, Pitch) :- bound(Voice, Which, Pitch).
+
+%!  chosen(?Key, ?Value)
+chosen(Key, Value) :- choice_made(Key, Value).
 
 pitch_of('$note'(Id), Pitch) :- !, known(Id, _, _, Pitch).
 pitch_of(Pitch, Pitch) :- atom(Pitch).

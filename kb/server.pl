@@ -3,7 +3,7 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(http/json), [atom_json_dict/3, json_write/3]).
-:- use_module(grounder/ground).
+:- autoload('grounder/requests', [grounder_answer/3]).
 :- use_module(language/findings).
 :- use_module(language/mistakes).
 :- use_module(language/queries).
@@ -189,11 +189,8 @@ answer(check, Request, Rules) :-
               findall([word(Kind), Amount, Ids], ( member(found(Kind, Amount, Notes), Findings), maplist(arg(1), Notes, Ids) ), Found)
             ),
             Rules).
-answer(unknowns, Request, []) :- load_setting(Request), start_grounding(Request.unknowns).
-answer(ground, Request, [Shown, Defined, Swallowed]) :-
-    ground_rules(Request.strict, Rules, Definitions, Swallowed),
-    maplist(shown_rule, Rules, Shown),
-    maplist(maplist(maplist(shown_literal)), Definitions, Defined).
+answer(unknowns, Request, Reply) :- load_setting(Request), grounder_answer(unknowns, Request, Reply).
+answer(grounder, Request, Reply) :- atom_string(Job, Request.job), grounder_answer(Job, Request, Reply).
 answer(clear, Request, []) :-
     clear_score,
     forall(( member(Given, Request.given), given(Given, mode(Final, Mode)) ),
@@ -242,19 +239,6 @@ shown_term(Variables, Term, Shown) :-
     ).
 
 cell(Cell, [Kind, Length]) :- ( Cell =.. [Kind, Length], compound(Cell) -> true ; Kind = note, Length = Cell ).
-
-shown_rule(ground(Name, Weight, Proofs), [Name, Weight, Shown]) :- maplist(shown_proof, Proofs, Shown).
-
-shown_proof(proof(_, Kind, Amount, Notes)-Condition, [word(Kind), Amount, References, Literals]) :-
-    maplist(reference, Notes, References), maplist(shown_literal, Condition, Literals).
-
-shown_literal(Key-Mask, [word(Kind), mask(Mask) | References]) :-
-    Key =.. [Kind | Subjects], maplist(reference, Subjects, References).
-
-reference(Id, Id) :- integer(Id), !.
-reference('$note'(Id), Id).
-reference('$relative'(Voice, K), [Voice, K]).
-reference('$extreme'(Which, Voice), [Voice, word(Which)]).
 
 shown_binding(Name = Value, [Name, Shown]) :- shown_value(Value, Shown).
 

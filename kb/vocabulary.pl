@@ -11,14 +11,14 @@
             pulse/1, on_pulse/1, outside_chord/1, chord_member/2,
             voices/1, cantus_voice/1, bars/1, metre/1, bar_length/1, range/3
           ]).
-:- reexport(score, [next/2, together/2]).
+:- reexport(score, [next/2, together/2, chosen/2]).
 :- reexport(modes, [mode_name/1, mode_scale/3, signature/3, ficta/4, voice_range/3]).
 :- reexport(rhythms).
 :- reexport(cantus_firmi).
 :- reexport(answers).
 :- reexport(template, except([know_template/2, template_clause/2, template_head/2])).
 :- use_module(library(lists)).
-:- use_module(score, except([next/2, together/2, sounding/3])).
+:- use_module(score, except([next/2, together/2, chosen/2, sounding/3])).
 :- use_module(modes, [degree_of/4, standing/4]).
 :- use_module(harmony, [planned_chord/2, pulse_length/2]).
 :- use_module(pitch).

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from discant.checking.gaps import open_bars
 from discant.checking.report import rules_of
 from discant.clock import Clock
-from discant.errors import InputError, blaming
+from discant.errors import InputError
 from discant.music.pitch import Pitch
-from discant.music.score import Note, Score
+from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.music.spelling import EVERY_NAME
-from discant.prolog.rule_files import RuleSet, RuleSource, load_rules, parse_rhythm
+from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
 from discant.prolog.worker import Worker, prolog
 from discant.setting.options import Options
 from discant.setting.settling import settle
@@ -27,14 +27,12 @@ from discant.solving.engines.choice import Automatic
 from discant.solving.engines.planning import THOROUGH, supported_values
 from discant.solving.grounding.compiler import Compiler
 from discant.solving.grounding.proofs import Grounding
-from discant.solving.grounding.rhythm_graph import Rhythm, rhythm_graph
 from discant.solving.grounding.scorers import style_scorers
 from discant.solving.grounding.view import OpenVoice, View
+from discant.solving.open_voices import check_solvable, open_voice
 from discant.solving.problem import Problem
 from discant.style.model import SHIPPED, StyleModel
 
-MOST_BARS = 1000
-MOST_PITCHES = 64
 _NO_CANTUS = (
     "there is no cantus, so the rules about one do not apply; --cantus-voice makes a voice the cantus"
 )
@@ -134,13 +132,6 @@ def prepare(
         return task_of(worker, score, setting, opened, options, clock, with_costs)
 
 
-def check_solvable(score: Score) -> None:
-    if score.bars > MOST_BARS:
-        raise InputError(f"{score.bars:,} bars is more than the {MOST_BARS:,} that can be solved at once")
-    if score.metre_changes:
-        raise InputError("the solver needs one metre throughout")
-
-
 def task_of(worker: Worker, score: Score, setting: Setting, voices: Sequence[OpenVoice], options: Options,
             clock: Clock, with_costs: bool = True) -> Task:  # fmt: skip
     if len(voices) > MOST_OPEN_VOICES:
@@ -182,34 +173,6 @@ def _with_spellings(grounded: Callable[[Sequence[OpenVoice], bool], Task], voice
     if not any(pitches for by_onset in needless.values() for pitches in by_onset.values()):
         return task
     return grounded([v.choosing(v.candidates, needless[n]) for n, v in task.view.voices.items()], True)
-
-
-def open_voice(worker: Worker, score: Score, number: int, rules: RuleSet, final_bar: int,
-               vary: Callable[[int, list[Rhythm]], list[Rhythm]] = lambda _, usual: usual,
-               written: Sequence[Note] = ()) -> OpenVoice:  # fmt: skip
-    """The choices of a voice of the settled score. `vary` may change the rhythms that a bar is offered."""
-    pitches, figures = worker.candidates(number)
-    if not 0 < len(pitches) <= MOST_PITCHES:
-        raise InputError(
-            f"voice {number}: its range holds {len(pitches)} notes of the scale, not 1 to {MOST_PITCHES}"
-        )
-    declared = [parse_rhythm(cells) for cells in rules.declared.get(("rhythms", 0), [])]
-    for rhythm in declared:
-        if (total := sum(cell.length for cell in rhythm)) != score.metre.length:
-            raise InputError(
-                f"{rules.name}: a rhythm of {total} quarters does not fill a bar of {score.metre}"
-            )
-    by_place: dict[str, list[Rhythm]] = {}
-    for place, cells in figures:
-        by_place.setdefault(place, []).append(parse_rhythm(cells))
-    places = {final_bar - 1: "penultimate", 1: "first", final_bar: "last"}
-    with blaming(f"voice {number}"):
-        graph = rhythm_graph(
-            score.voices[number - 1],
-            score,
-            lambda bar: vary(bar, declared or by_place[places.get(bar, "inner")]),
-        )
-    return OpenVoice(number, pitches, graph, written)
 
 
 def load_model(model: ModelSource) -> StyleModel | None:

@@ -17,4 +17,4 @@ class GroundingRequests(Connection):
 
     def begin_grounding(self, may_ban: bool, clock: Clock, patience: float) -> Callable[[], list[Any]]:
         """Start on the rules that `may_ban`, or on the others. The function waits for their conditions."""
-        return self._begin("ground", clock, patience, strict=may_ban)
+        return self._begin("grounder", clock, patience, job="ground", strict=may_ban)

@@ -21,10 +21,11 @@ from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource
 from discant.solving.grounding.rhythm_graph import Rhythm, rhythm_in_bar
 from discant.solving.grounding.view import View
+from discant.solving.open_voices import check_solvable, open_voice
 from discant.solving.problem import MATCH, TARGET, WEIGHT, Automaton, Problem, Step
 from discant.solving.results import Result, Solution
 from discant.solving.search import Search
-from discant.solving.task import ModelSource, Task, check_solvable, load_model, open_voice, task_of
+from discant.solving.task import ModelSource, Task, load_model, task_of
 
 _VALUES = {
     8: "a breve", 6: "a dotted whole note", 4: "a whole note", 3: "a dotted half note", 2: "a half note",
