@@ -15,7 +15,7 @@ maplist/3 or call/2. So it may say yes in vain, but never says no wrongly.
 %!  rules_read(+Aspect)
 %   Some rule may read the key, the species, the names of intervals, or the spelling that tells G sharp from A flat.
 rules_read(Aspect) :-
-    findall(Stored, rule(_, defined(_, Stored, _), _), Rules),
+    findall(Stored, ( rule(_, defined(_, Stored, _), _) ; choice_goal(_, _, _:Goal, _), functor(Goal, Stored, _) ), Rules),
     reaches(Aspect, Rules, Rules).
 
 reaches(Aspect, [Name | Waiting], Seen) :-
@@ -35,6 +35,7 @@ body_of(Name, Body) :-
 
 meant_by(Word, Word) :- atom(Word).
 meant_by(Word, Stored) :- helper(Word, _, _, Stored).
+meant_by(rule_holds, Stored) :- rule(_, _, defined(_, Stored, _), _).
 
 reads(mode(_, _), key).
 reads(species(_, _), species).

@@ -16,7 +16,18 @@
 %!  findings(+Name, -Findings)
 %   Findings lists found(Kind, Amount, Notes), one for each set of notes that
 %   the rule holds of, in score order. An at_most is not yet counted.
+%   An at_least has none when it is met, and else found(too_few, [Count, Limit], Notes).
 findings(Name, Findings) :-
+    occurrences(Name, Found),
+    (   rule(Name, defined(_, _, at_least(Limit)), _)
+    ->  length(Found, Count),
+        (   ( Count >= Limit ; memberchk(found(excuse, _, _), Found) ) -> Findings = []
+        ;   maplist(arg(3), Found, Lists), append(Lists, Notes), Findings = [found(too_few, [Count, Limit], Notes)]
+        )
+    ;   Findings = Found
+    ).
+
+occurrences(Name, Findings) :-
     rule(Name, Definition, Weight),
     Definition = defined(Place, _, _),
     proof_goal(Definition, Kind0, Amount0, Notes, Goal),
@@ -26,7 +37,7 @@ findings(Name, Findings) :-
                     ( Goal,
                       valid_proof(Name, Place, Kind0, Amount0, Notes),
                       weighed(Weight, Kind0, Amount0, Kind, Amount),
-                      sort(Notes, Set)
+                      ( Kind == excuse -> Set = excuse ; sort(Notes, Set) )
                     ),
                     Proofs)),
     findall(Limit, member(_-found(at_most, Limit, _), Proofs), Limits),
@@ -41,13 +52,21 @@ graver(New, Old, Graver) :-
     (   OldKind \== forbid, ( Kind == forbid ; Amount > OldAmount ) -> Graver = New ; Graver = Old ).
 
 %!  finding(?Head)
-%   Head is a forbid/2, avoid/3, prefer/3 or at_most/3 that holds, each once.
+%   Head is a forbid/2, avoid/3, prefer/3, at_most/3 or at_least/3 that holds, each once,
+%   or a require/3 with a goal that failed.
+finding(require(Name, Notes, Failed)) :- !,
+    setting(bars(_)), once(sandbox_of_rules:outer_scope(Scope)),
+    findall(Set-Name-(Found-Goal),
+            ( sandbox_of_rules:rule_holds(Scope, require(Name, Found, Goal)), is_list(Found), sort(Found, Set) ),
+            All),
+    sort(1, @<, All, Sorted),
+    member(_-Name-(Notes-Failed), Sorted).
 finding(Head) :-
     Head =.. [Kind, Name | Rest],
     ( Rest = [Notes] -> true ; Rest = [Amount, Notes] ),
     setting(bars(_)),
     findall(Set-(Name-Amount-Found),
-            ( rule(Name, _, _), findings(Name, Findings), member(found(Kind, Amount, Found), Findings),
+            ( rule(Name, _, _), occurrences(Name, Findings), member(found(Kind, Amount, Found), Findings),
               sort(Found, Set)
             ),
             All),

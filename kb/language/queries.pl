@@ -26,8 +26,9 @@ hidden(Name = _) :- sub_atom(Name, 0, _, _, '_').
 % A user who asks about rules means what check reports, not each proof.
 as_findings(Term, Result) :-
     (   \+ compound(Term) -> Result = Term
-    ;   subsumes_term(sandbox_of_rules:rule_holds(_, _), Term)
-    ->  Term = _:rule_holds(_, Head), Result = findings:finding(Head)
+    ;   subsumes_term(sandbox_of_rules:rule_holds(_, _), Term),
+        Term = _:rule_holds(_, Head), \+ memberchk(Head, [allow(_, _), choice(_, _)])
+    ->  Result = findings:finding(Head)
     ;   mapargs_of(Term, Result)
     ).
 

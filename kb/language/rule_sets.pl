@@ -1,12 +1,16 @@
 :- module(rule_sets,
           [ forget_rules/0, read_rule_file/3, link_rule_file/3, use_rule_file/1, written/3, inherited/2,
-            rule/3, rule/4, proof_goal/5, weighed/5, declaration/2, annotation/3, rule_text/3, store/6
+            rule/3, rule/4, proof_goal/5, weighed/5, declaration/2, annotation/3, rule_text/3, store/6,
+            choice_goal/4, choice_text/4
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../template', [template_clause/2]).
+:- autoload(allowances, [excepted_clause/4, unless_allowed/3, check_allowance/4]).
+:- autoload(choices, [check_key/3, check_independent/2]).
 :- use_module(directives).
 :- use_module(mistakes).
+:- autoload(namesakes, [is_plain_helper/3]).
 :- use_module(reader).
 :- use_module(sandbox).
 
@@ -19,17 +23,25 @@ Clauses are stored in the module rule_code under names that include their file.
 
 :- dynamic
     read_file/3,    % File, Clauses, Comments
-    rule/4,         % Scope, Name, defined(Place, StoredName, Family), Weight
+    linked/1,
+    listed/4,       % Scope, Name, defined(Place, StoredName, Family), Weight: the rule as its own file has it
+    allowance/3,    % Scope, Name, File: the file has exceptions to the rule
+    excepted/3,     % Scope, Name, Definition: the rule with those exceptions
+    has_choices/2,  % Scope, File: the file's choices hold in the scope
+    choice_clause/6,% File, Key, Resolved body, Place, Text, Comment
+    key_asked/2,    % Key, Place: of a chosen/2
     noted/3,        % Scope, Name, message(Text) or example(Kind, Score, Options, Place)
     declared/3,     % Scope, Key, Value
     rule_clause/4,  % File, Name, Text, Comment
+    allow_clause/3, % File, Name, Text
     stored/1,
     in_use/1.
 
 forget_rules :-
     forall(retract(stored(Name/Arity)), ( functor(Head, Name, Arity), retractall(rule_code:Head) )),
-    maplist(retractall, [ read_file(_, _, _), rule(_, _, _, _), noted(_, _, _), declared(_, _, _),
-                          rule_clause(_, _, _, _), in_use(_), helper(_, _, _, _) ]).
+    maplist(retractall, [ read_file(_, _, _), linked(_), listed(_, _, _, _), allowance(_, _, _), excepted(_, _, _),
+                          has_choices(_, _), choice_clause(_, _, _, _, _, _), key_asked(_, _), noted(_, _, _),
+                          declared(_, _, _), rule_clause(_, _, _, _), allow_clause(_, _, _), in_use(_), helper(_, _, _, _) ]).
 
 %!  read_rule_file(+File, +Text, -Parents)
 %   Parents lists [Name, Line] for each file that File extends.
@@ -38,7 +50,16 @@ read_rule_file(File, Text, Parents) :-
     assertz(read_file(File, Clauses, Comments)),
     findall([Name, Line], directive_of(Clauses, extends(Name), at(_, Line)), Parents).
 
-use_rule_file(File) :- assertz(in_use(File)).
+% A file may ask for a choice that only a file which extends it gives, so keys are checked last.
+use_rule_file(File) :-
+    assertz(in_use(File)),
+    forall(retract(key_asked(Key, Place)), sandbox_of_rules:asks_for_choice(Key, Place)),
+    forall(( has_choices(File, Origin), choice_clause(Origin, _, Body, Place, _, _) ), check_independent(Body, Place)).
+
+sandbox_of_rules:asks_for_choice(Key, Place) :-
+    (   in_use(_) -> findall(Known, choice_text(Known, _, _, _), Keys), check_key(Key, Keys, Place)
+    ;   assertz(key_asked(Key, Place))
+    ).
 
 %!  written(-Term, -Line, -Text)
 %   A clause of the file in use, with the comment above it.
@@ -58,19 +79,43 @@ sandbox_of_rules:outer_scope(File) :- in_use(File).
 %!  rule(?Name, -Definition, -Weight)
 %   A rule of the set in use. Weight is written, hard or a number.
 rule(Name, Definition, Weight) :- in_use(File), rule(File, Name, Definition, Weight).
+rule(Scope, Name, Definition, Weight) :-
+    listed(Scope, Name, Own, Weight),
+    ( excepted(Scope, Name, Found) -> Definition = Found ; Definition = Own ).
+
 annotation(Name, Kind, Note) :- in_use(File), noted(File, Name, Note), functor(Note, Kind, _).
 declaration(Key, Value) :- in_use(File), declared(File, Key, Value).
 
 %!  rule_text(+Name, -Clauses, -Comments)
-%   The rule as written, and the comments that may describe it.
+%   The rule as written with its exceptions, and the comments that may describe it.
 rule_text(Name, Clauses, Comments) :-
     rule(Name, defined(at(File, _), _, _), _),
-    findall(Text, rule_clause(File, Name, Text, _), Clauses),
+    findall(Text,
+            ( rule_clause(File, Name, Text, _)
+            ; in_use(Scope), allowance(Scope, Name, Origin), allow_clause(Origin, Name, Text)
+            ),
+            Clauses),
     once(rule_clause(File, Name, _, Above)),
     read_file(File, _, All),
     format(string(Heading), " ~w", [Name]),
     findall(Comment, ( member(Comment, All), once(sub_string(Comment, _, _, _, Heading)) ), Comments0),
     Comments = [Above | Comments0].
+
+%!  choice_goal(-Key, -Value, -Goal, -Place)
+%   The set in use has choices, the first of them at Place. Goal gives each key with each of its values.
+choice_goal(Key, Value, Goal, Place) :-
+    in_use(Scope), once(choice_text(_, Place, _, _)),
+    stored_goal(choices, Scope, all, [Key, Value], Goal).
+
+%!  choice_text(-Key, -Place, -Text, -Comment)
+%   A clause of choice/2 in the set in use, with the key in its head.
+choice_text(Key, Place, Text, Comment) :-
+    in_use(Scope), has_choices(Scope, File), choice_clause(File, Key, _, Place, Text, Comment).
+
+stored_name(Kind, File, Name, Stored) :- atomic_list_concat([Kind, File, Name], ' ', Stored).
+
+stored_goal(Kind, File, Name, Arguments, rule_code:Goal) :-
+    stored_name(Kind, File, Name, Stored), Goal =.. [Stored | Arguments].
 
 %!  proof_goal(+Definition, -Kind, -Amount, -Notes, -Goal)
 %   Goal proves the rule as written.
@@ -78,27 +123,40 @@ proof_goal(defined(_, Stored, _), Kind, Amount, Notes, rule_code:Goal) :-
     Goal =.. [Stored, Kind, Amount, Notes].
 
 %!  weighed(+Weight, +Kind, +Amount, -NewKind, -NewAmount)
-%   A proof after weight/2. A weighted at_most keeps its limit.
-weighed(written, Kind, Amount, Kind, Amount) :- !.
-weighed(_, at_most, Limit, at_most, Limit) :- !.
-weighed(hard, _, _, forbid, 0) :- !.
-weighed(Gain, prefer, _, prefer, Gain) :- !.
-weighed(Cost, _, _, avoid, Cost).
+%   A proof after weight/2. A weighted at_most or at_least keeps its limit.
+weighed(Weight, Kind, Amount, NewKind, NewAmount) :-
+    (   ( Weight == written ; Kind == at_most ; Kind == at_least ; Kind == excuse ) -> NewKind = Kind, NewAmount = Amount
+    ;   Weight == hard -> NewKind = forbid, NewAmount = 0
+    ;   NewAmount = Weight, ( Kind == prefer -> NewKind = prefer ; NewKind = avoid )
+    ).
 
 sandbox_of_rules:rule_goal(Scope, Head, (Goal, rule_sets:weighed(Weight, Kind0, Amount0, Kind, Amount))) :-
     head(Head, Kind, Name, Amount, Notes),
     rule(Scope, Name, Definition, Weight),
     proof_goal(Definition, Kind0, Amount0, Notes, Goal).
+sandbox_of_rules:rule_goal(Scope, require(Name, Notes, Failed), (Goal, rule_code:Test)) :-
+    listed(Scope, Name, defined(at(File, _), _, _), _),
+    stored_name(require, File, Name, Stored), stored(Stored/2), stored_goal(require, File, Name, [Notes, Failed], Goal),
+    allowances(Scope, Name, Allowances), unless_allowed(Allowances, Notes, Test).
+sandbox_of_rules:rule_goal(Scope, allow(Name, Notes), Goal) :-
+    allowance(Scope, Name, File), stored_goal(allow, File, Name, [Notes], Goal).
+sandbox_of_rules:rule_goal(Scope, choice(Key, Value), Goal) :-
+    has_choices(Scope, File), stored_goal(choice, File, own, [Key, Value], Goal).
+
+allowances(Scope, Name, Allowances) :-
+    findall(Stored, ( allowance(Scope, Name, File), stored_name(allow, File, Name, Stored) ), Allowances).
 
 head(forbid(Name, Notes), forbid, Name, 0, Notes).
 head(avoid(Name, Cost, Notes), avoid, Name, Cost, Notes).
 head(prefer(Name, Gain, Notes), prefer, Name, Gain, Notes).
 head(at_most(Name, Limit, Notes), at_most, Name, Limit, Notes).
+head(at_least(Name, Limit, Notes), at_least, Name, Limit, Notes).
 
-family(forbid, penalty).
-family(avoid, penalty).
-family(prefer, prefer).
-family(at_most, at_most).
+family(forbid, _, penalty).
+family(avoid, _, penalty).
+family(prefer, _, prefer).
+family(at_most, _, at_most).
+family(at_least, Limit, at_least(Limit)).
 
                 /*******************************
                 *            LINKING           *
@@ -115,34 +173,63 @@ link_rule_file(File, Parents, IsTemplate) :-
     forall(member([Parent, Line], Parents), inherit_rules(at(File, Line), Parent, Dropped)),
     forall(directive_of(Clauses, drop(Name), Place), must_inherit(Name, Parents, Place)),
     exclude(is_directive, Clauses, Definitions),
-    maplist(classify, Definitions, Items),
+    namesakes(File, Definitions, Namesakes),
+    maplist(classify(Namesakes), Definitions, Items),
     forall(member(Item, Items), declare(File, Item)),
     forall(member(Item, Items), define(File, Item)),
-    forall(directive_of(Clauses, Directive, Place), apply_directive(Directive, File, Place)).
+    forall(directive_of(Clauses, Directive, Place), apply_directive(Directive, File, Place)),
+    apply_allowances(File), gather_choices(File), assertz(linked(File)).
+
+% The heads that this file has as plain helpers. Files that are read but not yet linked extend it.
+namesakes(File, Clauses, Namesakes) :-
+    maplist(arg(1), Clauses, Terms),
+    findall(Name/Arity,
+            ( member(Name/Arity, [require/3, at_least/3, allow/2, choice/2]), functor(Head, Name, Arity),
+              once(( member(Term, Terms), nonvar(Term), ( Term = Head ; Term = (Head :- _) ) )),
+              retractall(helper(Name, Arity, File, _)),
+              findall(Heir, ( read_file(Other, Read, _), Other \== File, \+ linked(Other), maplist(arg(1), Read, Heir) ), Heirs),
+              is_plain_helper(Name/Arity, Terms, Heirs)
+            ),
+            Namesakes).
+
+apply_allowances(File) :-
+    forall(( setof(Origin, allowance(File, Name, Origin), _), listed(File, Name, Own, _) ),
+           (   allowances(File, Name, Allowances), stored_name(excepted, File, Name, Stored),
+               forall(excepted_clause(Own, Allowances, Arguments, Body), store_resolved(Stored, Arguments, Body)),
+               Own = defined(Place, _, Family), assertz(excepted(File, Name, defined(Place, Stored, Family)))
+           )).
+
+gather_choices(File) :-
+    stored_name(choices, File, all, Stored),
+    forall(sandbox_of_rules:rule_goal(File, choice(Key, Value), Goal), store_resolved(Stored, [Key, Value], Goal)).
 
 is_event(clause(Term, _, _, _)) :- template_clause(Term, [event(_, _) | _]).
 
 inherit_helpers(File, Parent) :-
     forall(helper(Name, Arity, Parent, Stored), replace(helper(Name, Arity, File, _), Stored)),
-    forall(declared(Parent, Key, Value), replace(declared(File, Key, _), Value)).
+    forall(declared(Parent, Key, Value), replace(declared(File, Key, _), Value)),
+    forall(has_choices(Parent, Origin), add(has_choices(File, Origin))).
+
+add(Fact) :- ( call(Fact) -> true ; assertz(Fact) ).
 
 % Replaces the facts that match, whatever their last argument.
 replace(Fact, Value) :-
     retractall(Fact), functor(Fact, _, Arity), arg(Arity, Fact, Value), assertz(Fact).
 
 inherit_rules(at(File, Line), Parent, Dropped) :-
-    forall(( rule(Parent, Name, Definition, Weight), \+ memberchk(Name, Dropped) ),
-           (   rule(File, Name, Other, _), Other \== Definition
+    forall(( listed(Parent, Name, Definition, Weight), \+ memberchk(Name, Dropped) ),
+           (   listed(File, Name, Other, _), Other \== Definition
            ->  mistake(at(File, Line), "two extended files define a rule ~q; drop it, or rename one", [Name])
            ;   ( rule(File, Name, _, _), Weight == written -> true ; reweigh(File, Name, Definition, Weight) ),
-               forall(noted(Parent, Name, Note), note(File, Name, Note))
+               forall(noted(Parent, Name, Note), note(File, Name, Note)),
+               forall(allowance(Parent, Name, Origin), add(allowance(File, Name, Origin)))
            )).
 
-reweigh(File, Name, Definition, Weight) :- replace(rule(File, Name, Definition, _), Weight).
+reweigh(File, Name, Definition, Weight) :- replace(listed(File, Name, Definition, _), Weight).
 
 note(File, Name, message(Text)) :- !,
     retractall(noted(File, Name, message(_))), assertz(noted(File, Name, message(Text))).
-note(File, Name, Note) :- ( noted(File, Name, Note) -> true ; assertz(noted(File, Name, Note)) ).
+note(File, Name, Note) :- add(noted(File, Name, Note)).
 
 must_inherit(Name, Parents, Place) :-
     findall(Known, ( member([Parent, _], Parents), rule(Parent, Known, _, _) ), Names),
@@ -151,22 +238,29 @@ must_inherit(Name, Parents, Place) :-
     ).
 
 must_exist(Name, File, Place, Definition) :-
-    (   atom(Name), rule(File, Name, Found, _) -> Definition = Found
+    (   atom(Name), listed(File, Name, Found, _) -> Definition = Found
     ;   findall(Known, rule(File, Known, _, _), Names),
         mistake(Place, "no rule is named ~q", [Name], Name, Names)
     ).
 
-classify(clause(Term, Positions, Source, Comment), item(What, Body, BodyPositions, Source, Place)) :-
+classify(Namesakes, clause(Term, Positions, Source, Comment), item(What, Body, BodyPositions, Source, Place)) :-
     place(Source, _, Place),
     (   nonvar(Term), Term = (Head :- Body) -> argument_position(2, Positions, BodyPositions)
-    ;   Head = Term, Body = true
+    ;   Head = Term, Body = true, BodyPositions = none
     ),
     (   callable(Head), \+ ( compound(Head), compound_name_arity(Head, _, 0) ) -> true
     ;   mistake(Place, "~q cannot be the head of a clause", [Head])
     ),
     functor(Head, Functor, Arity),
-    (   head(Head, Kind, Name, Amount, Notes)
+    (   memberchk(Functor/Arity, Namesakes) -> What = helper(Head)
+    ;   head(Head, Kind, Name, Amount, Notes)
     ->  What = rule(Kind, Name, Amount, Notes, Comment)
+    ;   Head = require(Name, Notes, Goal)
+    ->  ( BodyPositions == none -> HeadPositions = Positions ; argument_position(1, Positions, HeadPositions) ),
+        argument_position(3, HeadPositions, GoalPositions),
+        What = requirement(Name, Notes, Goal, GoalPositions, Comment)
+    ;   Head = allow(_, _) -> What = Head
+    ;   Head = choice(Key, Value) -> What = choice(Key, Value, Comment)
     ;   memberchk(Functor/Arity, [message/2, breaks/2, breaks/3, keeps/2, keeps/3])
     ->  ( Body == true -> What = note(Head) ; mistake(Place, "~w must be a plain fact", [Functor]) )
     ;   misused(Functor, Arity, Advice)
@@ -190,25 +284,39 @@ declare(File, item(helper(Head), _, _, _, Place)) :-
     format(atom(Stored), "~w ~w", [File, Name]),
     replace(helper(Name, Arity, File, _), Stored).
 declare(File, item(rule(Kind, Name, Amount, Notes, _), _, _, _, Place)) :-
-    (   atom(Name) -> true ; mistake(Place, "a rule's name must be a word such as wide_leap", []) ),
-    (   ( var(Amount) ; number(Amount) ) -> true
+    check_name(Name, Place), largest_weight(Most),
+    (   Kind == at_least, \+ ( integer(Amount), between(0, Most, Amount) )
+    ->  mistake(Place, "the second argument of at_least must be a whole number from 0 to ~d, written in the head", [Most])
+    ;   ( var(Amount) ; number(Amount) ) -> true
     ;   mistake(Place, "the second argument of ~w must be a number, not ~q", [Kind, Amount])
     ),
-    (   ( var(Notes) ; Notes == [] ; Notes = [_ | _] ) -> true
-    ;   mistake(Place, "the last argument of ~w must be a list of notes", [Kind])
-    ),
-    family(Kind, Family),
+    check_notes(Notes, last, Kind, Place),
+    family(Kind, Amount, Family),
     (   rule(File, Name, defined(at(Origin, _), _, Earlier), _)
     ->  (   Origin \== File
         ->  mistake(Place, "the rule ~q is inherited; write :- drop(~q). to replace it", [Name, Name])
+        ;   Earlier = at_least(Other), Kind == at_least, Other \== Amount
+        ->  mistake(Place, "the rule ~q has two limits, ~w and ~w; give each its own name", [Name, Other, Amount])
         ;   Earlier \== Family
         ->  mistake(Place, "~q is already the name of another kind of rule", [Name])
         ;   true
         )
-    ;   format(atom(Stored), "rule ~w ~w", [File, Name]),
-        assertz(rule(File, Name, defined(Place, Stored, Family), written))
+    ;   stored_name(rule, File, Name, Stored),
+        assertz(listed(File, Name, defined(Place, Stored, Family), written))
     ).
+declare(File, item(requirement(Name, Notes, _, _, _), _, _, _, Place)) :-
+    check_notes(Notes, second, require, Place),
+    declare(File, item(rule(forbid, Name, 0, Notes, _), _, _, _, Place)).
+declare(_, item(allow(Name, Notes), _, _, _, Place)) :- check_name(Name, Place), check_notes(Notes, last, allow, Place).
+declare(File, item(choice(_, _, _), _, _, _, _)) :- add(has_choices(File, File)).
 declare(_, item(note(_), _, _, _, _)).
+
+check_name(Name, Place) :- ( atom(Name) -> true ; mistake(Place, "a rule's name must be a word such as wide_leap", []) ).
+
+check_notes(Notes, Which, Kind, Place) :-
+    (   ( var(Notes) ; Notes == [] ; Notes = [_ | _] ) -> true
+    ;   mistake(Place, "the ~w argument of ~w must be a list of notes", [Which, Kind])
+    ).
 
 % forbidd(x, [N]) :- ... would otherwise be a helper that nothing calls.
 not_a_misspelt_rule(Head, Place) :-
@@ -228,10 +336,23 @@ define(File, item(helper(Head), Body, Positions, Source, _)) :-
     helper(Name, Arity, File, Stored),
     store(File, Stored, Arguments, Body, Positions, Source).
 define(File, item(rule(Kind, Name, Amount, Notes, Comment), Body, Positions, Source, _)) :-
-    rule(File, Name, defined(_, Stored, _), _),
+    listed(File, Name, defined(_, Stored, _), _),
     store(File, Stored, [Kind, Amount, Notes], Body, Positions, Source),
     Source = source(_, _, _, Text),
     assertz(rule_clause(File, Name, Text, Comment)).
+define(File, item(requirement(Name, Notes, Goal, GoalPositions, Comment), Body, Positions, Source, Place)) :-
+    Broken = (Body, \+ Goal),
+    Joined = term_position(0, 0, 0, 0, [Positions, term_position(0, 0, 0, 0, [GoalPositions])]),
+    define(File, item(rule(forbid, Name, 0, Notes, Comment), Broken, Joined, Source, Place)),
+    stored_name(require, File, Name, Stored), store(File, Stored, [Notes, Goal], Broken, Joined, Source).
+define(File, item(allow(Name, Notes), Body, Positions, Source, Place)) :-
+    must_exist(Name, File, Place, _), check_allowance(Name, Notes, Body, Place),
+    stored_name(allow, File, Name, Stored), store(File, Stored, [Notes], Body, Positions, Source),
+    Source = source(_, _, _, Text), assertz(allow_clause(File, Name, Text)), add(allowance(File, Name, File)).
+define(File, item(choice(Key, Value, Comment), Body, Positions, Source, Place)) :-
+    resolve_body(File, Source, Body, Positions, Resolved),
+    stored_name(choice, File, own, Stored), store_resolved(Stored, [Key, Value], Resolved),
+    Source = source(_, _, _, Text), assertz(choice_clause(File, Key, Resolved, Place, Text, Comment)).
 define(File, item(note(Fact), _, _, _, Place)) :-
     Fact =.. [Kind, Name, Text | Rest],
     must_exist(Name, File, Place, _),
@@ -244,16 +365,18 @@ define(File, item(note(Fact), _, _, _, Place)) :-
     note(File, Name, Note).
 
 store(File, Stored, Arguments, Body, Positions, Source) :-
-    resolve_body(File, Source, Body, Positions, Resolved),
+    resolve_body(File, Source, Body, Positions, Resolved), store_resolved(Stored, Arguments, Resolved).
+
+store_resolved(Stored, Arguments, Resolved) :-
     Head =.. [Stored | Arguments], length(Arguments, Arity),
-    ( stored(Stored/Arity) -> true ; assertz(stored(Stored/Arity)) ),
+    add(stored(Stored/Arity)),
     assertz(rule_code:(Head :- Resolved)).
 
 apply_directive(weight(Name, Weight), File, Place) :- !,
     must_exist(Name, File, Place, Definition),
     (   Weight == hard, Definition = defined(_, _, prefer)
     ->  mistake(Place, "~q is a gain, and cannot be hard", [Name])
-    ;   once(retract(rule(File, Name, _, _))), assertz(rule(File, Name, Definition, Weight))
+    ;   once(retract(listed(File, Name, _, _))), assertz(listed(File, Name, Definition, Weight))
     ).
 apply_directive(declare(Key, Value), File, _) :- !, replace(declared(File, Key, _), Value).
 apply_directive(_, _, _).

@@ -24,6 +24,7 @@ checking runs as it is and the grounder interprets.
 :- multifile
     rule_goal/3,    % Scope, Head, Goal: Goal proves a forbid/2 or the like
     outer_scope/1,  % the scope of the file that the user named
+    asks_for_choice/2,  % Key, Place: told of each chosen/2
     certain_answer/3.
 
 %!  resolve_body(+Scope, +Source, +Body, ?Positions, -Resolved)
@@ -92,12 +93,13 @@ resolve_call(call, _, [Closure | Extra], _, Where, _, sandbox_of_rules:Goal) :- 
     Goal =.. [closure, Where, Closure | Extra].
 resolve_call(Name, Arity, Arguments, _, Scope-_, _, sandbox_of_rules:rule_holds(Scope, Head)) :-
     Scope \= plain(_),
-    memberchk(Name/Arity, [forbid/2, avoid/3, prefer/3, at_most/3]), !,
+    memberchk(Name/Arity, [forbid/2, avoid/3, prefer/3, at_most/3, at_least/3, require/3, allow/2, choice/2]), !,
     Head =.. [Name | Arguments].
 resolve_call(Name, Arity, Arguments, _, Scope-Place, env(_, _, Body), vocabulary:Goal) :-
     vocabulary_word(Scope, Name/Arity), !,
     Goal =.. [Name | Arguments],
-    check_constants(Goal, Body, Place).
+    check_constants(Goal, Body, Place),
+    ( Goal = chosen(Key, _) -> asks_for_choice(Key, Place) ; true ).
 resolve_call(Name, Arity, Arguments, Position, Where, Env, Resolved) :-
     builtin(Name/Arity, Module, Kind),
     Goal =.. [Name | Arguments],

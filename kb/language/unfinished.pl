@@ -11,6 +11,7 @@
 A gap is gap(Voice, From, To), and looks like a rest to the rules. A finding stands
 if it has a proof that never looked for a note in a gap. So consecutive fifths count
 at once, but a dissonance before a gap does not, since it may yet resolve.
+Nor does an at_least that is not met.
 */
 
 :- dynamic looked/0.
@@ -42,7 +43,8 @@ watch(Goal, Gaps) :-
 notice(Goal, Gaps) :- ( \+ looked, member(Gap, Gaps), reaches(Goal, Gap) -> assertz(looked) ; true ).
 
 % Each clause is tried by itself, so that one which fails in a gap does not cast doubt on the others.
-stands(Definition, found(_, _, Notes)) :-
+stands(Definition, found(Kind, _, Notes)) :-
+    Kind \== too_few,
     proof_goal(Definition, _, _, Proved, Goal), Goal = Module:_, clause(Goal, Body),
     ( ground(Proved) -> true ; is_list(Proved) -> Proved = Notes ; true ),
     retractall(looked),

@@ -100,9 +100,7 @@ class ScoreRequests(Connection):
         }
 
 
-def _verdicts(
-    rule: str, weight: str | float, proofs: list[tuple[str, str | float, list[int]]]
-) -> Iterator[Verdict]:
+def _verdicts(rule: str, weight: str | float, proofs: list[tuple[str, Any, list[int]]]) -> Iterator[Verdict]:
     def bits(amount: str | float) -> float:
         return float(Fraction(amount))
 
@@ -114,7 +112,7 @@ def _verdicts(
         elif kind == "prefer":
             yield Verdict(rule, "gain", 0 - bits(amount), notes)
     kind, limit, _ = proofs[0]
-    if kind == "at_most" and len(proofs) > int(limit):
+    if kind == "too_few" or (kind == "at_most" and len(proofs) > int(limit)):
         every = list(dict.fromkeys(note for _, _, notes in proofs for note in notes))
         is_hard = weight in ("written", "hard")
         yield Verdict(rule, "error", 0.0, every) if is_hard else Verdict(rule, "warning", bits(weight), every)
