@@ -5,6 +5,7 @@
 :- use_module(library(http/json), [atom_json_dict/3, json_write/3]).
 :- autoload('grounder/requests', [grounder_answer/3]).
 :- use_module(language/findings).
+:- autoload('language/layers', [outline/4, restore_vocabulary/1, rule_origins/2]).
 :- use_module(language/mistakes).
 :- use_module(language/queries).
 :- use_module(language/rule_sets).
@@ -73,14 +74,17 @@ emit_rest([Item | Rest]) :- put_char(','), emit(Item), emit_rest(Rest).
 answer(forget, _, []) :- forget_rules, know_template([], []).
 answer(read, Request, Parents) :- read_rule_file(Request.file, Request.text, Parents).
 answer(link, Request, []) :- link_rule_file(Request.file, Request.parents, Request.template).
-answer(use, Request, [Declared, Rules, Clauses]) :-
+answer(outline, Request, [Count, Rules, Dropped]) :- outline(Request.file, Count, Rules, Dropped).
+answer(origins, Request, Rules) :- rule_origins(Request.file, Rules).
+answer(restore_vocabulary, Request, []) :- restore_vocabulary(Request.file).
+answer(use, Request, [Declared, Rules]) :-
     use_rule_file(Request.file),
     findall([Key, Voice, Shown],
             ( declaration(Term, Value), ( Term = range(Voice) -> Key = range ; Key = Term, Voice = 0 ),
               ( Key == rhythms -> maplist(maplist(cell), Value, Shown) ; Shown = Value )
             ),
             Declared),
-    aggregate_all(count, rule(_, _, _), Rules), aggregate_all(count, written(_, _, _), Clauses).
+    aggregate_all(count, rule(_, _, _), Rules).
 answer(defined, Request, Rows) :-
     atom_string(Name, Request.name), maplist(term_string, Given, Request.given), answers(Name, Given, Rows).
 answer(describe, _, Rules) :-

@@ -45,6 +45,7 @@ usage(species_counterpoint, species_counterpoint).
 usage(tonal, tonal).
 
 directive(extends(Name), extends(Text)) :- ( atom(Name) ; string(Name) ), atom_string(Name, Text).
+directive(extends([A | B]), extends(Texts)) :- is_list(B), maplist(atomic, [A | B]), maplist(atom_string, [A | B], Texts).
 directive(drop(Name), drop(Name)) :- atom(Name).
 directive(weight(Name, Weight), weight(Name, Weight)) :-
     atom(Name),

@@ -56,6 +56,6 @@ class LineJudge:
         ]
         with prolog() as worker:
             if worker.loaded is not self._rules:  # a rater may have used other rules in between
-                self._rules = load_rules(worker, self._rules.name)
+                self._rules = load_rules(worker, self._rules.source)
             worker.load_score(self._bars | {"notes": json.dumps(rows)}, setting)
             return worker.verdicts(self._patience)

@@ -5,7 +5,7 @@ so a default stands in the function alone, and `{default}` brings it into the he
 """
 
 import inspect
-from argparse import SUPPRESS, ArgumentParser
+from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import Any
 
@@ -14,12 +14,22 @@ from discant.limits import TIME_LIMIT
 
 _SCORE = "notes typed in place, a file, - for standard input, or a cantus such as fux_dorian"
 _FORMATS = ".musicxml, .mxl, .mid, .txt, .json, .svg, .png or .html"
+_RULES = "fux, palestrina, none or a file (default {default})"
 _RESULTS = f"{_FORMATS}; the page and JSON hold every result"
 
 
 def defaults_of(function: Callable[..., object]) -> dict[str, Any]:
     parameters = inspect.signature(function).parameters.values()
     return {each.name: each.default for each in parameters if each.default is not each.empty}
+
+
+class _OneOrSeveral(Action):
+    """The value of an option that is given once, and a list if it is repeated."""
+
+    def __call__(self, _: ArgumentParser, given: Namespace, value: Any, flag: str | None = None) -> None:
+        earlier = getattr(given, self.dest, [])
+        values = [earlier, value] if isinstance(earlier, str) else [*earlier, value]
+        setattr(given, self.dest, values if values[1:] else value)
 
 
 class _Command(ArgumentParser):
@@ -91,7 +101,7 @@ def parser() -> ArgumentParser:
     rules = command("rules", "list a rule set, or show one rule's text and examples")
     rules.add_argument("name", nargs="?", metavar="NAME", help="a rule, a rule set or a rule file")
     rules.add_argument("--test", action="store_true", help="check the rules' breaks and keeps examples")
-    _rules(rules)
+    _rules(rules, _RULES)
 
     train = command("train", "train a style model, or from chants a chant model")
     train.add_argument("scores", nargs="+", metavar="PATH", help="scores, folders, or music21:palestrina")
@@ -119,8 +129,8 @@ def _fugue(sub: ArgumentParser) -> None:
     add("--key", "--mode", help='such as "C minor" (default: that of the subject, or C major)')
     add("--meter", "--metre", metavar="N/N", help="such as 3/4")
     add("--answer", metavar="auto|real|third", help="real or tonal as the rules say, real, or a third below")
-    add("--rules", metavar="NAME|FILE", help="for the counterpoint (default {default})")
-    add("--subject-rules", metavar="NAME|FILE", help="the fitness of a subject (default {default})")
+    _rules(sub, "for the counterpoint (default {default})")
+    _rules(sub, "the fitness of a subject (default {default})", "--subject-rules")
     add("--population", type=int, metavar="N", help="subjects in a generation (default {default})")
     add("--generations", type=int, metavar="N", help="default {default}")
     add("--seed", type=int, metavar="N")
@@ -136,7 +146,7 @@ def _compose(sub: ArgumentParser) -> None:
     add("--template", metavar="FILE", help="a form: a file, or aaba, bar_form or mazurka")
     add("--key", "--mode", help='such as "C minor" (default: that of the form)')
     add("--meter", "--metre", metavar="N/N", help="such as 3/4 (default: that of the form)")
-    add("--rules", metavar="NAME|FILE", help="default: chorale for four voices, mazurka for two staves")
+    _rules(sub, "default: chorale for four voices, mazurka for two staves")
     add("--states", metavar="pitches|spacing", help="a state is a beat and these")
     add("--sample", type=int, metavar="N", help="how many pieces (default {default})")
     add("--seed", type=int, metavar="N")
@@ -181,7 +191,7 @@ def _chant(sub: ArgumentParser) -> None:
     add("--top", type=int, metavar="N", help="keep the N best (default all; 5 walks)")
     add("--seed", type=int, metavar="N")
     add("--model", metavar="FILE|none", help="the chant model (default offertories)")
-    add("--rules", metavar="NAME|FILE", help="rules to add to the template's own")
+    _rules(sub, "rules to add to the template's own")
     add("--together", action="store_true", help="the templates share patterns of one name")
     add("--discover", action="store_true", help="add the patterns that the contours show")
     add("--every-repeat", action="store_true", help="count a pattern's probability at each occurrence")
@@ -212,7 +222,7 @@ def _vary(sub: ArgumentParser) -> None:
     add("--mode", help='such as dorian, or "G dorian"')
     add("--scale", metavar="NOTES", help='the only notes of variations, such as "C D E G A", or chromatic')
     add("--meter", "--metre", metavar="N/N", help="such as 3/4")
-    add("--rules", metavar="NAME|FILE", help="melody (default), none or a file")
+    _rules(sub, "melody (default), none or a file")
     _output(sub, "a score file for the best; .html, .json or DIR/ for all")
 
     add = sub.add_argument_group("the search").add_argument
@@ -237,14 +247,14 @@ def _vary(sub: ArgumentParser) -> None:
     add("--terminal", action="store_true", help="rate in the terminal (the default when input is piped)")
 
 
-def _rules(sub: ArgumentParser, default: str = "{default}") -> None:
+def _rules(sub: ArgumentParser, choices: str, flag: str = "--rules") -> None:
     sub.add_argument(
-        "--rules", metavar="NAME|FILE", help=f"fux, palestrina, none or a file (default {default})"
+        flag, action=_OneOrSeveral, metavar="NAME|FILE", help=f"{choices}; repeat it for several"
     )
 
 
 def _setting(sub: ArgumentParser, rules: str = "{default}") -> None:
-    _rules(sub, rules)
+    _rules(sub, _RULES.format(default=rules))
     add = sub.add_argument_group("setting (read from the score unless given)").add_argument
     add("--species", metavar="N", help="1 to 5; or 2,3 with one for each counterpoint")
     add("--cantus-voice", metavar="N|none", help="the voice with the cantus, from 1 at the top")

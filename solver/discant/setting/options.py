@@ -13,6 +13,7 @@ from discant.music.score import Metre, Score
 from discant.music.setting import Setting
 from discant.music.spelling import fitting_signature, spelled_in_key
 from discant.prolog.rule_files import RuleSet, RuleSource
+from discant.prolog.rule_sources import kept_source
 from discant.setting.sources import ScoreSource, only_one, read_pieces
 
 CantusVoice = int | Literal["none"] | None
@@ -41,6 +42,9 @@ class Options:
     meter: str | None = None
     scale: str | None = None
     range: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rules", kept_source(self.rules))
 
     def read(self, source: ScoreSource, rules: RuleSet) -> Score:
         return only_one(all_readable(self.read_pieces(source, rules)), source)

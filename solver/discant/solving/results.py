@@ -1,6 +1,5 @@
 """What a search gives, and turning an engine's answers into it."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -18,7 +17,7 @@ from discant.music.pitch import Pitch
 from discant.music.rule import Conflict
 from discant.music.score import Score
 from discant.music.setting import Setting
-from discant.prolog.rule_files import RuleSource, load_rules
+from discant.prolog.rule_files import RuleSource, load_rules, name_of_rules
 from discant.prolog.worker import prolog
 from discant.setting.options import Options
 from discant.setting.stating import text_writer
@@ -113,7 +112,7 @@ class Result(ShownInNotebook):
         ranges = ", ".join(
             f"voice {voice} from {low} to {high}" for voice, (low, high) in self.ranges.items()
         )
-        return f"{self.setting}; {ranges}; rules: {os.fspath(self.rules)}"
+        return f"{self.setting}; {ranges}; rules: {name_of_rules(self.rules)}"
 
     @property
     def verdict(self) -> str:

@@ -10,24 +10,49 @@ class Declarations(NamedTuple):
     directives: dict[tuple[str, int], Any]
     """By name and voice, which is 0 for all."""
     rules: int
+
+
+class Origin(NamedTuple):
+    file: int
+    line: int
+
+
+class Outline(NamedTuple):
+    """What a file says by itself."""
+
     clauses: int
+    rules: dict[str, Origin]
+    dropped: list[str]
 
 
 class RuleRequests(Connection):
     def forget_rules(self) -> None:
         self._ask("forget")
 
-    def read_rule_file(self, file: int, text: str) -> list[tuple[str, int]]:
-        """The name and line of each file that it extends."""
-        return [(name, line) for name, line in self._ask("read", file=file, text=text)]
+    def read_rule_file(self, file: int, text: str) -> list[tuple[list[str], int]]:
+        """The sets that each `extends` names, and its line."""
+        found = self._ask("read", file=file, text=text)
+        return [(names if isinstance(names, list) else [names], line) for names, line in found]
+
+    def rule_file_outline(self, file: int) -> Outline:
+        clauses, rules, dropped = self._ask("outline", file=file)
+        return Outline(clauses, {name: Origin(*origin) for name, *origin in rules}, dropped)
+
+    def rule_origins(self, file: int) -> dict[str, Origin]:
+        """Where each rule of a linked file is defined."""
+        return {name: Origin(*origin) for name, *origin in self._ask("origins", file=file)}
+
+    def restore_vocabulary(self, file: int) -> None:
+        """The file forgets the helpers that hide a word of the vocabulary."""
+        self._ask("restore_vocabulary", file=file)
 
     def link_rule_file(self, file: int, parents: Sequence[Sequence[int]], is_template: bool) -> None:
         """`parents` has the number of each extended file, and the line that names it."""
         self._ask("link", file=file, parents=parents, template=is_template)
 
     def use_rule_file(self, file: int) -> Declarations:
-        directives, rules, clauses = self._ask("use", file=file)
-        return Declarations({(name, voice): value for name, voice, value in directives}, rules, clauses)
+        directives, rules = self._ask("use", file=file)
+        return Declarations({(name, voice): value for name, voice, value in directives}, rules)
 
     def defined(self, name: str, *given: object) -> list[list[Any]]:
         """The arguments after those `given`, in each answer to a weight or table of kb/definitions.pl."""

@@ -22,7 +22,7 @@ from discant.limits import TIME_LIMIT, check_numbers
 from discant.music.keys import Key
 from discant.music.score import Metre, Score
 from discant.prolog.facts import TEMPLATES, facts_alone, find_template, read_facts
-from discant.prolog.rule_files import RuleSource, load_rules
+from discant.prolog.rule_files import RuleSource, load_rules, name_of_rules
 from discant.prolog.worker import Worker, prolog
 from discant.setting.sources import ScoreSource, name_of, only_one, read_scores
 from discant.solving.results import Status
@@ -182,7 +182,7 @@ def compose(
             cost = round(sum(step.bits for step in steps) + best.report.cost, 3)
             solutions.append(Composition(best.report, cost, found, model))
     size = plural(form.frame.bars, "bar")
-    summary = f"{home}, {form.metre}, {size}; from {used} pieces; rules: {os.fspath(rules)}"
+    summary = f"{home}, {form.metre}, {size}; from {used} pieces; rules: {name_of_rules(rules)}"
     remarks = [
         *pieces.remarks,
         *(f"left out {pieces.names[n]}, which has the template's tune" for n in left_out),
@@ -207,7 +207,9 @@ def _usual_form(worker: Worker, rules: RuleSource, corpus: Corpus, metre: Metre)
     forms = {path.stem: path for path in sorted((TEMPLATES / "forms").glob("*.pl"))}
     [name] = worker.defined("usual_form", "choral" if corpus.is_choral else "other", metre)[0]
     if name not in forms:
-        raise RuleError(f"{os.fspath(rules)}: usual_form gives {name:.40}, and not one of {', '.join(forms)}")
+        raise RuleError(
+            f"{name_of_rules(rules)}: usual_form gives {name:.40}, and not one of {', '.join(forms)}"
+        )
     return forms[name]
 
 

@@ -18,7 +18,7 @@ from discant.music.keys import Key
 from discant.music.rule import Conflict
 from discant.music.score import COMMON_TIME, Metre, Note, Score, Voice
 from discant.prolog.facts import find_template, read_facts
-from discant.prolog.rule_files import RuleSource, load_rules
+from discant.prolog.rule_files import RuleSource, load_rules, name_of_rules
 from discant.prolog.worker import prolog
 from discant.setting.sources import ScoreSource, name_of
 from discant.solving.results import Status
@@ -117,7 +117,7 @@ def fugue(
         time = line[0].onset // metre.period * metre.period
         statements = Statements(fugue_rules, moved(line, -time), answer)
         builder = Builder(Draft(fugue_rules, random), plan, statements, time % metre.length)
-        summary = f"{home}, {metre}; the answer is {statements.answer_name}; rules: {os.fspath(rules)}"
+        summary = f"{home}, {metre}; the answer is {statements.answer_name}; rules: {name_of_rules(rules)}"
         try:
             report = builder.build()
         except Impossible as failure:

@@ -1,11 +1,11 @@
 """`learn --good --bad`: bans that tell bad scores from good ones."""
 
-import os
 from collections.abc import Sequence
 
 import numpy as np
 
 from discant.errors import InputError
+from discant.prolog.rule_sources import name_of_rules
 from discant.tasks.learn.covering import Coverage, Examples, held_out_trial, theory
 from discant.tasks.learn.frames import Clause, Frame, layered
 from discant.tasks.learn.learned import Learned, LearnedRule
@@ -27,7 +27,7 @@ def learn_bans(learner: Learner, good: list[Observed], bad: list[Observed]) -> L
             raise InputError(f"the same notes are given as good ({twin.name}) and as bad ({each.name})")
     if explained := sum(each.is_rejected for each in bad):
         learner.remarks.append(
-            f"{os.fspath(learner.options.rules)} already rejects {explained} of the {len(bad)} bad scores"
+            f"{name_of_rules(learner.options.rules)} already rejects {explained} of the {len(bad)} bad scores"
         )
     scores = [each for each in bad if not each.is_rejected] + good
     labels = np.arange(len(scores)) < len(scores) - len(good)

@@ -1,7 +1,5 @@
 """What learning bans and learning weights share: reading scores, and wording and trying rules."""
 
-import json
-import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,12 +11,13 @@ import numpy as np
 from discant.checking.report import check_loaded
 from discant.clock import Clock, Progress
 from discant.errors import InputError
-from discant.prolog.rule_files import RuleSource, load_rules, shipped_sets
+from discant.prolog.rule_files import RuleSource, load_rules
 from discant.prolog.worker import prolog
 from discant.setting.options import Options
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource
 from discant.solving.problem import Bools
+from discant.tasks.learn.extending import extending
 from discant.tasks.learn.observing import Observed, observe
 from discant.tasks.learn.rule_text import Idea, Wording, example_fact, worded
 from discant.tasks.learn.situations import situations
@@ -80,15 +79,9 @@ class Learner:
             yield path
 
     def file(self, heading: Sequence[str], rules: Sequence[str], path: Path | None) -> str:
-        base = os.fspath(self.options.rules)
-        if not (isinstance(self.options.rules, str) and base in ("none", *shipped_sets())):
-            whole = Path(base).resolve()
-            base = json.dumps(
-                os.path.relpath(whole, path.resolve().parent) if path else str(whole), ensure_ascii=False
-            )
         parts = [
             "\n".join(f"% {line}" for line in heading),
-            "" if base == "none" else f":- extends({base}).",
+            extending(self.options.rules, path and path.resolve().parent),
             *rules,
         ]
         return "\n\n".join(filter(None, parts)) + "\n"

@@ -1,13 +1,12 @@
 """`rules`: what a rule set says, and whether its examples bear it out."""
 
-import os
 from dataclasses import dataclass
 
 from discant.checking.report import check_loaded, require_finished, rules_of
 from discant.errors import InputError, RuleError, suggestion
 from discant.formats.text.reader import parse_score
 from discant.music.rule import Example, Rule
-from discant.prolog.rule_files import RuleSource, load_rules, names_a_set, shipped_sets
+from discant.prolog.rule_files import RuleSource, load_rules, name_of_rules, names_a_set, shipped_sets
 from discant.prolog.worker import prolog
 from discant.setting.options import Options, parse_cantus_voice
 from discant.setting.settling import settle
@@ -31,7 +30,7 @@ def _chosen(source: RuleSource, wanted: str | None) -> list[Rule]:
         return list(known.values())
     if wanted not in known:
         hint = suggestion(wanted, [*known, *shipped_sets()])
-        raise InputError(f"{os.fspath(source)} has no rule named {wanted}{hint}")
+        raise InputError(f"{name_of_rules(source)} has no rule named {wanted}{hint}")
     return [known[wanted]]
 
 

@@ -10,6 +10,7 @@ from statistics import median_low
 
 from discant.errors import RuleError
 from discant.music.score import Metre
+from discant.prolog.rule_sources import RuleSource, name_of_rules
 from discant.prolog.worker import Worker
 from discant.tasks.vary.tune import Tune
 
@@ -17,7 +18,7 @@ from discant.tasks.vary.tune import Tune
 class Accents:
     """Times are in ticks. Depth 0 is a downbeat, and each division of the bar lies one deeper."""
 
-    def __init__(self, tune: Tune, worker: Worker, rules: str) -> None:
+    def __init__(self, tune: Tune, worker: Worker, rules: RuleSource) -> None:
         score, self._ticks = tune.score, tune.ticks
         self.end = int(score.length * tune.ticks)
         self.lines = [int(min(line, score.length) * tune.ticks) for line in score.barlines]
@@ -62,13 +63,13 @@ class Accents:
         ]
 
 
-def _strides(worker: Worker, rules: str, metre: Metre, ticks: int) -> list[int]:
+def _strides(worker: Worker, rules: RuleSource, metre: Metre, ticks: int) -> list[int]:
     """The distance from accent to accent at each depth."""
     bar = int(metre.length * ticks)
     [parts] = worker.defined("bar_division", metre)[0]
     if prod(parts) % metre.beats or bar % prod(parts):
         wanted = f"a list that divides {metre} into its beats"
-        raise RuleError(f"{rules}: bar_division gives {parts!s:.40}, and not {wanted}")
+        raise RuleError(f"{name_of_rules(rules)}: bar_division gives {parts!s:.40}, and not {wanted}")
     strides = list(accumulate(parts, floordiv, initial=bar))
     while strides[-1] > ticks // 8:
         strides.append(strides[-1] // 2)

@@ -14,7 +14,15 @@ from discant.formats.files import exists
 from discant.formats.wording import plural
 from discant.limits import TIME_LIMIT, check_numbers
 from discant.music.score import Score
-from discant.prolog.rule_files import RuleSource, shipped_sets
+from discant.prolog.rule_sources import (
+    OneSource,
+    RuleSource,
+    each_source,
+    is_shipped_name,
+    is_text,
+    kept_source,
+    name_of_rules,
+)
 from discant.setting.options import Options
 from discant.setting.sources import ScoreSource, file_of, name_of
 from discant.tasks.vary.approach import POPULATION, Approach, Step, thinned
@@ -157,8 +165,9 @@ def _resumed(path: Path, score: "ScoreSource | None", options: VaryOptions) -> S
                 f"{path} holds ratings of another melody, key or metre; name a new file, "
                 "or give this one as the score to resume it"
             )
-        if not (settings.rules.lower() in ("none", *shipped_sets()) or exists(settings.rules)):
-            raise InputError(f"{path}: the rule file {settings.rules} is not there; name one with --rules")
+        for rules in each_source(settings.rules):
+            if not (is_shipped_name(rules) or is_text(rules) or exists(os.fspath(rules))):
+                raise InputError(f"{path}: the rule file {rules} is not there; name one with --rules")
         return Session(history, settings, judge_of(settings.rules, history.tune), journal, journal.remarks)
     except BaseException:
         journal.close()
@@ -172,12 +181,15 @@ def _settings(defaults: Settings, options: VaryOptions) -> Settings:
     if "weights" in given:
         given["weights"] = Weights.parse(given["weights"])
     if "rules" in given:
-        name = os.fspath(given["rules"])
-        is_file = exists(name) and given["rules"] not in ("none", *shipped_sets())
-        given["rules"] = str(Path(name).absolute()) if is_file else name
+        given["rules"] = kept_source(list(map(_found_from_anywhere, each_source(given["rules"]))))
     if "population" in given:
         given.setdefault("clusters", min(defaults.clusters, given["population"]))
     return replace(defaults, **given)
+
+
+def _found_from_anywhere(rules: OneSource) -> str:
+    name = os.fspath(rules)
+    return name if is_shipped_name(rules) or not exists(name) else str(Path(name).absolute())
 
 
 def _tune(score: ScoreSource, settings: Settings, options: VaryOptions) -> Tune:
@@ -221,7 +233,7 @@ def _toward(
         path[::-1][:_NEAREST],
         start.score,
         f"{outcome} in {plural(len(path) - 1, 'step')} and {plural(path[-1].generation, 'generation')}; "
-        f"rules: {Path(settings.rules).name}",
+        f"rules: {name_of_rules(settings.rules, with_folders=False)}",
         (*remarks, *[search.stopped] * bool(search.stopped)),
         path,
     )

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from discant.checking.judging import LineJudge
-from discant.prolog.rule_files import load_rules
+from discant.prolog.rule_files import RuleSource, load_rules
 from discant.prolog.worker import prolog
 from discant.tasks.vary.melody import Melody
 from discant.tasks.vary.tune import Tune
@@ -34,7 +34,7 @@ class Tally(NamedTuple):
 Judge = Callable[[Melody], Tally]
 
 
-def judge_of(source: str, tune: Tune) -> Judge:
+def judge_of(source: RuleSource, tune: Tune) -> Judge:
     with prolog() as worker:
         rules = load_rules(worker, source)
     settings, length = [scale.setting(rules) for scale in tune.scales], int(tune.score.length * tune.ticks)

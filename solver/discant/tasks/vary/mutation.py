@@ -7,6 +7,7 @@ from random import Random
 
 from discant.errors import RuleError
 from discant.prolog.rule_files import load_rules
+from discant.prolog.rule_sources import RuleSource, name_of_rules
 from discant.prolog.worker import prolog
 from discant.tasks.vary import pitches, rhythms
 from discant.tasks.vary.accents import Accents
@@ -19,7 +20,7 @@ _Device = Callable[[Melody, float, Random], Melody]
 
 
 class Mutator:
-    def __init__(self, tune: Tune, rules: str) -> None:
+    def __init__(self, tune: Tune, rules: RuleSource) -> None:
         self._devices: dict[str, _Device] = {
             "neighbour": partial(self._of_pitch, pitches.neighbour),
             "transposition": partial(self._of_pitch, pitches.transposed),
@@ -41,7 +42,9 @@ class Mutator:
             self._uses = worker.defined("variation_device")
         self._weights = [w if name != "parallel_mode" or tune.scales[1:] else 0 for name, w, _ in self._uses]
         if not any(self._weights):
-            raise RuleError(f"{rules}: variation_device gives no weight to a device that suits this melody")
+            raise RuleError(
+                f"{name_of_rules(rules)}: variation_device gives no weight to a device that suits this melody"
+            )
         self._bars = list(pairwise(self.accents.lines))
         triplets = [(a.time, b.time) for a, b in pairwise(tune.melody.events) if self._off_beat(a, b)]
         depth = 0 if len(self._bars) > 3 else 2

@@ -11,6 +11,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from discant.errors import InputError, LimitReached
+from discant.prolog.rule_sources import RuleSource
 from discant.solving.evolution import Breeding, Generation
 from discant.tasks.vary.clusters import clustered, medoids_of, similarities
 from discant.tasks.vary.judging import Judge, Tally
@@ -38,7 +39,7 @@ class Settings:
     clusters: int = 5
     mutation: float = 0.8
     weights: Weights = field(default_factory=Weights)
-    rules: str = "melody"
+    rules: RuleSource = "melody"
 
     def __post_init__(self) -> None:
         if not 4 <= self.population <= MOST_MELODIES:

@@ -8,11 +8,13 @@ from dataclasses import asdict
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, TypeVar
 
 from discant.errors import InputError
 from discant.music.pitch import Pitch, parse_name
 from discant.music.score import CLEFS, Metre, Note, Score, Voice
+from discant.prolog.rule_sources import RuleSource, RuleText, each_source, kept_source
 from discant.tasks.vary.journal import FORMAT, VERSION, Entry
 from discant.tasks.vary.line import MOST_NOTES, single_line
 from discant.tasks.vary.melody import Melody, Scale
@@ -94,14 +96,26 @@ def tune_from(entry: Entry) -> Tune:
 
 
 def settings_entry(settings: Settings) -> Entry:
-    return {"settings": asdict(settings)}
+    rules = [
+        {"text": each, "folder": str(each.folder)} if isinstance(each, RuleText) else each
+        for each in each_source(settings.rules)
+    ]
+    return {"settings": asdict(settings) | {"rules": rules if rules[1:] else rules[0]}}
 
 
 def settings_from(entry: Entry) -> Settings:
     own = entry["settings"]
     seed, population, clusters = (typed(own[name], int) for name in ("seed", "population", "clusters"))
     weights = Weights.parse(own["weights"])
-    return Settings(seed, population, clusters, float(own["mutation"]), weights, typed(own["rules"], str))
+    return Settings(seed, population, clusters, float(own["mutation"]), weights, _rules(own["rules"]))
+
+
+def _rules(saved: Any) -> RuleSource:
+    if isinstance(saved, dict):
+        return RuleText.written_in(Path(typed(saved["folder"], str)), typed(saved["text"], str))
+    if isinstance(saved, list):
+        return kept_source([each for part in saved for each in each_source(_rules(part))])
+    return typed(saved, str)
 
 
 def population_json(population: Population, tune: Tune) -> list[list[Any]]:

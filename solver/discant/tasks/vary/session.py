@@ -8,6 +8,7 @@ from typing import Self
 from discant.errors import InputError
 from discant.formats.wording import plural
 from discant.music.score import Score
+from discant.prolog.rule_sources import name_of_rules
 from discant.tasks.vary.history import BEST, WORST, History, Round
 from discant.tasks.vary.journal import Entry, Journal
 from discant.tasks.vary.judging import Judge
@@ -56,7 +57,7 @@ class Session:
     def summary(self) -> str:
         scale, score = self._tune.scales[0], self.melody
         names = f", scale {' '.join(name.name for name in scale.names)}" * self._tune.strict
-        rules = Path(self._breeder.settings.rules).name
+        rules = name_of_rules(self._breeder.settings.rules, with_folders=False)
         return f"{scale.key}{names}, {score.metre}, {plural(score.bars, 'bar')}; rules: {rules}"
 
     @property
