@@ -4,6 +4,7 @@
 :- use_module(library(lists)).
 :- use_module(library(http/json), [atom_json_dict/3, json_write/3]).
 :- autoload('grounder/requests', [grounder_answer/3]).
+:- use_module(language/descriptions).
 :- use_module(language/findings).
 :- autoload('language/layers', [outline/4, restore_vocabulary/1, rule_origins/2]).
 :- use_module(language/mistakes).
@@ -87,20 +88,7 @@ answer(use, Request, [Declared, Rules]) :-
     aggregate_all(count, rule(_, _, _), Rules).
 answer(defined, Request, Rows) :-
     atom_string(Name, Request.name), maplist(term_string, Given, Request.given), answers(Name, Given, Rows).
-answer(describe, _, Rules) :-
-    findall([Name, File, Line, Family, Weight, Heads, Clauses, Comments, Messages, Examples],
-            ( rule(Name, Definition, Weight), Definition = defined(at(File, Line), _, Family),
-              findall([Kind, Shown],
-                      ( proof_goal(Definition, Kind, Amount, _, Goal), clause(Goal, _),
-                        ( number(Amount) -> Shown = Amount ; Shown = varies )
-                      ),
-                      Heads),
-              rule_text(Name, Clauses, Comments),
-              findall(Text, annotation(Name, message, message(Text)), Messages),
-              findall([Kind, Score, Options, In, At],
-                      annotation(Name, example, example(Kind, Score, Options, at(In, At))), Examples)
-            ),
-            Rules).
+answer(describe, _, Rules) :- findall(Row, described(Row), Rules).
 
                 /*******************************
                 *           TEMPLATES          *

@@ -134,8 +134,12 @@ def _rule(row: list[Any], names: list[str]) -> Rule:
 
 
 def _effect(kind: str, amount: object, weight: object) -> str:
+    if kind == "choice":
+        return "choice"
+    outcome = "error" if weight in ("written", "hard") else f"costs {weight}"
+    if kind == "at_least":
+        return f"{outcome} below {amount}"
     if kind == "at_most":
-        outcome = "error" if weight in ("written", "hard") else f"costs {weight}"
         return outcome if amount == 0 else f"{outcome} past {'a limit' if amount == 'varies' else amount}"
     if weight == "hard" or (kind, weight) == ("forbid", "written"):
         return "error"
