@@ -22,16 +22,16 @@ _FORMATS = {
     ".volpiano": "Volpiano",
 }
 _LABELS = {"voice names", "clefs", "ranges and species"}
-_TEXT = {"title", "rhythm", "metre", "stated key or scale", "double bars", "lacunae", *_LABELS}
-_BARRED = _TEXT | {"upbeat", "metre changes", "key signature", "key signature changes", "fermatas",
-                   "grace notes", "instruments"}  # fmt: skip
+_TEXT = {"title", "rhythm", "metre", "metre changes", "upbeat", "stated key or scale", "double bars",
+         "fermatas", "lacunae", *_LABELS}  # fmt: skip
+_BARRED = _TEXT | {"key signature", "key signature changes", "grace notes", "instruments"}
 _ENGRAVED = _BARRED | {"named key", "slurs", "neumes", "text", "pattern brackets"}
 _KEPT = {
     "MusicXML": _ENGRAVED,
     "a picture": _ENGRAVED,
     "a page": _ENGRAVED | {"tempo"},
     "MIDI": _BARRED | {"tempo", "named key", "named modes"},
-    "a text score": _TEXT | {"unknown notes"},
+    "a text score": _TEXT | {"unknown notes", "fermatas over rests"},
     "JSON": {"rhythm", "grace notes", "lacunae"},
     "gabc": {"title", "neumes", "text"},
     "Volpiano": {"neumes", "lacunae"},
@@ -52,6 +52,7 @@ def features(score: Score) -> Iterator[str]:
     """What the score has beside its pitches. The metre and the voice's name of a chant are Discant's own."""
     voices, is_measured = score.voices, not score.underlay
     names_one_key = (score.key_hint or "").endswith(("major", "minor")) and not score.key_hint_changes
+    struck = {note.onset for voice in voices for note in voice.notes if note.pitch}
     held = {
         "title": score.title,
         "rhythm": is_measured,
@@ -67,7 +68,8 @@ def features(score: Score) -> Iterator[str]:
         "repeats": score.route,
         "double bars": score.double_bars,
         "slurs": score.slurs,
-        "fermatas": score.fermatas,
+        "fermatas": struck.intersection(score.fermatas),
+        "fermatas over rests": not struck.issuperset(score.fermatas),
         "grace notes": any(voice.graces for voice in voices),
         "unknown notes": any(not note.pitch for voice in voices for note in voice.notes),
         "voice names": is_measured and any(voice.name for voice in voices),

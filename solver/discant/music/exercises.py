@@ -105,9 +105,7 @@ def empty_bars(score: Score, voice: Voice) -> list[int]:
 def _busy_bars(score: Score) -> set[tuple[int, int]]:
     """The first and last bar of each note or free bar."""
     spans = {(note.onset, note.end) for voice in score.voices for note in voice.notes}
-    spans |= {
-        (bar.onset, bar.onset + score.metre.length) for voice in score.voices for bar in voice.free_bars
-    }
+    spans |= {score.music_span(score.bar_at(bar.onset)) for voice in score.voices for bar in voice.free_bars}
     return {(score.bar_at(onset), score.bar_before(end)) for onset, end in spans}
 
 
@@ -139,7 +137,7 @@ def _section(score: Score, first: int, after: int) -> Score:
     )
     metre = score.metre_at(start)
     ends = [n.end for v in voices for n in v.notes] + [
-        b.onset + metre.length for v in voices for b in v.free_bars
+        score.music_span(score.bar_at(start + b.onset))[1] - start for v in voices for b in v.free_bars
     ]
     length = max(ends, default=end - start)
     route = _route_within(score, start, end)
@@ -187,6 +185,10 @@ def rebarred(score: Score) -> Score:
     lengths = {voice.notes[0].duration for voice in _possible_cantus(score)}
     if not lengths or score.without_cantus or score.underlay:
         return score
+    if not score.notated and (score.metre_changes or score.bar_starts):
+        return score  # whoever types them means them
+    if any(metre.length < score.metre.length for _, metre in score.metre_changes):
+        return score
     last = max(note.onset for voice in score.voices for note in voice.notes)
     plain = replace(score, metre_changes=tuple(c for c in score.metre_changes if c[0] < last), bar_starts=())
     if plain.metre_changes or any(time % score.metre.length for time in score.bar_starts if time <= last):
@@ -200,18 +202,21 @@ def rebarred(score: Score) -> Score:
     has_quicker_notes = any(v.free_bars or any(note.onset % 2 for note in v.notes) for v in score.voices)
     if not metre or not is_double or (length == 2 and not has_quicker_notes):
         return plain
-    voices = [_with_free_bars_of(voice, score.metre.length, length) for voice in score.voices]
+    voices = [_with_free_bars_of(voice, score, length) for voice in score.voices]
     if not all(voices):
         return plain
     redrawn = replace(plain, voices=tuple(filter(None, voices)), metre=metre)
     return redrawn.remarking(f"each note of the cantus counts as a bar of {metre}")
 
 
-def _with_free_bars_of(voice: Voice, old: Fraction, new: Fraction) -> Voice | None:
+def _with_free_bars_of(voice: Voice, score: Score, new: Fraction) -> Voice | None:
     """Its free bars halved or joined. None if one of them is only half of a new bar."""
+    old = score.metre.length
     if new < old:
         halves = ((FreeBar(bar.onset), FreeBar(bar.onset + new, bar.runs_on)) for bar in voice.free_bars)
-        return replace(voice, free_bars=tuple(half for pair in halves for half in pair))
+        return replace(
+            voice, free_bars=tuple(half for pair in halves for half in pair if half.onset < score.length)
+        )
     free = {bar.onset: bar for bar in voice.free_bars}
     joined = [FreeBar(at, free[at + old].runs_on) for at in free if not at % new and at + old in free]
     return replace(voice, free_bars=tuple(joined)) if 2 * len(joined) == len(free) else None

@@ -125,7 +125,7 @@ class Score(ShownInNotebook):
     route: tuple[tuple[Fraction, Fraction], ...] = ()
     """The stretches in the order that its repeat signs give; empty when it is played as written."""
     fermatas: tuple[Fraction, ...] = ()
-    """The onsets of the notes that bear one; where the voices differ, the latest."""
+    """The onsets of the notes or rests that bear one; where the voices differ, the latest."""
     slurs: tuple[tuple[int, Fraction, Fraction], ...] = ()
     """A voice number, and the onsets of the first and the last note."""
     tempo: int | None = None
@@ -190,6 +190,11 @@ class Score(ShownInNotebook):
 
     def bar_span(self, bar: int) -> tuple[Fraction, Fraction]:
         return self.barlines[bar - self.first_bar], self.barlines[bar - self.first_bar + 1]
+
+    def music_span(self, bar: int) -> tuple[Fraction, Fraction]:
+        """The same, except that a short last bar ends with the music."""
+        start, end = self.bar_span(bar)
+        return start, min(end, self.length)
 
     def bar_at(self, time: Fraction) -> int:
         """The number of the bar in which a note that starts at `time` lies."""

@@ -133,7 +133,9 @@ def read_pieces(source: ScoreSource, metre: Metre | None, default_metre: Metre, 
 
 def _in_metre(score: Score, metre: Metre, as_species: bool) -> Score:
     if not score.ontimes:
-        return in_metre(score, metre, as_species)
+        # A text score has taken it as its first metre, and keeps its upbeat and its changes.
+        is_barred = not score.notated and score.metre == metre and (score.metre_changes or score.bar_starts)
+        return score if is_barred else in_metre(score, metre, as_species)
     remarks = tuple(remark for remark in score.remarks if remark != NO_METRE)
     return with_upbeat(replace(score, metre=metre, bar_starts=(), remarks=remarks))
 

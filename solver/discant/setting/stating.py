@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from discant.formats.text.writer import voice_label, voice_lines
+from discant.formats.text.writer import music_lines, voice_label
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.prolog.rule_files import RuleSet
@@ -80,7 +80,6 @@ def _pasteable_text(
         key=None,
         sharps=None,
         key_hint=None,
-        fermatas=(),
     )
     with prolog() as worker:
         found = settle(worker, bare, Options(), rules)
@@ -104,5 +103,5 @@ def _pasteable_text(
         for number, (voice, species) in enumerate(zip(score.voices, found.species, strict=True), 1)
     ]
     return "\n".join(
-        [*(f"{name}: {value}" for name, value in headers.items() if value), *voice_lines(score, labels)]
+        [*(f"{name}: {value}" for name, value in headers.items() if value), *music_lines(score, labels)]
     )

@@ -1,41 +1,52 @@
-"""Reading text scores: one voice a line, top first."""
+"""Reading text scores: one voice a line, top first. A `metre:` line within the music starts a new system."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
+from typing import NamedTuple
 
 from discant.errors import InputError, suggestion
 from discant.formats.stated import with_stated_fields
+from discant.formats.text.bars import UPBEAT, BarCounter, parse_quarters
+from discant.formats.text.voice import FERMATA, HYPHEN, VoiceReader
+from discant.music.fermatas import fermata_times
 from discant.music.keys import parse_mode, signature_of
-from discant.music.pitch import NAME, Pitch, parse_range
-from discant.music.score import (
-    CLEFS,
-    COMMON_TIME,
-    MOST_BARS,
-    MOST_NOTES,
-    MOST_VOICES,
-    FreeBar,
-    Metre,
-    Note,
-    Score,
-    Voice,
-)
+from discant.music.pitch import NAME, parse_range
+from discant.music.score import CLEFS, COMMON_TIME, MOST_NOTES, MOST_VOICES, Metre, Score, Voice
 
-SHORTEST = 256
 MOST_SCORES = 500
-_HEADER = re.compile(r"\s*(title|metre|meter|time|key|mode)\s*[:=](.*)", re.IGNORECASE)
-_SETTING = re.compile(r"\s*(?:(scale)\s*[:=]([^0-9?/|]+)|(cantus)\s*[:=]\s*(none)\s*)", re.IGNORECASE)
-"""Headers whose words can also label a voice."""
-_HYPHEN = re.compile(r"(?<=[0-9.?~\]])[-\u2013\u2014]+|(?<!\S)[-\u2013\u2014]+(?!\S)")
-"""Between notes, as opposed to the flat in B-3."""
+_HEADERS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"\s*(title|metre|meter|time|key|mode)\s*[:=](.*)",
+        # These words can also label a voice.
+        r"\s*(scale)\s*[:=]([^0-9?/|]+)",
+        r"\s*(cantus)\s*[:=]\s*(none)\s*",
+        r"\s*(upbeat|pickup|anacrusis)\s*[:=](?!.*(?:\?|\b(?:[a-g][^\s\d]{0,2}[0-9]|r\b)))(.*)",
+        r"\s*(bar\s+[0-9]{1,6})\s*[:=](\s*[0-9.].*)",
+    )
+]
+_USUAL_WORDS = {"meter": "metre", "time": "metre", "mode": "key", "pickup": "upbeat", "anacrusis": "upbeat"}
 _FOREIGN_NOTE = re.compile(
     r"(ut|do|re|mi|fa|sol?|la|[st]i|[a-h](is|es|s)?)[#b]?'*[0-9./]*|[0-9]{1,3}", re.IGNORECASE
 )
 """As solfège, LilyPond, ABC or MIDI has it."""
-_TOKEN = re.compile(r"\|[|\]]*|~|\[[^\]|]*\][^\s,|~]*|[^\s,|~]+")
-_EVENT = re.compile(r"(?P<what>\[.*\]|[^/.]+)(?:/(?P<value>[0-9]{1,3}))?(?P<dots>\.{0,3})")
-_NOTE_LIKE = re.compile(rf"\[?({NAME}[0-9]+|r(?=/)|\?)[\]/.0-9]*", re.IGNORECASE)
+_NOTE_LIKE = re.compile(rf"\[?({NAME}[0-9]+|r(?=/)|\?+)[\]/.0-9]*", re.IGNORECASE)
+_OTHER_FERMATAS = re.compile("[\N{MODIFIER LETTER CIRCUMFLEX ACCENT}\N{MUSICAL SYMBOL FERMATA}]")
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+
+
+class _System(NamedTuple):
+    metre: _Line | None
+    """The line that changes it. The first system has the header's."""
+    voices: list[_Line]
 
 
 def parse_scores(text: str, name: str, metre: Metre | None, default_metre: Metre) -> list[Score]:
@@ -54,35 +65,16 @@ def parse_scores(text: str, name: str, metre: Metre | None, default_metre: Metre
 def parse_score(text: str, name: str = "score", metre: Metre | None = None,
                 default_metre: Metre = COMMON_TIME) -> Score:  # fmt: skip
     """Read a text score. `metre` overrides its header, and `default_metre` stands in for none."""
-    headers, lines = _sort_lines(text, name)
-    if not lines:
+    headers, systems = _sort_lines(text, name)
+    if not systems[0].voices:
         raise InputError(f"{name}: no notes found; write them like D4 F4 E4 D4")
-    if len(lines) > MOST_VOICES:
+    if len(systems[0].voices) > MOST_VOICES:
         raise InputError(f"{name}: more than {MOST_VOICES} voices; each line, and each ';', starts one")
     if "metre" in headers and metre is None:
-        number, written = headers["metre"]
-        try:
-            metre = Metre.parse(written)
-        except InputError as error:
-            raise InputError(f"{name}:{number}: {_brief(error)}") from None
-    metre = metre or default_metre
-
-    readers: list[_VoiceReader] = []
-    for number, line in lines:
-        reader = _VoiceReader(metre)
-        try:
-            reader.read(line)
-        except InputError as error:
-            bar = f", bar {reader.time // metre.length + 1}" if reader.started else ""
-            raise InputError(f"{name}:{number}: voice {len(readers) + 1}{bar}: {_brief(error)}") from None
-        if readers and reader.time != readers[0].time:
-            bars = [f"{float(each.time / metre.length):g}" for each in (reader, readers[0])]
-            raise InputError(
-                f"{name}:{number}: voice {len(readers) + 1} lasts {bars[0]} bars, but voice 1 lasts "
-                f"{bars[1]}; each line, and each ';', is a whole voice"
-            )
-        readers.append(reader)
-    voices = tuple(reader.voice() for reader in readers)
+        with _blaming_line(name, headers["metre"]):
+            metre = Metre.parse(headers["metre"].text)
+    score = _music(systems, headers, name, metre or default_metre)
+    voices = score.voices
     if len(voices) > 4 and all(len(voice.notes) == 1 for voice in voices):
         raise InputError(f"{name}: each line, and each ';', starts a voice; put a melody's notes on one line")
     if not any(voice.notes or voice.free_bars for voice in voices):
@@ -91,19 +83,143 @@ def parse_score(text: str, name: str = "score", metre: Metre | None = None,
         raise InputError(f"{name}: more than {MOST_NOTES:,} notes")
     if sum(voice.is_cantus for voice in voices) > 1:
         raise InputError(f"{name}: two voices are labelled as the cantus; write each voice on one line")
-    if readers[0].time > MOST_BARS * metre.length:
-        raise InputError(f"{name}: more than {MOST_BARS:,} bars")
-    doubles = sorted({time for reader in readers for time in reader.double_bars if 0 < time < reader.time})
     if "cantus" in headers and any(voice.is_cantus for voice in voices):
-        raise InputError(f"{name}:{headers['cantus'][0]}: it says that there is no cantus, but labels one")
-    fields = {header: value for header, (_, value) in headers.items()}
-    score = Score(voices, readers[0].time, metre, title=fields.get("title", ""), double_bars=tuple(doubles))
+        raise InputError(
+            f"{name}:{headers['cantus'].number}: it says that there is no cantus, but labels one"
+        )
+    fields = {header: line.text for header, line in headers.items()}
+    sharps = None
+    if fields.get("key"):
+        with _blaming_line(name, headers["key"]):
+            final, mode = parse_mode(fields["key"])
+        sharps = signature_of(final, mode) if final and mode else None
+    score = replace(score, title=fields.get("title", ""), sharps=sharps if abs(sharps or 0) <= 7 else None)
+    return with_stated_fields(score, fields)
+
+
+def _music(systems: list[_System], headers: dict[str, _Line], name: str, opening: Metre) -> Score:
+    """The voices, in their bars."""
+    odd_lengths = _odd_lengths(headers, name, opening)
+    readers = [VoiceReader(BarCounter(opening, odd_lengths)) for _ in systems[0].voices]
+    labels = [Voice(()) for _ in readers]
+    metre, changes = opening, []
+    for system in systems:
+        if system.metre:
+            with _blaming_line(name, system.metre):
+                before, metre = metre, Metre.parse(system.metre.text)
+                if len(system.voices) != len(readers):
+                    raise InputError(
+                        f"the number of voices changes from {len(readers)} to {len(system.voices)}; "
+                        "below a change of metre, give each voice one more line"
+                    )
+            changes += [(readers[0].bars.time, metre)] * (metre != before)
+        for index, (reader, line) in enumerate(zip(readers, system.voices, strict=True)):
+            label, music = _label_and_music(line.text)
+            with _blaming_line(name, line, f"voice {index + 1}: "):
+                labels[index] = _relabelled(labels[index], parse_label(label))
+            reader.bars.take_metre(metre)
+            try:
+                reader.read(music, is_last=system is systems[-1])
+            except InputError as error:
+                place = f"voice {index + 1}, bar {reader.bars.number}"
+                raise InputError(f"{name}:{line.number}: {place}: {_brief(error)}") from None
+        bars = _common_bars(readers, system, name)
+
+    voices = tuple(
+        replace(label, notes=tuple(reader.notes), free_bars=tuple(reader.free_bars))
+        for label, reader in zip(labels, readers, strict=True)
+    )
+    doubles = sorted({time for reader in readers for time in reader.double_bars if 0 < time < bars.time})
+    fermatas = fermata_times(span for reader in readers for span in reader.fermatas)
+    score = Score(voices, bars.time, opening, tuple(changes), double_bars=tuple(doubles), fermatas=fermatas)
+    if not odd_lengths:
+        return score
+    starts = tuple(line for line in bars.lines if line < bars.time)
+    if UPBEAT in odd_lengths or starts != score.barlines[:-1]:
+        score = replace(score, bar_starts=starts)
+    _check_odd_bars(score, odd_lengths, bars.number - (not bars.filled), headers, name)
+    return score
+
+
+def _odd_lengths(headers: dict[str, _Line], name: str, metre: Metre) -> dict[int, Fraction]:
+    """What the headers `upbeat` and `bar N` say, by bar number."""
+    lengths = {}
+    for header, line in headers.items():
+        if header == "upbeat" or header.startswith("bar "):
+            with _blaming_line(name, line, f"{header}: "):
+                length = parse_quarters(line.text)
+                if header == "upbeat" and length >= metre.length:
+                    raise InputError(
+                        f"it must be shorter than a bar of {metre}, or {float(metre.length):g} quarters"
+                    )
+                if header != "upbeat" and not length:
+                    raise InputError("a bar cannot be 0 quarters long")
+            if length:
+                lengths[UPBEAT if header == "upbeat" else int(header.split()[1])] = length
+    return lengths
+
+
+def _check_odd_bars(score: Score, lengths: dict[int, Fraction], last: int, headers: dict[str, _Line],
+                    name: str) -> None:  # fmt: skip
+    for bar, length in lengths.items():
+        with _blaming_line(name, headers[_header_of(bar)]):
+            if last == UPBEAT:
+                raise InputError("the music does not go beyond its upbeat")
+            if bar > last:
+                raise InputError(f"there is no bar {bar}; the last is bar {last}")
+            if bar == 1 and score.pickup and UPBEAT not in lengths:
+                raise InputError("a short first bar is an upbeat; write 'upbeat' in place of 'bar 1'")
+            if bar == last and length > score.metre_at(score.length).length:
+                raise InputError(
+                    "the last bar cannot be longer than its metre; tie its notes over a bar line"
+                )
+
+
+def _header_of(bar: int) -> str:
+    return "upbeat" if bar == UPBEAT else f"bar {bar}"
+
+
+def _common_bars(readers: list[VoiceReader], system: _System, name: str) -> BarCounter:
+    """All the voices end together. A `?` at the end is as short as the other voices' last bar."""
+    guide = next((index for index, reader in enumerate(readers) if not reader.ends_free), 0)
+    bars = readers[guide].bars
+    for index, (reader, line) in enumerate(zip(readers, system.voices, strict=True)):
+        if reader.bars.time != bars.time and not (
+            reader.ends_free and reader.bars.time == bars.end and bars.filled
+        ):
+            raise InputError(
+                f"{name}:{line.number}: voice {index + 1} lasts {reader.bars.bars_gone} bars, but voice "
+                f"{guide + 1} lasts {bars.bars_gone}; each line, and each ';', is a whole voice"
+            )
+    return bars
+
+
+def _label_and_music(line: str) -> tuple[str, str]:
+    """The label ends at the last colon that is not in braces."""
+    colon = re.sub(r"\{[^{}]*\}", lambda found: " " * len(found[0]), line).rfind(":")
+    return line[: max(colon, 0)], line[colon + 1 :]
+
+
+def _relabelled(voice: Voice, label: Voice) -> Voice:
+    """A later system may repeat a voice's label, or add to it."""
+    if voice.name and label.name and voice.name.lower() != label.name.lower():
+        raise InputError(
+            f"it is {label.name!r} here, but {voice.name!r} above; keep the voices in the same order"
+        )
+    for option in ("clef", "range", "species"):
+        old, new = getattr(voice, option), getattr(label, option)
+        if old and new and old != new:
+            raise InputError(f"its {option} cannot change")
+        voice = replace(voice, **{option: old or new})
+    return replace(voice, name=voice.name or label.name)
+
+
+@contextmanager
+def _blaming_line(name: str, line: _Line, subject: str = "") -> Iterator[None]:
     try:
-        final, mode = parse_mode(fields["key"]) if fields.get("key") else (None, None)
+        yield
     except InputError as error:
-        raise InputError(f"{name}:{headers['key'][0]}: {_brief(error)}") from None
-    sharps = signature_of(final, mode) if final and mode else None
-    return replace(with_stated_fields(score, fields), sharps=sharps if abs(sharps or 0) <= 7 else None)
+        raise InputError(f"{name}:{line.number}: {subject}{_brief(error)}") from None
 
 
 def _brief(error: InputError) -> str:
@@ -113,148 +229,65 @@ def _brief(error: InputError) -> str:
 
 
 def looks_like_notes(text: str) -> bool:
-    return any(_NOTE_LIKE.fullmatch(token) for token in re.split(r"[\s,;:|~]+", _HYPHEN.sub(" ", text)))
+    tokens = re.split(r"[\s,;:|~^{]+", HYPHEN.sub(" ", _OTHER_FERMATAS.sub(FERMATA, text)))
+    return any(map(_NOTE_LIKE.fullmatch, tokens))
 
 
-def _sort_lines(text: str, name: str) -> tuple[dict[str, tuple[int, str]], list[tuple[int, str]]]:
-    """Part header lines from voices, each with its line number."""
-    headers: dict[str, tuple[int, str]] = {}
-    voices: list[tuple[int, str]] = []
+def _header(text: str) -> tuple[str, str] | None:
+    """Its usual name, and its value."""
+    found = next(filter(None, (pattern.fullmatch(text) for pattern in _HEADERS)), None)
+    if not found:
+        return None
+    word, *number = found[1].lower().split()
+    return _header_of(int(number[0])) if number else _USUAL_WORDS.get(word, word), found[2].strip()
+
+
+def _sort_lines(text: str, name: str) -> tuple[dict[str, _Line], list[_System]]:
+    """Part the headers from the voices, and the voices into systems."""
+    headers: dict[str, _Line] = {}
+    systems = [_System(None, [])]
+    late: list[tuple[int, str]] = []  # the headers that stand below some music
     for number, whole in enumerate(text.splitlines(), 1):
         line = whole.partition("%")[0].strip()
-        if not voices and _is_bare_title(line):
+        if not systems[0].voices and _is_bare_title(line):
             first, title = headers.get("title", (number, ""))
-            headers["title"] = (first, f"{title} {line}".strip())
+            headers["title"] = _Line(first, f"{title} {line}".strip())
             continue
         is_title = line.lower().startswith("title") and not looks_like_notes(line.partition(";")[2])
         for part in [line] if is_title else line.split(";"):
-            if header := _HEADER.fullmatch(part) or _SETTING.fullmatch(part):
-                kind, value = (group for group in header.groups() if group is not None)
-                kind = kind.lower()
-                kind = {"meter": "metre", "time": "metre", "mode": "key"}.get(kind, kind)
-                if kind in headers and kind != "title":
-                    raise InputError(f"{name}:{number}: a second {kind}; a text score has one")
-                headers[kind] = (number, value.strip())
-            elif part.strip(", \t"):
-                voices.append((number, part))
-    return headers, voices
+            kind, value = _header(part) or ("", "")
+            if not kind:
+                if part.strip(", \t"):
+                    systems[-1].voices.append(_Line(number, _OTHER_FERMATAS.sub(FERMATA, part)))
+            elif kind == "metre" and systems[0].voices:
+                systems.append(_System(_Line(number, value), []))
+            elif kind in headers and kind != "title":
+                raise InputError(f"{name}:{number}: a second {kind}; a text score has one")
+            else:
+                headers[kind] = _Line(number, value)
+                late += [(number, kind)] * bool(systems[0].voices)
+    if len(systems) == 2 and systems[1].metre and not systems[1].voices and "metre" not in headers:
+        return headers | {"metre": systems[1].metre}, systems[:1]
+    if idle := next((system.metre for system in systems if not system.voices), None):
+        raise InputError(f"{name}:{idle.number}: no music follows this change of metre")
+    if late and systems[1:]:
+        raise InputError(
+            f"{name}:{late[0][0]}: only the metre can change; put the {late[0][1]} above the music"
+        )
+    return headers, systems
 
 
 def _is_bare_title(line: str) -> bool:
     """Words above the music, as opposed to a voice with a mistake in it."""
     music = line.rpartition(":")[2]
-    words = re.findall(r"[^\s,;|]+", music)
+    words = re.findall(r"[^\s,;|^]+", music)
     if all(re.fullmatch(rf"{NAME}|r|[a-z][#b]?[0-9/.~]+", word, re.IGNORECASE) for word in words):
         return False
     pitches = re.findall(r"(?<![a-z])[a-h][#b♯♭]?[0-9]", music, re.IGNORECASE)
     parted = re.findall(r"[^\s,|-]+", music)
     is_foreign = len(parted) > 3 and all(map(_FOREIGN_NOTE.fullmatch, parted))
-    is_header = any(_HEADER.fullmatch(part) or _SETTING.fullmatch(part) for part in line.split(";"))
+    is_header = any(map(_header, line.split(";")))
     return not (is_header or is_foreign or len(pitches) > 1 or looks_like_notes(line))
-
-
-class _VoiceReader:
-    def __init__(self, metre: Metre) -> None:
-        self.metre = metre
-        self.time = Fraction(0)
-        self.started = False
-        self.double_bars: list[Fraction] = []
-        self._label = Voice(())
-        self._notes: list[Note] = []
-        self._free: list[FreeBar] = []
-        self._latest = 0  # how many notes the latest event has
-        self._tied = False
-
-    def voice(self) -> Voice:
-        return replace(self._label, notes=tuple(self._notes), free_bars=tuple(self._free))
-
-    def read(self, line: str) -> None:
-        label, _, music = line.rpartition(":")
-        self._label = parse_label(label)
-        self.started = True
-        previous = ""
-        for token in _TOKEN.findall(_HYPHEN.sub(" ", music)):
-            if token.startswith("|"):
-                if filled := self.time % self.metre.length:
-                    hint = "; put rests before an upbeat" if self.time < self.metre.length else ""
-                    raise InputError(
-                        f"a bar line after {float(filled):g} quarters, but a bar of {self.metre} "
-                        f"has {float(self.metre.length):g}{hint}"
-                    )
-                self.double_bars += [self.time] if len(token) > 1 else []
-                continue
-            if token == "~":
-                self._tie(previous)
-            else:
-                self._event(token)
-            previous = token
-        if self._tied:
-            raise InputError("the last note is tied to nothing")
-        if not self.time:
-            raise InputError("no notes; write ? for each bar that the solver should fill")
-
-    def _tie(self, previous: str) -> None:
-        if previous == "?":
-            self._free[-1] = replace(self._free[-1], runs_on=True)
-        elif not self._latest or previous == "~":
-            raise InputError("~ must follow a note")
-        self._tied = True
-
-    def _event(self, token: str) -> None:
-        if token == "?":
-            self._free_bar()
-            return
-        event = _EVENT.fullmatch(token)
-        if not event:
-            raise InputError(f"cannot read {token!r}; write a note like C#4/2, a rest like r/2, or ?")
-        value = int(event["value"] or 1)
-        if not 1 <= value <= SHORTEST:
-            raise InputError(f"{token!r} has no such length; /2 is a half note and /32 a thirty-second")
-        duration = Fraction(4, value) * (2 - Fraction(1, 2 ** len(event["dots"])))
-        pitches = _parse_pitches(event["what"])
-        if self._tied and not pitches:
-            raise InputError("a note is tied to a rest")
-        if self._tied and self._latest:
-            self._lengthen(pitches, duration)
-        else:
-            self._notes += [Note(pitch, self.time, duration) for pitch in pitches]
-        self._latest, self._tied = len(pitches), False
-        self.time += duration
-
-    def _free_bar(self) -> None:
-        if self.time % self.metre.length:
-            raise InputError("a bare ? is a whole bar; within a bar give it a length, like ?/4")
-        if self._tied and self._latest:
-            self._notes[-1] = replace(self._notes[-1], runs_on=True)
-        self._free.append(FreeBar(self.time))
-        self._latest, self._tied = 0, False
-        self.time += self.metre.length
-
-    def _lengthen(self, pitches: list[Pitch | None], duration: Fraction) -> None:
-        held = self._notes[-self._latest :]
-        before = [note.pitch for note in held]
-        if len(pitches) == len(before) == 1 and None in (before[0], pitches[0]):
-            pitches = [before[0] or pitches[0]]
-        elif pitches != before:
-            names = [" ".join(str(pitch or "?") for pitch in each) for each in (before, pitches)]
-            raise InputError(f"{names[0]} is tied to {names[1]}; a tie joins equal pitches")
-        self._notes[-self._latest :] = [
-            Note(pitch, note.onset, note.duration + duration)
-            for pitch, note in zip(pitches, held, strict=True)
-        ]
-
-
-def _parse_pitches(text: str) -> list[Pitch | None]:
-    if text.lower() == "r":
-        return []
-    if text == "?":
-        return [None]
-    if not text.startswith("["):
-        return [Pitch.parse(text)]
-    chord = {Pitch.parse(word) for word in re.findall(r"[^\s,]+", text[1:-1])}
-    if not chord:
-        raise InputError("an empty chord")
-    return [*sorted(chord, key=lambda pitch: pitch.height)]
 
 
 def parse_label(label: str) -> Voice:

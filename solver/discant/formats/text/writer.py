@@ -1,15 +1,18 @@
 """Writing text scores, with the bars of all voices aligned."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from discant.errors import InputError
 from discant.formats.engraving.symbols import layers_of
 from discant.formats.stated import stated_fields
-from discant.formats.text.reader import SHORTEST
+from discant.formats.text.bars import UPBEAT, quarters_text
+from discant.formats.text.voice import FERMATA, SHORTEST, TIE
 from discant.music.score import Score, Voice
 
 _LENGTHS = {
@@ -18,6 +21,16 @@ _LENGTHS = {
     for value in range(1, SHORTEST + 1)
     if not dots or value.bit_count() == 1
 }
+_REST = "r"
+
+
+class _Event(NamedTuple):
+    what: str | None
+    """A note, a chord or a rest, without its length. None is a free bar."""
+    start: Fraction
+    end: Fraction
+    runs_on: bool = False
+    has_fermata: bool = False
 
 
 def score_text(score: Score) -> str:
@@ -28,7 +41,7 @@ def score_text(score: Score) -> str:
     title = " ".join(score.title.replace("%", " ").replace(";", ",").split())
     headers = {"title": title, "metre": score.metre, **stated_fields(score), "bars": None}
     lines = [f"{name}: {value}" for name, value in headers.items() if value]
-    return "\n".join([*lines, *voice_lines(score, [voice_label(voice) for voice in score.voices])]) + "\n"
+    return "\n".join([*lines, *music_lines(score, [voice_label(voice) for voice in score.voices])]) + "\n"
 
 
 def _layers(voice: Voice) -> list[Voice]:
@@ -37,33 +50,58 @@ def _layers(voice: Voice) -> list[Voice]:
     return [replace(voice, notes=first), *(Voice(own, clef=voice.clef) for own in others)]
 
 
-def voice_lines(score: Score, labels: list[str]) -> list[str]:
-    if score.metre_changes:
-        raise InputError("a text score cannot change its metre; write MusicXML instead")
-    score = _without_upbeat(score)
-    rows = [_bars(voice, score) for voice in score.voices]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    margin = max(len(label) + 2 if label else 0 for label in labels)
-    lines = [" || " if line in score.double_bars else " | " for line in score.barlines[1:-1]] + [""]
-    return [
-        (f"{label}:" if label else "").ljust(margin)
-        + "".join(
-            bar.ljust(width) + line for bar, width, line in zip(row, widths, lines, strict=True)
-        ).rstrip()
-        for label, row in zip(labels, rows, strict=True)
+def music_lines(score: Score, labels: list[str]) -> list[str]:
+    """All but the title and the setting: the upbeat and other odd bars, and a system for each metre."""
+    lines = [
+        f"{'upbeat' if bar == UPBEAT else f'bar {bar}'}: {quarters_text(length)}"
+        for bar, length in _odd_lengths(score).items()
     ]
+    events = _with_fermatas([list(_events(voice, score)) for voice in score.voices], score.fermatas)
+    columns = zip(*(_bars(own, score) for own in events), strict=True)
+    doubles = set(score.double_bars)
+    bars = zip(pairwise(score.barlines), columns, strict=True)
+    for index, (metre, system) in enumerate(groupby(bars, lambda bar: score.metre_at(bar[0][0]))):
+        lines += [f"metre: {metre}"] if index else []
+        lines += _aligned(labels, [(column, end in doubles) for (_, end), column in system])
+    return lines
 
 
-def _without_upbeat(score: Score) -> Score:
-    """Text has only full bars, so an upbeat gets a rest before it."""
-    for bar in range(1, score.bars):
-        start, end = score.bar_span(bar)
-        if end - start != score.metre.length:
-            raise InputError(f"bar {bar}: a text score cannot have irregular bars; write MusicXML instead")
+def _aligned(labels: list[str], bars: list[tuple[tuple[str, ...], bool]]) -> list[str]:
+    """One system, from each bar's text in every voice and whether a double bar follows it."""
+    margin = max(len(label) + 2 if label else 0 for label in labels)
+    rows = [[(f"{label}:" if label else "").ljust(margin)] for label in labels]
+    for count, (column, is_double) in enumerate(bars, 1):
+        width, line = max(map(len, column)), " || " if is_double else " | " * (count < len(bars))
+        for row, text in zip(rows, column, strict=True):
+            row.append(text.ljust(width) + line)
+    return ["".join(row).rstrip() for row in rows]
+
+
+def _odd_lengths(score: Score) -> dict[int, Fraction]:
+    """A short last bar speaks for itself, unless it is a `?` in every voice."""
+    last = score.barlines[-2]
+    ends_free = all(voice.free_bars and voice.free_bars[-1].onset == last for voice in score.voices)
+    if not (score.bar_starts or score.metre_changes or ends_free):
+        return {}
+    spans = {bar: score.music_span(bar) if ends_free else score.bar_span(bar) for bar in score.bar_numbers}
+    return {
+        bar: end - start for bar, (start, end) in spans.items() if end - start != score.metre_at(start).length
+    }
+
+
+def voice_lines(score: Score, labels: list[str]) -> list[str]:
+    """Just one line for each voice, so an upbeat gets a rest before it."""
     rest = score.pickup
-    later = score.with_notes(lambda _, note: replace(note, onset=note.onset + rest))
-    doubles = tuple(time + rest for time in score.double_bars)
-    return replace(later, length=score.length + rest, bar_starts=(), double_bars=doubles)
+    if score.metre_changes or _odd_lengths(score).keys() - {UPBEAT}:
+        raise InputError("one line cannot hold a change of metre or an irregular bar")
+    later = replace(
+        score.with_notes(lambda _, note: replace(note, onset=note.onset + rest)),
+        length=score.length + rest,
+        bar_starts=(),
+        double_bars=tuple(time + rest for time in score.double_bars),
+        fermatas=tuple(time + rest for time in score.fermatas),
+    )
+    return music_lines(later, labels)
 
 
 def voice_label(voice: Voice) -> str:
@@ -76,39 +114,73 @@ def voice_label(voice: Voice) -> str:
     return " ".join([*name.split(), *(f"{option}={value}" for option, value in options.items() if value)])
 
 
-def _bars(voice: Voice, score: Score) -> list[str]:
-    bars: list[list[str]] = [[] for _ in range(score.bars)]
-    for what, start, end, runs_on in _events(voice, score):
+def _bars(events: list[_Event], score: Score) -> list[str]:
+    bars: list[list[str]] = [[] for _ in score.bar_numbers]
+    for what, start, end, runs_on, has_fermata in events:
+        first = score.bar_at(start) - score.first_bar
         if what is None:
-            bars[score.bar_at(start) - 1].append("?~" if runs_on else "?")
+            bars[first].append("?" + FERMATA * has_fermata + TIE * runs_on)
             continue
-        cuts = [start, *score.barlines[score.bar_at(start) : score.bar_before(end)], end]
-        pieces = [(score.bar_at(a), length) for a, b in pairwise(cuts) for length in _lengths(b - a)]
-        for index, (bar, length) in enumerate(pieces, 1):
-            tied = what != "r" and (index < len(pieces) or runs_on)
-            bars[bar - 1].append(what + (length or ("/1" if what == "?" else "")) + "~" * tied)
+        cuts = [start, *score.barlines[first + 1 : score.bar_before(end) - score.first_bar + 1], end]
+        pieces = [
+            (bar, length) for bar, (a, b) in enumerate(pairwise(cuts), first) for length in _lengths(b - a)
+        ]
+        marked = 1 if what == _REST else len(pieces)
+        for count, (bar, length) in enumerate(pieces, 1):
+            tied = what != _REST and (count < len(pieces) or runs_on)
+            signs = FERMATA * (has_fermata and count == marked) + TIE * tied
+            bars[bar].append(what + (length or ("/1" if what == "?" else "")) + signs)
     return [" ".join(bar) for bar in bars]
 
 
-def _events(voice: Voice, score: Score) -> Iterator[tuple[str | None, Fraction, Fraction, bool]]:
-    """Notes, chords, rests and free bars (None), each with its start, end and tie."""
-    events: list[tuple[str | None, Fraction, Fraction, bool]] = [
-        (None, bar.onset, bar.onset + score.metre.length, bar.runs_on) for bar in voice.free_bars
+def _events(voice: Voice, score: Score) -> Iterator[_Event]:
+    events = [
+        _Event(None, *score.music_span(score.bar_at(bar.onset)), bar.runs_on) for bar in voice.free_bars
     ]
     for (start, end), group in groupby(voice.notes, lambda note: (note.onset, note.end)):
         notes = list(group)
         names = " ".join(str(note.pitch or "?") for note in notes)
-        events.append((f"[{names}]" if len(notes) > 1 else names, start, end, notes[0].runs_on))
+        events.append(_Event(f"[{names}]" if len(notes) > 1 else names, start, end, notes[0].runs_on))
     time = Fraction(0)
-    for event in sorted(events, key=lambda event: event[1]):
-        if event[1] < time:
-            raise InputError(f"bar {score.bar_at(event[1])}: a text score cannot overlap notes in one voice")
-        if event[1] > time:
-            yield "r", time, event[1], False
+    for event in sorted(events, key=lambda event: event.start):
+        if event.start < time:
+            raise InputError(
+                f"bar {score.bar_at(event.start)}: a text score cannot overlap notes in one voice"
+            )
+        if event.start > time:
+            yield _Event(_REST, time, event.start)
         yield event
-        time = event[2]
+        time = event.end
     if time < score.length:
-        yield "r", time, score.length, False
+        yield _Event(_REST, time, score.length)
+
+
+def _with_fermatas(voices: list[list[_Event]], times: tuple[Fraction, ...]) -> list[list[_Event]]:
+    """From the last to the first, so that each can end before the signs of the following one begin."""
+    following = voices[0][-1].end
+    for before, time in reversed(list(pairwise([Fraction(-1), *times]))):
+        places = [bisect_right(own, time, key=lambda event: event.start) - 1 for own in voices]
+        sounding = [own[at] for own, at in zip(voices, places, strict=True)]
+        bearers = _bearers(sounding, time, following)
+        for own, at, event in zip(voices, places, sounding, strict=True):
+            if event in bearers and event.what == _REST:
+                cuts = pairwise([event.start, time, min(following, event.end), event.end])
+                own[at : at + 1] = [_Event(_REST, a, b, has_fermata=a == time) for a, b in cuts if a < b]
+            elif event in bearers:
+                own[at] = event._replace(has_fermata=True)
+        following = min([time, *(e.start for e in bearers if e.what != _REST and e.start > before)])
+    return voices
+
+
+def _bearers(sounding: list[_Event], time: Fraction, following: Fraction) -> list[_Event]:
+    """What shows a fermata: the notes that start with it and end by the time `following`, or else rests.
+
+    Failing both, the note that began last does. A shorter one joins it, to part the two fermatas.
+    """
+    notes = sorted((event for event in sounding if event.what != _REST), key=lambda event: -event.start)
+    short = [note for note in notes if note.end <= following]
+    rests = [event for event in sounding if event.what == _REST]
+    return [note for note in short if note.start == time] or rests or [*notes[:1], *short[:1]]
 
 
 @cache
