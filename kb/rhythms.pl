@@ -1,6 +1,8 @@
-:- module(rhythms, [bar_rhythm/4]).
+:- module(rhythms, [bar_rhythm/4, offered_rhythms/2]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(pairs)).
+:- use_module(score, [bar_span/4]).
 
 /** <module> The rhythms that the solver may give a free bar
 
@@ -65,3 +67,60 @@ triple(5, inner, Figure) :-
 
 triple_opening(first, rest(2)).
 triple_opening(inner, 2).
+
+                /*******************************
+                *      THE BARS OF A SCORE     *
+                *******************************/
+
+%!  offered_rhythms(+Source, -Offers)
+%   Source is species(Number) or declared(Rhythms). Offers lists offer(Place, Bars, Rhythms): those
+%   bars of the loaded score may take those rhythms, in that place. Beside the places of
+%   bar_rhythm/4 there is the entry of a voice that has been silent so far.
+offered_rhythms(Source, Offers) :-
+    findall(kind(Metre, Part, Length)-Bar,
+            ( bar_span(Bar, Metre, From, To), Length is To - From, part_of_bar(Bar, Metre, Length, Part) ), Pairs),
+    keysort(Pairs, Sorted), group_pairs_by_key(Sorted, Kinds),
+    findall(offer(Place, Bars, Rhythms),
+            ( member(Kind-Bars, Kinds), member(Place, [first, entry, inner, penultimate, last]),
+              findall(Rhythm, offered(Source, Kind, Place, Rhythm), Found), list_to_set(Found, Rhythms)
+            ),
+            Offers).
+
+% An upbeat is the tail of a full bar, and any other odd bar is the head of one.
+part_of_bar(Bar, Count/Unit, Length, Part) :-
+    (   Length =:= 4 * Count rdiv Unit -> Part = whole ; Bar =:= 0 -> Part = tail ; Part = head ).
+
+offered(declared(Rhythms), kind(Metre, Part, Length), _, Rhythm) :-
+    (   member(Rhythm, Rhythms), total(Rhythm, Length)
+    *-> true
+    ;   Metre = Count/Unit, Full is 4 * Count rdiv Unit,
+        member(Whole, Rhythms), total(Whole, Full), excerpt(Part, Length, Whole, Rhythm)
+    ).
+% Where no note of its species fits, a voice waits out an upbeat, and holds one note through any other bar.
+offered(species(Species), kind(Metre, Part, Length), Place, Rhythm) :-
+    (   draws_on(Place, Part, Usual), bar_rhythm(Species, Metre, Usual, Whole), excerpt(Part, Length, Whole, Rhythm),
+        Rhythm \= [rest(_)]
+    *-> true
+    ;   Part == tail, Species > 1, Place \== last
+    ->  Rhythm = [rest(Length)]
+    ;   Rhythm = [Length]
+    ).
+
+draws_on(Place, Part, Usual) :-
+    (   ( Place == entry ; Place == first, Part == tail ) -> member(Usual, [first, inner]) ; Usual = Place ).
+
+% A rest may be cut, but not a note.
+excerpt(whole, _, Rhythm, Rhythm).
+excerpt(head, Length, Whole, Head) :- head(Length, Whole, Head).
+excerpt(tail, Length, Whole, Tail) :- reverse(Whole, Backward), head(Length, Backward, Head), reverse(Head, Tail).
+
+head(Length, [Cell | Cells], Head) :-
+    cell_length(Cell, Own),
+    (   Own < Length -> Left is Length - Own, Head = [Cell | More], head(Left, Cells, More)
+    ;   Own =:= Length -> Head = [Cell]
+    ;   Cell = rest(_), Head = [rest(Length)]
+    ).
+
+total(Rhythm, Length) :- maplist(cell_length, Rhythm, Lengths), sum_list(Lengths, Sum), Sum =:= Length.
+
+cell_length(Cell, Length) :- ( compound(Cell) -> arg(1, Cell, Length) ; Length = Cell ).

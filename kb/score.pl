@@ -1,6 +1,6 @@
 :- module(score,
           [ load_score/1, clear_score/0, set/1, forget_setting/0, setting/1, span_from_json/2,
-            index_note/4, known/4, measure/3, near/3, is_note/1, chord_mate/2,
+            index_note/4, known/4, bar_span/4, measure/3, measured_length/2, near/3, is_note/1, chord_mate/2,
             note_in/2, next/2, together/2, sounding/3, moment/1,
             timed/3, pitched/3, related/4, extreme/3, chosen/2, make_choices/1
           ]).
@@ -25,6 +25,7 @@ grounder/unknowns.pl gives the same ten for a score with unknowns.
     in_stretch/3,   % Stretch, Id, Voice
     onset_of_some/1,
     choice_made/2,  % Key, Value
+    bar_span/4,     % Bar, Metre, From, To. An upbeat and a short last bar have their real lengths
     measure/3,      % Bar, the length that counts as a quarter in it, how many of those go from accent to accent
     bound/3.        % Voice, highest or lowest, Pitch
 
@@ -32,7 +33,7 @@ grounder/unknowns.pl gives the same ten for a score with unknowns.
 
 clear_score :-
     forall(member(Fact, [ setting(_), known(_, _, _, _), follows(_, _), in_stretch(_, _, _),
-                          onset_of_some(_), choice_made(_, _), measure(_, _, _), bound(_, _, _) ]),
+                          onset_of_some(_), choice_made(_, _), bar_span(_, _, _, _), measure(_, _, _), bound(_, _, _) ]),
            retractall(Fact)).
 
 set(Fact) :- assertz(setting(Fact)).
@@ -48,16 +49,16 @@ forget_setting :-
            retractall(setting(Fact))).
 
 %!  load_score(+Json)
-%   Replaces the score. Times arrive as whole numbers of ticks, and the notes as
-%   the text of one list, which Prolog reads far faster than it does JSON.
+%   Replaces the score. Times arrive as whole numbers of ticks, and the notes and the
+%   bars each as the text of one list, which Prolog reads far faster than it does JSON.
 load_score(Json) :-
     clear_score,
-    _{ticks: Ticks, voices: Voices, metres: Metres, bars: Bars, fermatas: Fermatas, names: Names, notes: Text} :< Json,
-    term_string(Notes, Text),
-    Metres = [[_, _, Count, Unit] | _],
-    forall(member([First, Last | Metre], Metres), add_measures(First, Last, Metre)),
+    _{ticks: Ticks, voices: Voices, bars: BarText, fermatas: Fermatas, names: Names, notes: NoteText} :< Json,
+    term_string(Bars, BarText), term_string(Notes, NoteText),
+    Bars = [[_, Count, Unit | _] | _], last(Bars, [Last | _]),
     Length is 4 * Count rdiv Unit,
-    maplist(set, [ticks(Ticks), voices(Voices), metre(Count/Unit), bar_length(Length), bars(Bars)]),
+    maplist(set, [ticks(Ticks), voices(Voices), metre(Count/Unit), bar_length(Length), bars(Last)]),
+    maplist(add_bar, Bars),
     forall(( member(Tick, Fermatas), quarters(Tick, Pause) ), set(fermata(Pause))),
     forall(( nth1(Voice, Names, Name), atom_string(Word, Name) ), set(name(Voice, Word))),
     forall(member([Id, Voice, Pitch | Time], Notes), add_note(Id, Voice, Pitch, Time)),
@@ -66,10 +67,24 @@ load_score(Json) :-
     sort(Onsets, Moments),
     forall(member(Moment, Moments), assertz(onset_of_some(Moment))).
 
-add_measures(First, Last, [Beats, Unit]) :-
+add_bar([Bar, Beats, Unit, Start, End]) :-
+    quarters(Start, From), quarters(End, To),
+    assertz(bar_span(Bar, Beats/Unit, From, To)),
     ( memberchk(Beats, [3, 9]) -> Count = 6 ; Count = 4 ),
     ( Beats/Unit == 4/2 -> Quarter = 1 ; Quarter is 4 * Beats rdiv Unit rdiv Count ),
-    forall(between(First, Last, Bar), assertz(measure(Bar, Quarter, Count))).
+    assertz(measure(Bar, Quarter, Count)).
+
+%!  measured_length(+Span, -Quarters)
+%   Its length in the quarters of measure/3. Each bar measures the part that lies in it.
+measured_length(span(Onset, End, Bar, _, LastBar, _, _), Quarters) :-
+    measured_from(Bar, LastBar, Onset, End, Quarters).
+
+measured_from(Bar, LastBar, From, To, Quarters) :-
+    measure(Bar, Quarter, _),
+    (   Bar < LastBar, Next is Bar + 1, bar_span(Next, _, Line, _)
+    ->  measured_from(Next, LastBar, Line, To, Later), Quarters is (Line - From) rdiv Quarter + Later
+    ;   Quarters is (To - From) rdiv Quarter
+    ).
 
 quarters(Ticks, Quarters) :- setting(ticks(PerQuarter)), Quarters is Ticks rdiv PerQuarter.
 

@@ -160,10 +160,11 @@ answer(settle, Request, [Cantus, Species, Final, Mode, Sharps, Diatonic]) :-
     setting(mode(Final, Mode)),
     findall(Count, signature(Final, Mode, Count), Sharps),
     ( setting(scale(Scale)), \+ ( is_list(Scale), diatonic_scale(Scale) ) -> Diatonic = 0 ; Diatonic = 1 ).
-answer(candidates, Request, [Pitches, Rhythms]) :-
-    candidates(Request.voice, Pitches),
-    setting(species(Request.voice, Species)), setting(metre(Metre)),
-    findall([Place, Cells], ( bar_rhythm(Species, Metre, Place, Rhythm), maplist(cell, Rhythm, Cells) ), Rhythms).
+answer(candidates, Request, [Pitches, Rows]) :-
+    candidates(Request.voice, Pitches), setting(species(Request.voice, Species)),
+    ( declaration(rhythms, Declared) -> Source = declared(Declared) ; Source = species(Species) ),
+    offered_rhythms(Source, Offers),
+    findall([Place, [Bars, Shown]], ( member(offer(Place, Bars, Rhythms), Offers), maplist(maplist(cell), Rhythms, Shown) ), Rows).
 answer(parts, _, Parts) :- ( parts(Found) -> Parts = Found ; Parts = [] ).
 answer(place_in_choir, Request, Voice) :-
     plain([Request.pitches, Request.name], [Pitches, Name]), place_in_choir(Pitches, Name, Request.voices, Voice).

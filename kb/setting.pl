@@ -59,9 +59,13 @@ stile_antico(Given) :-
 % Fermatas part it into phrases, as in a hymn.
 in_phrases :- aggregate_all(count, setting(fermata(_)), Fermatas), Fermatas > 1.
 
-% Of every note but the last.
+% Of every note but the last. Notes that fill their bars are alike, though the metre changes.
 lengths(Voice, Lengths) :-
-    findall(Length, ( known(_, Voice, span(Onset, End, _, _, _, _, false), _), Length is End - Onset ), Lengths).
+    findall(Length,
+            ( known(_, Voice, span(Onset, End, Bar, _, _, _, false), _),
+              ( Bar > 0, bar_span(Bar, _, Onset, End) -> setting(bar_length(Length)) ; Length is End - Onset )
+            ),
+            Lengths).
 
                 /*******************************
                 *            CANTUS            *
@@ -149,9 +153,11 @@ guess_species(Voice, _, Species) :-
 
 subset_of(All, Some) :- subset(Some, All).
 
-kind_of_note(span(Onset, End, Bar, Beat, LastBar, _, false), Bar, Kind) :-
+% A note that fills the upbeat suits any species.
+kind_of_note(Span, Bar, Kind) :-
+    Span = span(Onset, End, Bar, Beat, LastBar, _, false), \+ ( Bar == 0, bar_span(Bar, _, Onset, End) ),
     measure(Bar, Quarter, Count), Length is Quarter * Count,
-    Halves is (End - Onset) rdiv (2 * Quarter),
+    measured_length(Span, Quarters), Halves is Quarters rdiv 2,
     (   Beat == 1, End - Onset >= Length -> Kind = whole
     ;   LastBar > Bar, Halves == 2 -> Kind = tie
     ;   LastBar > Bar -> Kind = other

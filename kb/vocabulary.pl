@@ -3,25 +3,28 @@
             onset/2, duration/2, bar/2, position/2, beat/2, strong/1, tied/1, first_note/1, last_note/1,
             lasts/2, on_quarter/2, quarters_left/2, fermata/1,
             sounding/3, lowest/2, outer/1,
-            pitch/2, midi/2, pitch_class/2,
+            pitch/2, midi/2, pitch_class/2, set_class/2, interval_vector/2,
             interval/3, simple_interval/3, steps/3, semitones/3, direction/3,
             step/2, leap/2, consonant/2, dissonant/2, perfect/2, imperfect/2,
             motion/5, suspension/4, climax/1, compass/2, highest_pitch/2, lowest_pitch/2,
             species/2, mode/2, degree/3, leading_note/1, in_scale/1, ficta/2,
-            pulse/1, on_pulse/1, outside_chord/1, chord_member/2,
-            voices/1, cantus_voice/1, bars/1, metre/1, bar_length/1, range/3
+            pulse/1, pulse/2, on_pulse/1, outside_chord/1, chord_member/2,
+            voices/1, cantus_voice/1, bars/1, metre/1, bar_length/1, range/3,
+            metre/2, bar_start/2, bar_length/2
           ]).
 :- reexport(score, [next/2, together/2, chosen/2]).
 :- reexport(modes, [mode_name/1, mode_scale/3, signature/3, ficta/4, voice_range/3]).
-:- reexport(rhythms).
+:- reexport(rhythms, [bar_rhythm/4]).
 :- reexport(cantus_firmi).
 :- reexport(answers).
 :- reexport(template, except([know_template/2, template_clause/2, template_head/2])).
+:- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(score, except([next/2, together/2, chosen/2, sounding/3])).
 :- use_module(modes, [degree_of/4, standing/4]).
 :- use_module(harmony, [planned_chord/2, pulse_length/2]).
 :- use_module(pitch).
+:- use_module(set_classes).
 
 /** <module> What rule files and queries can say about music
 
@@ -43,6 +46,10 @@ species(Voice, Species) :- setting(species(Voice, Species)).
 mode(Final, Name) :- setting(mode(Final, Name)).
 fermata(Time) :- setting(fermata(Time)).
 range(Voice, Lowest, Highest) :- setting(range(Voice, Lowest, Highest)).
+
+metre(Bar, Metre) :- bar_span(Bar, Metre, _, _).
+bar_start(Bar, Time) :- bar_span(Bar, _, Time, _).
+bar_length(Bar, Quarters) :- bar_span(Bar, _, From, To), Quarters is To - From.
 
 voice_number(Voice) :- voices(Count), between(1, Count, Number), Voice = Number.
 
@@ -89,8 +96,7 @@ span_tied(Span, true) :-
     ( LastBar > Bar -> true ; span_lasts(Span, Quarters), span_left(Span, Left), Quarters > Left ).
 
 % Counterpoint measures any bar as four quarters, or six in triple time, and a bar of 4/2 as two.
-span_lasts(span(Onset, End, Bar, _, _, _, _), Quarters) :-
-    measure(Bar, Quarter, _), Quarters is (End - Onset) rdiv Quarter.
+span_lasts(Span, Quarters) :- measured_length(Span, Quarters).
 span_quarter(span(_, _, Bar, Beat, _, _, _), Number) :-
     measure(Bar, Quarter, Count), Gone is (Beat - 1) rdiv Quarter,
     Number is Gone - Count * floor(Gone rdiv Count) + 1.
@@ -133,6 +139,11 @@ sounds(A, B) :-
 pitch(N, Pitch) :- sound(N), pitched(spelling, N, Pitch).
 midi(N, Number) :- sound(N), pitched(midi_of, N, Number).
 pitch_class(N, Class) :- sound(N), pitched(class_of, N, Class).
+
+set_class(Notes, Form) :-
+    maplist(vocabulary:pitch_class, Notes, Classes), sort(Classes, Set), prime_form(Set, Form).
+interval_vector(Notes, Vector) :-
+    maplist(vocabulary:pitch_class, Notes, Classes), sort(Classes, Set), interval_counts(Set, Vector).
 
 spelling(Pitch, Pitch) :- is_pitch(Pitch).
 
@@ -181,9 +192,11 @@ ficta(N, Use) :-
                 *******************************/
 
 pulse(Quarters) :- metre(Metre), pulse_length(Metre, Quarters).
-on_pulse(N) :- pulse(Pulse), given(N), timed(span_on(Pulse), N, true).
+pulse(Bar, Quarters) :- metre(Bar, Metre), pulse_length(Metre, Quarters).
+on_pulse(N) :- given(N), timed(span_on_pulse, N, true).
 
-span_on(Pulse, Span, true) :- span_beat(Span, Beat), Pulses is (Beat - 1) rdiv Pulse, integer(Pulses).
+span_on_pulse(span(_, _, Bar, Beat, _, _, _), true) :-
+    pulse(Bar, Pulse), Pulses is (Beat - 1) rdiv Pulse, integer(Pulses).
 
 outside_chord(N) :- chord_member(N, none).
 chord_member(N, Place) :- given(N), timed(span_chord, N, Chord), pitched(place_in(Chord), N, Place).

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import pairwise
 from math import lcm
 
 from discant.music.pitch import NAME, Pitch, parse_name
@@ -23,14 +22,16 @@ class Timeline:
     def __init__(self, score: Score, other_times: Iterable[Fraction] = ()) -> None:
         self.score = score
         own = (time for voice in score.voices for note in voice.notes for time in (note.onset, note.duration))
-        self.ticks = lcm(*{time.denominator for time in (*own, *score.barlines, score.pickup, *other_times)})
+        times = (*own, *score.barlines, score.length, score.pickup, *other_times)
+        self.ticks = lcm(*{time.denominator for time in times})
+
+    def _tick(self, time: Fraction) -> int:
+        return time.numerator * self.ticks // time.denominator
 
     def span(self, onset: Fraction, end: Fraction, opens: bool, closes: bool) -> list[object]:
         bar = self.score.bar_at(onset)
-        start, stop, line = (
-            time.numerator * self.ticks // time.denominator
-            for time in (onset, end, self.score.bar_span(bar)[0] - (0 if bar else self.score.pickup))
-        )
+        downbeat = self.score.bar_span(bar)[0] - (0 if bar else self.score.pickup)
+        start, stop, line = map(self._tick, (onset, end, downbeat))
         return [start, stop, bar, start - line, self.score.bar_before(end), opens, closes]
 
     def score_json(self, notes: Iterable[tuple[int, tuple[int, Note]]]) -> ScoreJson:
@@ -45,17 +46,18 @@ class Timeline:
         for number, (voice, note) in notes:
             first, last = limits[voice - 1]
             # A note tied into a free bar is taken to be held as long again.
-            end = note.end + (min(note.duration, score.metre.length) if note.runs_on else 0)
+            end = note.end + (min(note.duration, score.metre_at(note.end).length) if note.runs_on else 0)
             span = self.span(note.onset, end, note.onset == first, note.onset == last)
             rows.append([number, voice, note.pitch.atom if note.pitch else "?", *span])
-        firsts = [score.first_bar, *(score.bar_at(time) for time, _ in score.metre_changes)]
-        metres = [score.metre, *(metre for _, metre in score.metre_changes)]
-        stretches = zip(pairwise([*firsts, score.bars + 1]), metres, strict=True)
+        lines = [*map(self._tick, score.barlines[:-1]), self._tick(score.length)]
+        bars = [
+            [bar, *score.metre_at(score.barlines[index]), *lines[index : index + 2]]
+            for index, bar in enumerate(score.bar_numbers)
+        ]
         return {
             "ticks": self.ticks,
             "voices": len(score.voices),
-            "metres": [[first, after - 1, *metre] for (first, after), metre in stretches],
-            "bars": score.bars,
+            "bars": json.dumps(bars),
             "fermatas": [int(time * self.ticks) for time in score.fermatas],
             "names": [first_word(voice) for voice in score.voices],
             "notes": json.dumps(rows),

@@ -26,8 +26,6 @@ def with_added_voices(
     ):
         score = with_voices(score, [score.voices[written[0] - 1]])
     score = _with_held_final(with_blanks_open(score))
-    if score.bar_starts and any(voice.free_bars for voice in score.voices):
-        raise InputError("empty bars can only be filled in a score without an upbeat or irregular bars")
     cantus = score.voices[0]
     if len(score.voices) > 1 or (cantus.unknowns and not voices and not below):
         if voices not in (None, len(score.voices)):
@@ -59,15 +57,10 @@ def _usual_place(worker: Worker, cantus: Voice, voices: int) -> int:
 
 
 def _with_held_final(score: Score) -> Score:
-    """Free bars against a last note that is longer or shorter than a bar become one note as long."""
+    """Free bars against a last note that is held for more than its bar become one note as long."""
     finals = [voice.notes[-1] for voice in score.voices if voice.notes and not voice.unknowns]
     final = min(finals, key=lambda note: note.onset, default=None)
-    if (
-        not final
-        or final.end != score.length
-        or final.duration == score.metre.length
-        or score.offset(final.onset)
-    ):
+    if not final or final.end != score.length or _fills_a_bar(score, final) or score.offset(final.onset):
         return score
     voices = []
     for voice in score.voices:
@@ -82,15 +75,19 @@ def _with_held_final(score: Score) -> Score:
     return replace(score, voices=tuple(voices))
 
 
+def _fills_a_bar(score: Score, note: Note) -> bool:
+    return (note.onset, note.end) == score.music_span(score.bar_at(note.onset))
+
+
 def _free_voice(score: Score, species: int) -> Voice:
-    notes, length = score.voices[0].notes, score.metre.length
-    odd = [n for n in notes if n.onset % length or (n.duration != length and n is not notes[-1])]
+    notes, lines = score.voices[0].notes, set(score.barlines)
+    odd = [n for n in notes if n.onset not in lines or not (_fills_a_bar(score, n) or n is notes[-1])]
     if odd and species > 1:
         raise InputError(
             f"bar {score.bar_at(odd[0].onset)}: species {species} needs a cantus "
-            f"with one note to each bar of {score.metre}"
+            f"with one note to each bar of {score.metre_at(odd[0].onset)}"
         )
-    copied = notes if odd else [note for note in notes[-1:] if note.duration != length]
+    copied = notes if odd else [note for note in notes[-1:] if not _fills_a_bar(score, note)]
     spans = dict.fromkeys((note.onset, note.duration) for note in copied)
     free = [
         FreeBar(line) for line in score.barlines[:-1] if not copied or (not odd and line < copied[0].onset)

@@ -1,9 +1,10 @@
 """What the solver may write in a voice: its pitches, and the rhythms of its free bars."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 
 from discant.errors import InputError, blaming
-from discant.music.score import Note, Score
+from discant.music.score import Note, Score, Voice
 from discant.prolog.rule_files import RuleSet, parse_rhythm
 from discant.prolog.worker import Worker
 from discant.solving.grounding.rhythm_graph import Rhythm, rhythm_graph
@@ -12,37 +13,77 @@ from discant.solving.grounding.view import OpenVoice
 MOST_BARS = 1000
 MOST_PITCHES = 64
 
+Offers = Mapping[tuple[int, str], list[Rhythm]]
+"""The rhythms for each bar and each place that it may have in a voice, as kb/rhythms.pl gives them."""
+
 
 def check_solvable(score: Score) -> None:
     if score.bars > MOST_BARS:
         raise InputError(f"{score.bars:,} bars is more than the {MOST_BARS:,} that can be solved at once")
-    if score.metre_changes:
-        raise InputError("the solver needs one metre throughout")
 
 
 def open_voice(worker: Worker, score: Score, number: int, rules: RuleSet, final_bar: int,
                vary: Callable[[int, list[Rhythm]], list[Rhythm]] = lambda _, usual: usual,
                written: Sequence[Note] = ()) -> OpenVoice:  # fmt: skip
     """The choices of a voice of the settled score. `vary` may change the rhythms that a bar is offered."""
-    pitches, figures = worker.candidates(number)
+    pitches, rows = worker.candidates(number)
     if not 0 < len(pitches) <= MOST_PITCHES:
         raise InputError(
             f"voice {number}: its range holds {len(pitches)} notes of the scale, not 1 to {MOST_PITCHES}"
         )
-    declared = [parse_rhythm(cells) for cells in rules.declared.get(("rhythms", 0), [])]
-    for rhythm in declared:
-        if (total := sum(cell.length for cell in rhythm)) != score.metre.length:
-            raise InputError(
-                f"{rules.name}: a rhythm of {total} quarters does not fill a bar of {score.metre}"
-            )
-    by_place: dict[str, list[Rhythm]] = {}
-    for place, cells in figures:
-        by_place.setdefault(place, []).append(parse_rhythm(cells))
-    places = {final_bar - 1: "penultimate", 1: "first", final_bar: "last"}
-    with blaming(f"voice {number}"):
-        graph = rhythm_graph(
-            score.voices[number - 1],
-            score,
-            lambda bar: vary(bar, declared or by_place[places.get(bar, "inner")]),
+    _check_declared_rhythms(score, rules)
+    parsed = [(place, bars, list(map(parse_rhythm, rhythms))) for place, (bars, rhythms) in rows]
+    offers = {(bar, place): rhythms for place, bars, rhythms in parsed for bar in bars}
+    voice = score.voices[number - 1]
+    entry = score.bar_at(written[0].onset) if written else _entry_bar(voice, score, offers)
+    places = {final_bar - 1: "penultimate", entry: "entry", score.first_bar: "first", final_bar: "last"}
+
+    def rhythms_of_bar(bar: int) -> list[Rhythm]:
+        if offered := vary(bar, offers[bar, places.get(bar, "inner")]):
+            return offered
+        start, end = score.music_span(bar)
+        name = f"bar {bar}" if bar else "the upbeat"
+        raise InputError(
+            f"no rhythm of {rules.name} fills {name}, in {score.metre_at(start)}; "
+            f"add one whose lengths add up to {end - start}"
         )
+
+    with blaming(f"voice {number}"):
+        graph = rhythm_graph(voice, score, rhythms_of_bar, _fermatas_to_strike(score, voice, written))
     return OpenVoice(number, pitches, graph, written)
+
+
+def _entry_bar(voice: Voice, score: Score, offers: Offers) -> int | None:
+    """Its first free bar that can hold a note, unless it has sounded before."""
+    for free in voice.free_bars:
+        if voice.notes and voice.notes[0].onset < free.onset:
+            break
+        bar = score.bar_at(free.onset)
+        if any(cell.kind != "rest" for rhythm in offers[bar, "entry"] for cell in rhythm):
+            return bar
+    return None
+
+
+def _fermatas_to_strike(score: Score, voice: Voice, written: Sequence[Note]) -> list[Fraction]:
+    """A fermata needs a note to stand on. These have none but the one that this voice is to start."""
+    if not score.fermatas:
+        return []
+    own = {bar.onset for bar in voice.free_bars} | {note.onset for note in written}
+    tied_to = {note.end for note in voice.notes if note.runs_on}
+    tied_to |= {score.bar_span(score.bar_at(bar.onset))[1] for bar in voice.free_bars if bar.runs_on}
+    given = {note.onset for each in score.voices for note in each.notes}
+    return sorted(own.intersection(score.fermatas) - tied_to - given)
+
+
+def _check_declared_rhythms(score: Score, rules: RuleSet) -> None:
+    """A rhythm that fills no bar of the score is a slip."""
+    declared = rules.declared.get(("rhythms", 0), [])
+    if not declared:
+        return
+    metres = dict.fromkeys([score.metre, *(metre for _, metre in score.metre_changes)])
+    lengths = {end - start for start, end in map(score.music_span, score.bar_numbers)}
+    lengths |= {metre.length for metre in metres}
+    for rhythm in map(parse_rhythm, declared):
+        if (total := sum(cell.length for cell in rhythm)) not in lengths:
+            bars = " or ".join(map(str, metres))
+            raise InputError(f"{rules.name}: a rhythm of {total} quarters does not fill a bar of {bars}")

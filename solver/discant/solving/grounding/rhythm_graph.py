@@ -1,6 +1,6 @@
 """Every way in which a voice can be divided into notes and rests, as a graph through time."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -47,9 +47,9 @@ _Place = tuple[int, Rhythm]
 """A stretch's index, and what is left of one of its rhythms."""
 
 
-def rhythm_graph(
-    voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Sequence[Rhythm]]
-) -> RhythmGraph:
+def rhythm_graph(voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Sequence[Rhythm]],
+                 struck: Sequence[Fraction] = ()) -> RhythmGraph:  # fmt: skip
+    """No note is held through a time in `struck`, which is in order."""
     stretches = list(_stretches(voice, score, rhythms_of_bar))
     start = (Fraction(0), frozenset((0, rhythm) for rhythm in stretches[0].rhythms), _BEFORE)
     nodes, edges = [start], dict[int, list[tuple[Shape, int]]]()
@@ -62,6 +62,8 @@ def rhythm_graph(
                 onward.setdefault((length, rest, given), set()).update(after)
         edges[number] = []
         for (length, rest, given), reached in onward.items():
+            if not rest and bisect_right(struck, time) < bisect_left(struck, time + length):
+                continue
             for later in [phase] if rest else [] if phase == _AFTER else [_INSIDE, _AFTER]:
                 node = (time + length, frozenset(reached), later)
                 if node not in numbers:
@@ -82,7 +84,7 @@ def rhythm_graph(
 
 def rhythm_in_bar(voice: Voice, score: Score, bar: int) -> Rhythm:
     """The rhythm that a written voice has there."""
-    (time, end), cells = score.bar_span(bar), list[Cell]()
+    (time, end), cells = score.music_span(bar), list[Cell]()
     first = bisect_right(voice.notes, time, key=lambda note: note.onset)
     for note in takewhile(lambda note: note.onset < end, islice(voice.notes, max(0, first - 2), None)):
         if note.end <= score.bar_span(bar)[0]:
@@ -115,8 +117,8 @@ def _stretches(
                 event.onset, [(Cell("tie" if event.runs_on else "note", event.duration),)], event.pitch
             )
             continue
-        time = event.onset + score.metre.length
-        rhythms = rhythms_of_bar(score.bar_at(event.onset))
+        bar = score.bar_at(event.onset)
+        time, rhythms = score.music_span(bar)[1], rhythms_of_bar(bar)
         if event.runs_on:
             rhythms = [(*r[:-1], Cell("tie", r[-1].length)) for r in rhythms if r[-1].kind != "rest"]
         elif time not in free:

@@ -10,7 +10,6 @@ import numpy as np
 from discant.checking.marking import mark
 from discant.checking.report import Report
 from discant.clock import Clock, Progress
-from discant.errors import InputError
 from discant.limits import TIME_LIMIT, check_numbers
 from discant.music.score import FreeBar, Note, PlacedNote, Score
 from discant.music.setting import Setting
@@ -122,15 +121,12 @@ def repair(
 def _task(score: Score, setting: Setting, options: Options, clock: Clock) -> Task:
     """Each bar of a counterpoint may keep its rhythm, or take one of its species."""
     check_solvable(score)
-    if score.bar_starts:
-        raise InputError("a score with an upbeat or irregular bars cannot be repaired")
     with prolog() as worker:
         rules = load_rules(worker, options.rules)
         settle(worker, score, options.fixing(setting), rules)
         every_bar = tuple(FreeBar(line) for line in score.barlines[:-1])
         numbers = [number for number in range(1, len(score.voices) + 1) if number != setting.cantus_voice]
         guide = score.voices[(setting.cantus_voice or 1) - 1]
-        score = replace(score, length=score.barlines[-1])
         freed = [
             replace(v, notes=(), free_bars=every_bar) if n in numbers else v
             for n, v in enumerate(score.voices, 1)
