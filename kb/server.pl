@@ -12,6 +12,7 @@
 :- use_module(language/rule_sets).
 :- autoload('learning/aspects', [described_situation/1, observed/2, spoken/2]).
 :- autoload('learning/tasks', [load_task/4, whole_relation/3, called/6, constant_text/2, covered/2]).
+:- autoload('language/unused', [unused_helpers/3]).
 :- use_module(cantus_firmi).
 :- autoload(definitions, [definable/2, answers/3]).
 :- use_module(harmony).
@@ -86,6 +87,7 @@ answer(use, Request, [Declared, Rules]) :-
             ),
             Declared),
     aggregate_all(count, rule(_, _, _), Rules).
+answer(unused, Request, Warnings) :- unused_helpers(Request.files, Request.template, Warnings).
 answer(defined, Request, Rows) :-
     atom_string(Name, Request.name), maplist(term_string, Given, Request.given), answers(Name, Given, Rows).
 answer(describe, _, Rules) :- findall(Row, described(Row), Rules).

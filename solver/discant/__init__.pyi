@@ -13,6 +13,7 @@ from .music.score import Note as Note
 from .music.score import PlacedNote as PlacedNote
 from .music.score import Score as Score
 from .music.score import Voice as Voice
+from .prolog.rule_warnings import RuleWarning as RuleWarning
 from .setting.sources import read_score as read_score
 from .setting.sources import read_scores as read_scores
 from .solving.results import Result as Result
@@ -38,7 +39,9 @@ from .tasks.patterns.api import Occurrence as Occurrence
 from .tasks.patterns.api import Pattern as Pattern
 from .tasks.patterns.api import Patterns as Patterns
 from .tasks.patterns.api import patterns as patterns
-from .tasks.query.api import Answered as Answered
+from .tasks.query.answers import Answered as Answered
+from .tasks.query.answers import Answers as Answers
+from .tasks.query.answers import CorpusAnswers as CorpusAnswers
 from .tasks.query.api import query as query
 from .tasks.query.api import query_all as query_all
 from .tasks.repair.api import Change as Change

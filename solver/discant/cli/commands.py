@@ -7,19 +7,21 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import discant
 from discant.cli.arguments import defaults_of
 from discant.cli.pieces import KINDS, MOST_FILES, deliver, named, piece_output, require_few_files
-from discant.cli.terminal import complain, progress_line, put, show
+from discant.cli.terminal import complain, progress_line, put, rule_warnings, show
 from discant.clock import Clock
 from discant.errors import InputError
 from discant.formats.engraving.appearance import PLAIN
 from discant.formats.files import plan_to_write, write_whole
 from discant.parallel import all_cores
+from discant.prolog.rule_warnings import keeping_helpers
 from discant.setting.options import SettingOptions
 from discant.views.saving import output_of, save, unique_names
 
@@ -96,16 +98,24 @@ def run_rules(as_json: bool, name: str | None = None, test: bool = False, **give
     given = {option: value for option, value in given.items() if value}  # an empty name is none
     if test:
         trials = discant.try_examples(name, **given)
-        show(trials_json(trials) if as_json else trial_lines(trials))
+        _show_with_warnings(trials_json(trials) if as_json else trial_lines(trials))
         return int(not all(trial.passed for trial in trials))
     found = discant.rules(name, **given)
     if as_json:
-        show(json_form(found))
+        _show_with_warnings(json_form(found))
     elif [rule.name for rule in found] == [name]:
-        show(rule_lines(found[0]))
+        _show_with_warnings(rule_lines(found[0]))
     else:
-        show(lines(found, shutil.get_terminal_size((120, 24)).columns))
+        _show_with_warnings(lines(found, shutil.get_terminal_size((120, 24)).columns))
     return 0
+
+
+def _show_with_warnings(shown: Mapping[str, object] | Iterable[str]) -> None:
+    """A listing that is saved keeps the warnings. A terminal has just shown them."""
+    if isinstance(shown, Mapping):
+        show({**shown, "warnings": rule_warnings} if rule_warnings else shown)
+    else:
+        show([*shown, *(f"warning: {text}" for text in rule_warnings if not sys.stdout.isatty())])
 
 
 def run_train(as_json: bool, scores: list[str], output: str | None = None, **given: Any) -> int:
@@ -140,6 +150,9 @@ def run_chant(as_json: bool, templates: list[str], output: str | None = None, **
             f"cannot write {target.path}: it would hold one chant of {len(names)}; "
             "name an .html file or a folder"
         )
+    if len(names) > 1 and "rules" in given:
+        with keeping_helpers():  # the templates may call them
+            discant.rules(rules=given["rules"])  # other processes give no warnings
     with progress_line() as progress:
         files = list(discant.chant_all(*templates, **given, processes=all_cores(), progress=progress))
     if target:

@@ -10,7 +10,15 @@ from importlib import import_module
 from pathlib import Path
 
 from discant.cli.arguments import parser
-from discant.cli.terminal import OutputLost, complain, flush, put, replace_closed_streams, require_input
+from discant.cli.terminal import (
+    OutputLost,
+    complain,
+    flush,
+    put,
+    replace_closed_streams,
+    require_input,
+    showing_rule_warnings,
+)
 from discant.errors import DiscantError, InputError, LimitReached
 from discant.formats.inputs import note_input, one_job
 from discant.prolog.process import started_prolog
@@ -63,7 +71,7 @@ def _run(arguments: Sequence[str]) -> int:
         from discant.setting.options import parse_cantus_voice
 
         given["cantus_voice"] = parse_cantus_voice(given["cantus_voice"])
-    with one_job():
+    with one_job(), showing_rule_warnings():
         if "-" in arguments:
             require_input()
         note_input(Path("/dev/stdin"))

@@ -15,8 +15,9 @@ from discant.formats.tables import to_csv
 from discant.formats.wording import plural
 from discant.parallel import all_cores
 from discant.setting.sources import expand, name_of
-from discant.tasks.query.api import Answered, query, query_all
-from discant.views.query import answer_table, json_form, lines
+from discant.tasks.query.answers import Answered
+from discant.tasks.query.api import query, query_all
+from discant.views.query import csv_table, json_form, lines
 from discant.views.saving import Output, output_of
 
 
@@ -107,7 +108,7 @@ def _answer(files: list[Answered], output: Output | None, as_json: bool, count: 
     for error in errors:
         complain(error)
     if output and output.kind == ".csv":
-        write_whole(output.path, to_csv(answer_table(files)).encode("utf-8-sig", "replace"))
+        write_whole(output.path, to_csv(csv_table(files)).encode("utf-8-sig", "replace"))
     elif output:
         write_whole(output.path, json.dumps(json_form(files)).encode())
     if as_json:
@@ -117,7 +118,7 @@ def _answer(files: list[Answered], output: Output | None, as_json: bool, count: 
     elif output:
         say(f"{output.path}: {plural(total, 'answer')}")
     elif csv:
-        say("\n".join(to_csv(answer_table(files)).splitlines()))
+        say("\n".join(to_csv(csv_table(files)).splitlines()))
     else:
         show(lines(files))
     return 2 if errors else 0 if total else 1

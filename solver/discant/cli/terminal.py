@@ -6,13 +6,15 @@ import os
 import re
 import sys
 import time
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from discant.clock import Progress
 from discant.errors import InputError
+from discant.prolog.rule_warnings import RuleWarning
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _QUIET_FOR = 1.0
@@ -86,6 +88,29 @@ def complain(text: str) -> None:
         flush()
     finally:
         _aside(f"discant: {_plain(text, sys.stderr.encoding or 'utf-8')}\n")
+
+
+rule_warnings: list[str] = []
+"""Those that this command has shown."""
+
+
+@contextmanager
+def showing_rule_warnings() -> Iterator[None]:
+    """Each once, as a plain line. Other warnings look as they always do."""
+    usual = warnings.showwarning
+
+    def show_once(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if category is not RuleWarning:
+            usual(message, category, *place, **more)
+        elif str(message) not in rule_warnings:
+            rule_warnings.append(str(message))
+            _aside("\r\x1b[K" * sys.stderr.isatty())  # a line of progress may stand there
+            complain(f"warning: {message}")
+
+    rule_warnings.clear()
+    with warnings.catch_warnings(action="always", category=RuleWarning):
+        warnings.showwarning = show_once
+        yield
 
 
 def _aside(text: str) -> None:

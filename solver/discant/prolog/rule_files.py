@@ -20,6 +20,7 @@ from discant.prolog.rule_sources import RuleSource as RuleSource
 from discant.prolog.rule_sources import name_of_rules as name_of_rules
 from discant.prolog.rule_sources import names_a_set as names_a_set
 from discant.prolog.rule_sources import shipped_sets as shipped_sets
+from discant.prolog.rule_warnings import Doubt, warn_of
 from discant.prolog.worker import Worker
 
 
@@ -40,6 +41,7 @@ class RuleSet:
         self._identity = _identity(source)
         self.has_rules = bool(declared.rules)
         self.texts = texts
+        self.doubts: Sequence[Doubt] = ()
         self.declared = declared.directives
         self.metre = Metre(*self.declared.get(("metre", 0), COMMON_TIME))
         self.is_species = ("species_counterpoint", 0) in self.declared
@@ -78,6 +80,7 @@ def load_rules(
     """
     held: RuleSet | None = worker.loaded
     if held and not as_template and held.is_still(source):
+        warn_of(held.doubts)
         return held
     sets, base = _named(source), [] if under is None else _named(under)
     linker = Linker(worker)
@@ -87,7 +90,9 @@ def load_rules(
         root = linker.layers(sets)
         _require_content(worker, sets, linker.named)
     rule_set = RuleSet(source, linker.texts, worker.use_rule_file(root), worker)
+    rule_set.doubts = linker.doubts(as_template)
     worker.loaded = None if as_template else rule_set
+    warn_of(rule_set.doubts)
     return rule_set
 
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from discant.errors import RuleError
 from discant.formats.files import decode, read_text
-from discant.prolog.requests.rules import Origin, Outline
+from discant.prolog.requests.rules import Origin, Outline, Unused
 from discant.prolog.rule_sources import SHIPPED, Location, RuleText, extended_path, is_text
+from discant.prolog.rule_warnings import Doubt
 from discant.prolog.worker import Worker
 
 MOST_FILES = 100
@@ -60,6 +61,34 @@ class Linker:
         number, parents = self._read(file)
         self.named.append(number)
         return self._link(number, [*([] if under is None else [(under, 1)]), *parents], is_template=True)
+
+    def doubts(self, is_template: bool) -> list[Doubt]:
+        """About the user's own files among those named, once the last is in use.
+
+        One without rules that comes before another is a library, whose helpers need not all be called.
+        """
+        shipped = {number for path, number in self._numbers.items() if path.is_relative_to(SHIPPED)}
+        own = [number for number in dict.fromkeys(self.named) if number not in shipped]
+        found = self._worker.unused_helpers(own, self.named[-1] if is_template else None) if own else []
+        libraries = {n for n in own[:-1] if found and not self._worker.rule_file_outline(n).rules}
+        return [
+            Doubt(self._worded(each), each.certainty == "slip")
+            for each in found
+            if each.certainty in ("slip", "likely")
+            or (each.certainty == "unused" and each.file not in libraries)
+        ]
+
+    def _worded(self, unused: Unused) -> str:
+        text = f"{self._worker.file_names[unused.file]}:{unused.line}: {unused.message}"
+        if unused.shadowed is None:
+            return text
+        holders = {
+            number: path.stem if path.is_relative_to(SHIPPED) else self._worker.file_names[number]
+            for path, number in self._numbers.items()
+            if unused.shadowed in self._lineages[number] and unused.file not in self._lineages[number]
+        }
+        widest = max(holders, key=lambda number: len(self._lineages[number]), default=unused.shadowed)
+        return text.replace("{set}", holders.get(widest, self._worker.file_names[widest]))
 
     def _linked(self, file: Named) -> int:
         if isinstance(file.location, Path) and file.location in self._numbers:

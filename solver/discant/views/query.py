@@ -1,13 +1,14 @@
 """The answers to a query as text, a table and JSON."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 from discant.formats.json_forms import Json, placed_json
 from discant.formats.tables import Row, aligned
 from discant.music.score import PlacedNote
 from discant.prolog.requests.scores import Answer, Value
-from discant.tasks.query.api import Answered
+from discant.tasks.query.answers import Answered, Plain, first_note, plain_rows, value_text
 
 
 def lines(files: Sequence[Answered]) -> list[str]:
@@ -36,15 +37,7 @@ def _json(value: Value) -> object:
 
 
 def _bindings(answer: Answer) -> str:
-    return ", ".join(f"{variable} = {_text(value)}" for variable, value in answer.items()) or "true"
-
-
-def _text(value: Value) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_text, value))}]"
-    if isinstance(value, PlacedNote):
-        return f"{value.pitch} (voice {value.voice}, bar {value.bar})"
-    return f"{value.numerator}r{value.denominator}" if isinstance(value, Fraction) else str(value)
+    return ", ".join(f"{variable} = {value_text(value)}" for variable, value in answer.items()) or "true"
 
 
 def answer_table(files: Sequence[Answered]) -> list[Row]:
@@ -53,22 +46,23 @@ def answer_table(files: Sequence[Answered]) -> list[Row]:
     rows: list[Row] = [["file", "bar", *variables]]
     for each in files:
         for answer in each.answers:
-            bar = next((note.bar for value in answer.values() for note in _notes(value)), "")
-            rows.append([_label(each), bar, *(_cell(value) for value in answer.values())])
+            bar = note.bar if (note := first_note(answer.values())) else ""
+            rows.append([each.label, bar, *(_cell(value) for value in answer.values())])
     return rows if any(each.file for each in files) else [row[2:] for row in rows]
 
 
-def _label(each: Answered) -> str:
-    return f"{each.file}#{each.exercise}" if each.exercise else each.file
+def csv_table(files: Sequence[Answered]) -> list[Row]:
+    """The table, and then those columns of a data frame that it lacks."""
+    heading, *shown = answer_table(files)
+    plain = plain_rows(files)
+    added = [name for name in (plain[0] if plain else ()) if name not in heading]
+    cells = (["" if _is_missing(row[name]) else row[name] for name in added] for row in plain)
+    return [[*heading, *added], *([*row, *more] for row, more in zip(shown, cells, strict=True))]
+
+
+def _is_missing(cell: Plain) -> bool:
+    return isinstance(cell, float) and math.isnan(cell)
 
 
 def _cell(value: Value) -> object:
-    return _json(value) if isinstance(value, int | float | Fraction) else _text(value)
-
-
-def _notes(value: Value) -> Iterator[PlacedNote]:
-    if isinstance(value, PlacedNote):
-        yield value
-    elif isinstance(value, list):
-        for item in value:
-            yield from _notes(item)
+    return _json(value) if isinstance(value, int | float | Fraction) else value_text(value)

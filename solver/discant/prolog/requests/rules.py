@@ -25,6 +25,17 @@ class Outline(NamedTuple):
     dropped: list[str]
 
 
+class Unused(NamedTuple):
+    """A helper that nothing calls."""
+
+    file: int
+    line: int
+    certainty: Literal["slip", "likely", "unused", "doubtful"]
+    message: str
+    shadowed: int | None
+    """The file that has a helper of the same name. The message has `{set}` for it."""
+
+
 class RuleRequests(Connection):
     def forget_rules(self) -> None:
         self._ask("forget")
@@ -53,6 +64,10 @@ class RuleRequests(Connection):
     def use_rule_file(self, file: int) -> Declarations:
         directives, rules = self._ask("use", file=file)
         return Declarations({(name, voice): value for name, voice, value in directives}, rules)
+
+    def unused_helpers(self, files: Sequence[int], template: int | None) -> list[Unused]:
+        rows = self._ask("unused", files=files, template=template)
+        return [Unused(*row)._replace(shadowed=None) if row[-1] == [] else Unused(*row) for row in rows]
 
     def defined(self, name: str, *given: object) -> list[list[Any]]:
         """The arguments after those `given`, in each answer to a weight or table of kb/definitions.pl."""

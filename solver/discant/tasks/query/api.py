@@ -1,7 +1,5 @@
 """`query`: asking the knowledge base, a rule set's helpers and scores."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
@@ -13,25 +11,17 @@ from discant.music.score import Score
 from discant.parallel import each_of
 from discant.prolog.requests.scores import Answer
 from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
+from discant.prolog.rule_warnings import keeping_helpers
 from discant.prolog.scores import patience_for
 from discant.prolog.worker import Worker, prolog
 from discant.setting.options import Options, SettingOptions
 from discant.setting.settling import settle, settle_alone
 from discant.setting.sources import ScoreSource, expand, name_of, read_score
+from discant.tasks.query.answers import Answered as Answered
+from discant.tasks.query.answers import Answers, CorpusAnswers
 
 if TYPE_CHECKING:
     from discant.templates.contour.loading import TemplateSource
-
-
-@dataclass(frozen=True)
-class Answered:
-    """The answers for one score of many, or why it could not be read."""
-
-    file: str
-    answers: list[Answer]
-    exercise: int | None = None
-    """Its number, when the file holds several."""
-    error: str = ""
 
 
 def query(
@@ -40,17 +30,17 @@ def query(
     *,
     template: "TemplateSource | None" = None,
     **options: Unpack[SettingOptions],
-) -> list[Answer]:
+) -> Answers:
     """Each distinct answer to a Prolog goal, as its variables' values. A true goal with none gives `[{}]`."""
     given = Options(**options)
-    with prolog() as worker:
+    with prolog() as worker, keeping_helpers():
         if template is not None:
-            return _on_template(worker, goal, template, score, options.get("rules"))
+            return Answers(_on_template(worker, goal, template, score, options.get("rules")))
         rules = load_rules(worker, given.rules)
         if score is None:
             settle_alone(worker, given)
-            return worker.query(goal)
-        return _on_score(worker, goal, given.read(score, rules), name_of(score), given, rules)
+            return Answers(worker.query(goal))
+        return Answers(_on_score(worker, goal, given.read(score, rules), name_of(score), given, rules))
 
 
 def _on_template(
@@ -74,31 +64,35 @@ def query_all(
     processes: int = 1,
     progress: Progress | None = None,
     **options: Unpack[SettingOptions],
-) -> Iterator[Answered]:
+) -> CorpusAnswers:
     """Ask about each score of some files, folders or `music21:` composers.
 
     Of several, parsed ones are cached.
     """
     sources = [source for score in scores for source in expand(score)]
-    job = partial(_on_file, goal, Options(**options), len(sources) > 1)
-    return (each for outcomes in each_of(job, sources, processes, progress) for each in outcomes)
+    given = Options(**options)
+    if processes > 1 and "rules" in options:
+        with prolog() as worker, keeping_helpers():
+            load_rules(worker, given.rules)  # other processes give no warnings
+    outcomes = each_of(partial(_on_file, goal, given, len(sources) > 1), sources, processes, progress)
+    return CorpusAnswers(each for of_file in outcomes for each in of_file)
 
 
 def _on_file(goal: str, options: Options, cached: bool, source: ScoreSource) -> list[Answered]:
     name = name_of(source)
-    with prolog() as worker:
+    with prolog() as worker, keeping_helpers():
         rules = load_rules(worker, options.rules)
         try:
             pieces = options.read_pieces(source, rules, cached)
             numbers = range(1, len(pieces) + 1) if pieces[1:] else [None]
             return [
-                Answered(name, [], number, piece)
+                Answered(name, Answers(), number, piece)
                 if isinstance(piece, str)
-                else Answered(name, _on_score(worker, goal, piece, name, options, rules), number)
+                else Answered(name, Answers(_on_score(worker, goal, piece, name, options, rules)), number)
                 for number, piece in zip(numbers, pieces, strict=True)
             ]
         except InputError as error:
-            return [Answered(name, [], error=str(error))]
+            return [Answered(name, Answers(), error=str(error))]
 
 
 def _on_score(
