@@ -2,7 +2,7 @@
           [ load_score/1, clear_score/0, set/1, forget_setting/0, setting/1, span_from_json/2,
             index_note/4, known/4, bar_span/4, measure/3, measured_length/2, near/3, is_note/1, chord_mate/2,
             note_in/2, next/2, together/2, sounding/3, moment/1,
-            timed/3, pitched/3, related/4, extreme/3, chosen/2, make_choices/1
+            timed/3, pitched/3, related/4, extreme/3, chosen/2, make_choices/1, replace_notes/2
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -62,10 +62,13 @@ load_score(Json) :-
     forall(( member(Tick, Fermatas), quarters(Tick, Pause) ), set(fermata(Pause))),
     forall(( nth1(Voice, Names, Name), atom_string(Word, Name) ), set(name(Voice, Word))),
     forall(member([Id, Voice, Pitch | Time], Notes), add_note(Id, Voice, Pitch, Time)),
-    forall(between(1, Voices, Voice), index_voice(Voice)),
-    findall(Onset, known(_, _, span(Onset, _, _, _, _, _, _), _), Onsets),
-    sort(Onsets, Moments),
-    forall(member(Moment, Moments), assertz(onset_of_some(Moment))).
+    index_times, index_pitches.
+
+%!  replace_notes(+Known, +Change)
+%   Known lists known/4 in score order, for notes that index_note/4 has seen. Change is same_rhythm or new_rhythm.
+replace_notes(Known, Change) :-
+    retractall(known(_, _, _, _)), maplist(assertz, Known),
+    ( Change == same_rhythm -> true ; index_times ), index_pitches.
 
 add_bar([Bar, Beats, Unit, Start, End]) :-
     quarters(Start, From), quarters(End, To),
@@ -107,17 +110,24 @@ stretch(From, To, Stretch) :-
     First is floor(From) div 4, Last is max(First, (ceiling(To) - 1) div 4),
     between(First, Last, Stretch).
 
-index_voice(Voice) :-
+index_times :-
+    retractall(follows(_, _)), retractall(onset_of_some(_)),
     forall(( known(A, Voice, span(_, End, _, _, _, _, _), _),
              Stretch is floor(End) div 4, in_stretch(Stretch, B, Voice),
              known(B, _, span(End, _, _, _, _, _, _), _)
            ),
            assertz(follows(A, B))),
-    findall(Key-Pitch, (known(_, Voice, _, Pitch), natural_order(Pitch, Key)), Pitches),
-    (   max_member(_-Highest, Pitches), min_member(_-Lowest, Pitches)
-    ->  assertz(bound(Voice, highest, Highest)), assertz(bound(Voice, lowest, Lowest))
-    ;   true
-    ).
+    findall(Onset, known(_, _, span(Onset, _, _, _, _, _, _), _), Onsets),
+    sort(Onsets, Moments),
+    forall(member(Moment, Moments), assertz(onset_of_some(Moment))).
+
+index_pitches :-
+    retractall(bound(_, _, _)), setting(voices(Voices)),
+    forall(( between(1, Voices, Voice),
+             findall(Key-Pitch, ( known(_, Voice, _, Pitch), natural_order(Pitch, Key) ), Pitches),
+             max_member(_-Highest, Pitches), min_member(_-Lowest, Pitches)
+           ),
+           ( assertz(bound(Voice, highest, Highest)), assertz(bound(Voice, lowest, Lowest)) )).
 
 %!  near(+From, +To, -Notes)
 %   Notes lists Id-Voice, in score order, for all that may sound between the two times.

@@ -82,7 +82,8 @@ answer(restore_vocabulary, Request, []) :- restore_vocabulary(Request.file).
 answer(use, Request, [Declared, Rules]) :-
     use_rule_file(Request.file),
     findall([Key, Voice, Shown],
-            ( declaration(Term, Value), ( Term = range(Voice) -> Key = range ; Key = Term, Voice = 0 ),
+            ( ( declaration(Term, Value) ; choice_goal(_, _, _, _), Term-Value = choices-true ),
+              ( Term = range(Voice) -> Key = range ; Key = Term, Voice = 0 ),
               ( Key == rhythms -> maplist(maplist(cell), Value, Shown) ; Shown = Value )
             ),
             Declared),

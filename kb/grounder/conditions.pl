@@ -1,5 +1,7 @@
 :- module(conditions,
-          [ forget_conditions/0, both/3, either/2, negation/2, named/2, counted/3, coalesced/3, defined/2 ]).
+          [ forget_conditions/1, identify/2, defined/2, both/3, either/2, negation/2, decided/3, first/4,
+            counted/3, at_least/3, coalesced/3
+          ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 
@@ -10,19 +12,21 @@ what would be false fails instead. Mask is a set of values, as bits:
 
   - shape(N): the note's shape (onset and length), where bit 0 is "absent";
   - pitch(N), pitches(A, B): its pitch, or the pitches of two notes;
+  - choice(Index): which value a choice has, where bit 0 is "none";
+  - node(Id): the outcome of a node of values.pl;
   - count(Id): how many of the conditions defined as Id hold;
   - some(Id): bit 0 if any of them holds, else bit 1.
 
 A negative mask is the complement of a set.
 */
 
-:- dynamic defined/2.   % Id, Conditions
+:- dynamic defined/2.   % Id, Conditions or a node
 
-forget_conditions :-
+forget_conditions(FirstId) :-
     retractall(defined(_, _)),
     ( nb_current(condition_ids, Old) -> trie_destroy(Old) ; true ),
     trie_new(Trie), nb_setval(condition_ids, Trie),
-    flag(conditions, _, 0).
+    flag(conditions, _, FirstId).
 
 identify(Conditions, Id) :-
     nb_getval(condition_ids, Trie),
@@ -88,8 +92,22 @@ coalesced(A, B, Union) :- joined(A, B, 0, Union).
 negation([Key-Mask], [Key-Not]) :- !, Not is \ Mask.
 negation([A, B | Rest], [some(Id)-(-2)]) :- identify([[A, B | Rest]], Id).
 
-%!  named(+Condition, -Short)
-%   The same condition, in one literal when it is long.
+%!  decided(+Condition, -Holds, -Not)
+%   Holds is Condition, in a form that both/3 sees to exclude Not. Not is `never` if it always holds.
+decided([], [], never) :- !.
+decided(Condition, Holds, Not) :-
+    negation(Condition, Not), negation(Not, Named), both(Condition, Named, Holds).
+
+%!  first(+Answers, +None, -Outcome, -Condition) is nondet.
+%   Under Condition, Outcome is some(Values) for the first Values-Holds that holds, or none.
+first([], None, none, None).
+first([Values-Holds | Later], None, Outcome, Condition) :-
+    (   Outcome = some(Values), both(None, Holds, Condition)
+    ;   negation(Holds, Not), both(None, Not, Long), named(Long, Still),
+        first(Later, Still, Outcome, Condition)
+    ).
+
+% The same condition, in one literal when it is long.
 named(Condition, Short) :-
     (   Condition = [_, _, _, _ | _] -> identify([Condition], Id), Short = [some(Id)-1] ; Short = Condition ).
 
@@ -102,4 +120,14 @@ counted(Conditions, Count, Condition) :-
     ;   identify(Unsure, Id),
         between(0, Spread, Extra), Count is Least + Extra,
         Mask is 1 << Extra, Condition = [count(Id)-Mask]
+    ).
+
+%!  at_least(+Conditions, +Count, -Condition) is semidet.
+%   Under Condition, Count or more of Conditions hold.
+at_least(Conditions, Count, Condition) :-
+    partition(==([]), Conditions, Sure, Unsure),
+    length(Sure, Least), length(Unsure, Spread), Lacking is Count - Least,
+    (   Lacking =< 0 -> Condition = []
+    ;   Lacking =:= 1 -> either(Unsure, Condition)
+    ;   Lacking =< Spread, identify(Unsure, Id), Mask is -1 << Lacking, Condition = [count(Id)-Mask]
     ).

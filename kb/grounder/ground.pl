@@ -1,6 +1,7 @@
-:- module(ground, [start_grounding/1, ground_rules/4]).
+:- module(ground, [start_grounding/3, ground_rules/4]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(pairs)).
 :- use_module('../language/findings').
 :- use_module('../language/rule_sets').
 :- use_module('../language/sandbox').
@@ -9,29 +10,49 @@
 :- use_module(plans).
 :- use_module(prover).
 :- use_module(unknowns).
+:- autoload('../language/dependence', [rule_reads/2]).
+:- autoload(open_choices, [load_choices/0, choice_bans/1]).
+:- autoload(open_lists, [forget_lists/0]).
+:- autoload(plain_proofs, [plain_proofs/3]).
+:- autoload(values, [forget_values/0]).
 
 /** <module> Grounding: the conditions under which each rule holds
+
+A rule is tried at the levels anywhere, bars and slots, where each unknown splits
+into its cases at once. If that takes too long, it is tried at the level of values.
+Failing that too, it is left to be enforced lazily.
 */
 
-:- dynamic work/3.      % Inferences, Name, Place
+:- dynamic
+    work/3,         % Inferences, Name, Place
+    has_values/0, choices_left_out/0.
 
-%!  start_grounding(+Voices)
-%   Voices describes the open voices of the loaded score.
-start_grounding(Voices) :-
+%!  start_grounding(+Voices, +FirstId, +WithChoices)
+%   Voices describes the open voices of the loaded score. Conditions are numbered from FirstId.
+%   Unless WithChoices is true, the rules that read a choice are left lazy.
+start_grounding(Voices, FirstId, WithChoices) :-
     load_unknowns(Voices),
-    forget_conditions, forget_plans, forget_proofs, retractall(swallowed).
+    forget_conditions(FirstId), forget_plans, forget_proofs, retractall(swallowed), retractall(has_values),
+    retractall(choices_left_out),
+    (   \+ choice_goal(_, _, _, _) -> true
+    ;   WithChoices == true -> while_grounding(( enter(values), load_choices ))
+    ;   assertz(choices_left_out)
+    ).
 
-%!  ground_rules(+Strict, -Rules, -Definitions, -Swallowed)
-%   Grounds the rules that may ban (Strict is true), or the others. Each is
-%   ground(Name, Weight, Proofs), and a proof is proof(Anchor, Kind, Amount, Notes)-Condition.
-%   Definitions lists the new conditions behind count(Id) and some(Id), by Id.
+while_grounding(Goal) :- setup_call_cleanup(assertz(grounding), once(Goal), retractall(grounding)).
+
+enter(Level) :-
+    plan_for(Level),
+    ( Level == values, \+ has_values -> forget_values, forget_lists, assertz(has_values) ; true ).
+
+%!  ground_rules(+Which, +Level, -Rules, -Swallowed)
+%   Which is `bans` for the rules that may ban, `costs` for the others, or named(Name). Each is
+%   ground(Name, Weight, Family, Kinds, Reached, Seconds, Proofs). Reached is a level from Level on,
+%   or lazy(Reason), and a proof is proof(Anchor, Kind, Amount, Notes)-Condition.
 %   Swallowed says whether arithmetic has had no result under some assumption.
-ground_rules(Strict, Rules, Definitions, Swallowed) :-
+ground_rules(Which, Level, Rules, Swallowed) :-
     retractall(work(_, _, _)),
-    setup_call_cleanup(assertz(grounding),
-                       findall(Rule, ( ground_rule(Strict, Rule) ; blame_the_largest, fail ), Rules),
-                       retractall(grounding)),
-    findall(Conditions, retract(defined(_, Conditions)), Definitions),
+    while_grounding(findall(Rule, ( ground_rule(Which, Level, Rule) ; blame_the_largest, fail ), Rules)),
     ( swallowed -> Swallowed = true ; Swallowed = false ).
 
 % If memory runs out while all the rules are gathered and sent, the client names the last one that it heard of.
@@ -39,31 +60,60 @@ blame_the_largest :-
     findall(Work-(Name-Place), work(Work, Name, Place), All),
     max_member(_-(Name-Place), All), announce(Name, Place).
 
-may_ban(_, hard) :- !.
-may_ban(Definition, written) :-
-    proof_goal(Definition, Kind, _, _, Goal), clause(Goal, _), memberchk(Kind, [forbid, at_most]), !.
+kinds(Definition, Weight, Kinds) :-
+    findall(Kind, ( proof_goal(Definition, Own, _, _, Goal), clause(Goal, _), weighed(Weight, Own, 0, Kind, _) ), Found),
+    sort(Found, Kinds).
 
-ground_rule(Strict, ground(Name, Weight, Proofs)) :-
-    rule(Name, Definition, Weight),
-    ( may_ban(Definition, Weight) -> Strict == true ; Strict == false ),
-    Definition = defined(Place, _, _),
-    setting(bars(Bars)), Budget is 30 000 000 + 300 000 * Bars,
-    statistics(inferences, Before),
-    watched(Name, Place, Budget, proofs(anywhere, Name, Definition, Weight, Proofs)),
-    statistics(inferences, After), Work is After - Before, assertz(work(Work, Name, Place)),
+is_wanted(named(Name), Name, _, _).
+is_wanted(bans, _, Kinds, Weight) :- may_ban(Kinds, Weight).
+is_wanted(costs, _, Kinds, Weight) :- \+ may_ban(Kinds, Weight).
+
+may_ban(Kinds, Weight) :- \+ number(Weight), member(Kind, [forbid, at_most, at_least]), memberchk(Kind, Kinds), !.
+
+ground_rule(bans, _, ground(choice, written, penalty, [forbid], values, 0, Proofs)) :-
+    once(open_choice(_, _, _, _)), choice_bans(Proofs), Proofs \== [].
+ground_rule(Which, First, ground(Name, Weight, Family, Kinds, Reached, Seconds, Proofs)) :-
+    rule(Name, Definition, Weight), kinds(Definition, Weight, Kinds), is_wanted(Which, Name, Kinds, Weight),
+    ( open_voice(_, _) -> true ; rule_reads(Name, choices) ),
+    Definition = defined(Place, _, Family),
+    statistics(inferences, Before), statistics(cputime, Since),
+    ( choices_left_out, rule_reads(Name, choices) -> Level = lazy(choices) ; Level = First ),
+    proofs(Level, Name, Definition, Weight, Reached, Proofs),
+    statistics(inferences, After), statistics(cputime, Until),
+    Work is After - Before, Seconds is Until - Since, assertz(work(Work, Name, Place)),
     findall(Limit, member(proof(_, at_most, Limit, _)-_, Proofs), Limits),
     same_limit(Name, Place, Limits).
 
-proofs(Level, Name, Definition, Weight, Proofs) :-
-    catch(proofs_at(Level, Name, Definition, Weight, Proofs), refine(Finer),
-          proofs(Finer, Name, Definition, Weight, Proofs)).
+proofs(lazy(Reason), _, _, _, lazy(Reason), []) :- !.
+proofs(Level, Name, Definition, Weight, Reached, Proofs) :-
+    Definition = defined(Place, _, _), budget(Level, Budget), enter(Level),
+    catch(watched(Name, Place, Budget, found_at(Level, Definition, Weight, Found)), Trouble, instead(Trouble, Level, Next)),
+    ( var(Next) -> catch(maplist(finished(Name, Place, Weight), Found, Proofs), refine(Next), true) ; true ),
+    ( var(Next) -> Reached = Level ; proofs(Next, Name, Definition, Weight, Reached, Proofs) ).
 
-proofs_at(Level, Name, Definition, Weight, Proofs) :-
+% In inferences. A rule about neighbouring notes needs some for each slot, and more among more voices.
+budget(Level, Budget) :-
+    setting(bars(Bars)), setting(voices(Voices)), flag(slots, Slots, Slots),
+    (   Level == values -> Budget is 20 000 000 + 300 000 * Bars
+    ;   Budget is 300 000 + 5000 * Voices * max(Slots, Bars)
+    ).
+
+% An error may lie in a case that no solution has. If not, the rule meets it again when it is run on a score.
+instead(Trouble, Level, Next) :-
+    (   Trouble = refine(Next) -> true
+    ;   memberchk(Trouble-Reason, [endless(_, _)-effort, mistake(_, _, _, _)-error])
+    ->  ( Level == values -> Next = lazy(Reason) ; Next = values )
+    ;   throw(Trouble)
+    ).
+
+found_at(Level, Definition, Weight, Found) :-
     proof_goal(Definition, Kind, Amount, Notes, Goal),
     plan_goal(Goal, ground, Goal, Plan),
-    answers(Plan, any, context(Level, Anchor, top), proof(Anchor, Kind, Amount, Notes), Found),
-    Definition = defined(Place, _, _),
-    maplist(finished(Name, Place, Weight), Found, Proofs).
+    (   Level == values
+    ->  separate_answers(Plan, any, context(values, none, top), proof(_, Kind, Amount, Notes), Symbolic),
+        plain_proofs(Weight, Symbolic, Found)
+    ;   separate_answers(Plan, any, context(Level, Anchor, top), proof(Anchor, Kind, Amount, Notes), Found)
+    ).
 
 % Findings are told apart by their notes, so these must show where the anchor is.
 finished(Name, Place, Weight, proof(Anchor, Kind0, Amount0, Notes)-Condition,

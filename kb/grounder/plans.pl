@@ -1,7 +1,9 @@
-:- module(plans, [forget_plans/0, plan_goal/4, plan_of/2]).
+:- module(plans, [forget_plans/0, plan_for/1, plan_goal/4, plan_apart/4, plan_of/2, reaches_score/2, is_tabled/1]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../language/mistakes').
+:- use_module(library(occurs)).
+:- autoload(plain_forms, [aggregated/5]).
+:- autoload(waiting, [with_constraints_delayed/3]).
 :- use_module(unknowns).
 
 /** <module> Preparing clauses for the prover
@@ -11,21 +13,33 @@ the score, so Prolog runs it), a primitive, or a call to interpret. Where a
 variable is used for the last time, the goals since its first use form a block
 whose answers the prover merges. That keeps conditions coarse:
 `steps(A, B, S), abs(S) > 2` has one answer, not one for each interval.
+
+At the level of values, any argument may depend on unknowns. So nothing is
+native, and the prover looks at each built-in when it comes to it.
 */
 
-:- dynamic planned/3, reach_known/2.
+:- dynamic planned/4, reach_known/3, for_values/0.
 
-forget_plans :- retractall(planned(_, _, _)), retractall(reach_known(_, _)).
+forget_plans :- retractall(planned(_, _, _, _)), retractall(reach_known(_, _, _)).
+
+%!  plan_for(+Level)
+plan_for(Level) :- retractall(for_values), ( Level == values -> assertz(for_values) ; true ).
+
+manner(Manner) :- ( for_values -> Manner = values ; Manner = cases ).
 
 %!  plan_of(+Goal, -Plan)
 %   The plan of all the clauses of Module:Head together.
 plan_of(Module:Head, Plan) :-
-    (   planned(Head, Module, Found) -> Plan = Found
+    manner(Manner),
+    (   planned(Head, Module, Manner, Found) -> Plan = Found
     ;   functor(Head, Name, Arity), functor(General, Name, Arity),
         findall(General-Body, clause(Module:General, Body), Clauses),
-        alternatives(Clauses, General, Whole),
+        (   for_values, member(_-Body, Clauses), cuts_in_branch(Body)
+        ->  maplist(with_cuts_marked(Log), Clauses, Marked), alternatives(Marked, General, All), Whole = '$cutting'(Log, All)
+        ;   alternatives(Clauses, General, Whole)
+        ),
         plan_goal(Whole, Module, General, Made),
-        assertz(planned(General, Module, Made)),
+        assertz(planned(General, Module, Manner, Made)),
         plan_of(Module:Head, Plan)
     ).
 
@@ -55,6 +69,21 @@ before_cut(Goals, Before, After) :-
     conjunction(Guard, Before),
     ( before_cut(Rest, Second, Last) -> After = (Second -> Last) ; conjunction(Rest, After) ).
 
+cuts_in_branch(Body) :- sub_term(Part, Body), compound(Part), Part = cut_in_branch(_), !.
+
+with_cuts_marked(Log, Head-Body, Head-Marked) :- cuts_marked(Log, Body, Marked).
+
+% The cuts that cut the whole of Goal become '$cut'(Log).
+cuts_marked(Log, Goal, Marked) :-
+    (   Goal == ! -> Marked = '$cut'(Log)
+    ;   compound(Goal), compound_name_arguments(Goal, Name, [A, B]), memberchk(Name, [',', ;, ->, *->])
+    ->  ( memberchk(Name, [',', ;]) -> cuts_marked(Log, A, First) ; First = A ),
+        cuts_marked(Log, B, Second), Marked =.. [Name, First, Second]
+    ;   Marked = Goal
+    ).
+
+has_cut(Goal) :- sub_term(Part, Goal), compound(Part), Part = '$cut'(_), !.
+
 conjunction([], true).
 conjunction([Goal | Goals], (Goal, Rest)) :- conjunction(Goals, Rest).
 
@@ -67,38 +96,114 @@ conjuncts(Goal, Goals, Tail) :-
 %!  plan_goal(+Goal, +Module, +Outside, -Plan)
 %   Outside holds the variables that are used outside Goal.
 plan_goal(Module:Goal, _, Outside, Plan) :- !, plan_goal(Goal, Module, Outside, Plan).
-plan_goal(cut_in_branch(Place), _, _, _) :- !,
-    mistake(Place, "a cut inside a branch cannot be compiled for solving; use -> instead", []).
-plan_goal(Goal, Module, _, native(Module:Goal)) :- \+ reaches_score(Goal, Module, []), !.
+plan_goal(Goal, Module, _, native(Module:Goal)) :- \+ for_values, \+ reaches_score(Goal, Module, []), !.
+plan_goal(Goal, Module, Outside, Plan) :- spelled_out(Goal, Control), !, plan_goal(Control, Module, Outside, Plan).
 plan_goal((A, B), Module, Outside, Plan) :- !,
-    conjuncts((A, B), Goals, []),
+    conjuncts((A, B), Written, []),
+    ( for_values -> with_constraints_delayed(Written, Module, Goals) ; Goals = Written ),
     sequence(Goals, Module, Outside, [], Steps),
     chain(Steps, Plan).
-plan_goal((If -> Then ; Else), Module, Outside, if(Kept, PlanIf, PlanThen, PlanElse)) :- !,
+plan_goal((If -> Then ; Else), Module, Outside, Plan) :- !,
     shared(If, Outside-Then, Kept),
-    plan_goal(If, Module, Kept, PlanIf),
+    plan_apart(If, Module, Kept, PlanIf),
     plan_goal(Then, Module, Outside-If, PlanThen),
-    plan_goal(Else, Module, Outside, PlanElse).
+    plan_goal(Else, Module, Outside, PlanElse),
+    branching((If -> Then ; Else), Outside, if(Kept, PlanIf, PlanThen, PlanElse), Plan).
 plan_goal((If *-> Then ; Else), Module, Outside, Plan) :- !,
-    plan_goal((If, Then ; \+ If, Else), Module, Outside, Plan).
-plan_goal((A ; B), Module, Outside, or(PlanA, PlanB)) :- !,
-    plan_goal(A, Module, Outside, PlanA), plan_goal(B, Module, Outside, PlanB).
-plan_goal((If -> Then), Module, Outside, Plan) :- !, plan_goal((If -> Then ; fail), Module, Outside, Plan).
-plan_goal((If *-> Then), Module, Outside, Plan) :- !, plan_goal((If, Then), Module, Outside, Plan).
-plan_goal(\+ Goal, Module, Outside, not(Plan)) :- !, plan_goal(Goal, Module, Outside, Plan).
-plan_goal(aggregate_all(Spec, Goal, Result), Module, Outside, tally(Spec, Plan, Result)) :- !,
+    plan_goal((call(If), Then ; \+ If, Else), Module, Outside, Plan).
+plan_goal((A ; B), Module, Outside, Plan) :- !,
+    plan_goal(A, Module, Outside, PlanA), plan_goal(B, Module, Outside, PlanB),
+    branching((A ; B), Outside, or(PlanA, PlanB), Plan).
+plan_goal(\+ Goal, Module, Outside, not(Plan)) :- !, plan_apart(Goal, Module, Outside, Plan).
+plan_goal(Call, Module, Outside, Plan) :- Call =.. [call, Closure | Extra], !,
+    (   Extra == [], nonvar(Closure) -> plan_apart(Closure, Module, Outside, Plan)
+    ;   Plan = dynamic(Module, Closure, Extra)
+    ).
+plan_goal(Goal, Module, Outside, Plan) :- for_values, value_plan(Goal, Module, Outside, Found), !, Plan = Found.
+plan_goal(aggregate_all(Spec, Goal, Result), Module, Outside, tally(Spec, Plan, Result)) :- is_tally(Spec), !,
     plan_goal(Goal, Module, Outside-Spec, Plan).
-plan_goal(Call, Module, _, dynamic(Module, Closure, Extra)) :- Call =.. [call, Closure | Extra], !.
 plan_goal(Goal, Module, _, Plan) :-
     home(Goal, Module, Home),
-    (   Home == score
+    (   Home == score, primitive(Goal)
     ->  (   Goal =.. [Name, Relation | Rest], memberchk(Name, [timed, pitched, related])
         ->  Primitive =.. [Name, Module:Relation | Rest]
         ;   Primitive = Goal
         ),
         Plan = primitive(Primitive)
-    ;   Plan = call(Home:Goal)
+    ;   Home == apply, Goal =.. [Name, Closure | Lists], \+ subsumes_term(_:_, Closure), Module \== apply
+    ->  Mapping =.. [Name, Module:Closure | Lists], Plan = call(apply:Mapping)
+    ;   Home == answers -> Plan = subject(answers:Goal)
+    ;   is_interpreted(Home, Goal), ( for_values ; \+ is_tabled(Home:Goal) ) -> Plan = call(Home:Goal)
+    ;   for_values -> Plan = builtin(Module:Goal)
+    ;   Plan = refine(values)
     ).
+
+spelled_out((If -> Then), (If -> Then ; fail)).
+spelled_out((If *-> Then), (call(If), Then)).
+spelled_out(once(Goal), (Goal -> true ; fail)).
+spelled_out(ignore(Goal), (Goal -> true ; true)).
+spelled_out(forall(Each, Holds), \+ (Each, \+ Holds)).
+
+is_tally(Spec) :- nonvar(Spec), ( Spec == count ; Spec =.. [Name, _ | _], memberchk(Name, [max, min]) ), !.
+
+is_interpreted(sandbox_of_rules, Goal) :- !, functor(Goal, Name, _), memberchk(Name, [closure, rule_holds]).
+is_interpreted(Home, _) :- memberchk(Home, [rule_code, rule_library, vocabulary, apply, plain_forms]).
+
+is_tabled(rule_code:Goal) :- functor(Goal, Name, Arity), sandbox_of_rules:tabled(Name/Arity).
+
+%!  plan_apart(+Goal, +Module, +Outside, -Plan)
+%   For a goal whose cuts reach no further than itself.
+plan_apart(Goal, Module, Outside, Plan) :-
+    (   for_values, cuts_marked(Log, Goal, Marked), Marked \== Goal
+    ->  plan_goal('$cutting'(Log, Marked), Module, Outside, Plan)
+    ;   plan_goal(Goal, Module, Outside, Plan)
+    ).
+
+% Where branches meet again, their answers may become one.
+branching(Goal, Outside, Branches, Plan) :-
+    (   for_values, shared(Goal, Outside, Kept), Kept \== [], \+ has_cut(Goal), \+ Branches = or(_, _)
+    ->  Plan = block(Kept, Branches)
+    ;   Plan = Branches
+    ).
+
+value_plan(true, _, _, native(true)).
+value_plan(cut_in_branch(_), _, _, native(true)).
+value_plan('$cut'(Log), _, _, cut(Log)).
+value_plan('$cutting'(Log, Goal), Module, Outside, cutting(Log, Plan)) :- plan_goal(Goal, Module, Outside-Log, Plan).
+value_plan('$constraints'(Need, Waiting), _, _, constraints(Need, Waiting)).
+value_plan(constraint(_, _, Constraint), sandbox_of_rules, _, constraints(must, [_-Constraint])).
+value_plan(Goal, sandbox_of_rules, _, native(sandbox_of_rules:Goal)) :-
+    functor(Goal, Name, _), memberchk(Name, [runnable, rule_goal]).
+value_plan(Goal, Module, Outside, Plan) :- collector(Goal, Collector), collecting(Collector, Module, Outside, Plan).
+
+collector(Goal, Collector) :-
+    ( ( Goal = checked(_, _, Bare) ; Goal = ordering(_, _, Bare) ) -> true ; Bare = Goal ),
+    functor(Bare, Name, Arity), memberchk(Name/Arity, [findall/3, findall/4, bagof/3, setof/3, aggregate_all/3]),
+    Collector = Bare.
+
+collecting(findall(Item, Goal, List), Module, Outside, Plan) :- collecting(findall(Item, Goal, List, []), Module, Outside, Plan).
+collecting(findall(Item, Goal, List, Tail), Module, Outside, collect(each, Item, Plan, findall(List, Tail))) :-
+    plan_inner(Goal, Module, Outside-Item, Plan).
+collecting(bagof(Item, Goal, List), Module, _, Plan) :- grouping(each, unsorted, Item, Goal, List, Module, Plan).
+collecting(setof(Item, Goal, List), Module, _, Plan) :- grouping(any, sorted, Item, Goal, List, Module, Plan).
+collecting(aggregate_all(Spec, Goal, Result), Module, Outside, Plan) :-
+    (   Spec == count
+    ->  plan_inner(Goal, Module, Outside, Inner), Plan = collect(each, [], Inner, count(Result))
+    ;   aggregated(Spec, Item, List, Result, Then)
+    ->  plan_goal((findall(Item, Goal, List), plain_forms:Then), Module, Outside-Result, Plan)
+    ;   Plan = refine(lazy(aggregate))
+    ).
+
+grouping(Mode, Order, Item, Quantified, List, Module, group(Mode, Item, Bound, Goal, Plan, Order, List)) :-
+    unquantified(Quantified, Bound, Goal), plan_inner(Goal, Module, Goal, Plan).
+
+unquantified(Term, Bound, Goal) :-
+    ( nonvar(Term), Term = Variables^Rest -> Bound = [Variables | More], unquantified(Rest, More, Goal) ; Bound = [], Goal = Term ).
+
+plan_inner(Goal, Module, Outside, Plan) :- inner_goal(Goal, Inner), plan_apart(Inner, Module, Outside, Plan).
+
+inner_goal(Quantified, Inner) :-
+    unquantified(Quantified, _, Goal), ( subsumes_term(_:certain(_, _, _), Goal) -> Goal = _:certain(_, _, Inner) ; Inner = Goal ).
 
 home(Goal, Module, Home) :- predicate_property(Module:Goal, implementation_module(Home)).
 
@@ -116,11 +221,14 @@ close_block(Done, Dying, Elsewhere, Closed) :-
     append(Block, Before, Done), Block = [_ | _],
     maplist(arg(1), Before, Earlier), shared(Earlier, Dying, []),
     !,
-    (   ( Dying == [] ; forall(member(step(_, Plan), Block), Plan = native(_)) )
+    (   ( Dying == [] ; forall(member(step(_, Plan), Block), is_plain(Plan)) ; for_values, has_cut(Block) )
     ->  Closed = Done
     ;   maplist(arg(1), Block, Goals), shared(Goals, Elsewhere-Earlier, Kept), chain(Block, Inner),
         Closed = [step(Kept, block(Kept, Inner)) | Before]
     ).
+
+is_plain(native(_)).
+is_plain(builtin(_)).
 
 chain([], native(true)).
 chain([step(_, Last) | Earlier], Plan) :- foldl(prefixed, Earlier, Last, Plan).
@@ -131,18 +239,20 @@ shared(A, B, Variables) :- term_variables(A, As), term_variables(B, Bs), include
 
 among(Variables, Variable) :- member(Other, Variables), Other == Variable, !.
 
-%!  reaches_score(+Goal, +Module, +Callers)
-%   Goal may call a primitive, other than through a collecting built-in.
+%!  reaches_score(+Goal, +Module)
+%   Goal may call a primitive. Before the level of values, a collecting built-in does not count.
+reaches_score(Goal, Module) :- reaches_score(Goal, Module, []).
+
 reaches_score(Goal, _, _) :- var(Goal), !.
 reaches_score(Module:Goal, _, Callers) :- !, reaches_score(Goal, Module, Callers).
 reaches_score(Goal, Module, Callers) :-
     (   subgoals(Goal, Parts)
     ->  member(Part, Parts), reaches_score(Part, Module, Callers)
     ;   functor(Goal, Name, Arity), home(Goal, Module, Home),
-        (   ( Name == call ; Name == cut_in_branch ) -> true
+        (   ( Name == call ; Home == answers ) -> true
         ;   Home == score -> primitive(Goal)
-        ;   Home == sandbox_of_rules -> memberchk(Name, [closure, rule_holds])
-        ;   memberchk(Home, [rule_code, vocabulary, apply]), predicate_reaches(Home:Name/Arity, Callers)
+        ;   Home == sandbox_of_rules -> memberchk(Name, [closure, rule_holds, cut_in_branch, constraint])
+        ;   is_interpreted(Home, Goal), predicate_reaches(Home:Name/Arity, Callers)
         )
     ),
     !.
@@ -152,15 +262,21 @@ subgoals((A ; B), [A, B]).
 subgoals((A -> B), [A, B]).
 subgoals((A *-> B), [A, B]).
 subgoals(\+ A, [A]).
+subgoals(once(A), [A]).
+subgoals(ignore(A), [A]).
+subgoals(forall(A, B), [A, B]).
 subgoals(aggregate_all(_, Goal, _), [Goal]).
+subgoals(Goal, [Inner]) :-
+    collector(Goal, Collector), ( for_values -> true ; Goal == Collector ), arg(2, Collector, Given), inner_goal(Given, Inner).
 
 % Within a cycle of callers, "no" is only provisional.
 predicate_reaches(Predicate, Callers) :-
-    (   reach_known(Predicate, Answer) -> Answer == true
+    manner(Manner),
+    (   reach_known(Predicate, Manner, Answer) -> Answer == true
     ;   \+ memberchk(Predicate, Callers),
         Predicate = Module:Name/Arity, functor(Head, Name, Arity),
         (   clause(Module:Head, Body), reaches_score(Body, Module, [Predicate | Callers])
-        ->  assertz(reach_known(Predicate, true))
-        ;   Callers == [], assertz(reach_known(Predicate, false)), fail
+        ->  assertz(reach_known(Predicate, Manner, true))
+        ;   Callers == [], assertz(reach_known(Predicate, Manner, false)), fail
         )
     ).

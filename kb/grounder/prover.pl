@@ -1,11 +1,13 @@
-:- module(prover, [forget_proofs/0, answers/5]).
+:- module(prover,
+          [forget_proofs/0, answers/5, separate_answers/5, prove/5, step/5, inner/2, recalled/3, provisionally/2]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../language/mistakes').
 :- use_module(conditions).
 :- use_module(plans).
 :- use_module(unknowns).
+:- autoload(joining, [joined/3]).
+:- autoload(value_prover, [prove_on_values/5]).
 
 /** <module> Running a plan on a score with unknowns
 
@@ -14,13 +16,47 @@ In mode `any` only the set of answers matters, and those that agree are merged.
 In mode `each`, inside a count or a condition, their number and order matter too.
 */
 
+:- dynamic provisional/1.  % a key that was noted during a round of tabling, latest first, or round(Number)
+:- meta_predicate recalled(+, -, 0), provisionally(0, 0).
+
 forget_proofs :-
+    retractall(provisional(_)),
     ( nb_current(answers_of_calls, Old) -> trie_destroy(Old) ; true ),
     trie_new(Trie), nb_setval(answers_of_calls, Trie).
+
+%!  recalled(+Call, -Answers, :Goal)
+%   Goal finds the answers, the first time that they are asked for.
+recalled(Call, Answers, Goal) :-
+    nb_getval(answers_of_calls, Trie),
+    (   trie_lookup(Trie, Call, Found) -> Answers = Found
+    ;   call(Goal), trie_update(Trie, Call, Answers),
+        ( provisional(_) -> asserta(provisional(Call)) ; true )
+    ).
+
+%!  provisionally(:Goal, :Stands)
+%   Runs Goal, and forgets the answers that were found meanwhile unless Stands is then true.
+provisionally(Goal, Stands) :-
+    flag(rounds, Number, Number + 1), asserta(provisional(round(Number))),
+    catch(Goal, Ball, true), !,
+    ( var(Ball), Stands -> retract(provisional(round(Number))) ; forget_back_to(round(Number)) ),
+    ( provisional(round(_)) -> true ; retractall(provisional(_)) ),
+    ( var(Ball) -> true ; throw(Ball) ).
+
+forget_back_to(Round) :-
+    once(retract(provisional(Call))),
+    (   Call == Round -> true
+    ;   nb_getval(answers_of_calls, Trie), ignore(trie_delete(Trie, Call, _)), forget_back_to(Round)
+    ).
 
 %!  answers(+Plan, +Mode, +Context, +Kept, -Answers)
 %   Answers lists Values-Condition for the variables in Kept.
 answers(Plan, Mode, Context, Kept, Answers) :-
+    separate_answers(Plan, Mode, Context, Kept, Found),
+    ( Context = context(values, _, _) -> joined(Mode, Found, Answers) ; Answers = Found ).
+
+%!  separate_answers(+Plan, +Mode, +Context, +Kept, -Answers)
+%   The same, but no two become one with a value that depends on unknowns.
+separate_answers(Plan, Mode, Context, Kept, Answers) :-
     findall(Kept-Condition, prove(Plan, Mode, Context, [], Condition), Found),
     (   Found = [First, Second | Rest]
     ->  (   Mode == any
@@ -39,31 +75,33 @@ coalesce([Values-Next | Rest], Earlier-Current, Answers) :-
     ;   Answers = [Earlier-Current | More], coalesce(Rest, Values-Next, More)
     ).
 
-prove(native(Goal), _, _, C, C) :- call(Goal).
-prove(and(A, B), Mode, Context, C0, C) :- prove(A, Mode, Context, C0, C1), prove(B, Mode, Context, C1, C).
-prove(or(A, B), Mode, Context, C0, C) :- ( prove(A, Mode, Context, C0, C) ; prove(B, Mode, Context, C0, C) ).
-prove(primitive(Goal), _, Context, C0, C) :- assume(Goal, Context, New), both(C0, New, C).
-prove(block(Kept, Plan), Mode, Context, C0, C) :-
+%!  prove(+Plan, +Mode, +Context, +C0, -C) is nondet.
+prove(Plan, Mode, Context, C0, C) :-
+    ( Context = context(values, _, _) -> prove_on_values(Plan, Mode, Context, C0, C) ; step(Plan, Mode, Context, C0, C) ).
+
+step(native(Goal), _, _, C, C) :- call(Goal).
+step(refine(Level), _, _, _, _) :- throw(refine(Level)).
+step(subject(Goal), _, _, C, C) :- ( open_voice(1, _) -> throw(refine(lazy(subject))) ; call(Goal) ).
+step(and(A, B), Mode, Context, C0, C) :- prove(A, Mode, Context, C0, C1), prove(B, Mode, Context, C1, C).
+step(or(A, B), Mode, Context, C0, C) :- ( prove(A, Mode, Context, C0, C) ; prove(B, Mode, Context, C0, C) ).
+step(primitive(Goal), _, Context, C0, C) :- assume(Goal, Context, New), both(C0, New, C).
+step(block(Kept, Plan), Mode, Context, C0, C) :-
     arg(2, Context, Anchor),
     answers(Plan, Mode, Context, Anchor-Kept, Answers),
     member((Anchor-Kept)-New, Answers), both(C0, New, C).
-prove(call(Goal), Mode, Context, C0, C) :-
+step(call(Goal), Mode, Context, C0, C) :-
     arg(2, Context, Anchor), term_variables(Anchor-Goal, Open),
-    nb_getval(answers_of_calls, Trie),
-    (   trie_lookup(Trie, call(Goal, Mode, Context), Answers) -> true
-    ;   plan_of(Goal, Plan), answers(Plan, Mode, Context, Open, Answers),
-        trie_update(Trie, call(Goal, Mode, Context), Answers)
-    ),
+    recalled(call(Goal, Mode, Context), Answers, answers_of_call(Goal, Mode, Context, Open, Answers)),
     member(Open-New, Answers), both(C0, New, C).
-prove(dynamic(Module, Closure, Extra), Mode, Context, C0, C) :-
+step(dynamic(Module, Closure, Extra), Mode, Context, C0, C) :-
     strip_module(Module:Closure, Home, Bare),
     Bare =.. Given, append(Given, Extra, All), Goal =.. All,
-    plan_goal(Goal, Home, Goal, Plan),
+    plan_apart(Goal, Home, Goal, Plan),
     prove(Plan, Mode, Context, C0, C).
-prove(not(Plan), _, Context, C0, C) :-
+step(not(Plan), _, Context, C0, C) :-
     inner(Context, Inner), answers(Plan, any, Inner, [], Answers),
     (   Answers = [_-Holds] -> negation(Holds, Not), both(C0, Not, C) ; C = C0 ).
-prove(if(Kept, If, Then, Else), Mode, Context, C0, C) :-
+step(if(Kept, If, Then, Else), Mode, Context, C0, C) :-
     (   If = native(Test)
     ->  ( call(Test) -> prove(Then, Mode, Context, C0, C) ; prove(Else, Mode, Context, C0, C) )
     ;   inner(Context, Inner), term_variables(Kept, Open),
@@ -73,11 +111,11 @@ prove(if(Kept, If, Then, Else), Mode, Context, C0, C) :-
         ( Outcome == none -> Branch = Else ; Outcome = some(Open), Branch = Then ),
         prove(Branch, Mode, Context, C1, C)
     ).
-prove(tally(count, Plan, Count), _, Context, C0, C) :- !,
+step(tally(count, Plan, Count), _, Context, C0, C) :- !,
     inner(Context, Inner), answers(Plan, each, Inner, [], Answers),
     pairs_values(Answers, Conditions),
     counted(Conditions, Found, New), Count = Found, both(C0, New, C).
-prove(tally(Spec, Plan, Result), _, Context, C0, C) :-
+step(tally(Spec, Plan, Result), _, Context, C0, C) :-
     Spec =.. [Name, Value | Witness],
     ( Witness == [] -> Order = any ; Order = each ),
     inner(Context, Inner), answers(Plan, Order, Inner, [Value | Witness], Answers),
@@ -86,23 +124,16 @@ prove(tally(Spec, Plan, Result), _, Context, C0, C) :-
     first(Ranked, [], some(Best), New), both(C0, New, C),
     ( Best = [Only] -> Result = Only ; Whole =.. [Name | Best], Result = Whole ).
 
+answers_of_call(Goal, Mode, Context, Open, Answers) :- plan_of(Goal, Plan), answers(Plan, Mode, Context, Open, Answers).
+
 inner(context(Level, Anchor, _), context(Level, Anchor, inner)).
 
-% Under Condition, Outcome is some(Values) for the first answer that holds, or none.
-first([], None, none, None).
-first([Values-Holds | Later], None, Outcome, Condition) :-
-    (   Outcome = some(Values), both(None, Holds, Condition)
-    ;   negation(Holds, Not), both(None, Not, Long), named(Long, Still),
-        first(Later, Still, Outcome, Condition)
-    ).
-
 % findall/3 and its kin would take one assumption for the truth.
-sandbox_of_rules:certain_answer(Place, Name, Goal) :-
-    plan_goal(Goal, prover, Goal, Plan),
-    answers(Plan, each, context(slots, _, inner), Goal, Answers),
-    member(Goal-Condition, Answers),
-    (   Condition == []
-    ->  true
-    ;   mistake(Place, "~w cannot be compiled for solving, because its goal depends on unknown notes; \c
-                        use forall/2, \\+, or aggregate_all/3 with count, max or min", [Name])
+sandbox_of_rules:certain_answer(_, _, Goal) :-
+    (   plans:for_values
+    ->  call(Goal)
+    ;   plan_goal(Goal, prover, Goal, Plan),
+        answers(Plan, each, context(slots, _, inner), Goal, Answers),
+        member(Goal-Condition, Answers),
+        ( Condition == [] -> true ; throw(refine(values)) )
     ).

@@ -1,4 +1,7 @@
-:- module(unknowns, [load_unknowns/1, primitive/1, assume/3]).
+:- module(unknowns,
+          [ load_unknowns/1, add_choice/3, open_choice/4, open_voice/2, shape/4, slot/4, primitive/1, assume/3,
+            always_holds/1, pitch_count/2, slot_table/4, choice_table/4
+          ]).
 :- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -30,6 +33,8 @@ any negation, condition or count.
     open_voice/2,   % Voice, Pitches
     shape/4,        % Index, Voice, note or rest, Span
     slot/4,         % Id, Voice, Onset, Mask of its notes
+    fills/2,        % Id, Mask of all that the slot can be: notes, rests and absent
+    open_choice/4,  % Index, Key, Values, the condition that it has one of them
     roster/2,       % Id, Voice: all known notes and slots, in score order
     starting/3,     % Time, Voice, Mask
     ending/3,       % Time, Voice, Mask
@@ -43,9 +48,10 @@ longest_chain(12).
 %!  load_unknowns(+Voices)
 %   Adds open voices to the loaded score, which holds none of their notes.
 load_unknowns(Voices) :-
-    maplist(retractall, [ open_voice(_, _), shape(_, _, _, _), slot(_, _, _, _), roster(_, _),
+    maplist(retractall, [ open_voice(_, _), shape(_, _, _, _), slot(_, _, _, _), roster(_, _), fills(_, _),
+                          open_choice(_, _, _, _),
                           starting(_, _, _), ending(_, _, _), frame(_, _, _), cached(_, _, _) ]),
-    maplist(load_voice, Voices),
+    flag(choices, _, 0), flag(slots, _, 0), maplist(load_voice, Voices),
     findall(Id-Voice, ( known(Id, Voice, _, _) ; slot(Id, Voice, _, _) ), Notes),
     sort(Notes, Sorted),
     forall(member(Id-Voice, Sorted), assertz(roster(Id, Voice))).
@@ -61,14 +67,20 @@ load_voice(Json) :-
     forall(grouped(T-I, shape(I, Voice, _, span(_, T, _, _, _, _, _)), Time, Mask), assertz(ending(Time, Voice, Mask))),
     forall(grouped(F-I, ( shape(I, Voice, note, span(_, _, Bar, _, _, _, _)), member(F, [all, Bar]) ), Frame, Mask),
            assertz(frame(Frame, Voice, Mask))),
-    forall(member([Id | Indices], Slots), load_slot(Voice, Id, Indices)).
+    forall(member([Id, Others | Indices], Slots), load_slot(Voice, Id, Others, Indices)).
 
-load_slot(Voice, Id, Indices) :-
-    foldl(with_bit, Indices, 0, Mask),
+load_slot(Voice, Id, Others, Indices) :-
+    foldl(with_bit, Indices, 0, Mask), foldl(with_bit, Others, Mask, All), assertz(fills(Id, All)),
     Indices = [Some | _], once(shape(Some, Voice, _, span(Onset, _, _, _, _, _, _))),
     aggregate_all(max(End), shape_in(Voice, Mask, _, span(_, End, _, _, _, _, _)), Latest),
-    assertz(slot(Id, Voice, Onset, Mask)),
+    assertz(slot(Id, Voice, Onset, Mask)), flag(slots, Count, Count + 1),
     index_note(Id, Voice, Onset, Latest).
+
+%!  add_choice(+Key, +Values, +AlwaysMade)
+add_choice(Key, Values, AlwaysMade) :-
+    flag(choices, Index, Index + 1),
+    ( AlwaysMade == true -> Made = [] ; Made = [choice(Index)-(-2)] ),
+    assertz(open_choice(Index, Key, Values, Made)).
 
                 /*******************************
                 *        MASKS AND TABLES      *
@@ -152,6 +164,21 @@ around(Voices, From, To, Context, N) :-
 
 voice_of(N, Voice) :- ( N = '$relative'(Voice, _) -> true ; N = '$note'(Id), roster(Id, Voice) -> true ).
 
+always_holds(shape('$note'(Id))-Mask) :- fills(Id, All), All /\ \ Mask =:= 0.
+
+pitch_count(X, Count) :- open_sound(X, Voice), open_voice(Voice, Pitches), length(Pitches, Count).
+
+%!  slot_table(+What, +Slot, -Key, -Entries)
+%   Entries lists Pitch-Mask or Span-Mask.
+slot_table(pitch, N, pitch(N), Entries) :-
+    open_note(N, Voice), open_voice(Voice, Pitches),
+    findall(Pitch-Mask, ( nth0(Index, Pitches, Pitch), Mask is 1 << Index ), Entries).
+slot_table(span, '$note'(Id), shape('$note'(Id)), Entries) :-
+    slot(Id, Voice, _, Notes), findall(Span-Mask, ( shape_in(Voice, Notes, Index, Span), Mask is 1 << Index ), Entries).
+
+choice_table(Key, Index, Entries, Made) :-
+    open_choice(Index, Key, Values, Made), findall(Value-Mask, ( nth1(Bit, Values, Value), Mask is 1 << Bit ), Entries).
+
                 /*******************************
                 *          PRIMITIVES          *
                 *******************************/
@@ -165,6 +192,7 @@ primitive(timed(_, _, _)).
 primitive(pitched(_, _, _)).
 primitive(related(_, _, _, _)).
 primitive(extreme(_, _, _)).
+primitive(chosen(_, _)).
 
 %!  assume(+Primitive, +Context, -Condition) is nondet.
 %   A note that is already named has been assumed to exist.
@@ -240,6 +268,10 @@ assume(related(Relation, A, B, Value), _, Condition) :-
     ).
 assume(extreme(Which, Voice, Sound), _, []) :-
     ( open_voice(Voice, _) -> Sound = '$extreme'(Which, Voice) ; score:extreme(Which, Voice, Sound) ).
+assume(chosen(Key, Value), Context, Condition) :-
+    ( Context = context(slots, _, _) -> true ; throw(refine(slots)) ),
+    open_choice(Index, Key, Values, Made), nth1(Bit, Values, Value),
+    ( Values = [_] -> Condition = Made ; Mask is 1 << Bit, Condition = [choice(Index)-Mask] ).
 
 any_note(Context, N, Condition) :-
     setting(voices(Count)), numlist(1, Count, Voices), assume(note_in(Voices, N), Context, Condition).

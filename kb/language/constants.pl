@@ -4,6 +4,7 @@
 :- use_module('../modes').
 :- use_module('../pitch').
 :- use_module('../score', [is_note/1]).
+:- use_module('../set_classes').
 :- use_module(mistakes).
 
 /** <module> Catching constants that no vocabulary goal can ever match
@@ -25,6 +26,8 @@ signature(imperfect(sound, sound)).
 signature(pitch(sound, pitch)).
 signature(midi(sound, integer)).
 signature(pitch_class(sound, integer)).
+signature(set_class(sounds, prime_form)).
+signature(interval_vector(sounds, any)).
 signature(degree(sound, integer, integer)).
 signature(highest_pitch(integer, pitch)).
 signature(lowest_pitch(integer, pitch)).
@@ -40,7 +43,14 @@ signature(beat(any, time)).
 signature(ficta(sound, ficta)).
 
 fits(any, _).
+fits(_, '$value'(_, _)).
 fits(sound, Term) :- ( is_pitch(Term) ; is_note(Term) ).
+fits(sounds, Term) :- ( is_list(Term) -> forall(( member(Sound, Term), nonvar(Sound) ), fits(sound, Sound)) ; Term = [_ | _] ).
+fits(prime_form, Term) :-
+    (   ground(Term)
+    ->  is_list(Term), forall(member(Class, Term), ( integer(Class), between(0, 11, Class) )), prime_form(Term, Term)
+    ;   Term = [_ | _]
+    ).
 fits(pitch, Term) :- is_pitch(Term).
 fits(interval, Term) :- is_interval(Term).
 fits(simple_interval, Term) :- example(simple_interval, Term).
@@ -64,6 +74,8 @@ interval_up_to(Most, Name) :-
     atom_concat(Quality, Number, Name), is_interval(Name).
 
 wanted(sound, 'a note, or a pitch such as c4, fs4 or bb3').
+wanted(sounds, 'a list of notes or pitches, such as [A, B, c4]').
+wanted(prime_form, 'a prime form, such as [0, 3, 7] for both the major and the minor triad').
 wanted(pitch, 'a pitch such as c4, fs4 or bb3').
 wanted(interval, 'an interval such as p1, min3, maj6, aug4 or dim5').
 wanted(simple_interval, 'an interval from p1 to p8, such as min3 or maj6').

@@ -1,4 +1,4 @@
-:- module(dependence, [rules_read/1, named_in_rules/2]).
+:- module(dependence, [rules_read/1, rule_reads/2, named_in_rules/2]).
 :- use_module(library(aggregate)).
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
@@ -17,6 +17,10 @@ maplist/3 or call/2. So it may say yes in vain, but never says no wrongly.
 rules_read(Aspect) :-
     findall(Stored, ( rule(_, defined(_, Stored, _), _) ; choice_goal(_, _, _:Goal, _), functor(Goal, Stored, _) ), Rules),
     reaches(Aspect, Rules, Rules).
+
+%!  rule_reads(+Name, +Aspect)
+%   The same of one rule. Aspect may also be choices, or subject for the words that read a fugue's subject.
+rule_reads(Name, Aspect) :- rule(Name, defined(_, Stored, _), _), reaches(Aspect, [Stored], [Stored]).
 
 reaches(Aspect, [Name | Waiting], Seen) :-
     findall(Part, ( body_of(Name, Body), sub_term(Part, Body), callable(Part) ), Parts),
@@ -37,6 +41,8 @@ meant_by(Word, Word) :- atom(Word).
 meant_by(Word, Stored) :- helper(Word, _, _, Stored).
 meant_by(rule_holds, Stored) :- rule(_, _, defined(_, Stored, _), _).
 
+reads(Goal, choices) :- functor(Goal, chosen, _, _).
+reads(known(_, _, _, _), subject).
 reads(mode(_, _), key).
 reads(species(_, _), species).
 reads(related(Relation, _, _, _), intervals) :- ( Relation == interval_between ; Relation == simple_interval_between ).

@@ -18,6 +18,7 @@ checking runs as it is and the grounder interprets.
 
 :- dynamic
     helper/4,       % Name, Arity, Scope, Name in the module rule_code
+    tabled/1,
     grounding/0,    % the grounder is running
     swallowed/0.    % it met arithmetic without a result on some assumption
 

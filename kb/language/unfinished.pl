@@ -31,10 +31,11 @@ watched_primitive(together(_, _)).
 watched_primitive(sounding(_, _, _)).
 watched_primitive(moment(_)).
 watched_primitive(extreme(_, _, _)).
+watched_primitive(chosen(_, _)).
 
 % A goal looks into a gap when it has given all of its written notes and is asked for more.
 watch(Goal, Gaps) :-
-    (   Goal = extreme(_, _, _)
+    (   ( Goal = extreme(_, _, _) ; Goal = chosen(_, _) )
     ->  Body = ( unfinished:notice(Goal, Gaps), Wrapped )
     ;   Body = ( Wrapped ; unfinished:notice(Goal, Gaps), fail )
     ),
@@ -57,6 +58,7 @@ reaches(together(Lower, Upper), Gap) :-
     (   nonvar(Lower) -> var(Upper), overlaps(Lower, >, Gap) ; nonvar(Upper) -> overlaps(Upper, <, Gap) ; true ).
 reaches(sounding(Voice, Time, N), gap(Own, From, To)) :- var(N), \+ Voice \= Own, From =< Time, Time < To.
 reaches(moment(_), _).
+reaches(chosen(_, _), _).
 reaches(extreme(_, Voice, _), gap(Own, _, _)) :- Voice == Own.
 
 lies('$note'(Id), Voice, Onset, End) :- known(Id, Voice, span(Onset, End, _, _, _, _, _), _).

@@ -6,7 +6,7 @@
 %   Notes in between do not hide fifths or octaves on successive pulses.
 avoid(pulse_parallels, 4, [A, B, C, D]) :-
     note(A), on_pulse(A), together(A, C), struck_with(A, C), member(Kind, [fifth, octave]), makes(Kind, A, C),
-    onset(A, Time), pulse(Pulse), Later is Time + Pulse, voice(A, Low), voice(C, High),
+    onset(A, Time), bar(A, Bar), pulse(Bar, Pulse), Later is Time + Pulse, voice(A, Low), voice(C, High),
     sounding(Low, Later, B), onset(B, Later), sounding(High, Later, D), onset(D, Later),
     \+ ( next(A, B), next(C, D) ), makes(Kind, B, D), moves(A, B, _).
 

@@ -9,7 +9,7 @@
 forbid(wrong_rhythm, [N]) :- in_species(N, [1]), out_of_step(N), \+ licensed(N).
 forbid(wrong_rhythm, [N]) :-
     exercise, species(Voice, Species), Species > 1, voice(N, Voice), counterpoint(N),
-    (   last_note(N) -> \+ ( strong(N), \+ short_of_a_bar(N) )
+    (   last_note(N) -> \+ ( strong(N), \+ short_of_a_bar(N) ), \+ fills_short_last_bar(N)
     ;   \+ fits(Species, N), \+ ( many_voices, cadential(N) )
     ).
 
@@ -22,6 +22,8 @@ licensed(N) :- many_voices, \+ last_note(N), ( half(N) ; strong(N), lasts(N, 6) 
 cadential(N) :- ( whole_bar(N) ; syncope(N, 4) ), next(N, After), ( last_note(After) ; next(After, Last), last_note(Last) ).
 
 short_of_a_bar(N) :- lasts(N, Quarters), quarters_left(N, Left), Quarters < Left.
+fills_short_last_bar(N) :-
+    bars(Last), metre(Last, Count/Unit), bar_length(Last, Length), Length * Unit < 4 * Count, strong(N), duration(N, Length).
 whole_bar(N) :- strong(N), lasts(N, Quarters), quarters_left(N, Quarters).
 half(N) :- lasts(N, 2), accented(N).
 syncope(N, Quarters) :- quarters_left(N, 2), lasts(N, Quarters).
@@ -37,18 +39,21 @@ message(wrong_rhythm, "{1} has a length or a place that this species does not al
 breaks(wrong_rhythm, "A4/2 B4/4 C5/4 | D5; D4 F4", [species(2)]).
 breaks(wrong_rhythm, "A4/8 B4/8 C5/4 D5/2 | D5; D4 F4", [species(5)]).
 breaks(wrong_rhythm, "A4 A4/2 D5/2 C5; D4 F4 E4", [species(1)]).
+keeps(wrong_rhythm, "A4/2 C5/2 | D5/2; F4 | D4/2", [species(2), cantus_voice(2)]).
 keeps(wrong_rhythm, "A4/4 B4/8 C5/8 D5/2~ | D5/2 C5/2 | D5; D4 E4 D4", [species(5)]).
 
 %!  opening_rest
 %   Fourth species opens with a half rest. Second and fifth species may, and third species
 %   may open with a quarter rest. First species has none. In a choir, a voice may wait a bar longer.
+%   Any voice may enter in an upbeat.
 forbid(opening_rest, [N]) :-
-    cantus_voice(_), species(Voice, Species), voice(N, Voice), counterpoint(N), first_note(N),
+    cantus_voice(_), species(Voice, Species), voice(N, Voice), counterpoint(N), first_note(N), \+ bar(N, 0),
     memberchk(Species-Rests, [1-[0], 2-[0, 2], 3-[0, 1], 4-[2], 5-[0, 1, 2]]),
     \+ ( ( bar(N, 1) ; many_voices, Species > 1, bar(N, 2) ), on_quarter(N, Number), Rest is Number - 1, memberchk(Rest, Rests) ).
 
 message(opening_rest, "{1} does not enter after the rest that this species opens with.").
 breaks(opening_rest, "D5/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4", [species(4)]).
+keeps(opening_rest, "upbeat: 1; A4/4 | A4 | C5; D4/4 | F4 | E4", [species(1)]).
 keeps(opening_rest, "r/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4", [species(4)]).
 
 %!  rest_inside

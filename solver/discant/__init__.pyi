@@ -49,6 +49,8 @@ from .tasks.repair.api import Repair as Repair
 from .tasks.repair.api import repair as repair
 from .tasks.rules.api import rules as rules
 from .tasks.rules.api import try_examples as try_examples
+from .tasks.rules.profiling import RuleProfile as RuleProfile
+from .tasks.rules.profiling import profile_rules as profile_rules
 from .tasks.solve.api import count as count
 from .tasks.solve.api import solve as solve
 from .tasks.template.api import template as template

@@ -7,8 +7,8 @@ import clingo
 import numpy as np
 
 from discant.clock import Clock
-from discant.solving.engines.cp_encoding import flows
-from discant.solving.problem import ALWAYS, MATCH
+from discant.engines.cp_encoding import flows
+from discant.engines.problem import ALWAYS, MATCH
 
 
 class Program:

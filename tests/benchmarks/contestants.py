@@ -56,7 +56,7 @@ class Run:
 
 
 def sweep(problem, _, goal, limit):
-    from discant.solving.engines.sweep import Sweep
+    from discant.engines.sweep import Sweep
 
     run, engine = Run(limit), Sweep(problem, Clock(2 * limit))
     engine.found = lambda _: run.reached("first")
@@ -73,7 +73,7 @@ def sweep(problem, _, goal, limit):
 def cpsat(problem, parameters, goal, limit):
     from ortools.sat.python import cp_model
 
-    from discant.solving.engines.cp_encoding import Encoding
+    from discant.engines.cp_encoding import Encoding
 
     encoding = Encoding(problem, Clock())
     run, listing = (

@@ -8,21 +8,9 @@ import pytest
 
 import discant
 from discant.clock import Clock, OutOfTime
+from discant.grounding.formulas import Formulas
 from discant.parallel import each_of
 from discant.prolog.worker import prolog
-from discant.solving.grounding.formulas import Formulas
-
-ROW = "C4/4 ?/4 ?/4 ?/4 | ?/4 ?/4 ?/4 ?/4 | ?/4 ?/4 ?/4 ?/4"
-ALL_INTERVALS = """:- scale(chromatic). :- range(c4, b4).
-interval_at(A, B, I) :- next(A, B), pitch_class(A, X), pitch_class(B, Y), I is (Y - X) mod 12.
-forbid(intervals, [A, B, C, D]) :- interval_at(A, B, I), interval_at(C, D, I), A \\== C.
-forbid(unison, [A, B]) :- next(A, B), semitones(A, B, 0).
-"""
-
-
-def test_running_out_of_memory_in_grounding_names_the_rule(rule_file):
-    with pytest.raises(discant.LimitReached, match=r"mine.pl:3: the rule intervals ran out of memory"):
-        discant.count(ROW, rules=rule_file(ALL_INTERVALS))
 
 
 @pytest.mark.parametrize(

@@ -26,9 +26,6 @@ RULE = "forbid(a, [N]) :-\n    counterpoint(N),\n    {}."
         (RULE.format("duration(N, 0.5)"), 3, "such as 1r2"),
         (RULE.format("N > 3"), 3, "needs a number, but got a note"),
         (RULE.format("X > 3, X = 4"), 3, "before its variables had values"),
-        (RULE.format("findall(M, midi(N, M), [_])"), 3, "findall cannot be compiled"),
-        (RULE.format("aggregate_all(sum(M), midi(N, M), 60)"), 3, "aggregate_all cannot be compiled"),
-        (RULE.format("( strong(N), ! ; true )"), 3, "a cut inside a branch"),
         (RULE.format("0 is random(2)"), 3, "random is not allowed"),
         ("forbid(a, [M]) :- counterpoint(N), midi(N, M).", 1, "must give a list of notes"),
         ("avoid(a, -1, [N]) :- note(N).", 1, "must be a number from 0"),
@@ -121,10 +118,3 @@ def test_a_rule_that_outlasts_the_clock_is_killed(rule_file, monkeypatch):
     with pytest.raises(discant.RuleError, match="the rule a was stopped"):
         discant.check("A4; D4", rules=slow)
     assert discant.query("true") == [{}]
-
-
-def test_a_rule_too_large_to_compile_is_named(rule_file, monkeypatch):
-    monkeypatch.setattr("discant.solving.grounding.unrolling.MOST_EDGES", 1000)
-    rules = rule_file("avoid(far, 1, [A, B]) :- note(A), note(B), A @< B, steps(A, B, 0).")
-    with pytest.raises(discant.LimitReached, match="the rule far is too large"):
-        discant.solve("? " * 12, rules=rules)

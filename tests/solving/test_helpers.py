@@ -12,8 +12,8 @@ import pytest
 import discant
 from discant import parallel
 from discant.errors import LimitReached
+from discant.grounding import proofs
 from discant.parallel import Helper, each_of, shared
-from discant.solving.grounding import proofs
 from failing_work import list_or_die
 
 CHOIR = {"score": "D4 F4 E4 D4", "voices": 3, "species": 2, "top": 3}

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from discant.clock import Clock
-from discant.solving.engines.choice import ENGINES, engine_for
-from discant.solving.engines.elimination import Elimination
-from discant.solving.engines.walk import Walk
-from discant.solving.problem import (
+from discant.engines.choice import ENGINES, engine_for
+from discant.engines.elimination import Elimination
+from discant.engines.problem import (
     ALWAYS,
     BANNED,
     FORBIDDEN,
@@ -21,6 +20,7 @@ from discant.solving.problem import (
     Table,
     Variable,
 )
+from discant.engines.walk import Walk
 
 BARE = Problem([Variable(np.arange(2), 0, np.array([[True, False]]))], ())
 AGAINST_ZERO = {

@@ -6,9 +6,9 @@ import pytest
 
 import discant
 from brute_force import notes_of
-from discant.solving.engines import merging, planning, sweep
-from discant.solving.engines.conflicts import minimal_conflict
-from discant.solving.engines.product import Budget
+from discant.engines import merging, planning, sweep
+from discant.engines.conflicts import minimal_conflict
+from discant.engines.product import Budget
 
 SHORT = "D4 F4 G4 F4 E4 D4"
 

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
-from discant.checking.report import Report, check_loaded
+from discant.checking.report import Report, check_loaded, settle_choices
 from discant.music.keys import Key
 from discant.music.pitch import Pitch
-from discant.music.score import Score
+from discant.music.score import Note, Score, Voice
 from discant.music.setting import Setting
 from discant.prolog.requests.scores import Verdict
 from discant.prolog.rule_files import RuleSet, load_rules
@@ -31,12 +32,14 @@ def setting_in_key(rules: RuleSet, key: Key, score: Score) -> Setting:
 
 def load_in_key(worker: Worker, rules: RuleSet, key: Key, score: Score) -> Setting:
     worker.load_score(score, setting := setting_in_key(rules, key, score))
+    settle_choices(worker, score, setting, rules)
     return setting
 
 
 def judge_in_key(worker: Worker, rules: RuleSet, key: Key, score: Score) -> Report:
     """As `check`, but nothing is left to be read from the notes."""
-    return check_loaded(worker, score, load_in_key(worker, rules, key, score), rules)
+    worker.load_score(score, setting := setting_in_key(rules, key, score))
+    return check_loaded(worker, score, setting, rules)
 
 
 class LineJudge:
@@ -44,6 +47,7 @@ class LineJudge:
 
     def __init__(self, rules: RuleSet, frame: Score, ticks: int) -> None:
         """`frame` has the bars, and is long enough for every melody. A quarter has so many `ticks`."""
+        self._frame, self._ticks = frame, ticks
         timeline = Timeline(frame, [Fraction(1, ticks)])
         self._rules, self._bars, self._patience = rules, timeline.score_json(()), patience_for(frame)
         self._span = cache(lambda a, b, *ends: timeline.span(Fraction(a, ticks), Fraction(b, ticks), *ends))
@@ -58,4 +62,12 @@ class LineJudge:
             if worker.loaded is not self._rules:  # a rater may have used other rules in between
                 self._rules = load_rules(worker, self._rules.source)
             worker.load_score(self._bars | {"notes": json.dumps(rows)}, setting)
+            if self._rules.has_choices:
+                settle_choices(worker, self._score_of(notes), setting, self._rules)
             return worker.verdicts(self._patience)
+
+    def _score_of(self, notes: Sequence[tuple[str, int, int]]) -> Score:
+        line = (
+            Note(Pitch.parse(p), Fraction(a, self._ticks), Fraction(b - a, self._ticks)) for p, a, b in notes
+        )
+        return replace(self._frame, voices=(Voice(tuple(line)),))

@@ -9,6 +9,7 @@ from discant.checking.report import UNANSWERED, Finding, Report, check_loaded, r
 from discant.errors import blaming
 from discant.formats.wording import bar_list
 from discant.music.exercises import without_empty_staves
+from discant.music.rule import Chosen
 from discant.music.score import Score
 from discant.prolog.rule_files import RuleSet, load_rules
 from discant.prolog.worker import Worker, prolog
@@ -16,6 +17,15 @@ from discant.setting.options import Options
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource, name_of
 from discant.setting.stating import with_signature
+
+
+def mark_solution(score: Score, options: Options, choices: Mapping[str, Chosen]) -> Report:
+    """Under the choices that the solver has made."""
+    with prolog() as worker:
+        rules = load_rules(worker, options.rules)
+        setting = settle(worker, score, options, rules)
+        report = check_loaded(worker, score, setting, rules, choices=choices)
+        return replace(report, score=with_signature(score, setting))
 
 
 def mark(source: ScoreSource, options: Options, against: "ScoreSource | None" = None) -> Report:

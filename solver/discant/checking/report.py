@@ -9,7 +9,7 @@ from discant.checking.gaps import Gap, open_bars
 from discant.display import ShownInNotebook
 from discant.errors import InputError
 from discant.formats.wording import bar_list, plural
-from discant.music.rule import Rule
+from discant.music.rule import Chosen, Rule
 from discant.music.score import PlacedNote, Score
 from discant.music.setting import Setting
 from discant.prolog.requests.scores import Severity
@@ -48,6 +48,8 @@ class Report(ShownInNotebook):
     """Those in which some voice has still to be written."""
     untouched: bool = False
     """Nothing has been written that could be marked."""
+    choices: Mapping[str, Chosen] = field(default_factory=dict, hash=False)
+    """The value of each key of the rules' `choice/2`: those with the fewest errors and the least cost."""
 
     @property
     def errors(self) -> list[Finding]:
@@ -94,10 +96,21 @@ def require_finished(score: Score) -> None:
             raise InputError(f"voice {number}, bar {min(bars)} has a ?; solve fills those in")
 
 
-def check_loaded(
-    worker: Worker, score: Score, setting: Setting, rules: RuleSet, gaps: Sequence[Gap] = ()
-) -> Report:
+def settle_choices(worker: Worker, score: Score, setting: Setting, rules: RuleSet,
+                   given: Mapping[str, Chosen] | None = None) -> Mapping[str, Chosen]:  # fmt: skip
+    """Make the rules' choices for the loaded score: those `given`, or else the best."""
+    if not rules.has_choices:
+        return {}
+    from discant.checking.choosing import choose
+
+    return choose(worker, score, setting, rules, given)
+
+
+def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet, gaps: Sequence[Gap] = (),
+                 choices: Mapping[str, Chosen] | None = None) -> Report:  # fmt: skip
+    """While there are gaps no choice is made, and no finding that depends on one stands."""
     notes, found = score.placed_notes(), []
+    chosen = {} if gaps else settle_choices(worker, score, setting, rules, choices)
     for rule, severity, cost, places in worker.verdicts(patience_for(score), gaps):
         message = _filled(rules.rules[rule].message, [notes[place] for place in places])
         own = tuple(notes[n] for n in dict.fromkeys(places))
@@ -105,7 +118,7 @@ def check_loaded(
     found.sort(key=_place)
     gains = tuple(finding for finding in found if finding.severity == "gain")
     faults = tuple(finding for finding in found if finding.severity != "gain")
-    return Report(score, setting, faults, gains, rules.rules)
+    return Report(score, setting, faults, gains, rules.rules, choices=chosen)
 
 
 def _place(finding: Finding) -> tuple[Fraction, str, str]:

@@ -101,7 +101,9 @@ def parser() -> ArgumentParser:
     rules = command("rules", "list a rule set, or show one rule's text and examples")
     rules.add_argument("name", nargs="?", metavar="NAME", help="a rule, a rule set or a rule file")
     rules.add_argument("--test", action="store_true", help="check the rules' breaks and keeps examples")
-    _rules(rules, _RULES)
+    rules.add_argument("--profile", metavar="SCORE", help="show which rules are slow to solve there, and why")
+    for add in (_texture, _time_limit, _setting):
+        add(rules)
 
     train = command("train", "train a style model, or from chants a chant model")
     train.add_argument("scores", nargs="+", metavar="PATH", help="scores, folders, or music21:palestrina")

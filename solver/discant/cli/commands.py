@@ -92,9 +92,28 @@ def run_convert(as_json: bool, path: str, **given: Any) -> int:
     return 0
 
 
-def run_rules(as_json: bool, name: str | None = None, test: bool = False, **given: Any) -> int:
-    from discant.views.rules import json_form, lines, rule_lines, trial_lines, trials_json
+def run_rules(
+    as_json: bool, name: str | None = None, test: bool = False, profile: str | None = None, **given: Any
+) -> int:
+    from discant.views.rules import (
+        json_form,
+        lines,
+        profile_json,
+        profile_lines,
+        rule_lines,
+        trial_lines,
+        trials_json,
+    )
 
+    if profile is not None:
+        if test:
+            raise InputError("ask for --test or for --profile, not both")
+        with progress_line() as progress:
+            profiles = discant.profile_rules(profile, name, **given, progress=progress)
+        _show_with_warnings(profile_json(profiles) if as_json else profile_lines(profiles))
+        return 0
+    if idle := sorted(given.keys() - {"rules"}):
+        raise InputError(f"--{idle[0].replace('_', '-')} only applies with --profile")
     given = {option: value for option, value in given.items() if value}  # an empty name is none
     if test:
         trials = discant.try_examples(name, **given)

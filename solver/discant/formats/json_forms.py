@@ -1,5 +1,9 @@
 """The JSON forms of notes and settings."""
 
+from collections.abc import Mapping
+from fractions import Fraction
+
+from discant.music.rule import Chosen
 from discant.music.score import Note, PlacedNote, Score
 from discant.music.setting import Setting
 
@@ -30,3 +34,12 @@ def setting_json(setting: Setting) -> Json:
 
 def placed_json(note: PlacedNote) -> Json:
     return {"voice": note.voice, "bar": note.bar, "onset": float(note.onset), "pitch": str(note.pitch)}
+
+
+def choices_json(choices: Mapping[str, Chosen]) -> Json:
+    def plain(value: Chosen) -> object:
+        if isinstance(value, list):
+            return list(map(plain, value))
+        return float(value) if isinstance(value, Fraction) else value
+
+    return {key: plain(value) for key, value in choices.items()}

@@ -2,6 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+Chosen: TypeAlias = "str | int | float | Fraction | list[Chosen]"
+"""The value of a choice. A word or a compound term is its text."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -45,6 +45,9 @@ class RuleSet:
         self.declared = declared.directives
         self.metre = Metre(*self.declared.get(("metre", 0), COMMON_TIME))
         self.is_species = ("species_counterpoint", 0) in self.declared
+        self.reload: Callable[[Worker], RuleSet] | None = None
+        """How to load it again, where its source is not enough."""
+        self.has_choices = ("choices", 0) in self.declared
         scale = self.declared.get(("scale", 0))
         self.scale: str | None = (
             " ".join(parse_name(n).name for n in scale) if isinstance(scale, list) else scale
@@ -54,6 +57,10 @@ class RuleSet:
     def __getstate__(self) -> dict[str, object]:
         """A solution keeps its rule set, and can be pickled or copied. A process cannot."""
         return {name: value for name, value in vars(self).items() if name != "_worker"}
+
+    def load_again(self, worker: Worker) -> "RuleSet":
+        """In case the worker has held other rules since."""
+        return self.reload(worker) if self.reload else load_rules(worker, self.source)
 
     def is_still(self, source: RuleSource) -> bool:
         """Whether loading `source` now would give the same."""

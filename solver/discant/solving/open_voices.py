@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 from discant.errors import InputError, blaming
+from discant.grounding.rhythm_graph import Rhythm, rhythm_graph
+from discant.grounding.view import OpenVoice
 from discant.music.score import Note, Score, Voice
 from discant.prolog.rule_files import RuleSet, parse_rhythm
 from discant.prolog.worker import Worker
-from discant.solving.grounding.rhythm_graph import Rhythm, rhythm_graph
-from discant.solving.grounding.view import OpenVoice
 
 MOST_BARS = 1000
 MOST_PITCHES = 64

@@ -1,20 +1,22 @@
 """What a search gives, and turning an engine's answers into it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Literal
 
-from discant.checking.marking import mark
+from discant.checking.marking import mark_solution
 from discant.checking.report import Report
 from discant.clock import Clock
 from discant.display import ShownInNotebook
+from discant.engines.base import Found
+from discant.engines.problem import PER_BIT, Problem, Values
 from discant.errors import LimitReached
 from discant.lazy import cached_property
 from discant.music.pitch import Pitch
-from discant.music.rule import Conflict
+from discant.music.rule import Chosen, Conflict
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.prolog.rule_files import RuleSource, load_rules, name_of_rules
@@ -22,8 +24,6 @@ from discant.prolog.worker import prolog
 from discant.setting.options import Options
 from discant.setting.stating import text_writer
 from discant.solving.conflicts import explain
-from discant.solving.engines.base import Found
-from discant.solving.problem import PER_BIT, Problem, Values
 from discant.solving.task import Compiled, Task
 
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ class Solution(ShownInNotebook):
     _costs: Callable[[], dict[str, int]] = field(repr=False, compare=False)
     _values: Values = field(repr=False, compare=False)
     _text_of: Callable[[Score], str] = field(repr=False, compare=False)
+    choices: Mapping[str, Chosen] = field(default_factory=dict, hash=False)
+    """The value of each key of the rules' `choice/2`."""
 
     @cached_property
     def costs(self) -> dict[str, float]:
@@ -101,7 +103,7 @@ class Result(ShownInNotebook):
 
     def check(self, solution: Solution) -> Report:
         """The warnings and gains behind a solution's cost."""
-        return mark(solution.score, self.options.fixing(self.setting))
+        return mark_solution(solution.score, self.options.fixing(self.setting), solution.choices)
 
     @property
     def rules(self) -> RuleSource:
@@ -144,7 +146,9 @@ def solutions_of(
             if result.status == "unknown":
                 result.status = "optimal" if proved and has_all_costs else "feasible"
             costs = partial(problem.costs, values)
-            solution = Solution(view.finished(values), cost / PER_BIT, costs, values, text_of)
+            solution = Solution(
+                view.finished(values), cost / PER_BIT, costs, values, text_of, view.choices(values)
+            )
             if not has_all_costs:
                 result.stopped = result.stopped or "the time limit left no time to weigh every rule"
                 solution = _priced_by_check(solution, problem, result.check(solution))
@@ -159,7 +163,7 @@ def solutions_of(
 
 
 def _priced_by_check(solution: Solution, problem: Problem, report: Report) -> Solution:
-    costs = Counter(replace(problem, patterns=()).costs(solution._values))
+    costs = Counter(problem.with_rules(()).costs(solution._values))
     for finding in (*report.findings, *report.gains):
         costs[finding.rule] += round(finding.cost * PER_BIT)
     return replace(solution, cost=costs.total() / PER_BIT, _costs=costs.copy)

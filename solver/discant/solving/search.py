@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from discant.clock import Clock
+from discant.engines.base import Engine, Found
+from discant.engines.choice import check_engine_name, engine_for
+from discant.engines.problem import PER_BIT, Automaton, Problem
+from discant.engines.sweep import total_costs
 from discant.errors import InputError
 from discant.limits import check_numbers
 from discant.setting.options import Options
-from discant.solving.engines.base import Engine, Found
-from discant.solving.engines.choice import check_engine_name, engine_for
-from discant.solving.engines.sweep import total_costs
-from discant.solving.problem import PER_BIT, Automaton, Problem
 from discant.solving.results import Result, solutions_of
 from discant.solving.task import Compiled, Task
 from discant.style.model import StyleModel

@@ -9,13 +9,14 @@ from itertools import groupby
 
 import numpy as np
 
+from discant.engines.merging import distinct_rows
+from discant.engines.problem import TEST, VARIABLE, Bools, Problem
+from discant.grounding.view import OpenVoice, Slot, View
 from discant.music.pitch import Pitch
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.music.spelling import EVERY_NAME, spellings, twelve_names
 from discant.prolog.worker import Worker
-from discant.solving.grounding.view import OpenVoice, Slot, View
-from discant.solving.problem import TEST, VARIABLE, Bools, Problem
 
 _MAJOR_SEVENTH = 5
 """In fifths. No perfect, major or minor interval spans more."""
@@ -77,11 +78,17 @@ def needless_spellings(
     problem: Problem, view: View, setting: Setting
 ) -> dict[int, dict[Fraction, set[Pitch]]]:
     """By voice and onset, each spelling that every rule treats as it does a plainer one."""
+    if problem.judge:
+        return {}
     asked: list[set[int]] = [set() for _ in view.slots]
     for pattern in problem.patterns:
         for variable, test in np.unique(pattern.edges[:, [VARIABLE, TEST]], axis=0).tolist():
             asked[variable].add(test)
     tests = [variable.tests[sorted(own)] for variable, own in zip(problem.variables, asked, strict=True)]
+    for variable, step in (pair for automaton in problem.automata for pair in automaton.steps.items()):
+        effects = step.target if step.cost is None else np.vstack([step.target, step.cost])
+        kinds = distinct_rows(effects.T.astype(np.int64))[1][step.column]
+        tests[variable] = np.vstack([tests[variable], kinds == np.unique(kinds)[:, None]])
     needless: dict[int, dict[Fraction, set[Pitch]]] = {}
     for number, voice in view.voices.items():
         needless[number], compared = {}, list(_indices_to_compare(problem, view, voice))

@@ -8,14 +8,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from discant.checking.gaps import open_bars
-from discant.checking.report import rules_of
 from discant.clock import Clock
+from discant.engines.choice import is_solvable
+from discant.engines.planning import THOROUGH, supported_values
+from discant.engines.problem import Problem
 from discant.errors import InputError
+from discant.grounding.compiler import Compiler
+from discant.grounding.proofs import Grounding
+from discant.grounding.scorers import style_scorers
+from discant.grounding.view import OpenVoice, View
 from discant.music.pitch import Pitch
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.music.spelling import EVERY_NAME
-from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
+from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import Worker, prolog
 from discant.setting.options import Options
 from discant.setting.settling import settle
@@ -23,19 +29,13 @@ from discant.setting.sources import ScoreSource
 from discant.setting.stating import with_setting
 from discant.solving import spellings
 from discant.solving.added_voices import MOST_OPEN_VOICES, with_added_voices
-from discant.solving.engines.choice import Automatic
-from discant.solving.engines.planning import THOROUGH, supported_values
-from discant.solving.grounding.compiler import Compiler
-from discant.solving.grounding.proofs import Grounding
-from discant.solving.grounding.scorers import style_scorers
-from discant.solving.grounding.view import OpenVoice, View
 from discant.solving.open_voices import check_solvable, open_voice
-from discant.solving.problem import Problem
 from discant.style.model import SHIPPED, StyleModel
 
 _NO_CANTUS = (
     "there is no cantus, so the rules about one do not apply; --cantus-voice makes a voice the cantus"
 )
+_ONLY_ON_OFFER = "A choice has one of the values that are on offer for the notes."
 
 ModelSource = str | os.PathLike[str] | StyleModel | None
 """`palestrina`, a model or its file, or `none`."""
@@ -50,15 +50,17 @@ class Compiled(NamedTuple):
 
 @dataclass(frozen=True)
 class Task:
-    view: View
     setting: Setting
     grounding: Grounding
-    rules: RuleSource | RuleSet
-    """A set that is loaded must still be the worker's."""
+
+    @property
+    def view(self) -> View:
+        return self.grounding.view
 
     def describe(self, rule: str) -> str:
-        known = self.rules.rules if isinstance(self.rules, RuleSet) else rules_of(self.rules)
-        return known[rule].description
+        with prolog() as worker:
+            known = self.grounding.rule_set.load_again(worker).rules
+        return known[rule].description if rule in known else _ONLY_ON_OFFER
 
     @property
     def ranges(self) -> dict[int, tuple[Pitch, Pitch]]:
@@ -71,22 +73,20 @@ class Task:
     def _compiled(self, clock: Clock, with_costs: bool) -> Compiled:
         compiler, is_whole = Compiler(self.grounding, clock), True
         early = [rule for rule in self.grounding.rules if rule.can_ban or with_costs]
-        patterns = [
-            pattern for rule in early if rule.can_ban for pattern in compiler.patterns(rule, joint=False)
-        ]
-        if with_costs and (domains := supported_values(compiler.problem(patterns), clock)):
+        parts = [part for rule in early if rule.can_ban for part in compiler.parts(rule, joint=False)]
+        if with_costs and (domains := supported_values(compiler.problem(parts), clock)):
             compiler.narrow(domains)
-        with compiler.joint_patterns_meanwhile(early) as joint_patterns:
-            patterns += [
-                p for rule in early if not rule.can_ban for p in compiler.patterns(rule, joint=False)
+        with compiler.joint_parts_meanwhile(early) as joint_parts:
+            parts += [
+                part for rule in early if not rule.can_ban for part in compiler.parts(rule, joint=False)
             ]
             for joint, rule in product((False, True), self.grounding.later_rules if with_costs else ()):
                 if clock.hurried:
                     is_whole = False
                     break
-                patterns += compiler.patterns(rule, joint)
-            patterns += joint_patterns()
-        return Compiled(compiler.problem(patterns), compiler.view, is_whole and not compiler.hurried)
+                parts += compiler.parts(rule, joint)
+            parts += joint_parts()
+        return Compiled(compiler.problem(parts), compiler.view, is_whole and not compiler.hurried)
 
     def problem(self, clock: Clock, model: StyleModel | None) -> Compiled:
         """The whole problem, less values that no solution has.
@@ -136,11 +136,11 @@ def task_of(worker: Worker, score: Score, setting: Setting, voices: Sequence[Ope
             clock: Clock, with_costs: bool = True) -> Task:  # fmt: skip
     if len(voices) > MOST_OPEN_VOICES:
         raise InputError(f"the solver writes at most {MOST_OPEN_VOICES} voices")
-    labelled = with_setting(worker, score, setting, load_rules(worker, options.rules))
+    rules = load_rules(worker, options.rules)
+    labelled = with_setting(worker, score, setting, rules)
 
     def grounded(voices: Sequence[OpenVoice], with_costs: bool) -> Task:
-        view = View(labelled, voices)
-        return Task(view, setting, Grounding(worker, view, setting, clock, with_costs), options.rules)
+        return Task(setting, Grounding(worker, rules, View(labelled, voices), setting, clock, with_costs))
 
     if not spellings.has_spellings_to_choose(setting):
         return grounded(voices, with_costs)
@@ -163,10 +163,10 @@ def _with_spellings(grounded: Callable[[Sequence[OpenVoice], bool], Task], voice
     """A chromatic scale offers remote names only if the likely ones leave no solution."""
     task = grounded(voices, True)
     problem, view, _ = task.problem(clock, None)
-    if setting.scale == "chromatic" and not Automatic(problem.without_costs(), clock).solvable():
+    if setting.scale == "chromatic" and not is_solvable(problem.without_costs(), clock):
         remote = grounded(_with_every_name(voices), True)
         compiled = remote.problem(clock, None)
-        if not Automatic(compiled.problem.without_costs(), clock).solvable():
+        if not is_solvable(compiled.problem.without_costs(), clock):
             return task
         task, problem, view = remote, compiled.problem, compiled.view
     needless = spellings.needless_spellings(problem, view, setting)

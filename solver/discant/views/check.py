@@ -11,11 +11,12 @@ from discant.clock import Progress
 from discant.errors import InputError
 from discant.formats.files import write_whole
 from discant.formats.folders import ResultFolder
-from discant.formats.json_forms import Json, placed_json, setting_json
+from discant.formats.json_forms import Json, choices_json, placed_json, setting_json
 from discant.formats.tables import Row, aligned, to_csv
 from discant.formats.wording import bar_list, plural
 from discant.parallel import all_cores, each_of
 from discant.tasks.check.api import Checked
+from discant.views.common import choices_text
 from discant.views.saving import Output, unique_names
 
 KINDS = (".html", ".csv", ".json", ".svg", ".png", ".musicxml", ".xml", ".mxl", "/")
@@ -27,6 +28,7 @@ def lines(name: str, report: Report, first: bool) -> Iterator[str]:
     yield f"{'' if first else chr(10)}{name}: {bits or report.setting}"
     for remark in report.score.remarks:
         yield f"  note: {remark}"
+    yield from (f"  {text}" for text in choices_text(report.choices))
     unit = "position" if report.score.underlay else "bar"
     for finding in report.findings:
         by_voice = groupby(
@@ -71,6 +73,7 @@ def _file_json(each: Checked) -> Json:
         "findings": [_finding_json(finding) for finding in report.findings],
         "gains": [_finding_json(finding) for finding in report.gains],
         "cost": report.cost,
+        "choices": choices_json(report.choices),
         **setting_json(report.setting),
         "assumed": report.score.remarks,
         "unanswered_bars": report.unanswered_bars,

@@ -1,10 +1,10 @@
 """What the views of several commands have in common."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from discant.formats.json_forms import Json
 from discant.formats.wording import bar_list
-from discant.music.rule import Conflict
+from discant.music.rule import Chosen, Conflict
 
 
 def heading(summary: str, remarks: Iterable[str]) -> list[str]:
@@ -18,3 +18,15 @@ def conflict_lines(conflict: Iterable[Conflict], indent: str = "") -> list[str]:
 
 def conflict_json(conflict: Iterable[Conflict]) -> list[Json]:
     return [{"rule": part.rule, "bars": part.bars} for part in conflict]
+
+
+def choices_text(choices: Mapping[str, Chosen]) -> list[str]:
+    """One sentence, or none if nothing was chosen."""
+
+    def shown(value: Chosen) -> str:
+        return (
+            f"[{', '.join(map(shown, value))}]" if isinstance(value, list) else " ".join(str(value).split())
+        )
+
+    listed = ", ".join(f"{shown(key)} = {shown(value)}" for key, value in choices.items())
+    return [f"chosen: {listed}"] if choices else []

@@ -17,6 +17,7 @@ from discant.tasks.learn.learned import Learned
 from discant.tasks.patterns.api import Patterns
 from discant.tasks.query.api import Answered
 from discant.tasks.rules.api import Trial
+from discant.tasks.rules.profiling import RuleProfile
 from discant.tasks.train.api import Training
 from discant.tasks.vary.results import Variations
 from discant.tasks.why_not.api import Candidate
@@ -56,6 +57,7 @@ _OF_A_LIST: _Forms = {
     Candidate: why_not.json_form,
     Rule: rules.json_form,
     Trial: rules.trials_json,
+    RuleProfile: rules.profile_json,
 }
 
 

@@ -3,11 +3,16 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from discant.formats.json_forms import Json
+from discant.formats.tables import aligned
 from discant.formats.wording import plural
 from discant.music.rule import Example, Rule
 from discant.tasks.rules.api import Trial
+
+if TYPE_CHECKING:
+    from discant.tasks.rules.profiling import RuleProfile
 
 
 def json_form(rules: Sequence[Rule]) -> Json:
@@ -44,3 +49,15 @@ def trial_lines(trials: Sequence[Trial]) -> Iterator[str]:
         outcome = "finds nothing in" if trial.example.breaks else "finds something in"
         yield f"{trial.example.place}: {trial.rule.name} {outcome} {_example(trial.example)}"
     yield f"{plural(len(trials), 'example')}: {len(trials) - len(failed)} passed, {len(failed)} failed"
+
+
+def profile_json(profiles: Sequence["RuleProfile"]) -> Json:
+    return {"rules": [asdict(each) | {"name": each.rule, "seconds": each.seconds} for each in profiles]}
+
+
+def profile_lines(profiles: Sequence["RuleProfile"]) -> Iterator[str]:
+    rows = [(p.rule, p.enforced, f"{p.seconds:.3f}", p.cases, p.size, p.why) for p in profiles]
+    yield from aligned([("rule", "enforced", "seconds", "cases", "size", "why"), *rows])
+    lazy = sum(each.enforced == "lazy" for each in profiles)
+    total = sum(each.seconds for each in profiles)
+    yield f"{plural(len(profiles), 'rule')} in {total:.2f} s; {lazy or 'none'} enforced lazily"

@@ -5,11 +5,11 @@ import textwrap
 from collections.abc import Callable, Iterator
 
 from discant.formats.engraving.appearance import COLOURS, Appearance
-from discant.formats.json_forms import Json, note_json, setting_json, voices_json
+from discant.formats.json_forms import Json, choices_json, note_json, setting_json, voices_json
 from discant.formats.wording import plural
 from discant.solving.results import Result, Solution
 from discant.tasks.repair.api import Change, Repair
-from discant.views.common import conflict_json, conflict_lines, heading
+from discant.views.common import choices_text, conflict_json, conflict_lines, heading
 
 WithCosts = Callable[[int], bool]
 """Whether to break down the cost of the solution of that rank, which takes longer than finding it."""
@@ -27,6 +27,7 @@ def json_pieces(result: Result, with_costs: WithCosts, streamed: bool = False) -
     yield f'{{"status": "{result.status}", "solutions": ['
     for number, solution in enumerate(result.stream() if streamed else result.solutions):
         entry: Json = {"voices": voices_json(solution.score), "cost": solution.cost}
+        entry["choices"] = choices_json(solution.choices)
         if isinstance(result, Repair):
             entry["changes"] = [_change_json(change) for change in result.changes(solution)]
         if with_costs(number + 1):
@@ -63,13 +64,19 @@ def lines(result: Result, with_costs: WithCosts, top: int) -> Iterator[str]:
         counted = "" if changes is None else f"{plural(len(changes), 'change')}, "
         yield f"\n% {shown}. {counted}cost {solution.cost:.2f} bits{result.verdict * (shown == 1)}"
         yield str(solution)
+        for text in choices_text(solution.choices):
+            yield _comment(text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"))
         for change in changes or ():
             yield f"%    bar {change.bar}, voice {change.voice}: {change}"
         if changes is None and with_costs(shown) and solution.costs:
             costs = sorted(solution.costs.items(), key=lambda item: -item[1])
             text = ", ".join(f"{name}\N{NO-BREAK SPACE}{bits:+.2f}" for name, bits in costs)
-            filled = textwrap.fill(text, 100, initial_indent="%    ", subsequent_indent="%    ")
-            yield filled.replace("\N{NO-BREAK SPACE}", " ")
+            yield _comment(text)
     if 0 < shown < top and result.min_distance > 1 and not result.stopped:
         bars = plural(result.min_distance, "bar")
         yield f"\n% Found no more that differ in {bars}; --min-distance 0 lists closer ones."
+
+
+def _comment(text: str) -> str:
+    filled = textwrap.fill(text, 100, initial_indent="%    ", subsequent_indent="%    ")
+    return filled.replace("\N{NO-BREAK SPACE}", " ")

@@ -12,7 +12,7 @@ import pytest
 
 import discant
 from contours import NAMES, Plan, indices, random_plan
-from discant.solving.engines import elimination
+from discant.engines import elimination
 from discant.style.chant_model import SHIPPED
 
 COUNTS = {

@@ -74,3 +74,12 @@ def test_set_classes_can_be_solved_for(rule_file):
     expected = accepted(candidates("C4 D4 E4 F4 G4 A4", ["x x x"]), **options)
     assert {notes_of(each.score): each.cost for each in solutions} == expected
     assert len(expected) == 4 * 6  # C major, D minor, F major and A minor, in any order
+
+
+@pytest.mark.parametrize(
+    ("goal", "message"),
+    [("set_class([c4, e4, g4], [0, 4, 7])", "a prime form"), ("set_class([c, e, g], F)", "a list of notes")],
+)
+def test_a_set_that_nothing_can_match_is_refused(goal, message):
+    with pytest.raises(discant.RuleError, match=message):
+        discant.query(goal)

@@ -89,9 +89,9 @@ def test_an_added_voice_is_a_voice_of_free_bars(rhythms, rule_file):
     assert discant.count("upbeat: 1; A3/4 D4; metre: 3/4; E4/2. D4/2", **options) == discant.count(typed, **options) > 0  # fmt: skip
 
 
-@pytest.mark.parametrize(("species", "upbeat"), [(1, False), (2, True), (3, False), (4, True), (5, False)])
-def test_a_solution_passes_check_pasted_or_saved(species, upbeat, tmp_path):
-    cantus = CANTUS if upbeat else CANTUS.removeprefix("upbeat: 1; A3/4 |")
+@pytest.mark.parametrize("species", range(1, 6))
+@pytest.mark.parametrize("cantus", [CANTUS, CANTUS.replace("D4/2.^", "D4/2^")], ids=["full", "short"])
+def test_a_solution_passes_check_pasted_or_saved(species, cantus, tmp_path):
     (solution,) = discant.solve(cantus, species=species, top=1, model=None).solutions
     sources = [str(solution), *(tmp_path / f"x.{extension}" for extension in ("txt", "musicxml", "mid"))]
     for path in sources[1:]:

@@ -9,8 +9,8 @@ import pytest
 import discant
 from brute_force import accepted, candidates, notes_of
 from discant.clock import Clock
-from discant.solving.engines import planning, sweep
-from discant.solving.grounding import proofs
+from discant.engines import planning, sweep
+from discant.grounding import proofs
 from melodies import FUX
 from thoroughness import THOROUGH, sampled
 

@@ -5,20 +5,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from discant.formats.sheets.sheet import Head, Staff
+from discant.music.fermatas import fermata_times
 from discant.music.score import Note, Voice
 
 
 def fermatas_of(heads: list[Head]) -> tuple[Fraction, ...]:
     """Fermatas over notes that sound together are one. Ties must have been joined."""
-    onsets: list[Fraction] = []
-    until = Fraction(0)
-    for onset, end in sorted((h.onset, h.onset + h.duration) for h in heads if h.fermata and h.duration):
-        if onset < until:
-            onsets[-1], until = onset, min(until, end)
-        else:
-            onsets.append(onset)
-            until = end
-    return tuple(onsets)
+    return fermata_times((h.onset, h.onset + h.duration) for h in heads if h.fermata and h.duration)
 
 
 def slurs_of(staff: Staff, voices: list[Voice], above: int) -> Iterator[tuple[int, Fraction, Fraction]]:

@@ -70,7 +70,7 @@ class ScoreRequests(Connection):
         """What the rules find, whatever may be written in the `gaps` of some voices."""
         spans = [[voice, start.as_integer_ratio(), end.as_integer_ratio()] for voice, start, end in gaps]
         found = self._ask("check", patience=patience, gaps=spans)
-        return (verdict for rule, weight, proofs in found for verdict in _verdicts(rule, weight, proofs))
+        return (verdict for rule, weight, proofs in found for verdict in verdicts_of(rule, weight, proofs))
 
     def query(self, goal: str, notes: Sequence[PlacedNote] = (), patience: float = PATIENCE) -> list[Answer]:
         """The goal may use the rule file's helpers. `notes` are those of the loaded score, in order."""
@@ -100,7 +100,9 @@ class ScoreRequests(Connection):
         }
 
 
-def _verdicts(rule: str, weight: str | float, proofs: list[tuple[str, Any, list[int]]]) -> Iterator[Verdict]:
+def verdicts_of(
+    rule: str, weight: str | float, proofs: list[tuple[str, Any, list[int]]]
+) -> Iterator[Verdict]:
     def bits(amount: str | float) -> float:
         return float(Fraction(amount))
 

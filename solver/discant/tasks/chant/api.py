@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 
 from discant.clock import Clock, OutOfTime, Progress
 from discant.display import ShownInNotebook
+from discant.engines.elimination import Elimination
+from discant.engines.problem import PER_BIT, Ints
+from discant.engines.walk import Walk
 from discant.errors import DiscantError, InputError, LimitReached
 from discant.formats.engraving.appearance import Appearance
 from discant.lazy import cached_property
@@ -24,9 +27,6 @@ from discant.music.underlay import NEUME
 from discant.parallel import each_of
 from discant.prolog.rule_files import RuleSource
 from discant.prolog.worker import prolog
-from discant.solving.engines.elimination import Elimination
-from discant.solving.engines.walk import Walk
-from discant.solving.problem import PER_BIT, Ints
 from discant.style.chant_model import ChantModel, ChantModelSource, load_chant_model
 from discant.tasks.chant.sampling import kept_draws
 from discant.templates.contour.compiling import Compiled, grounded

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from discant.clock import Clock
+from discant.engines.problem import PER_BIT, Ints
 from discant.errors import LimitReached
-from discant.solving.problem import PER_BIT, Ints
 from discant.templates.contour.compiling import Compiled
 
 PATIENCE = 5_000
@@ -30,7 +30,7 @@ def kept_draws(
     Each gets a key: its cost above the least there can be, plus log2 of a random number. Keeping those
     below 0 is rejection sampling, and exact. If too few come, the lowest keys are a weighted sample.
     """
-    names = [name for rules in compiled.rules for name, _ in rules.constraints]
+    names = [test.name for rules in compiled.rules for test in rules.tests]
     values, keys = np.zeros((0, max(compiled.variables) + 1), np.int64), np.zeros(0)
     charges, bans = np.zeros((0, len(names)), np.int64), Counter[str]()
     batch, tried = count, 0

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from discant.clock import applied_clock
-from discant.solving.problem import Ints
+from discant.engines.problem import Ints
 from discant.tasks.compose.chain import Chain, Floats
 from discant.tasks.compose.corpus import MOST_STATES
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from discant.engines.problem import Bools, Ints
 from discant.lazy import cached_property
 from discant.music.keys import Key
 from discant.music.pitch import Pitch
 from discant.music.score import Metre
-from discant.solving.problem import Bools, Ints
 from discant.tasks.compose.corpus import Corpus
 from discant.tasks.compose.preferences import Preferences
 from discant.tasks.compose.slices import OCTAVE, SEMITONE, code_of, metre_code, ticks

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from discant.engines.problem import Bools, Ints
 from discant.lazy import cached_property
 from discant.music.score import Metre
-from discant.solving.problem import Bools, Ints
 from discant.tasks.compose.slices import SEMITONE, TICKS, Slices, metre_code
 from discant.templates.form.pieces import FERMATA
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from discant.clock import Clock
-from discant.solving.problem import Ints
+from discant.engines.problem import Ints
 from discant.tasks.compose.bridging import Bridges, Gap, Path
 from discant.tasks.compose.chain import OUTLINE, Chain, Floats
 from discant.tasks.compose.corpus import MOST_STATES, passage

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from discant.solving.problem import Bools, Ints
+from discant.engines.problem import Bools, Ints
 from discant.tasks.compose.chain import OUTLINE, Chain, Floats
 from discant.tasks.compose.slices import SEMITONE
 

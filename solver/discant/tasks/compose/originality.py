@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from discant.solving.problem import Ints
+from discant.engines.problem import Ints
 from discant.tasks.compose.corpus import Corpus
 from discant.tasks.compose.slices import SEMITONE, Slices
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from discant.solving.problem import Bools
+from discant.engines.problem import Bools
 from discant.tasks.compose.chain import Chain, Floats
 
 ERROR_BITS = 40.0

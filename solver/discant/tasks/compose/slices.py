@@ -10,11 +10,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from discant.engines.problem import Ints
 from discant.music.keys import Key
 from discant.music.pitch import Pitch
 from discant.music.score import Metre, Score
 from discant.prolog.worker import prolog
-from discant.solving.problem import Ints
 from discant.templates.form.pieces import (
     FERMATA,
     PLAIN,

@@ -8,16 +8,8 @@ from itertools import product
 import numpy as np
 
 from discant.checking.judging import setting_in_key
-from discant.music.pitch import Pitch
-from discant.music.rule import Conflict
-from discant.music.score import Note, pitch_of
-from discant.solving.conflicts import explain
-from discant.solving.engines.choice import Automatic
-from discant.solving.grounding.compiler import Compiler
-from discant.solving.grounding.proofs import Grounding
-from discant.solving.grounding.rhythm_graph import rhythm_graph
-from discant.solving.grounding.view import OpenVoice, View
-from discant.solving.problem import (
+from discant.engines.choice import Automatic, is_solvable
+from discant.engines.problem import (
     MATCH,
     PER_BIT,
     TARGET,
@@ -29,6 +21,14 @@ from discant.solving.problem import (
     Problem,
     Step,
 )
+from discant.grounding.compiler import Compiler
+from discant.grounding.proofs import Grounding
+from discant.grounding.rhythm_graph import rhythm_graph
+from discant.grounding.view import OpenVoice, View
+from discant.music.pitch import Pitch
+from discant.music.rule import Conflict
+from discant.music.score import Note, pitch_of
+from discant.solving.conflicts import explain
 from discant.solving.task import Task
 from discant.tasks.fugue.draft import FIXED, Draft
 from discant.tasks.fugue.lines import in_octave, in_scale
@@ -96,7 +96,7 @@ class OpenPassage:
     def conflict(self) -> tuple[Conflict, ...]:
         """Why no pitches keep the rules, if the voices as they stand or one inversion alone show it."""
         for task, _ in self._tasks(with_costs=False):
-            if not Automatic(task.bans(self.rules.clock), self.rules.clock).solvable():
+            if not is_solvable(task.bans(self.rules.clock), self.rules.clock):
                 return explain(task, self.rules.clock)
         return ()
 
@@ -136,18 +136,24 @@ class OpenPassage:
             setting, priced = setting_in_key(rules.rule_set, rules.key, score), with_costs
             priced &= not turn or sum(map(bool, lines.values())) < len(lines)
             setting = replace(setting, ranges={}) if turn else setting
-            grounding = Grounding(rules.worker, view, setting, rules.clock, priced)
-            yield Task(view, setting, grounding, rules.rule_set), priced
+            grounding = Grounding(
+                rules.worker, rules.rule_set, view, setting, rules.clock, priced, with_choices=False
+            )
+            yield Task(setting, grounding), priced
 
     def _problem(self, task: Task, priced: bool) -> Problem:
-        """`Task.problem` drops values that break a rule, and inversions can be merged only with them all."""
+        """`Task.problem` drops values that break a rule, and inversions can be merged only with them all.
+
+        What cannot be softened to a cost is left to the check of the whole fugue.
+        """
         if priced:
             compiler = Compiler(task.grounding, self.rules.clock)
             every = (*task.grounding.rules, *task.grounding.later_rules)
-            problem = compiler.problem([p for rule in every for p in compiler.patterns(rule, joint=False)])
+            problem = compiler.problem(compiler.all_parts(every))
         else:
             problem = task.bans(self.rules.clock)
-        return replace(problem, patterns=[*map(_softened, problem.patterns)])
+        costly = [automaton for automaton in problem.automata if not automaton.hard]
+        return problem.with_rules([*map(_softened, problem.patterns), *costly])
 
     def _best(self, problem: Problem, view: View, wishes: Wishes) -> dict[Fraction, Pitch]:
         steps, opened = {}, {each.note.onset for each in self._open}

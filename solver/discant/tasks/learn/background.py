@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from discant.clock import Clock
+from discant.engines.problem import Bools, Ints
 from discant.lazy import cached_property
 from discant.prolog.worker import Worker
-from discant.solving.problem import Bools, Ints
 
 MOST_CALLS = 300_000
 """Of one predicate."""

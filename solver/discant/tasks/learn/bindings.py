@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from discant.solving.problem import Bools, Ints
+from discant.engines.problem import Bools, Ints
 from discant.tasks.learn.background import Relation
 
 ANY, CONSTANT = -1, -2

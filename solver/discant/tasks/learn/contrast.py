@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from discant.clock import Clock
-from discant.solving.problem import Bools, Ints
+from discant.engines.problem import Bools, Ints
 from discant.tasks.learn.rule_text import Idea
 from discant.tasks.learn.situations import Observation, Occurrences, Situation, Test
 

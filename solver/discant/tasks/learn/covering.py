@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from discant.clock import Clock
+from discant.engines.problem import Bools
 from discant.lazy import cached_property
-from discant.solving.problem import Bools
 from discant.tasks.learn.frames import Clause, Frame, Words, ones, packed
 from discant.tasks.learn.search import Search
 

@@ -8,8 +8,8 @@ from math import ceil
 import numpy as np
 from numpy.typing import NDArray
 
+from discant.engines.problem import Bools, Ints
 from discant.lazy import cached_property
-from discant.solving.problem import Bools, Ints
 
 SAMPLE = 510
 Words = NDArray[np.uint64]

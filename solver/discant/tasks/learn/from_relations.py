@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from discant.clock import Clock
+from discant.engines.problem import Bools
 from discant.formats.wording import plural
 from discant.prolog.worker import prolog
-from discant.solving.problem import Bools
 from discant.tasks.learn.background import Relation
 from discant.tasks.learn.bindings import Literal
 from discant.tasks.learn.covering import (

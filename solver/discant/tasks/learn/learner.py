@@ -10,13 +10,13 @@ import numpy as np
 
 from discant.checking.report import check_loaded
 from discant.clock import Clock, Progress
+from discant.engines.problem import Bools
 from discant.errors import InputError
 from discant.prolog.rule_files import RuleSource, load_rules
 from discant.prolog.worker import prolog
 from discant.setting.options import Options
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource
-from discant.solving.problem import Bools
 from discant.tasks.learn.extending import extending
 from discant.tasks.learn.observing import Observed, observe
 from discant.tasks.learn.rule_text import Idea, Wording, example_fact, worded

@@ -13,8 +13,8 @@ from math import prod
 import numpy as np
 
 from discant.clock import Clock
+from discant.engines.problem import Bools, Ints
 from discant.lazy import cached_property
-from discant.solving.problem import Bools, Ints
 from discant.tasks.learn.background import Relation, Unusable
 from discant.tasks.learn.bindings import ANY, CONSTANT, Bindings, Constant, Literal, Opening, Variable
 from discant.tasks.learn.covering import DOUBT

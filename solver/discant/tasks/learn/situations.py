@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from discant.engines.problem import Bools, Ints
 from discant.prolog.worker import Worker
-from discant.solving.problem import Bools, Ints
 
 Value = int | str
 Observation = list[list[list[Value]]]

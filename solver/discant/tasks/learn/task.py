@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from discant.clock import Clock
+from discant.engines.problem import Bools, Ints
 from discant.errors import InputError, RuleError
 from discant.formats.files import read_text
 from discant.prolog.worker import Worker
-from discant.solving.problem import Bools, Ints
 from discant.tasks.learn.background import Relation
 from discant.tasks.learn.bias import Modes, as_prolog
 from discant.tasks.learn.covering import MOST_CLAUSES

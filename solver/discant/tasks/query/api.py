@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
-from discant.checking.report import require_finished
+from discant.checking.report import require_finished, settle_choices
 from discant.clock import Progress
 from discant.errors import InputError, blaming
 from discant.music.exercises import without_empty_staves
@@ -101,5 +101,5 @@ def _on_score(
     with blaming(name):
         require_finished(score)
         score = without_empty_staves(score)
-        settle(worker, score, options, rules)
+        settle_choices(worker, score, settle(worker, score, options, rules), rules)
     return worker.query(goal, score.placed_notes(), patience_for(score))

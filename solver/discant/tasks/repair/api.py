@@ -10,6 +10,9 @@ import numpy as np
 from discant.checking.marking import mark
 from discant.checking.report import Report
 from discant.clock import Clock, Progress
+from discant.engines.problem import MATCH, MOST_LAZY_COST, TARGET, WEIGHT, Automaton, Problem, Step
+from discant.grounding.rhythm_graph import Rhythm, rhythm_in_bar
+from discant.grounding.view import View
 from discant.limits import TIME_LIMIT, check_numbers
 from discant.music.score import FreeBar, Note, PlacedNote, Score
 from discant.music.setting import Setting
@@ -18,10 +21,7 @@ from discant.prolog.worker import prolog
 from discant.setting.options import Options, SettingOptions
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource
-from discant.solving.grounding.rhythm_graph import Rhythm, rhythm_in_bar
-from discant.solving.grounding.view import View
 from discant.solving.open_voices import check_solvable, open_voice
-from discant.solving.problem import MATCH, TARGET, WEIGHT, Automaton, Problem, Step
 from discant.solving.results import Result, Solution
 from discant.solving.search import Search
 from discant.solving.task import ModelSource, Task, load_model, task_of
@@ -146,11 +146,14 @@ def _task(score: Score, setting: Setting, options: Options, clock: Clock) -> Tas
 
 
 def _more_than_any_saving(problem: Problem) -> int:
-    steps = (step.cost for automaton in problem.scorers for step in automaton.steps.values())
+    steps = (
+        step.cost for automaton in (*problem.scorers, *problem.automata) for step in automaton.steps.values()
+    )
     style = sum(int(np.abs(cost).max()) for cost in steps if cost is not None)
     matches = (pattern.edges[pattern.edges[:, TARGET] == MATCH, WEIGHT] for pattern in problem.patterns)
     penalties = sum(pattern.penalty or 0 for pattern in problem.patterns)
-    return 1 + style + penalties + sum(int(np.abs(weights).sum()) for weights in matches)
+    lazy = MOST_LAZY_COST * any(rule.costs or rule.gains for rule in problem.lazy_rules)
+    return 1 + style + penalties + lazy + sum(int(np.abs(weights).sum()) for weights in matches)
 
 
 def _edits(view: View, number: int, written: Score, price: int) -> Automaton:

@@ -21,10 +21,10 @@ class Trial:
 
 def rules(name: RuleSource | None = None, *, rules: RuleSource = "fux") -> list[Rule]:
     """The rules of the set or file `name`; or the one rule called `name` in the set `rules`."""
-    return _chosen(*_meaning(name, rules))
+    return rules_named(*meaning_of(name, rules))
 
 
-def _chosen(source: RuleSource, wanted: str | None) -> list[Rule]:
+def rules_named(source: RuleSource, wanted: str | None) -> list[Rule]:
     known = rules_of(source)
     if wanted is None:
         return list(known.values())
@@ -36,15 +36,15 @@ def _chosen(source: RuleSource, wanted: str | None) -> list[Rule]:
 
 def try_examples(name: RuleSource | None = None, *, rules: RuleSource = "fux") -> list[Trial]:
     """Check each example of those rules: a rule must find something in `breaks`, and nothing in `keeps`."""
-    source, wanted = _meaning(name, rules)
+    source, wanted = meaning_of(name, rules)
     return [
         Trial(rule, example, _holds(rule, example, source) == example.breaks)
-        for rule in _chosen(source, wanted)
+        for rule in rules_named(source, wanted)
         for example in rule.examples
     ]
 
 
-def _meaning(name: RuleSource | None, source: RuleSource) -> tuple[RuleSource, str | None]:
+def meaning_of(name: RuleSource | None, source: RuleSource) -> tuple[RuleSource, str | None]:
     if name is None:
         return source, None
     return (source, name) if isinstance(name, str) and not names_a_set(name) else (name, None)

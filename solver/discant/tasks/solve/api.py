@@ -3,10 +3,10 @@
 from typing import Unpack
 
 from discant.clock import Clock, Progress
+from discant.engines.choice import check_engine_name, engine_for
 from discant.limits import TIME_LIMIT, check_numbers
 from discant.setting.options import Options, SettingOptions
 from discant.setting.sources import ScoreSource
-from discant.solving.engines.choice import check_engine_name, engine_for
 from discant.solving.results import Result
 from discant.solving.search import Search
 from discant.solving.task import ModelSource, load_model, prepare

@@ -1,16 +1,19 @@
 """`why_not`: what becomes of each note that could stand in a bar."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Unpack
 
 import numpy as np
 
 from discant.checking.report import Finding, check_loaded
 from discant.clock import Clock, Progress
+from discant.engines.choice import is_solvable, marginals
+from discant.engines.conflicts import minimal_conflict
+from discant.engines.nogoods import only
 from discant.errors import InputError
 from discant.limits import TIME_LIMIT, check_numbers
 from discant.music.exercises import with_blanks_open
@@ -23,8 +26,6 @@ from discant.setting.options import Options, SettingOptions
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource
 from discant.solving import spellings
-from discant.solving.engines.conflicts import minimal_conflict
-from discant.solving.engines.sweep import Sweep
 from discant.solving.task import Task, prepare
 
 
@@ -167,6 +168,7 @@ def _counted(
         variable: slot
         for variable, slot in enumerate(view.slots)
         if _asked(view.score, slot.voice.number, slot.onset, bar, voice, beat)
+        and not slot.choice
         and (slot.voice.number, slot.onset) not in given
     }
     names = problem.rule_names
@@ -175,15 +177,21 @@ def _counted(
     def completions(rules: frozenset[str]) -> Counter[tuple[int, int]]:
         """By variable and pitch."""
         totals: Counter[tuple[int, int]] = Counter()
-        for variable, counts in Sweep(problem.keeping(rules), clock).marginals(list(slots)).items():
+        for variable, counts in marginals(problem.keeping(rules), list(slots), clock).items():
             for value in np.flatnonzero(counts).tolist():
                 totals[variable, int(slots[variable].pitch[value])] += int(counts[value])
         return totals
 
+    def is_possible(key: tuple[int, int], rules: Sequence[str]) -> bool:
+        """Under a lazy rule and few others, there are too many candidates to count."""
+        if not (kept := problem.keeping(rules)).judge:
+            return bool(completions(frozenset(rules))[key])
+        return is_solvable(only(kept, key[0], slots[key[0]].pitch == key[1]), clock)
+
     def reasons(key: tuple[int, int]) -> tuple[tuple[str, ...], bool]:
-        if alone := tuple(name for name in names if not completions(frozenset([name]))[key]):
+        if alone := tuple(name for name in names if not is_possible(key, [name])):
             return alone, False
-        return tuple(minimal_conflict(names, lambda some: bool(completions(frozenset(some))[key]))), True
+        return tuple(minimal_conflict(names, partial(is_possible, key))), True
 
     for variable, pitch in completions(frozenset()) if slots else ():
         slot, total = slots[variable], completions(frozenset(names))[variable, pitch]

@@ -1,27 +1,44 @@
 """Templates, their rules and a model as one Problem. Notes that must be alike share a variable."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from discant.clock import Clock
+from discant.engines.constraints import run
+from discant.engines.planning import constraints_of
+from discant.engines.problem import (
+    FORBIDDEN,
+    PER_BIT,
+    Bools,
+    Ints,
+    Pattern,
+    Problem,
+    Table,
+    Variable,
+    shared_variables,
+)
+from discant.errors import InputError
+from discant.grounding.compiler import Compiler
+from discant.grounding.proofs import Grounding
+from discant.grounding.rhythm_graph import rhythm_graph
+from discant.grounding.tabling import Tabler
+from discant.grounding.view import OpenVoice, View
 from discant.lazy import cached_property
 from discant.music.chant import ALPHABET, chant_score
-from discant.music.setting import Setting
 from discant.music.underlay import NEUME
-from discant.prolog.rule_files import RuleSource
+from discant.prolog.rule_files import RuleSet, RuleSource
 from discant.prolog.worker import Worker
-from discant.solving.engines.constraints import Constraint, run
-from discant.solving.engines.planning import constraints_of
-from discant.solving.grounding.compiler import Compiler
-from discant.solving.grounding.proofs import Grounding
-from discant.solving.grounding.rhythm_graph import rhythm_graph
-from discant.solving.grounding.tabling import Tabler
-from discant.solving.grounding.view import OpenVoice, View
-from discant.solving.problem import PER_BIT, Bools, Ints, Problem, Table, Variable, shared_variables
 from discant.style.chant_model import ChantModel
-from discant.templates.contour.loading import TemplateSource, chant_setting, load_template, tell_template
+from discant.templates.contour.loading import (
+    TemplateSource,
+    chant_setting,
+    load_template,
+    tell_template,
+)
 from discant.templates.contour.notation import Contour
 from discant.templates.contour.template import Suite, Template
 
@@ -32,31 +49,49 @@ FEWEST_TO_LEVEL = 40
 """Notes in one range. Fewer may well lie high."""
 
 
+class Test(NamedTuple):
+    """A rule that is run on whole melodies."""
+
+    name: str
+    run: Callable[[Ints], tuple[Bools, Ints]]
+    """Which of them it accepts, and what it charges for each."""
+    least: int
+    """It never charges less."""
+
+
 @dataclass(frozen=True)
 class Rules:
-    """A template's rules: tables over its notes, and constraints for what no small table can hold."""
+    """A template's rules: tables over its notes, and tests for what no small table can hold."""
 
     tables: Sequence[Table] = ()
-    constraints: Sequence[tuple[str, Sequence[Constraint]]] = ()
+    tests: Sequence[Test] = ()
     tabler: Tabler | None = None
 
     @staticmethod
-    def ground(worker: Worker, template: Template, setting: Setting, clock: Clock) -> "Rules":
+    def ground(worker: Worker, rule_set: RuleSet, template: Template, clock: Clock) -> "Rules":
         score = chant_score([None] * len(template), template.underlay)
         view = View(score, [OpenVoice(1, ALPHABET, rhythm_graph(score.voices[0], score, lambda _: ()))])
-        grounding = Grounding(worker, view, setting, clock, with_costs=True)
+        grounding = Grounding(worker, rule_set, view, chant_setting(template), clock, with_costs=True)
         compiler = Compiler(grounding, clock)
-        rules = [*grounding.rules, *grounding.later_rules]
-        patterns = [pattern for rule in rules for pattern in compiler.patterns(rule, joint=False)]
-        problem = compiler.problem(patterns)
-        tabler = Tabler(problem, view, clock)
-        tables: list[Table] = []
-        constraints: list[tuple[str, Sequence[Constraint]]] = []
-        for pattern in patterns:
-            if (own := tabler.tables(pattern)) is None:
-                constraints.append((pattern.name, constraints_of(problem, [pattern])))
+        problem = compiler.problem(compiler.all_parts([*grounding.rules, *grounding.later_rules]))
+        tabler, tables, tests = Tabler(problem, view, clock), list[Table](), list[Test]()
+        for part in problem.rule_parts:
+            if (own := tabler.tables(part) if isinstance(part, Pattern) else None) is None:
+                (constraint,) = constraints_of(problem, [part])
+                tests.append(Test(part.name, partial(run, [constraint]), int(constraint.floor[0])))
             tables += own or ()
-        return Rules(tables, constraints, tabler)
+        for rule in problem.lazy_rules:
+            tests.append(
+                Test(rule.name, partial(_judged, problem.keeping([rule.name])), -FORBIDDEN * rule.gains)
+            )
+        return Rules(tables, tests, tabler)
+
+
+def _judged(problem: Problem, melodies: Ints) -> tuple[Bools, Ints]:
+    assert problem.judge
+    judgements = problem.judge(list(map(tuple, melodies.tolist())))
+    costs = [sum(each.costs.values()) for each in judgements]
+    return np.array([each.accepted for each in judgements]), np.array(costs, np.int64)
 
 
 def grounded(
@@ -66,11 +101,23 @@ def grounded(
     patterns: dict[str, Contour],
     clock: Clock,
 ) -> tuple[Template, Rules]:
+    earlier = dict(patterns)
     template, rule_set = load_template(worker, source, under, patterns)
+    if rule_set.has_choices:
+        raise InputError(
+            f"{rule_set.name}: a chant has no unknowns but its notes, so choice/2 cannot be used"
+        )
     if not rule_set.rules:
         return template, Rules()
     tell_template(worker, template)
-    return template, Rules.ground(worker, template, chant_setting(template), clock)
+
+    def reload(worker: Worker) -> RuleSet:
+        loaded = load_template(worker, source, under, dict(earlier))[1]
+        tell_template(worker, template)
+        return loaded
+
+    rule_set.reload = reload
+    return template, Rules.ground(worker, rule_set, template, clock)
 
 
 @dataclass(frozen=True)
@@ -107,10 +154,9 @@ class Compiled:
         that it can charge.
         """
         for rules, span in zip(self.rules, self.suite.spans, strict=True):
-            if rules.tabler and rules.constraints:
+            if rules.tabler and rules.tests:
                 own = rules.tabler.values(values[:, self.variables[span.start : span.stop]])
-                for _, constraints in rules.constraints:
-                    yield *run(constraints, own), sum(int(constraint.floor[0]) for constraint in constraints)
+                yield from ((*test.run(own), test.least) for test in rules.tests)
 
     def _model_tables(self) -> Iterator[Table]:
         if not (model := self.model):

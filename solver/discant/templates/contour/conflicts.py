@@ -1,10 +1,10 @@
 """Why a template is impossible: the fewest of its demands that cannot all be met."""
 
+from discant.engines.conflicts import minimal_conflict
+from discant.engines.consistency import bans_of, consistent_domains
+from discant.engines.problem import FORBIDDEN
 from discant.music.chant import ALPHABET
 from discant.music.rule import Conflict
-from discant.solving.engines.conflicts import minimal_conflict
-from discant.solving.engines.consistency import bans_of, consistent_domains
-from discant.solving.problem import FORBIDDEN
 from discant.templates.contour.compiling import Compiled
 from discant.templates.contour.template import Demand
 

@@ -1,7 +1,7 @@
 """Adding to templates the repeats that their contours show."""
 
+from discant.engines.consistency import consistent_domains
 from discant.music.underlay import Stretch
-from discant.solving.engines.consistency import consistent_domains
 from discant.templates.contour.compiling import Compiled
 from discant.templates.contour.repeats import Repeat, contour_repeats, nested
 from discant.templates.contour.template import Suite

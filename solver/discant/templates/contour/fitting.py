@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from discant.checking.report import Finding, Report, check_loaded
+from discant.engines.problem import FORBIDDEN
 from discant.errors import blaming
 from discant.formats.wording import plural
 from discant.music.chant import ALPHABET, chant_score, in_alphabet, melody_of
@@ -15,7 +16,6 @@ from discant.music.setting import Setting
 from discant.music.underlay import NEUME
 from discant.prolog.rule_files import RuleSet, RuleSource
 from discant.prolog.worker import Worker
-from discant.solving.problem import FORBIDDEN
 from discant.style.chant_model import ChantModel, ChantModelSource, load_chant_model
 from discant.templates.contour.loading import TemplateSource, chant_setting, load_template, tell_template
 from discant.templates.contour.template import WHOLE_RANGE, Suite, Template, within

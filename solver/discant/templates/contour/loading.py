@@ -8,6 +8,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from discant.engines.consistency import consistent_domains
+from discant.engines.problem import shared_variables
 from discant.errors import InputError, RuleError, blaming
 from discant.formats.files import exists
 from discant.music.chant import ALPHABET
@@ -18,8 +20,6 @@ from discant.music.underlay import NEUME, SYLLABLE, WORD, Underlay
 from discant.prolog.facts import TEMPLATES, find_template, use_alone
 from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
 from discant.prolog.worker import Worker
-from discant.solving.engines.consistency import consistent_domains
-from discant.solving.problem import shared_variables
 from discant.templates.contour.notation import MOST_NOTES, Contour, Sign, alphabet_index, parse_contour
 from discant.templates.contour.template import (
     DIRECTIONS,

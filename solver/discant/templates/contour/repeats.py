@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from discant.clock import applied_clock
+from discant.engines.problem import shared_variables
 from discant.music.underlay import NEUME, Stretch
-from discant.solving.problem import shared_variables
 from discant.style.ppm import Ppm, count_grams, grams
 from discant.templates.contour.template import Suite
 

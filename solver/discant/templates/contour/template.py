@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from discant.engines.problem import FORBIDDEN, Ints, Table
 from discant.errors import InputError
 from discant.formats.wording import bar_list
 from discant.lazy import cached_property
 from discant.music.chant import ALPHABET
 from discant.music.underlay import SYLLABLE, Stretch, Underlay
-from discant.solving.problem import FORBIDDEN, Ints, Table
 from discant.templates.contour.notation import Contour
 
 DIRECTIONS = ("down", "same", "up")

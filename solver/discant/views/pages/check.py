@@ -9,6 +9,7 @@ from discant.checking.report import UNANSWERED, Finding, Report
 from discant.formats.html.page import Link, Mark, Page, Panel, panel_link
 from discant.formats.wording import bar_list, sentence
 from discant.tasks.check.api import Checked
+from discant.views.common import choices_text
 
 
 def mark_of(finding: Finding) -> Mark:
@@ -21,7 +22,7 @@ def report_panel(heading: str, report: Report, with_setting: bool = True) -> Pan
     return Panel(
         heading,
         report.score,
-        [*map(sentence, assumed), sentence(report.tally)],
+        [*map(sentence, [*assumed, *choices_text(report.choices)]), sentence(report.tally)],
         marks,
         cantus_voice=report.setting.cantus_voice,
     )

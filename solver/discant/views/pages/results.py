@@ -16,7 +16,7 @@ from discant.tasks.fugue.api import Fugues
 from discant.tasks.patterns.api import Patterns
 from discant.tasks.repair.api import Repair
 from discant.tasks.vary.results import Variations
-from discant.views.common import conflict_lines
+from discant.views.common import choices_text, conflict_lines
 from discant.views.pages.chant import chant_page
 from discant.views.pages.check import mark_of, report_panel
 from discant.views.pages.compose import compositions_page
@@ -103,4 +103,7 @@ def _solution_panel(result: Result, rank: int, solution: Solution) -> Panel:
         marks = [Mark("change", f"bar {c.bar}", f"Voice {c.voice}: {c}.", c.placed) for c in changes]
     heading += result.verdict * (rank == 1)
     costs = sorted(solution.costs.items(), key=lambda item: -item[1])
-    return Panel(heading, solution.score, marks=marks, costs=costs, cantus_voice=result.setting.cantus_voice)
+    chosen = list(map(sentence, choices_text(solution.choices)))
+    return Panel(
+        heading, solution.score, chosen, marks=marks, costs=costs, cantus_voice=result.setting.cantus_voice
+    )

@@ -1,0 +1,89 @@
+:- module(open_choices, [load_choices/0, choice_bans/1, shown_choices/1, choose/1]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(pairs)).
+:- use_module(library(terms), [mapsubterms/3]).
+:- use_module('../language/findings').
+:- use_module('../language/mistakes').
+:- use_module('../language/rule_sets').
+:- use_module('../score', [known/4, make_choices/1]).
+:- use_module(conditions).
+:- use_module(open_lists).
+:- use_module(plans).
+:- use_module(prover).
+:- use_module(unknowns).
+
+/** <module> The unknowns that choice/2 declares
+
+A value may be on offer only for some of the notes still to be chosen. It is then
+banned for the others, and a key of which no value is on offer has none.
+*/
+
+:- dynamic barred/3.    % Index, Bit, Condition
+
+most_choices(20 000).
+most_values(5000).
+
+load_choices :-
+    retractall(barred(_, _, _)), choice_goal(Key, Value, Goal, Place),
+    catch(watched(choice, Place, 30 000 000, offers(Goal, Key-Value, Offers)), refine(_),
+          mistake(Place, "what may be chosen depends on the notes in a way that cannot be compiled; \c
+                          offer every value, and forbid the wrong ones", [])),
+    ( ground(Offers) -> true ; mistake(Place, "a choice's key and value must have no variable left in them", []) ),
+    keysort(Offers, Sorted), group_pairs_by_key(Sorted, Groups),
+    length(Groups, Count), most_choices(Most),
+    ( Count > Most -> mistake(Place, "~D choices are more than the ~D that can be made at once", [Count, Most]) ; true ),
+    forall(nth0(Index, Groups, Group), load_choice(Place, Index, Group)).
+
+offers(Goal, Pair, Offers) :-
+    plan_goal(Goal, open_choices, Goal, Plan),
+    findall(Key-(Value-Condition),
+            ( prove(Plan, each, context(values, none, top), [], Holds), forced(Pair, Key-Value, Holds, Condition) ),
+            Offers).
+
+% The values keep the order in which they were offered.
+load_choice(Place, Index, Key-Offers) :-
+    pairs_keys_values(Offers, All, Conditions), list_to_set(All, Values),
+    length(Values, Count), most_values(Most),
+    ( Count > Most -> mistake(Place, "the choice ~q has ~D values; it may have ~D", [Key, Count, Most]) ; true ),
+    either(Conditions, Some), ( Some == [] -> add_choice(Key, Values, true) ; add_choice(Key, Values, false) ),
+    (   sort(Conditions, [[]])
+    ->  true
+    ;   forall(( nth1(Bit, Values, Value), findall(Own, member(Value-Own, Offers), Ways), either(Ways, Any) ),
+               ( negation(Any, Not) -> assertz(barred(Index, Bit, Not)) ; true )),
+        ( Some == [] -> true ; assertz(barred(Index, 0, Some)) )
+    ).
+
+%!  choice_bans(-Proofs)
+choice_bans(Proofs) :-
+    findall(proof(_, forbid, 0, [])-Condition,
+            ( barred(Index, Bit, When), Mask is 1 << Bit, both([choice(Index)-Mask], When, Condition) ),
+            Proofs).
+
+%!  choose(+Bits)
+%   Makes each choice: 0 is none, and 1 its first value.
+choose(Bits) :-
+    findall(Key-Value, ( nth0(Index, Bits, Bit), open_choice(Index, Key, Values, _), nth1(Bit, Values, Value) ), Pairs),
+    make_choices(Pairs).
+
+%!  shown_choices(-Choices)
+%   Each is [Key, Values, whether it may have none].
+shown_choices(Choices) :-
+    findall([Text, Shown, Optional],
+            ( open_choice(_, Key, Values, Made), text_of(Key, Text), maplist(shown, Values, Shown),
+              ( Made == [] -> Optional = 0 ; Optional = 1 )
+            ),
+            Choices).
+
+shown(Term, Shown) :-
+    (   is_list(Term) -> maplist(shown, Term, Items), Shown = [word(list), Items]
+    ;   ( rational(Term) ; float(Term), abs(Term) < inf ) -> Shown = [word(number), Term]
+    ;   text_of(Term, Text), Shown = [word(text), Text]
+    ).
+
+% A note has the same name whatever its pitch: note(Voice, Onset).
+text_of(Term, Text) :-
+    mapsubterms(by_place, Term, Named),
+    ( string(Term) -> Text = Term ; format(string(Text), "~W", [Named, [spacing(next_argument), quoted(false)]]) ).
+
+by_place('$note'(Id), note(Voice, Onset)) :- ( known(Id, Voice, span(Onset, _, _, _, _, _, _), _) -> true ; slot(Id, Voice, Onset, _) ).

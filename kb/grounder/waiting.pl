@@ -1,0 +1,90 @@
+:- module(waiting, [with_constraints_delayed/3, ready_constraint/3]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+
+/** <module> dif/2 and clpfd, as tests that wait until their variables have values
+
+A constraint is tried after each later goal of its conjunction. It must be ready
+before a goal that could tell that it has waited, and at the end.
+*/
+
+:- op(760, yfx, #<==>), op(750, xfy, #==>), op(750, yfx, #<==), op(740, yfx, #\/), op(730, yfx, #\),
+   op(720, yfx, #/\), op(710, fy, #\), op(700, xfx, [#>, #<, #>=, #=<, #=, #\=, in, ins]), op(450, xfx, ..).
+
+%!  with_constraints_delayed(+Goals, +Module, -Delayed)
+%   Delayed has '$constraints'(try or must, Waiting) in their place. Waiting lists Done-Constraint.
+with_constraints_delayed(Goals, Module, Delayed) :- delayed(Goals, Module, [], Delayed).
+
+delayed([], _, Waiting, Last) :- ( Waiting == [] -> Last = [] ; Last = ['$constraints'(must, Waiting)] ).
+delayed([Goal | Goals], Module, Waiting, Delayed) :-
+    (   nonvar(Goal), Goal = sandbox_of_rules:constraint(_, _, Constraint)
+    ->  append(Waiting, [_-Constraint], More), Delayed = ['$constraints'(try, More) | Rest], delayed(Goals, Module, More, Rest)
+    ;   Waiting == []
+    ->  Delayed = [Goal | Rest], delayed(Goals, Module, [], Rest)
+    ;   is_pure(Goal, Module, [])
+    ->  Delayed = [Goal, '$constraints'(try, Waiting) | Rest], delayed(Goals, Module, Waiting, Rest)
+    ;   Delayed = ['$constraints'(apart_from(Goal), Waiting), Goal, '$constraints'(try, Waiting) | Rest],
+        delayed(Goals, Module, Waiting, Rest)
+    ).
+
+% It has the same answers whether its variables are tested before or after it.
+is_pure(Goal, Module, Callers) :-
+    nonvar(Goal),
+    (   Goal = Inner:Bare -> is_pure(Bare, Inner, Callers)
+    ;   ( Goal = (A, B) ; Goal = (A ; B) ) -> is_pure(A, Module, Callers), is_pure(B, Module, Callers)
+    ;   Goal = checked(_, Inner, Bare) -> is_pure(Bare, Inner, Callers)
+    ;   functor(Goal, Name, Arity),
+        (   ( Module == vocabulary ; memberchk(Name/Arity, Callers) ) -> true
+        ;   Module == rule_code
+        ->  functor(Head, Name, Arity), forall(clause(rule_code:Head, Body), is_pure(Body, Module, [Name/Arity | Callers]))
+        ;   Module == apply -> memberchk(Name, [maplist, foldl]), is_pure_closure(Goal, Callers)
+        ;   memberchk(Name, [ true, fail, =, is, <, >, =<, >=, =:=, =\=, constraint, member, between, append, select,
+                              nth0, nth1, nextto, length, reverse, last ])
+        )
+    ).
+
+is_pure_closure(Mapping, Callers) :-
+    Mapping =.. [Name, sandbox_of_rules:closure(Where, Closure) | Lists], nonvar(Closure),
+    same_length(Lists, Extra), memberchk(Name, [maplist, foldl]),
+    \+ \+ ( sandbox_of_rules:runnable(Where, Closure, Extra, Goal), is_pure(Goal, rule_code, Callers) ).
+
+%!  ready_constraint(+Waiting, -Done, -Goal) is semidet.
+%   Goal does in plain Prolog what the first constraint does that need wait no longer.
+ready_constraint(Waiting, Done, Goal) :- member(Done-Constraint, Waiting), var(Done), plain(Constraint, Goal), !.
+
+plain(A #= B, A is B) :- var(A), ground(B).
+plain(A #= B, B is A) :- var(B), ground(A).
+plain(sum(Items, #=, Sum), sum_list(Items, Sum)) :- var(Sum), ground(Items).
+plain(Truth #<==> Test, (Goal -> Truth = 1 ; Truth = 0)) :- var(Truth), ground(Test), test(Test, Goal).
+plain(Test #<==> Truth, Goal) :- var(Truth), ground(Test), plain(Truth #<==> Test, Goal).
+plain(Constraint, Goal) :- ground(Constraint), test(Constraint, Goal).
+
+test(Truth, Truth =:= 1) :- ( integer(Truth) ; Truth = '$value'(_, _) ).
+test(dif(A, B), A \== B).
+test(Test, Goal) :- Test =.. [Name, A, B], relation(Name, Plain), Goal =.. [Plain, A, B].
+test(Number in Domain, Goal) :- within(Domain, Number, Goal).
+test(Numbers ins Domain, \+ ( member(Number, Numbers), \+ Goal )) :- within(Domain, Number, Goal).
+test(all_different(Items), is_set(Items)).
+test(all_distinct(Items), is_set(Items)).
+test(sum(Items, Name, Limit), ( sum_list(Items, Sum), Goal )) :- relation(Name, Plain), Goal =.. [Plain, Sum, Limit].
+test(label(_), true).
+test(labeling(_, _), true).
+test(#\ A, \+ Goal) :- test(A, Goal).
+test(A #/\ B, ( First, Second )) :- test(A, First), test(B, Second).
+test(A #\/ B, ( First -> true ; Second )) :- test(A, First), test(B, Second).
+test(A #==> B, ( First -> Second ; true )) :- test(A, First), test(B, Second).
+test(A #<== B, Goal) :- test(B #==> A, Goal).
+test(A #<==> B, ( First -> Second ; \+ Second )) :- test(A, First), test(B, Second).
+test(A #\ B, Goal) :- test(#\ (A #<==> B), Goal).
+
+relation(#=, =:=).
+relation(#\=, =\=).
+relation(#<, <).
+relation(#>, >).
+relation(#=<, =<).
+relation(#>=, >=).
+
+within(A \/ B, Number, ( First -> true ; Second )) :- !, within(A, Number, First), within(B, Number, Second).
+within(Low..High, Number, ( Above, Below )) :- !,
+    ( Low == inf -> Above = true ; Above = (Number >= Low) ), ( High == sup -> Below = true ; Below = (Number =< High) ).
+within(Only, Number, Number =:= Only).

@@ -1,0 +1,143 @@
+"""Layered decision diagrams: a layer for each variable, and a path for each solution."""
+
+import heapq
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from discant.clock import Clock
+from discant.engines.problem import PER_BIT, Ints, Values
+from discant.lazy import cached_property
+
+
+@dataclass(frozen=True)
+class Layer:
+    """The arcs of node n are those from starts[n] to starts[n + 1], by rising value."""
+
+    starts: Ints
+    values: NDArray[np.int32]
+    targets: NDArray[np.int32]
+    costs: Ints
+
+    @property
+    def sources(self) -> Ints:
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """Every node lies on a path, and has an arc of cost 0. A path costs `least` plus its arcs' costs."""
+
+    layers: Sequence[Layer]
+    scope: Sequence[int]
+    """The variable of each layer."""
+    least: int = 0
+
+    @staticmethod
+    def free(domains: Mapping[int, Ints]) -> "Diagram":
+        """Every combination of these variables' values."""
+        layers = []
+        for domain in domains.values():
+            zeros = np.zeros(len(domain), np.int64)
+            layers.append(
+                Layer(np.array([0, len(domain)]), domain.astype(np.int32), zeros.astype(np.int32), zeros)
+            )
+        return Diagram(layers, list(domains))
+
+    @cached_property
+    def widths(self) -> list[int]:
+        return [len(layer.starts) - 1 for layer in self.layers]
+
+    @property
+    def arcs(self) -> int:
+        return sum(len(layer.values) for layer in self.layers)
+
+    def repriced(self, costs: Sequence[Ints], onward: Sequence[Ints]) -> "Diagram":
+        """With other costs on its arcs, given the cheapest way on from each node under them."""
+        layers = [
+            replace(layer, costs=own + onward[depth + 1][layer.targets] - onward[depth][layer.sources])
+            for depth, (layer, own) in enumerate(zip(self.layers, costs, strict=True))
+        ]
+        return Diagram(layers, self.scope, self.least + int(onward[0][0]))
+
+    def count(self, clock: Clock) -> int:
+        paths: NDArray[np.int64 | np.object_] = np.ones(1, np.int64)
+        for layer in reversed(self.layers):
+            clock.tick("counting")
+            if paths.dtype != object and int(paths.max()) * len(layer.values) >= 2**63:
+                paths = paths.astype(object)
+            paths = np.add.reduceat(paths[layer.targets], layer.starts[:-1])
+        return int(paths[0])
+
+    def marginals(self, sizes: Mapping[int, int], clock: Clock) -> dict[int, NDArray[np.object_]]:
+        """For some variables, each given with its size, the paths through each value."""
+        kind = np.int64 if self.count(clock) < 2**63 else object
+        before, after = [np.ones(1, kind)], [np.ones(1, kind)]
+        for layer in self.layers[: max(sizes)]:
+            clock.tick("counting")
+            before.append(np.zeros(layer.targets.max() + 1, kind))
+            np.add.at(before[-1], layer.targets, before[-2][layer.sources])
+        for layer in self.layers[: min(sizes) : -1]:
+            clock.tick("counting")
+            after.append(np.add.reduceat(after[-1][layer.targets], layer.starts[:-1]))
+        counts = {variable: np.zeros(size, object) for variable, size in sizes.items()}
+        for variable, totals in counts.items():
+            layer = self.layers[variable]
+            paths = before[variable][layer.sources] * after[len(self.layers) - 1 - variable][layer.targets]
+            np.add.at(totals, layer.values, paths.astype(object))
+        return counts
+
+    def ranked(self) -> Iterator[tuple[int, Values]]:
+        """Every path with its cost, cheapest first, and in the order of their values at equal cost."""
+        known: dict[tuple[int, int], list[tuple[int, int, int]]] = {}
+
+        def arcs(depth: int, node: int) -> list[tuple[int, int, int]]:
+            if (depth, node) not in known:
+                layer = self.layers[depth]
+                span = slice(layer.starts[node], layer.starts[node + 1])
+                parts = (
+                    layer.costs[span].tolist(),
+                    layer.values[span].tolist(),
+                    layer.targets[span].tolist(),
+                )
+                known[depth, node] = sorted(zip(*parts, strict=True))
+            return known[depth, node]
+
+        # An entry is a prefix whose last value is the choice-th best arc of a node.
+        waiting: list[tuple[int, Values, int, int]] = [(self.least, (arcs(0, 0)[0][1],), 0, 0)]
+        while waiting:
+            cost, prefix, node, choice = heapq.heappop(waiting)
+            path = list(prefix[:-1])
+            for depth in range(len(path), len(self.layers)):
+                options = arcs(depth, node)
+                if choice + 1 < len(options):
+                    extra = options[choice + 1][0] - options[choice][0]
+                    heapq.heappush(waiting, (cost + extra, (*path, options[choice + 1][1]), node, choice + 1))
+                _, value, node = options[choice]
+                path.append(value)
+                choice = 0
+            yield cost, tuple(path)
+
+    @cached_property
+    def _chances(self) -> list[NDArray[np.float64]]:
+        """For each arc, its node's number plus the chance of taking it or an earlier arc of that node."""
+        tables, onward = [], np.zeros(1)
+        for layer in reversed(self.layers):
+            sources = layer.sources
+            logs = onward[layer.targets] - layer.costs * (math.log(2) / PER_BIT)
+            onward = np.logaddexp.reduceat(logs, layer.starts[:-1])
+            tables.append(np.cumsum(np.exp(logs - onward[sources])))
+        return tables[::-1]
+
+    def sample(self, count: int, random: np.random.Generator) -> Ints:
+        """Paths, one a row, drawn independently in proportion to 2^-cost."""
+        nodes, columns = np.zeros(count, np.int64), []
+        for layer, chances in zip(self.layers, self._chances, strict=True):
+            arcs = np.searchsorted(chances, nodes + random.random(count), side="right")
+            arcs = np.clip(arcs, layer.starts[nodes], layer.starts[nodes + 1] - 1)
+            columns.append(layer.values[arcs])
+            nodes = layer.targets[arcs].astype(np.int64)
+        return np.array(columns, np.int64).T

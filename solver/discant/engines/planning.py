@@ -1,0 +1,204 @@
+"""Dividing a problem among decision diagrams that stay narrow.
+
+Each track gets a lane: a diagram of all that concerns it alone. What concerns several goes into one more
+joint diagram, over as many tracks as fit, with their bans but none of their own costs. Whatever fits
+nowhere is deferred to the search.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from discant.clock import Clock, OutOfTime
+from discant.engines.balancing import balanced
+from discant.engines.constraints import AutomatonConstraint, Constraint, DiagramConstraint
+from discant.engines.diagram import Diagram
+from discant.engines.matching import PatternConstraint
+from discant.engines.problem import WEIGHT, Automaton, Ints, Part, Pattern, Problem
+from discant.engines.product import Budget, TooWide, product
+from discant.engines.tabulate import tabulate
+
+QUICK = Budget(layer_arcs=200_000)
+THOROUGH = Budget(layer_arcs=5_000_000)
+BASE = Budget(layer_arcs=400_000, arcs=16_000_000)
+JOINT_ARCS = 2_500_000
+"""The most, by estimate, that the joint diagram may have."""
+BALANCING_EFFORT = 25_000_000
+
+
+class Plan(NamedTuple):
+    """A solution is a path in every lane that the constraints accept. It costs what they all charge."""
+
+    lanes: Sequence[Diagram]
+    constraints: Sequence[Constraint]
+    deferred: Sequence[str]
+    """The names of what no diagram holds."""
+
+
+class _Unsolvable(Exception):
+    pass
+
+
+def plan_for(problem: Problem, clock: Clock) -> Plan | None:
+    """None when that alone shows that there is no solution."""
+    try:
+        return _Planner(problem, clock).plan()
+    except _Unsolvable:
+        return None
+
+
+def supported_values(problem: Problem, clock: Clock, budget: Budget = QUICK) -> list[Ints] | None:
+    """The values that each track's own plain bans leave; None if there are none, or no quick answer."""
+    domains = [np.arange(variable.size) for variable in problem.variables]
+    for track, scope in problem.tracks.items():
+        diagram: Diagram | None = Diagram.free({variable: domains[variable] for variable in scope})
+        bans = [pattern for pattern in problem.patterns if pattern.hard and not pattern.counts]
+        try:
+            for parts in (problem.structure, bans):
+                if diagram and (own := [part for part in parts if problem.tracks_of(part) == {track}]):
+                    constraints = constraints_of(problem, own, scope)
+                    diagram = product([diagram], constraints, clock, "applying the rules", budget).diagram
+        except TooWide:
+            continue
+        if not diagram:
+            return None
+        for variable, layer in zip(scope, diagram.layers, strict=True):
+            domains[variable] = np.unique(layer.values).astype(np.int64)
+    return domains
+
+
+def constraints_of(
+    problem: Problem, parts: Sequence[Part], scope: Sequence[int] | None = None
+) -> list[Constraint]:
+    size = len(problem.variables)
+    constraints: list[Constraint] = [AutomatonConstraint(p, size) for p in parts if isinstance(p, Automaton)]
+    if patterns := [part for part in parts if isinstance(part, Pattern)]:
+        constraints.append(PatternConstraint(problem, patterns, scope or range(size)))
+    return constraints
+
+
+class _Planner:
+    def __init__(self, problem: Problem, clock: Clock) -> None:
+        self._problem, self._clock = problem, clock
+        self._deferred: list[Part] = []
+        self._parts: dict[frozenset[int], list[Part]] = {}
+        parts: list[Part] = [*problem.structure, *problem.rule_parts, *problem.scorers]
+        for part in parts:
+            self._parts.setdefault(problem.tracks_of(part), []).append(part)
+
+    def plan(self) -> Plan:
+        problem = self._problem
+        bare, lanes, guides = {}, [], []
+        for track, scope in problem.tracks.items():
+            bans, costs, penalties = self._stages(self._parts.pop(frozenset([track]), []), scope)
+            bare[track] = lane = self._staged(
+                Diagram.free({v: np.arange(problem.variables[v].size) for v in scope}), bans
+            )
+            lanes.append(self._staged(lane, costs))
+            if len(problem.tracks) == 1:
+                self._deferred += penalties
+            else:
+                guides += [guide for part in penalties if (guide := self._narrowed(lane, [part])) is not lane]
+        guides += self._joint_diagram(bare)
+        self._deferred += [part for parts in self._parts.values() for part in parts]
+        if guides and any(layer.costs.any() for diagram in (*lanes, *guides) for layer in diagram.layers):
+            diagrams = balanced([*lanes, *guides], problem.sizes, self._clock, BALANCING_EFFORT)
+            lanes, guides = diagrams[: len(lanes)], diagrams[len(lanes) :]
+        lanes[0] = replace(lanes[0], least=lanes[0].least + sum(guide.least for guide in guides))
+        constraints = [DiagramConstraint(guide, len(problem.variables)) for guide in guides]
+        names = list(dict.fromkeys(part.name for part in self._deferred))
+        return Plan(lanes, [*constraints, *constraints_of(problem, self._deferred)], names)
+
+    def _stages(
+        self, parts: list[Part], scope: Sequence[int]
+    ) -> tuple[list[list[Part]], list[list[Part]], list[Part]]:
+        """Stages of plain bans; stages of the rest; and whole-line penalties, which would multiply
+        the width.
+        """
+        problem = self._problem
+        local = [p for p in parts if (not p.counts if isinstance(p, Pattern) else p in problem.automata)]
+        bans: list[list[Part]] = [[part] for part in parts if part in problem.structure]
+        bans.append([part for part in local if part.hard])
+        costs: list[list[Part]] = [
+            [p for p in local if not p.hard],
+            [p for p in parts if p in problem.scorers],
+        ]
+        counting: dict[str, list[Pattern]] = {}
+        for part in parts:
+            if isinstance(part, Pattern) and part.counts:
+                counting.setdefault(part.name, []).append(part)
+        penalties: list[Part] = []
+        for patterns in counting.values():
+            table = tabulate(problem, patterns, scope)
+            if any(pattern.hard or pattern.edges[:, WEIGHT].min() < 0 for pattern in patterns):
+                costs.append([table] if table else [*patterns])
+            else:
+                penalties += [table] if table else patterns
+        return bans, costs, penalties
+
+    def _joint_diagram(self, bare: dict[int, Diagram]) -> list[Diagram]:
+        """Over the largest set of tracks that promises to fit."""
+        sets = (set(tracks) for count in range(len(bare), 1, -1) for tracks in combinations(bare, count))
+        sized = [(_estimate([bare[track] for track in tracks]), tracks) for tracks in sets if self._parts]
+        fitting = [(-len(tracks), size, sorted(tracks)) for size, tracks in sized if size <= JOINT_ARCS]
+        if not fitting or self._clock.hurried:
+            return []
+        tracks = min(fitting)[2]
+        parts = [part for own in list(self._parts) if own <= {*tracks} for part in self._parts.pop(own)]
+        lanes = [bare[track] for track in tracks]
+        scope = sorted(variable for lane in lanes for variable in lane.scope)
+        (bans,), costs, penalties = self._stages(parts, scope)
+        joint = self._multiplied(lanes, bans)
+        if joint is None:
+            self._deferred += parts
+            return []
+        self._deferred += penalties
+        return [self._staged(joint, costs)]
+
+    def _staged(self, diagram: Diagram, stages: Sequence[Sequence[Part]]) -> Diagram:
+        for stage in stages:
+            diagram = self._narrowed(diagram, stage)
+        return diagram
+
+    def _narrowed(self, diagram: Diagram, parts: Sequence[Part]) -> Diagram:
+        """Multiply in as many of the parts as fit, and defer the others."""
+        if not parts:
+            return diagram
+        if whole := self._multiplied([diagram], parts):
+            return whole
+        if len(parts) == 1 or self._clock.hurried:
+            self._deferred += parts
+            return diagram
+        return self._staged(diagram, [parts[: len(parts) // 2], parts[len(parts) // 2 :]])
+
+    def _multiplied(self, lanes: Sequence[Diagram], parts: Sequence[Part]) -> Diagram | None:
+        """None when it is too wide, or would take the time that a beam needs to give some answer."""
+        is_structure = any(part in self._problem.structure for part in parts)
+        if self._clock.hurried and not is_structure:
+            return None
+        scope = sorted(variable for lane in lanes for variable in lane.scope)
+        clock = self._clock if is_structure else self._clock.share(0.5)
+        try:
+            diagram = product(
+                lanes, constraints_of(self._problem, parts, scope), clock, "applying the rules", BASE
+            ).diagram
+        except (OutOfTime, TooWide):
+            return None
+        if diagram is None:
+            raise _Unsolvable
+        return diagram
+
+
+def _estimate(lanes: Sequence[Diagram]) -> float:
+    """The arcs of their product, if nothing related them."""
+    widths, total = [1] * len(lanes), 0
+    for _, index, depth in sorted(
+        (v, n, d) for n, lane in enumerate(lanes) for d, v in enumerate(lane.scope)
+    ):
+        total += prod(widths) // widths[index] * len(lanes[index].layers[depth].values)
+        widths[index] = (*lanes[index].widths, 1)[depth + 1]
+    return total

@@ -1,0 +1,262 @@
+"""Making patterns and automata of the findings of one rule.
+
+A small formula is unrolled note by note. One that reads many notes, or computes with them, is first worked
+out as a decision diagram: a narrow one joins the pattern, and a wide one is an automaton of its own.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from discant.clock import Clock
+from discant.engines.problem import MATCH, SOURCE, TARGET, WEIGHT, Bools, Guard, Ints, Part, Pattern
+from discant.grounding.automata import banning, charging
+from discant.grounding.evaluating import Evaluator
+from discant.grounding.formulas import ALL, ANY, FALSE, Formulas
+from discant.grounding.functions import Function, TooLarge, smallest
+from discant.grounding.rules import Finding, GroundRule, Proof, to_cost
+from discant.grounding.unrolling import Layout, PatternBuilder
+from discant.grounding.view import View
+from discant.lazy import cached_property
+
+WIDEST = 1_500_000
+"""Cells in one layer of a diagram."""
+WIDEST_OF_PARTS = 120_000
+"""The same, where the formula could be taken apart instead."""
+EFFORT = 60_000_000
+"""Cells, for all the diagrams of one rule."""
+NARROW = 40
+"""States in a layer. A diagram with more is not made a pattern, unless it must be."""
+MOST_STATES = 100_000
+"""In all layers of a diagram that must be made a pattern."""
+FEW_NOTES = 4
+_BAN = None
+"""The level of a proof that forbids; other levels are costs."""
+
+Bars = tuple[int, ...]
+Held = tuple[Finding, list[tuple[Proof, int]]]
+"""A finding, and its proofs with their formulas."""
+
+
+class Workshop:
+    """What the assemblies of one problem share."""
+
+    def __init__(self, view: View, formulas: Formulas, clock: Clock) -> None:
+        self.layout, self.formulas, self.clock = Layout(view, clock), formulas, clock
+        self._view = view
+        self.has_overflowed = False
+        """Some formula of this rule was too large to unroll, so its like are not tried."""
+        self._effort = EFFORT
+
+    def start_rule(self) -> None:
+        self.has_overflowed, self._effort = False, EFFORT
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        return Evaluator(self.formulas, self._view, self.clock)
+
+    def worked_out(self, weighted: Sequence[tuple[int, int]], widest: int = WIDEST) -> Function:
+        """The sum of the weights of those formulas that hold."""
+        algebra = self.evaluator.algebra
+        algebra.widest, algebra.effort = widest, self._effort
+        try:
+            return smallest(self.evaluator.total(weighted))
+        finally:
+            self._effort = algebra.effort
+
+
+class Assembly:
+    def __init__(self, workshop: Workshop, rule: GroundRule, guard: Guard | None, findings: Sequence[Held],
+                 known_bars: Mapping[int, int] | None) -> None:  # fmt: skip
+        """Given the bars of the known notes, it tracks the bars of each ban, and leaves out the costs."""
+        self._workshop, self._rule, self._guard, self._known_bars = workshop, rule, guard, known_bars
+        self._layout, self._formulas = workshop.layout, workshop.formulas
+        self._builder = partial(PatternBuilder, rule.name, self._layout, self._formulas, workshop.clock)
+        self._bans, self._sums = self._builder(), self._builder()
+        self._others: list[tuple[Bars, Part]] = []
+        for tag, (finding, proofs) in enumerate(findings):
+            self._formulas.watch()
+            (self._add_chain if finding.chain else self._add_slots)(finding, tag, proofs)
+        if rule.least:
+            self._sums.add_always(0)
+        made = (self._bans, self._pattern(self._bans, 0)), (self._sums, self._pattern(self._sums, rule.limit))
+        self._patterns = [
+            (built, pattern) for built, pattern in made if len(pattern.edges) and rule.least != 0
+        ]
+
+    def parts(self) -> list[Part]:
+        return [*(pattern for _, pattern in self._patterns), *(part for _, part in self._others)]
+
+    def bans_by_bars(self) -> Iterator[tuple[Bars, Part]]:
+        yield from self._others
+        for built, pattern in self._patterns:
+            edges = pattern.edges
+            matches, plain = edges[:, TARGET] == MATCH, edges.copy()
+            worths = np.array([0, *(worth for _, worth in built.bar_sets)])
+            plain[matches, WEIGHT] = worths[edges[matches, WEIGHT]]
+            found = [
+                (bars, n) for (bars, _), n in built.bar_sets.items() if (edges[matches, WEIGHT] == n).any()
+            ]
+            if pattern.limit:  # the findings only count together
+                yield tuple(sorted({bar for bars, _ in found for bar in bars})), replace(pattern, edges=plain)
+                continue
+            for bars, number in found:
+                wanted = _leading_to(edges, matches & (edges[:, WEIGHT] == number), self._formulas.watch)
+                yield bars, replace(pattern, edges=plain[wanted])
+
+    def _pattern(self, built: PatternBuilder, limit: int | None) -> Pattern:
+        rule, edges = self._rule, built.edges()
+        edges = edges[_leading_to(edges, edges[:, TARGET] == MATCH, self._formulas.watch)]
+        self._layout.edges += len(edges)
+        penalty = None if rule.limit is None or rule.weight is None else to_cost(rule.weight)
+        return Pattern(
+            rule.name, edges, limit, penalty, self._guard, built.gains(), bool(limit and rule.least)
+        )
+
+    def _bars(self, finding: Finding) -> Bars | None:
+        if self._known_bars is None:
+            return None
+        own = (
+            () if finding.chain else (self._layout.view.slots[variable].bar for variable in finding.positions)
+        )
+        return tuple(sorted({*(self._known_bars[note] for note in finding.known), *own}))
+
+    def _levels(self, proofs: Sequence[tuple[Proof, int]]) -> list[tuple[int | None, int]]:
+        """When a finding is banned, and when it has each cost: the largest among its proofs."""
+        formulas = self._formulas
+        banned = [formula for proof, formula in proofs if proof.kind == "forbid"]
+        levels: list[tuple[int | None, int]] = [(_BAN, formulas.any_of(banned))] if banned else []
+        if self._known_bars is not None and self._rule.limit is None:
+            return levels
+        by_cost: dict[int, list[int]] = {}
+        for proof, formula in proofs:
+            if cost := _worth(proof):
+                by_cost.setdefault(cost, []).append(formula)
+        larger = FALSE
+        for cost in sorted(by_cost, key=abs, reverse=True):
+            holds = formulas.any_of(by_cost[cost])
+            levels.append((cost, formulas.all_of([holds, formulas.negation(larger)])))
+            larger = formulas.any_of([larger, holds])
+        return levels
+
+    def _add_chain(self, finding: Finding, tag: int, proofs: list[tuple[Proof, int]]) -> None:
+        assert finding.chain
+        voice, bars = self._layout.view.voices[finding.chain], self._bars(finding)
+        earliest = min((self._formulas.first[formula] for _, formula in proofs), default=0)
+        by_start: dict[int, list[int]] = {}
+        for index, (proof, _) in enumerate(proofs):
+            anchors = next(int(lit[1], 16) for lit in proof.condition if lit[0] == "shape" and lit[2][1] == 0)
+            for start in self._layout.starts(voice, anchors, proof.anchor - earliest):
+                by_start.setdefault(start, []).append(index)
+        levels: dict[tuple[int, ...], list[tuple[int | None, int]]] = {}
+        for start, indices in by_start.items():
+            if (key := tuple(indices)) not in levels:
+                levels[key] = self._levels([proofs[index] for index in indices])
+            for level, formula in levels[key]:
+                if level is _BAN:
+                    self._bans.add_chain(formula, finding, start, earliest, None, 1, bars)
+                else:
+                    self._sums.add_chain(formula, finding, start, earliest, tag, level, bars)
+
+    def _add_slots(self, finding: Finding, tag: int, proofs: list[tuple[Proof, int]]) -> None:
+        bars, large = self._bars(finding), []
+        for level, formula in self._levels(proofs):
+            if level is _BAN:
+                self._ban(formula, bars)
+            elif not self._unrolled(self._sums, formula, tag, level, bars):
+                large.append((level, formula))
+        if large and self._rule.limit is None and not self._guard:
+            costs = self._workshop.worked_out(large)
+            if _width(costs) * len(large) > NARROW and costs.graph.layers:
+                self._others.append(
+                    ((), charging(self._rule.name, costs, self._workshop.evaluator.alphabets))
+                )
+                return
+        for level, formula in large:
+            self._add_worked_out(self._sums, formula, tag, level, bars)
+
+    def _unrolled(
+        self, builder: PatternBuilder, formula: int, tag: int | None, weight: int, bars: Bars | None
+    ) -> bool:
+        """Whether the formula was small enough to be added as it is."""
+        formulas, workshop = self._formulas, self._workshop
+        is_suspect = workshop.has_overflowed or self._rule.level == "values"
+        if formulas.has_terms(formula) or (is_suspect and len(formulas.positions(formula)) > FEW_NOTES):
+            return False
+        try:
+            builder.add_slots(formula, tag, weight, bars)
+        except TooLarge:
+            workshop.has_overflowed = True
+            return False
+        return True
+
+    def _add_worked_out(
+        self, builder: PatternBuilder, formula: int, tag: int | None, weight: int, bars: Bars | None
+    ) -> None:
+        truth = self._workshop.worked_out([(1, formula)])
+        if sum(len(layer.target) for layer in truth.graph.layers) > MOST_STATES:
+            raise TooLarge("memory")
+        builder.add_function(formula, truth, self._workshop.evaluator.alphabets, tag, weight, bars)
+
+    def _ban(self, formula: int, bars: Bars | None) -> None:
+        """A ban that is too wide for one diagram is taken apart."""
+        if self._unrolled(self._bans, formula, None, 1, bars):
+            return
+        kind, members, *_ = self._formulas[formula]
+        try:
+            truth = self._workshop.worked_out([(1, formula)], WIDEST_OF_PARTS if kind == ANY else WIDEST)
+        except TooLarge:
+            if kind not in (ALL, ANY):
+                raise
+            for piece in members if kind == ANY else self._cases_of_all(members, bars):
+                self._ban(piece, bars)
+            return
+        is_local = len(truth.graph.layers) <= FEW_NOTES and _width(truth) <= NARROW**2
+        if self._guard or is_local or _width(truth) <= NARROW:
+            self._add_worked_out(self._bans, formula, None, 1, bars)
+        else:
+            self._others.append(
+                (bars or (), banning(self._rule.name, truth, self._workshop.evaluator.alphabets))
+            )
+
+    def _cases_of_all(self, members: Sequence[int], bars: Bars | None) -> list[int]:
+        """Where one member is large and has alternatives, the ban with each of them. Otherwise none is left,
+        for a pattern then asks that at least one member fails.
+        """
+        formulas = self._formulas
+        large = [member for member in members if len(formulas.positions(member)) > FEW_NOTES]
+        if len(large) == 1 and formulas[large[0]][0] == ANY:
+            others = [member for member in members if member != large[0]]
+            return [formulas.all_of([*others, case]) for case in formulas[large[0]][1]]
+        failures = self._builder()
+        failures.add_always(0)
+        for member in members:
+            self._add_worked_out(failures, formulas.negation(member), None, 1, None)
+        self._others.append((bars or (), replace(self._pattern(failures, 1), is_least=True)))
+        return []
+
+
+def _worth(proof: Proof) -> int:
+    """What it adds to its rule's total. An excuse makes up for all that an `at_least` may lack."""
+    if proof.kind in ("avoid", "prefer"):
+        return to_cost(proof.amount if proof.kind == "avoid" else -proof.amount)
+    return int(proof.amount) if proof.kind == "excuse" else proof.kind != "forbid"
+
+
+def _width(function: Function) -> int:
+    return max((len(layer.target) for layer in function.graph.layers), default=1)
+
+
+def _leading_to(edges: Ints, wanted: Bools, watch: Callable[[], None]) -> Bools:
+    """Which edges lie on a path that ends with one of the wanted edges."""
+    useful: set[int] = set()
+    keep, sources, targets = wanted.tolist(), edges[:, SOURCE].tolist(), edges[:, TARGET].tolist()
+    watch()
+    for index in reversed(range(len(edges))):
+        if keep[index] or (targets[index] != MATCH and targets[index] in useful):
+            keep[index] = True
+            useful.add(sources[index])
+    watch()
+    return np.array(keep, np.bool_)

@@ -1,0 +1,255 @@
+"""Turning ground rules into the parts of a Problem."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from math import prod
+
+import numpy as np
+
+from discant.clock import Clock
+from discant.engines.problem import (
+    TEST,
+    VARIABLE,
+    Automaton,
+    Guard,
+    Ints,
+    Judge,
+    LazyRule,
+    Part,
+    Pattern,
+    Problem,
+    Variable,
+)
+from discant.grounding.assembling import Assembly, Bars, Held, Workshop
+from discant.grounding.conditions import Extreme
+from discant.grounding.formulas import FALSE
+from discant.grounding.functions import TooLarge
+from discant.grounding.judging import PrologJudge
+from discant.grounding.proofs import Grounding
+from discant.grounding.rules import GroundRule
+from discant.grounding.view import View
+from discant.parallel import shared
+
+MOST_CASES = 30_000
+
+_Share = tuple[dict[int, list[Part]], list[list[tuple[int, int]]], dict[str, LazyRule]]
+"""The parts of some rules, each variable's tests, and the rules that are lazy."""
+_Formulas = tuple[int, ...]
+"""One for each proof of a rule, in order."""
+
+
+class Compiler:
+    def __init__(self, grounding: Grounding, clock: Clock) -> None:
+        self._grounding, self._clock = grounding, clock
+        self._workshop = Workshop(grounding.view, grounding.formulas, clock)
+        self._layout = self._workshop.layout
+        self.lazy: dict[str, LazyRule] = {}
+        """The rules that it could not compile."""
+        self._regrounded: dict[str, list[GroundRule]] = {}
+        self._gauges: dict[Extreme, int] = {}
+        self.hurried = False
+        """Whether some costs were left out for lack of time."""
+        grounding.formulas.widen()
+        self._known_cases: dict[tuple[str, str], list[tuple[_Formulas, Guard | None]]] = {}
+        self._variables_of = {
+            n: {v for v, slot in enumerate(self.view.slots) if slot.track == n} for n in self.view.voices
+        }
+
+    @property
+    def view(self) -> View:
+        return self._layout.view
+
+    def narrow(self, domains: Sequence[Ints]) -> None:
+        self._layout.narrow(domains)
+        for variable, slot in enumerate(self._clock.each(self.view.slots, "compiling the rules")):
+            sounding = set(slot.pitch.tolist()) - {slot.voice.silence}
+            self._grounding.formulas.pitches_at[variable] = sum(1 << pitch for pitch in sounding)
+
+    def problem(self, parts: Sequence[Part], error_cost: int | None = None) -> Problem:
+        """The problem with these parts, which this compiler has made, and with its lazy rules."""
+        view = self.view
+        tables = self._clock.each(self._layout.test_tables(), "compiling the rules")
+        variables = [
+            Variable(view.labels(slot), slot.bar, tests, slot.track)
+            for slot, tests in zip(view.slots, tables, strict=True)
+        ]
+        structure = list(map(view.structure, self._clock.each(view.voices.values(), "compiling the rules")))
+        judge = Judge(tuple(self.lazy.values()), PrologJudge(self._grounding, view, self._clock, error_cost))
+        problem = Problem(variables, structure, gauges=list(map(self._ranks, self._gauges)), judge=judge)
+        kept = [self._narrowed(part) for part in parts if part.hard or part.name not in self.lazy]
+        return problem.with_rules(kept, self.lazy.values())
+
+    def _narrowed(self, part: Part) -> Part:
+        if isinstance(part, Pattern) or not (domains := self._layout.domains):
+            return part
+        steps = {v: replace(step, column=step.column[domains[v]]) for v, step in part.steps.items()}
+        return Automaton(part.name, steps)
+
+    def parts(self, rule: GroundRule, joint: bool) -> list[Part]:
+        """Those that relate several open voices, or else those that concern one at most."""
+        return [part for assembly in self._assemblies(rule, joint) for part in assembly.parts()]
+
+    def all_parts(self, rules: Iterable[GroundRule]) -> list[Part]:
+        return [part for rule in rules for joint in (False, True) for part in self.parts(rule, joint)]
+
+    @contextmanager
+    def joint_parts_meanwhile(self, rules: Sequence[GroundRule]) -> Iterator[Callable[[], list[Part]]]:
+        """As `parts` with `joint`, on another core where there is enough to do."""
+        rules = [
+            own
+            for rule in rules
+            if rule.name not in self.lazy
+            for own in self._regrounded.get(rule.name, [rule])
+        ]
+        rules = sorted(rules, key=lambda rule: (not rule.can_ban, -len(rule.findings)))
+        work = partial(self._share, rules)
+        if len(self.view.voices) == 1:
+            yield list
+        elif rules and (helper := self._grounding.helper()):
+            for rule in rules:
+                self._cases_of(rule)  # here, so that both processes number the gauges alike
+            with shared(work, len(rules), helper, partial(self._clock.tick, "compiling the rules")) as shares:
+                yield lambda: self._gathered(shares(), len(rules))
+        else:
+            yield lambda: self._gathered([work(range(len(rules)))], len(rules))
+
+    def _share(self, rules: Sequence[GroundRule], numbers: Iterable[int]) -> _Share:
+        in_time = (n for n in numbers if rules[n].can_ban or not self._clock.hurried)
+        found = {n: self.parts(rules[n], joint=True) for n in in_time}
+        return found, [list(tests) for tests in self._layout.tests], self.lazy
+
+    def _gathered(self, shares: list[_Share], rules: int) -> list[Part]:
+        """Each process numbers its tests for itself, so their patterns are given this one's numbers."""
+        by_rule: dict[int, list[Part]] = {}
+        for found, tests, lazy in shares:
+            self.lazy |= lazy
+            pairs = zip(self._layout.tests, tests, strict=True)
+            rows = np.array([own.setdefault(t, len(own)) for own, theirs in pairs for t in theirs], np.int64)
+            firsts = np.cumsum([0, *map(len, tests)])
+            for edges in (
+                part.edges for parts in found.values() for part in parts if isinstance(part, Pattern)
+            ):
+                edges[:, TEST] = rows[firsts[edges[:, VARIABLE]] + edges[:, TEST]]
+            by_rule |= found
+        self.hurried = len(by_rule) < rules
+        return [part for number in sorted(by_rule) for part in by_rule[number]]
+
+    def bans_by_bars(self, rule: GroundRule) -> dict[Bars, list[Part]]:
+        """The rule's hard part, divided by the bars in which its findings lie."""
+        parts: dict[Bars, list[Part]] = {}
+        for assembly in self._assemblies(rule, None):
+            for bars, part in assembly.bans_by_bars():
+                parts.setdefault(bars, []).append(part)
+        return parts
+
+    def _assemblies(self, rule: GroundRule, joint: bool | None) -> list[Assembly]:
+        """None if it turns out to be lazy. With `joint` None, of all findings and with their bars."""
+        if rule.level == "lazy":
+            self.lazy[rule.name] = rule.lazily(rule.cause)
+        if rule.name in self.lazy:
+            return []
+        if rule.level != "values" and rule.name in self._regrounded:
+            return [each for own in self._regrounded[rule.name] for each in self._assemblies(own, joint)]
+        try:
+            return list(self._assembled(rule, joint))
+        except TooLarge as cause:
+            if joint or not any(finding.chain for finding in rule.findings):
+                self.lazy[rule.name] = rule.lazily(str(cause))
+                return []
+        self._regrounded[rule.name] = self._grounding.on_values(rule.name)
+        return self._assemblies(rule, joint)
+
+    def _assembled(self, rule: GroundRule, joint: bool | None) -> Iterator[Assembly]:
+        """One for each case and set of voices."""
+        self._grounding.formulas.watch = self._watch(rule)
+        by_bars = joint is None
+        known_bars = self._grounding.known_bars if by_bars else None
+        if not (cases := self._cases_of(rule)):
+            raise TooLarge("extremes")
+        self._workshop.start_rule()
+        for formulas, guard in cases:
+            for voices, findings in self._by_voices(
+                rule, formulas, rule.limit is not None or by_bars
+            ).items():
+                if by_bars or joint == (len(voices) > 1):
+                    yield Assembly(self._workshop, rule, guard, findings, known_bars)
+
+    def _watch(self, rule: GroundRule) -> Callable[[], None]:
+        return partial(self._clock.tick, f"compiling the rule {rule.name}")
+
+    def _by_voices(
+        self, rule: GroundRule, case: _Formulas, together: bool
+    ) -> dict[frozenset[int], list[Held]]:
+        """The findings that can hold, by the open voices that decide them.
+
+        Where a ban on one voice's notes also depends on others, what it bans whatever they do is added for
+        that voice. It is redundant, but narrows the voice early.
+        """
+        formulas, slots, remaining = self._grounding.formulas, self.view.slots, iter(case)
+        groups: dict[frozenset[int], list[Held]] = {}
+        for finding, proofs in rule.findings.items():
+            formulas.watch()
+            held = [(proof, formula) for proof in proofs if (formula := next(remaining)) != FALSE]
+            voices = frozenset([finding.chain or 0])
+            if finding.chain is None:
+                voices = frozenset(slots[v].track for _, formula in held for v in formulas.positions(formula))
+            groups.setdefault(voices, []).append((finding, held))
+            own = {slots[v].track for v in finding.positions} if len(voices) > 1 else set()
+            if len(own) == 1 and not together:
+                seen = self._variables_of[min(own)]
+                sure = ((p, formulas.surely(formula, seen)) for p, formula in held if p.kind == "forbid")
+                possible = [(proof, formula) for proof, formula in sure if formula != FALSE]
+                groups.setdefault(frozenset(own), []).append((finding, possible))
+        if together:
+            return {frozenset().union(*groups): [each for group in groups.values() for each in group]}
+        return groups
+
+    def _cases_of(self, rule: GroundRule) -> list[tuple[_Formulas, Guard | None]]:
+        if (key := (rule.name, rule.level)) not in self._known_cases:
+            self._known_cases[key] = self._cases(rule)
+        return self._known_cases[key]
+
+    def _cases(self, rule: GroundRule) -> list[tuple[_Formulas, Guard | None]]:
+        """A rule about a voice's highest or lowest pitch has a case for each pitch that it may be.
+
+        There are none if that makes too many.
+        """
+        grounding = self._grounding
+        grounding.formulas.watch = watch = self._watch(rule)
+        proofs = [proof for proofs in rule.findings.values() for proof in proofs]
+        extremes = sorted(
+            frozenset().union(*(grounding.conditions.extremes(proof.condition) for proof in proofs))
+        )
+        sizes = [len(self.view.voices[voice].pitches) for voice, _ in extremes]
+        if prod(sizes) > MOST_CASES:
+            return []
+        cases: dict[_Formulas, list[tuple[int, ...]]] = {}
+        for ranks in product(*map(range, sizes)):
+            watch()
+            case = {
+                e: r if e[1] == "highest" else n - 1 - r
+                for e, r, n in zip(extremes, ranks, sizes, strict=True)
+            }
+            if all(case.get((voice, "lowest"), 0) <= case[voice, which] for voice, which in extremes):
+                formulas = tuple(
+                    grounding.conditions.formula(proof.condition, proof.anchor, case) for proof in proofs
+                )
+                cases.setdefault(formulas, []).append(ranks)
+        if len(cases) == 1:
+            return [(formulas, None) for formulas in cases]
+        gauges = tuple(self._gauges.setdefault(extreme, len(self._gauges)) for extreme in extremes)
+        guarded: list[tuple[_Formulas, Guard | None]] = []
+        for formulas, members in cases.items():
+            holds = np.zeros(sizes, np.bool_)
+            holds[tuple(np.array(members).T)] = True
+            guarded.append((formulas, Guard(gauges, holds)))
+        return guarded
+
+    def _ranks(self, extreme: Extreme) -> dict[int, Ints]:
+        voice = self.view.voices[extreme[0]]
+        ranks = np.arange(voice.silence)
+        table = np.append(ranks if extreme[1] == "highest" else ranks[::-1], 0)
+        return {variable: table[slot.pitch] for variable, slot in self.view.slots_of(voice)}
