@@ -15,6 +15,7 @@
 :- autoload('language/unused', [unused_helpers/3]).
 :- use_module(cantus_firmi).
 :- autoload(definitions, [definable/2, answers/3]).
+:- autoload('export/standalone', [standalone_text/3]).
 :- use_module(harmony).
 :- use_module(keys).
 :- use_module(modes).
@@ -32,6 +33,8 @@ A reply is {"ok": ...}, {"mistake": ...}, {"endless": ...} or {"crash": ...}.
 Lines {"working": ...} may come before it. Replies are built from lists,
 atoms and numbers; a rational is written "1/2".
 */
+
+:- dynamic rule_step/1.
 
 serve :-
     set_prolog_flag(stack_limit, 300 000 000),
@@ -73,14 +76,14 @@ emit_rest([Item | Rest]) :- put_char(','), emit(Item), emit_rest(Rest).
                 *          RULE FILES          *
                 *******************************/
 
-answer(forget, _, []) :- forget_rules, know_template([], []).
-answer(read, Request, Parents) :- read_rule_file(Request.file, Request.text, Parents).
-answer(link, Request, []) :- link_rule_file(Request.file, Request.parents, Request.template).
+answer(forget, _, []) :- retractall(rule_step(_)), noted(forget_rules), know_template([], []).
+answer(read, Request, Parents) :- noted(read_rule_file(Request.file, Request.text, Parents)).
+answer(link, Request, []) :- noted(link_rule_file(Request.file, Request.parents, Request.template)).
 answer(outline, Request, [Count, Rules, Dropped]) :- outline(Request.file, Count, Rules, Dropped).
 answer(origins, Request, Rules) :- rule_origins(Request.file, Rules).
-answer(restore_vocabulary, Request, []) :- restore_vocabulary(Request.file).
+answer(restore_vocabulary, Request, []) :- noted(restore_vocabulary(Request.file)).
 answer(use, Request, [Declared, Rules]) :-
-    use_rule_file(Request.file),
+    noted(use_rule_file(Request.file)),
     findall([Key, Voice, Shown],
             ( ( declaration(Term, Value) ; choice_goal(_, _, _, _), Term-Value = choices-true ),
               ( Term = range(Voice) -> Key = range ; Key = Term, Voice = 0 ),
@@ -194,6 +197,14 @@ answer(clear, Request, []) :-
 answer(query, Request, Rows) :-
     ask(Request.goal, Answers),
     maplist(maplist(shown_binding), Answers, Rows).
+answer(standalone, Request, Text) :-
+    findall(voice_name(Voice, Name), ( nth1(Voice, Request.names, Name), Name \== "" ), Names),
+    ( Request.title == "" -> Labels = Names ; Labels = [title(Request.title) | Names] ),
+    findall(Step, ( Request.rules == true, rule_step(Step) ), Steps),
+    standalone_text(Labels, Steps, Text).
+
+% An exported score loads its rules by the same steps.
+noted(Step) :- assertz(rule_step(Step)), call(Step).
 
 load_setting(Request) :-
     ( get_dict(score, Request, Score) -> load_score(Score) ; forget_setting ),

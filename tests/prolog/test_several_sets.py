@@ -21,6 +21,7 @@ def effects(rules):
     return {rule.name: (rule.effect, rule.source) for rule in discant.rules(rules=rules)}
 
 
+@pytest.mark.filterwarnings("ignore::discant.RuleWarning")
 @pytest.mark.parametrize("seed", range(12))
 def test_a_list_is_a_file_that_extends_its_sets_in_order(seed, rule_file):
     chance = random.Random(seed)

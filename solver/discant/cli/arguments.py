@@ -84,7 +84,9 @@ def parser() -> ArgumentParser:
 
     convert = command("convert", "write a score in another format; ? bars become an assignment")
     convert.add_argument("score", metavar="IN", help=_SCORE)
-    convert.add_argument("path", metavar="OUT", help=_FORMATS)
+    convert.add_argument(
+        "path", metavar="OUT", help=f"{_FORMATS}; or .pl, to ask about it in plain SWI-Prolog"
+    )
     _setting(convert)
 
     query = command("query", "ask the knowledge base; a prompt when there is no goal")

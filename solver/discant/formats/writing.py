@@ -7,7 +7,7 @@ import io
 import json
 import os
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -77,9 +77,12 @@ WRITERS: dict[str, Writer] = {
 }
 
 
-def writer_for(path: Path) -> Writer:
+def writer_for(path: Path, others: Sequence[str] = ()) -> Writer:
+    """`others` are extensions that the caller writes by itself."""
     if path.suffix.lower() not in WRITERS:
-        raise InputError(f"cannot write {path}: its extension must be one of {', '.join(WRITERS)}")
+        raise InputError(
+            f"cannot write {path}: its extension must be one of {', '.join([*WRITERS, *others])}"
+        )
     return WRITERS[path.suffix.lower()]
 
 

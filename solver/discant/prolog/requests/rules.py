@@ -69,6 +69,10 @@ class RuleRequests(Connection):
         rows = self._ask("unused", files=files, template=template)
         return [Unused(*row)._replace(shadowed=None) if row[-1] == [] else Unused(*row) for row in rows]
 
+    def standalone_text(self, title: str, voice_names: Sequence[str], with_rules: bool) -> str:
+        """The vocabulary and the loaded score, as a program for plain SWI-Prolog."""
+        return str(self._ask("standalone", title=title, names=voice_names, rules=with_rules))
+
     def defined(self, name: str, *given: object) -> list[list[Any]]:
         """The arguments after those `given`, in each answer to a weight or table of kb/definitions.pl."""
         return list(with_fractions(self._ask("defined", name=name, given=list(map(str, given)))))

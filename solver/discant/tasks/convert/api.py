@@ -16,13 +16,19 @@ from discant.setting.options import Options, SettingOptions
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource, only_one, read_scores
 from discant.setting.stating import with_setting
+from discant.tasks.convert.knowledge_base import write_knowledge_base
 
 
 @one_job()
 def convert(score: ScoreSource, path: str | os.PathLike[str], **options: Unpack[SettingOptions]) -> Score:
-    """Write a score in the format that the extension names, and return it. A `?` becomes an empty bar."""
+    """Write a score in the format that the extension names, and return it. A `?` becomes an empty bar.
+
+    A `.pl` file is for plain SWI-Prolog. It has the vocabulary, and the `rules` if any are named.
+    """
     given = Options(**options)
-    writer_for(Path(path))
+    if Path(path).suffix.lower() == ".pl":
+        return write_knowledge_base(score, Path(path), given, with_rules="rules" in options)
+    writer_for(Path(path), others=[".pl"])
     plan_to_write(Path(path))
     music = only_one(read_scores(score, Metre.parse(given.meter) if given.meter else None, whole=True), score)
     music = given.respelled(music)
