@@ -79,7 +79,7 @@ first_use(Qualified, Variable, Callers, bound) :-
 %!  check_allowance(+Name, ?Notes, +Body, +Place)
 %   Catches the notes that could never be among those of a finding.
 check_allowance(Name, Notes, Body, Place) :-
-    (   is_list(Notes), nth1(Index, Notes, Note), nonvar(Note)
+    (   is_list(Notes), member(Note, Notes), nonvar(Note)
     ->  mistake(Place, "the list of allow must hold variables for notes, not ~q; pitch(N, c4) says which pitch a note has", [Note])
     ;   is_list(Notes), nth1(Index, Notes, Note), contains_var(Note, Body), \+ outside_negation(Body, Note)
     ->  mistake(Place, "this allowance for ~q gives no value to note ~d of its list; \c

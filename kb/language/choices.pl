@@ -48,7 +48,7 @@ called(Body, Goal) :-
     (   Part = rule_holds(Scope, Head)
     ->  nonvar(Head), sandbox_of_rules:rule_goal(Scope, Head, Inner), called(Inner, Goal)
     ;   compound(Part), compound_name_arguments(Part, closure, [Where, Closure | _])
-    ->  ground(Where), nonvar(Closure), between(0, 6, Count), length(Extra, Count),
+    ->  ground(Where), nonvar(Closure), between(0, 7, Count), length(Extra, Count),
         catch(sandbox_of_rules:resolve_closure(Where, Closure, Extra, Inner), mistake(_, _, _, _), fail),
         called(Inner, Goal)
     ;   Part = vocabulary:Word

@@ -108,7 +108,7 @@ check_constants(_, _, _).
 compared(Argument, _, Argument) :- nonvar(Argument), !.
 compared(Variable, Body, Constant) :-
     sub_term(Test, Body), compound(Test), compound_name_arguments(Test, Name, [Left, Right]),
-    (   memberchk(Name, [=, ==, \=, \==])
+    (   memberchk(Name, [=, ==, \=, \==, dif])
     ->  ( Left == Variable -> Constant = Right ; Right == Variable, Constant = Left )
     ;   memberchk(Name, [member, memberchk]), Left == Variable, is_list(Right), member(Constant, Right)
     ),

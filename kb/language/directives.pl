@@ -3,6 +3,7 @@
 :- use_module(library(lists)).
 :- use_module('../pitch').
 :- use_module(mistakes).
+:- autoload(refusals, [refused_directive/2]).
 
 /** <module> The directives of a rule file, and the options of its examples
 */
@@ -12,7 +13,8 @@ largest_weight(1000000).
 is_directive(clause(Term, _, _, _)) :- nonvar(Term), Term = (:- _).
 
 %!  directive_of(+Clauses, ?Directive, -Place)
-%   Directive is extends(Name), drop(Name), weight(Name, Weight) or declare(Key, Value).
+%   Directive is extends(Name), drop(Name), weight(Name, Weight), declare(Key, Value),
+%   operators(List), tabled(Indicators) or empty(Indicators).
 directive_of(Clauses, Directive, Place) :-
     member(Clause, Clauses), is_directive(Clause),
     Clause = clause((:- Goals), _, Source, _),
@@ -27,6 +29,8 @@ conjunct(Goals, Goal) :-
 meaning(Written, Place, Meaning) :-
     (   ground(Written), directive(Written, Found)
     ->  Meaning = Found
+    ;   callable(Written), refused_directive(Written, Reason)
+    ->  mistake(Place, "the directive ~W is not allowed: ~w", [Written, [quoted(true), numbervars(true), max_depth(6)], Reason])
     ;   callable(Written), functor(Written, Name, _, _), usage(Name, Usage)
     ->  mistake(Place, "write this directive as :- ~w.", [Usage])
     ;   findall(Known, usage(Known, _), Names), atomic_list_concat(Names, ', ', All),
@@ -43,6 +47,9 @@ usage(range, 'range(c4, c5), or for one voice :- range(2, c3, c4)').
 usage(rhythms, 'rhythms([[2, 1], [rest(1), 1, tie(1)]]), in quarters').
 usage(species_counterpoint, species_counterpoint).
 usage(tonal, tonal).
+usage(table, 'table path/2, or for a grammar :- table tune//0').
+usage(dynamic, 'dynamic motif/1').
+usage(op, 'op(700, xfx, above), with a priority from 0 to 1200').
 
 directive(extends(Name), extends(Text)) :- ( atom(Name) ; string(Name) ), atom_string(Name, Text).
 directive(extends([A | B]), extends(Texts)) :- is_list(B), maplist(atomic, [A | B]), maplist(atom_string, [A | B], Texts).
@@ -65,8 +72,32 @@ directive(rhythms(Rhythms), declare(rhythms, Rhythms)) :-
 directive(species_counterpoint, declare(species_counterpoint, true)).
 directive(tonal, declare(tonal, true)).
 directive(discontiguous(_), nothing).
+directive(multifile(_), nothing).
 directive(encoding(utf8), nothing).
-directive(use_module(library(Name)), nothing) :- memberchk(Name, [lists, apply, aggregate, yall, pairs, ordsets]).
+directive(table(Written), tabled(Indicators)) :- indicators(Written, Indicators, []).
+directive(dynamic(Written), empty(Indicators)) :- indicators(Written, Indicators, []).
+directive(op(Priority, Type, Written), operators([op(Priority, Type, Names)])) :-
+    integer(Priority), between(0, 1200, Priority), memberchk(Type, [xfx, xfy, yfx, fy, fx, xf, yf]),
+    ( is_list(Written) -> Names = Written ; Names = [Written] ),
+    forall(member(Name, Names), ( atom(Name), \+ memberchk(Name, [',', '|', '[]', {}, '.']) )).
+directive(module(Name, Exports), operators(Operators)) :-
+    atom(Name), is_list(Exports), include(subsumes_term(op(_, _, _)), Exports, Written),
+    maplist(exported_operator, Written, Operators).
+directive(use_module(library(Name)), nothing) :-
+    memberchk(Name, [ lists, apply, aggregate, yall, pairs, ordsets, assoc, sort, occurs, error, dif, clpfd, clp/clpfd,
+                      solution_sequences, dcg/basics, tabling, apply_macros ]).
+directive(use_module(Library, Imports), nothing) :-
+    directive(use_module(Library), _), ( Imports = except(Names) -> true ; Names = Imports ),
+    is_list(Names), \+ memberchk(_ as _, Names).
+directive(ensure_loaded(Library), nothing) :- directive(use_module(Library), _).
+
+exported_operator(Written, Operator) :- directive(Written, operators([Operator])).
+
+indicators([]) --> [].
+indicators([First | Rest]) --> indicators(First), indicators(Rest).
+indicators((First, Rest)) --> indicators(First), indicators(Rest).
+indicators(Name/Arity) --> { atom(Name), integer(Arity), between(0, 100, Arity) }, [Name/Arity].
+indicators(Name//Count) --> { integer(Count), Count >= 0, Arity is Count + 2 }, indicators(Name/Arity).
 
 rhythm(Rhythm) :-
     is_list(Rhythm), append(Body, [Last], Rhythm),

@@ -6,6 +6,7 @@
 :- use_module(directives).
 :- use_module(mistakes).
 :- use_module(rule_sets).
+:- use_module(sandbox, [forget_tables/0]).
 
 /** <module> Checking: running rules as plain Prolog on a finished score
 */
@@ -97,9 +98,9 @@ same_limit(Name, Place, Limits) :-
 %!  watched(+Name, +Place, +Inferences, :Goal)
 %   Runs Goal once, and stops it when it seems never to end.
 watched(Name, Place, Budget, Goal) :-
-    announce(Name, Place),
+    announce(Name, Place), forget_tables,
     catch(call_with_inference_limit(Goal, Budget, Result), error(Error, _), Result = Error),
-    !,
+    !, forget_tables,
     (   memberchk(Result, [true, !]) -> true
     ;   memberchk(Result, [inference_limit_exceeded, resource_error(_)]) -> throw(endless(Name, Place))
     ;   error_words(Result, Words), mistake(Place, "~w cannot be run: it ~w", [Name, Words])

@@ -19,14 +19,14 @@ mistake(Place, Format, Arguments, Word, Known) :-
 
 % A variable is shown as _, since its number in Prolog means nothing to the reader.
 worded(Format, Arguments, Text) :-
-    copy_term(Arguments, Copy), term_variables(Copy, Variables), maplist(=('$VAR'('_')), Variables),
+    copy_term_nat(Arguments, Copy), term_variables(Copy, Variables), maplist(=('$VAR'('_')), Variables),
     format(string(Text), Format, Copy).
 
 %!  place(+Source, ?Position, -Place)
 %   The place of a subterm, or of its clause when Position is unknown.
 place(at(File, Line), _, at(File, Line)).
 place(source(File, First, Start, Text), Position, at(File, Line)) :-
-    (   compound(Position), arg(1, Position, From), Length is From - Start,
+    (   compound(Position), arg(1, Position, From), integer(From), From >= Start, Length is From - Start,
         sub_string(Text, 0, Length, _, Before)
     ->  split_string(Before, "\n", "", Lines), length(Lines, Count), Line is First + Count - 1
     ;   Line = First
@@ -52,6 +52,14 @@ explain_error(Place, Goal, Error) :-
 error_words(Error, Words) :- once(cause(Error, Format, Arguments)), worded(Format, Arguments, Words).
 
 cause(instantiation_error, "was reached before its variables had values", []).
+cause(not_allowed(Words), "~w", [Words]).
+cause(format(Words), "was given a wrong format: ~w", [Words]).
+cause(format_argument_type(Letter, Value), "cannot write ~W with ~~~w", [Value, [max_depth(6), numbervars(true)], Letter]).
+cause(existence_error(Reset, _), "asked a tabled helper for all its answers from inside its own recursion", []) :-
+    memberchk(Reset, [reset, reset/3]).
+cause(type_error(free_of_attvar, _), "gave a tabled helper a variable on which dif/2 or a constraint still waits", []).
+cause(domain_error(clpfd_expression, Value), Text, []) :- subsumes_term('$note'(_), Value), note_as_number(Text).
+cause(domain_error(clpfd_expression, Value), "needs whole numbers, but got ~W", [Value, [max_depth(6), numbervars(true)]]).
 cause(type_error(evaluable, '$note'/_), Text, []) :- note_as_number(Text).
 cause(type_error(evaluable, '$relative'/_), Text, []) :- note_as_number(Text).
 cause(type_error(evaluable, Name/_), "needs a number, but got ~q", [Name]).

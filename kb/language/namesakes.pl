@@ -20,7 +20,7 @@ is_plain_helper(Indicator, Terms, Heirs) :-
 defines(Name/Arity, Terms) :- member(Term, Terms), parts(Term, Head, _), named(Head, Name, Arity), !.
 
 parts(Term, Head, Body) :-
-    nonvar(Term), ( Term = (Head :- Body) -> true ; Term = (_ --> Body) -> Head = [] ; Head = Term, Body = true ).
+    nonvar(Term), ( Term = (Head :- Body) -> true ; Head = Term, Body = true ).
 
 named(Term, Name, Arity) :- callable(Term), functor(Term, Name, Arity, _).
 
@@ -36,12 +36,13 @@ calls(Name/Arity, Terms) :-
 % Goal may call Closure with more arguments.
 hands_on(Goal, Terms, Closure) :-
     compound(Goal), named(Goal, Name, Arity),
-    (   takes_closure(Name/Arity) -> arg(1, Goal, Closure)
+    (   Name == phrase -> arg(1, Goal, Grammar), sub_term(Closure, Grammar)
+    ;   takes_closure(Name/Arity) -> arg(1, Goal, Closure)
     ;   arg(_, Goal, Closure), callable(Closure), named(Closure, Word, _),
         memberchk(Word, [require, at_least, allow, choice, chosen]), is_higher_order(Name/Arity, Terms)
     ).
 
-takes_closure(Name/Arity) :- ( Name == call -> true ; builtin(Name/Arity, _, mapping) ).
+takes_closure(Name/Arity) :- ( memberchk(Name, [call, phrase]) -> true ; builtin(Name/Arity, _, mapping) ).
 
 is_higher_order(Name/Arity, Terms) :-
     member(Term, Terms), parts(Term, Head, Body), named(Head, Name, Arity),

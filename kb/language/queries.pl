@@ -3,23 +3,25 @@
 :- use_module('../score').
 :- use_module(findings).
 :- use_module(reader).
+:- use_module(rule_sets, [operators_of/2]).
 :- use_module(sandbox).
 
 /** <module> Answering a user's goal, in the scope of the rule set in use
 */
 
 %!  ask(+Text, -Answers)
-%   Each answer lists Name = Value, and comes once.
+%   Each answer lists Name = Value, and comes once. A variable that is left in it is written _.
 ask(Text, Answers) :-
-    read_goal(Text, Goal, Names),
-    exclude(hidden, Names, Shown),
     once(sandbox_of_rules:outer_scope(Scope)),
+    operators_of(Scope, Operators), read_goal(Text, Operators, Goal, Names),
+    exclude(hidden, Names, Shown),
     resolve_body(Scope, at(query, 1), Goal, _, Resolved),
     as_findings(Resolved, Runnable),
     ( setting(bars(Bars)) -> true ; Bars = 0 ),
     Budget is 30 000 000 + 1 000 000 * Bars,
     trie_new(Seen),
-    watched(query, at(query, 1), Budget, findall(Shown, ( Runnable, trie_insert(Seen, Shown) ), Answers)).
+    watched(query, at(query, 1), Budget, findall(Plain, ( Runnable, copy_term_nat(Shown, Plain), trie_insert(Seen, Plain) ), Answers)),
+    term_variables(Answers, Open), maplist(=('_'), Open).
 
 hidden(Name = _) :- sub_atom(Name, 0, _, _, '_').
 

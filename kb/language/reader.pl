@@ -1,36 +1,64 @@
-:- module(reader, [read_clauses/5, read_goal/3]).
+:- module(reader, [read_clauses/5, read_goal/4]).
 :- use_module(library(lists)).
+:- use_module(directives).
+:- autoload(grammars, [grammar_clause/5]).
 :- use_module(mistakes).
+:- autoload(operators, [read_with_operators/4, constraint_operators/1]).
 
 /** <module> Reading rule files as data
 
-Nothing is consulted, expanded or run while it is read.
+Nothing is consulted or run while it is read.
 */
 
 %!  read_clauses(+File, +Text, +Manner, -Clauses, -Comments)
-%   Clauses lists clause(Term, Positions, Source, CommentAbove). Unless Manner
-%   is lenient, a singleton variable is a mistake.
+%   Clauses lists clause(Term, Positions, Source, CommentAbove). Manner is lenient, for plain clauses
+%   in standard syntax, or rules(Operators, Trouble) for a rule file. There a singleton variable is a
+%   mistake, grammar rules become clauses, and op/3 takes effect. A syntax error may only show that
+%   Operators lacks those of an extended file, so Trouble is then that mistake, and else none. Past it,
+%   Clauses has what could be read.
 read_clauses(File, Text, Manner, Clauses, Comments) :-
     setup_call_cleanup(open_string(Text, Stream),
                        clauses(Stream, File, Text, Manner, Clauses, Comments),
                        close(Stream)).
 
 clauses(Stream, File, Text, Manner, Clauses, Comments) :-
-    read_one(Stream, File, Text, Term,
-             [ term_position(Start), subterm_positions(Positions), comments(Found),
-               singletons(Singletons) ]),
-    findall(Comment, member(_-Comment, Found), Comments, Later),
-    (   Term == end_of_file, at_end_of_stream(Stream)
-    ->  Clauses = [], Later = []
-    ;   stream_position_data(line_count, Start, Line),
-        stream_position_data(char_count, Start, From),
-        character_count(Stream, To), Length is To - From,
-        sub_string(Text, From, Length, _, Written),
-        Source = source(File, Line, From, Written),
-        ( Manner == lenient -> true ; no_singletons(Singletons, Term, Positions, Source) ),
-        comment_above(Found, Line, Above),
-        Clauses = [clause(Term, Positions, Source, Above) | Rest],
-        clauses(Stream, File, Text, Manner, Rest, Later)
+    ( Manner = rules(Operators, Trouble) -> true ; Operators = standard ),
+    next_term(Stream, Operators, Term,
+              [term_position(Start), subterm_positions(Positions), comments(Found), singletons(Singletons)], Outcome),
+    (   Outcome \= read(_), Manner \== lenient
+    ->  Comments = [],
+        (   Manner == skimming -> true ; catch(accept(Outcome, Term, Stream, File, Text), Trouble, true) ),
+        clauses(Stream, File, Text, skimming, Clauses, _)
+    ;   accept(Outcome, Term, Stream, File, Text),
+        findall(Comment, member(_-Comment, Found), Comments, Later),
+        (   Term == end_of_file, at_end_of_stream(Stream)
+        ->  Clauses = [], Later = [], Trouble = none
+        ;   stream_position_data(line_count, Start, Line),
+            stream_position_data(char_count, Start, From),
+            character_count(Stream, To), Length is To - From,
+            sub_string(Text, From, Length, _, Written),
+            comment_above(Found, Line, Above),
+            taken(Manner, clause(Term, Positions, source(File, Line, From, Written), Above), Singletons, Clauses, Rest, Next),
+            clauses(Stream, File, Text, Next, Rest, Later)
+        )
+    ).
+
+% The clause goes before Rest, and the reading goes on in the manner Next.
+taken(lenient, Clause, _, [Clause | Rest], Rest, lenient).
+taken(skimming, Clause, _, Clauses, Rest, skimming) :-
+    (   is_directive(Clause), \+ catch(directive_of([Clause], extends(_), _), mistake(_, _, _, _), fail)
+    ->  Clauses = Rest
+    ;   Clauses = [Clause | Rest]
+    ).
+taken(rules(Operators, Trouble), Read, Singletons, [Clause | Rest], Rest, rules(All, Trouble)) :-
+    Read = clause(Term, Positions, Source, Above),
+    (   is_directive(Read)
+    ->  Clause = Read, findall(New, directive_of([Read], operators(New), _), Lists), append([Operators | Lists], All)
+    ;   no_singletons(Singletons, Term, Positions, Source), All = Operators,
+        (   subsumes_term((_ --> _), Term)
+        ->  place(Source, _, Place), grammar_clause(Term, Positions, Place, Plain, Moved), Clause = clause(Plain, Moved, Source, Above)
+        ;   Clause = Read
+        )
     ).
 
 comment_above(Comments, Line, Above) :-
@@ -41,15 +69,34 @@ comment_above(Comments, Line, Above) :-
     ;   Above = ""
     ).
 
+% The operators of constraints are only tried on what has no other reading, so `in` stays a plain word.
+next_term(Stream, Operators, Term, Options, Outcome) :-
+    stream_property(Stream, position(Start)),
+    attempt(Stream, Operators, Term, Options, First),
+    (   First \= read(_), Operators \== standard
+    ->  set_stream_position(Stream, Start), constraint_operators(Usual), append(Usual, Operators, All),
+        attempt(Stream, All, Term, Options, Outcome)
+    ;   Outcome = First
+    ).
+
 % Asking for quasi quotations keeps read_term/3 from running their parsers.
-read_one(Stream, File, Text, Term, Options) :-
-    catch(read_term(Stream, Term, [quasi_quotations(Quoted), double_quotes(string) | Options]),
+attempt(Stream, Operators, Term, Given, Outcome) :-
+    Options = [quasi_quotations(Quoted), double_quotes(string) | Given],
+    catch(( ( Operators = [_ | _] -> read_with_operators(Operators, Stream, Term, Options) ; read_term(Stream, Term, Options) ),
+            Outcome = read(Quoted)
+          ),
           error(syntax_error(What), stream(_, Line, Column, _)),
-          syntax_mistake(at(File, Line), Column, Text, What)),
+          Outcome = unreadable(What, Line, Column)).
+
+accept(unreadable(What, Line, Column), _, _, File, Text) :- syntax_mistake(at(File, Line), Column, Text, What).
+accept(read(Quoted), Term, Stream, File, _) :-
     (   ( Quoted \== [] -> Cause = "quasi quotations are not allowed" ; unusable(Term, 0, Cause) )
     ->  line_count(Stream, Last), mistake(at(File, Last), "~w", [Cause])
     ;   true
     ).
+
+read_query(Stream, Operators, Text, Term, Options) :-
+    next_term(Stream, Operators, Term, Options, Outcome), accept(Outcome, Term, Stream, query, Text).
 
 % The rest of a list, or of a body, is no deeper than its start.
 unusable(Term, Depth, Cause) :-
@@ -72,9 +119,13 @@ syntax_mistake(Place, Column, Text, What) :-
     Shown is Column + 1,
     mistake(Place, "syntax error near column ~d: ~w", [Shown, Words]).
 
+% A note's letter that stands alone, with a sharp sign that is no part of an operator.
 sharp_sign(at(_, Line), Column, Text) :-
-    split_string(Text, "\n", "", Lines), nth1(Line, Lines, Written),
-    Last is Column + 2, between(Column, Last, Index), sub_atom(Written, Index, 1, _, Sign), memberchk(Sign, [#, '\x266F\']).
+    split_string(Text, "\n", "", Lines), nth1(Line, Lines, Written), atomic_list_concat([' ', Written, '  '], Padded),
+    First is max(0, Column - 1), Last is Column + 1, between(First, Last, Index),
+    sub_atom(Padded, Index, 4, _, Around), atom_chars(Around, [Before, Letter, Sign, After]),
+    \+ char_type(Before, csym), sub_atom(abcdefgABCDEFG, _, 1, _, Letter), memberchk(Sign, [#, '\x266F\']),
+    ( After == Sign ; \+ char_type(After, prolog_symbol) ).
 
 hint(operator_expected, 'a comma, an operator or a full stop is missing').
 hint(end_of_file, 'the text ends in the middle of a clause; is a full stop missing?').
@@ -98,15 +149,15 @@ position_of(Variable, Term, Position, Found) :-
     ( var(Inner) -> Inner = Position ; true ),
     position_of(Variable, Argument, Inner, Found).
 
-%!  read_goal(+Text, -Goal, -Names)
+%!  read_goal(+Text, +Operators, -Goal, -Names)
 %   Reads a query, whose full stop is optional.
-read_goal(Text, Goal, Names) :-
+read_goal(Text, Operators, Goal, Names) :-
     split_string(Text, "", " \t\r\n", [Trimmed]),
     ( string_concat(Bare, ".", Trimmed) -> true ; Bare = Trimmed ),
     string_concat(Bare, "\n.", Whole),
     setup_call_cleanup(open_string(Whole, Stream),
-                       ( read_one(Stream, query, Whole, Read, [variable_names(Names)]),
-                         read_one(Stream, query, Whole, After, [])
+                       ( read_query(Stream, Operators, Whole, Read, [variable_names(Names)]),
+                         read_query(Stream, Operators, Whole, After, [])
                        ),
                        close(Stream)),
     (   After == end_of_file -> true

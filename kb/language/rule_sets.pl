@@ -1,7 +1,7 @@
 :- module(rule_sets,
           [ forget_rules/0, read_rule_file/3, link_rule_file/3, use_rule_file/1, written/3, inherited/2,
             rule/3, rule/4, proof_goal/5, weighed/5, declaration/2, annotation/3, rule_text/3, store/6,
-            choice_goal/4, choice_text/4
+            choice_goal/4, choice_text/4, store_resolved/3, operators_of/2
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -12,7 +12,10 @@
 :- use_module(mistakes).
 :- autoload(namesakes, [is_plain_helper/3]).
 :- use_module(reader).
+:- autoload(refusals, [refused/2]).
 :- use_module(sandbox).
+:- reexport(sandbox, [tabled/1]).
+:- autoload(tables, [make_tabled/1]).
 
 /** <module> Rule files, their scopes and what they inherit
 
@@ -23,7 +26,9 @@ Clauses are stored in the module rule_code under names that include their file.
 
 :- dynamic
     read_file/3,    % File, Clauses, Comments
+    file_text/3,    % File, Text, the syntax error that inherited operators may yet mend or none
     linked/1,
+    operator/2,     % Scope, op(Priority, Type, Names)
     listed/4,       % Scope, Name, defined(Place, StoredName, Family), Weight: the rule as its own file has it
     allowance/3,    % Scope, Name, File: the file has exceptions to the rule
     excepted/3,     % Scope, Name, Definition: the rule with those exceptions
@@ -38,17 +43,25 @@ Clauses are stored in the module rule_code under names that include their file.
     in_use/1.
 
 forget_rules :-
+    forget_tables,
     forall(retract(stored(Name/Arity)), ( functor(Head, Name, Arity), retractall(rule_code:Head) )),
     maplist(retractall, [ read_file(_, _, _), linked(_), listed(_, _, _, _), allowance(_, _, _), excepted(_, _, _),
                           has_choices(_, _), choice_clause(_, _, _, _, _, _), key_asked(_, _), noted(_, _, _),
-                          declared(_, _, _), rule_clause(_, _, _, _), allow_clause(_, _, _), in_use(_), helper(_, _, _, _) ]).
+                          declared(_, _, _), rule_clause(_, _, _, _), allow_clause(_, _, _), in_use(_), helper(_, _, _, _),
+                          file_text(_, _, _), operator(_, _), tabled(_), in_recursion(_, _, _) ]).
 
 %!  read_rule_file(+File, +Text, -Parents)
 %   Parents lists [Name, Line] for each file that File extends.
 read_rule_file(File, Text, Parents) :-
-    read_clauses(File, Text, strict, Clauses, Comments),
-    assertz(read_file(File, Clauses, Comments)),
-    findall([Name, Line], directive_of(Clauses, extends(Name), at(_, Line)), Parents).
+    read_clauses(File, Text, rules([], Trouble), Clauses, Comments),
+    findall([Name, Line], directive_of(Clauses, extends(Name), at(_, Line)), Parents),
+    ( Parents == [] -> raise(Trouble) ; true ),
+    assertz(read_file(File, Clauses, Comments)), assertz(file_text(File, Text, Trouble)).
+
+raise(Trouble) :- ( Trouble == none -> true ; throw(Trouble) ).
+
+%!  operators_of(+Scope, -Operators)
+operators_of(Scope, Operators) :- findall(Operator, operator(Scope, Operator), Operators).
 
 % A file may ask for a choice that only a file which extends it gives, so keys are checked last.
 use_rule_file(File) :-
@@ -166,7 +179,7 @@ family(at_least, Limit, at_least(Limit)).
 %   Parents lists [File, Line]; where two differ, the later one holds. A template's
 %   events are left out, so that event/2 is the vocabulary's, which knows them all.
 link_rule_file(File, Parents, IsTemplate) :-
-    read_file(File, All, _),
+    inherit_operators(File, Parents), read_file(File, All, _),
     ( IsTemplate == true -> exclude(is_event, All, Clauses) ; Clauses = All ),
     forall(member([Parent, _], Parents), inherit_helpers(File, Parent)),
     findall(Name, directive_of(Clauses, drop(Name), _), Dropped),
@@ -176,9 +189,42 @@ link_rule_file(File, Parents, IsTemplate) :-
     namesakes(File, Definitions, Namesakes),
     maplist(classify(Namesakes), Definitions, Items),
     forall(member(Item, Items), declare(File, Item)),
+    forall(( directive_of(Clauses, empty(Indicators), _), member(Indicator, Indicators) ), declare_empty(File, Indicator)),
     forall(member(Item, Items), define(File, Item)),
+    apply_tables(File, Clauses),
     forall(directive_of(Clauses, Directive, Place), apply_directive(Directive, File, Place)),
     apply_allowances(File), gather_choices(File), assertz(linked(File)).
+
+inherit_operators(File, Parents) :-
+    forall(( member([Parent, _], Parents), operator(Parent, Operator) ), add_operator(File, Operator)),
+    operators_of(File, Operators), retract(file_text(File, Text, Earlier)),
+    (   Operators == [] -> raise(Earlier)
+    ;   read_clauses(File, Text, rules(Operators, Trouble), Clauses, Comments), raise(Trouble),
+        retractall(read_file(File, _, _)), assertz(read_file(File, Clauses, Comments))
+    ).
+
+add_operator(File, Operator) :- retractall(operator(File, Operator)), assertz(operator(File, Operator)).
+
+% A helper that is declared dynamic may have no clauses. It then hides only a library's predicate.
+declare_empty(File, Name/Arity) :-
+    (   ( reserved(Name/Arity) ; helper(Name, Arity, File, _) ; vocabulary_word(File, Name/Arity) ; is_head(Name/Arity) ) -> true
+    ;   helper_name(File, Name, Stored), assertz(helper(Name, Arity, File, Stored)), dynamic(rule_code:Stored/Arity)
+    ).
+
+apply_tables(File, Clauses) :-
+    findall(Stored/Arity-Place,
+            ( directive_of(Clauses, tabled(Indicators), Place), member(Name/Arity, Indicators),
+              helper_name(File, Name, Stored),
+              (   helper(Name, Arity, File, Stored) -> true
+              ;   findall(Known, ( helper(Own, Count, File, As), helper_name(File, Own, As), format(atom(Known), "~w/~w", [Own, Count]) ), Names),
+                  mistake(Place, "only a helper of this file can be tabled, and it has no ~w/~w", [Name, Arity], Name/Arity, Names)
+              )
+            ),
+            Found),
+    sort(1, @<, Found, Helpers),
+    ( Helpers == [] -> true ; make_tabled(Helpers) ).
+
+helper_name(File, Name, Stored) :- format(atom(Stored), "~w ~w", [File, Name]).
 
 % The heads that this file has as plain helpers. Files that are read but not yet linked extend it.
 namesakes(File, Clauses, Namesakes) :-
@@ -274,6 +320,8 @@ misused(prefer, _, 'write prefer(Name, Gain, Notes)').
 misused(at_most, _, 'write at_most(Name, Times, Notes)').
 misused(',', 2, 'a clause cannot start with several goals; is there a full stop where a comma should be?').
 misused(:, 2, 'rule files cannot name modules').
+misused(=>, 2, Advice) :- refused(=>, Reason), string_concat("rules with => are not allowed; ", Reason, Advice).
+misused(?-, 1, 'nothing runs when a rule file is loaded; try goals with discant query').
 misused(Name, Arity, 'this is a directive, so start the line with :-') :-
     memberchk(Name/Arity, [extends/1, drop/1]).
 misused(Name, Arity, 'Prolog reserves this name; choose another') :- reserved(Name/Arity).
@@ -281,7 +329,7 @@ misused(Name, Arity, 'Prolog reserves this name; choose another') :- reserved(Na
 declare(File, item(helper(Head), _, _, _, Place)) :-
     functor(Head, Name, Arity),
     not_a_misspelt_rule(Head, Place),
-    format(atom(Stored), "~w ~w", [File, Name]),
+    helper_name(File, Name, Stored),
     replace(helper(Name, Arity, File, _), Stored).
 declare(File, item(rule(Kind, Name, Amount, Notes, _), _, _, _, Place)) :-
     check_name(Name, Place), largest_weight(Most),
@@ -379,4 +427,5 @@ apply_directive(weight(Name, Weight), File, Place) :- !,
     ;   once(retract(listed(File, Name, _, _))), assertz(listed(File, Name, Definition, Weight))
     ).
 apply_directive(declare(Key, Value), File, _) :- !, replace(declared(File, Key, _), Value).
+apply_directive(operators(Operators), File, _) :- !, forall(member(Operator, Operators), add_operator(File, Operator)).
 apply_directive(_, _, _).

@@ -1,12 +1,16 @@
 :- module(sandbox_of_rules,
-          [ resolve_body/5, helper/4, reserved/1, grounding/0, swallowed/0 ]).
+          [ resolve_body/5, helper/4, reserved/1, vocabulary_word/2, is_head/1,
+            grounding/0, swallowed/0, tabled/1, in_recursion/3, forget_tables/0 ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
 :- use_module('../vocabulary', []).
 :- use_module(builtins).
+:- autoload(collectors, [goal_argument/2, known_too_late/3, collected/6]).
 :- use_module(constants).
+:- autoload(grammars, [grammar_goal/7]).
 :- use_module(mistakes).
+:- autoload(refusals, [refused/2]).
 
 /** <module> Binding each goal of a rule file to something that it may call
 
@@ -18,7 +22,8 @@ checking runs as it is and the grounder interprets.
 
 :- dynamic
     helper/4,       % Name, Arity, Scope, Name in the module rule_code
-    tabled/1,
+    tabled/1,       % Name/Arity in the module rule_code
+    in_recursion/3, % Place, Stored/Arity, Table: a closure there calls the table of that helper
     grounding/0,    % the grounder is running
     swallowed/0.    % it met arithmetic without a result on some assumption
 
@@ -35,10 +40,14 @@ resolve_body(Scope, Source, Body, Positions, Resolved) :-
 %!  reserved(+Indicator)
 %   A rule file cannot define this predicate.
 reserved(Name/Arity) :-
-    (   builtin(Name/Arity, system, _) -> true
+    (   core(Name/Arity) -> true
     ;   memberchk(Name, [',', ;, ->, *->, \+, !, :, :-, -->, =>, ?-, '|', '[|]', call, >>]) -> true
     ;   memberchk(Name/Arity, [once/1, ignore/1, not/1, forall/2])
     ).
+
+%!  forget_tables
+%   A table is only true of one score, with its setting and choices.
+forget_tables :- ( tabled(_) -> abolish_module_tables(rule_code) ; true ).
 
 % Depth is top while a cut would cut the whole clause.
 resolve(Goal, Position, _, Env, sandbox_of_rules:closure(Scope-Place, Goal)) :-
@@ -77,6 +86,7 @@ part(Position, Env, Goal-Resolved, Index, Next) :-
 
 control((A ; B), [A-RA, B-RB], (RA ; RB)) :- \+ ( nonvar(A), ( A = once(_) ; A = ignore(_) ) ), !.
 control((A ; B), [A-RA, B-RB], ((RA, true) ; RB)).
+control('|'(A, B), Parts, Resolved) :- control((A ; B), Parts, Resolved).
 control((A -> B), [A-RA, B-RB], (RA -> RB)).
 control((A *-> B), [A-RA, B-RB], (RA *-> RB)).
 control(\+ A, [A-RA], \+ RA).
@@ -85,16 +95,18 @@ control(once(A), [A-RA], (RA -> true)).
 control(ignore(A), [A-RA], (RA -> true ; true)).
 control(forall(A, B), [A-RA, B-RB], \+ (RA, \+ RB)).
 
-resolve_call(Name, Arity, Arguments, _, Scope-_, _, rule_code:Goal) :-
+resolve_call(Name, Arity, Arguments, _, Scope-Place, _, rule_code:Goal) :-
     helper(Name, Arity, Scope, Stored), !,
-    Goal =.. [Stored | Arguments].
+    ( in_recursion(Place, Stored/Arity, Table) -> Goal =.. [Table | Arguments] ; Goal =.. [Stored | Arguments] ).
+resolve_call(Name, _, [Head, Body | Extra], Position, Where, Env, Resolved) :-
+    Lambda =.. [Name, Head, Body], is_lambda(Lambda), !,
+    resolve_call(call, _, [Lambda | Extra], Position, Where, Env, Resolved).
 resolve_call(call, _, [Closure | Extra], _, Where, _, sandbox_of_rules:Goal) :- !,
-    length(Extra, Count), Count =< 5,
+    length(Extra, Count), Count =< 7,
     check_closure(Closure, Count, Where),
     Goal =.. [closure, Where, Closure | Extra].
 resolve_call(Name, Arity, Arguments, _, Scope-_, _, sandbox_of_rules:rule_holds(Scope, Head)) :-
-    Scope \= plain(_),
-    memberchk(Name/Arity, [forbid/2, avoid/3, prefer/3, at_most/3, at_least/3, require/3, allow/2, choice/2]), !,
+    Scope \= plain(_), is_head(Name/Arity), !,
     Head =.. [Name | Arguments].
 resolve_call(Name, Arity, Arguments, _, Scope-Place, env(_, _, Body), vocabulary:Goal) :-
     vocabulary_word(Scope, Name/Arity), !,
@@ -102,9 +114,15 @@ resolve_call(Name, Arity, Arguments, _, Scope-Place, env(_, _, Body), vocabulary
     check_constants(Goal, Body, Place),
     ( Goal = chosen(Key, _) -> asks_for_choice(Key, Place) ; true ).
 resolve_call(Name, Arity, Arguments, Position, Where, Env, Resolved) :-
-    builtin(Name/Arity, Module, Kind),
+    allowed_builtin(Where, Name/Arity, Module, Kind), load_module(Module),
     Goal =.. [Name | Arguments],
     resolve_builtin(Kind, Module, Goal, Position, Where, Env, Resolved).
+
+is_head(Indicator) :-
+    memberchk(Indicator, [forbid/2, avoid/3, prefer/3, at_most/3, at_least/3, require/3, allow/2, choice/2]).
+
+% The learner keeps answers as plain terms, so in its scopes no goal may wait.
+allowed_builtin(Scope-_, Indicator, Module, Kind) :- builtin(Indicator, Module, Kind), \+ ( Kind == constraint, Scope = plain(_) ).
 
 % A scope plain(_) has only what any Prolog has.
 vocabulary_word(Scope, Indicator) :-
@@ -121,44 +139,57 @@ resolve_builtin(checked, Module, Goal, _, _-Place, _, sandbox_of_rules:checked(P
 resolve_builtin(ordering, Module, Goal, _, _-Place, _, sandbox_of_rules:ordering(Place, Module, Goal)).
 resolve_builtin(mapping, Module, Goal, _, Where, _, Module:Resolved) :-
     Goal =.. [Name, Closure | Lists],
-    ( memberchk(Name, [include, exclude, partition]) -> Count = 1 ; length(Lists, Count) ),
-    check_closure(Closure, Count, Where),
+    closure_arguments(Name, Lists, Count), check_closure(Closure, Count, Where),
     Resolved =.. [Name, sandbox_of_rules:closure(Where, Closure) | Lists].
-resolve_builtin(collecting, _, aggregate_all(Spec, Inner, Result), Position, _-Place, Env, Resolved) :-
-    nonvar(Spec), tally(Spec, Place, Simple, Evaluate), !,
-    argument(2, Inner, Position, branch, Env, Goal),
-    Resolved = aggregate:aggregate_all(Simple, (Goal, Evaluate), Result).
-resolve_builtin(collecting, Module, Goal, Position, _-Place, Env, Resolved) :-
-    Goal =.. [Name, Template, Quantified | Rest],
-    quantifiers(Quantified, Inner, Wrapped, sandbox_of_rules:certain(Place, Name, Safe)),
-    argument(2, Inner, Position, branch, Env, Safe),
-    Collect =.. [Name, Template, Wrapped | Rest],
-    (   Name == aggregate_all, \+ ( nonvar(Template), memberchk(Template, [sum(_), bag(_), set(_)]) )
-    ->  mistake(Place, "aggregate_all/3 takes count, max, min, sum, bag or set", [])
-    ;   Name == findall
-    ->  Resolved = sandbox_of_rules:checked(Place, Module, Collect)
-    ;   Resolved = sandbox_of_rules:ordering(Place, Module, Collect)
+resolve_builtin(constraint, Module, Goal, _, _-Place, _, Resolved) :-
+    Constraint = sandbox_of_rules:constraint(Place, Module, Goal),
+    (   Goal = labeling(_, _)
+    ->  load_module(guarded), Resolved = (sandbox_of_rules:checked(Place, guarded, Goal), Constraint)
+    ;   Resolved = Constraint
+    ).
+resolve_builtin(grammar, _, Phrase, Position, Where, Env, Resolved) :-
+    ( Phrase = phrase(Body, List) -> Rest = [] ; Phrase = phrase(Body, List, Rest) ),
+    (   var(Body) -> when_called(Body, Phrase, Where, Resolved)
+    ;   Where = _-Place, argument_position(1, Position, Inner),
+        grammar_goal(Body, Inner, Place, List, Rest, Goal, GoalPosition),
+        resolve(Goal, GoalPosition, branch, Env, Plain),
+        (   sub_term(Cut, Body), Cut == ! -> Resolved = sandbox_of_rules:closure(Where, Goal)
+        ;   ( Plain = (_ -> _) ; Plain = (_ *-> _) ) -> Resolved = (Plain, true)
+        ;   Resolved = Plain
+        )
+    ).
+resolve_builtin(collecting, _, Collector, Position, Where, Env, Resolved) :-
+    goal_argument(Collector, Index), arg(Index, Collector, Argument), argument_position(Index, Position, Outer),
+    quantifiers(Argument, Outer, Quantified, Written, Inner),
+    resolve(Written, Inner, branch, Env, Goal),
+    ( Collector = foreach(_, Test) -> argument(2, Test, Position, branch, Env, _) ; true ),
+    (   known_too_late(Collector, Written, Variable) -> when_called(Variable, Collector, Where, Resolved)
+    ;   collected(Collector, Where, Quantified, Written, Goal, Resolved)
     ).
 
-tally(count, _, count, true).
-tally(Spec, Place, Simple, sandbox_of_rules:checked(Place, system, Value is Expression)) :-
-    Spec =.. [Name, Expression | Witness],
-    memberchk(Name, [max, min]), ( Witness == [] ; Witness = [_] ),
-    Simple =.. [Name, Value | Witness].
+closure_arguments(Name, Lists, Count) :-
+    length(Lists, Length),
+    ( memberchk(Name/Length-Own, [include/2-1, exclude/2-1, partition/3-1, partition/4-2, predsort/2-3]) -> Count = Own ; Count = Length ).
 
-quantifiers(Goal, Inner, Variable^Wrapped, Core) :-
-    nonvar(Goal), Goal = Variable^Rest, !,
-    quantifiers(Rest, Inner, Wrapped, Core).
-quantifiers(Goal, Goal, Core, Core).
+quantifiers(Goal, Position, [Variables | Quantified], Core, CorePosition) :-
+    nonvar(Goal), Goal = Variables^Rest, !,
+    argument_position(2, Position, Inner), quantifiers(Rest, Inner, Quantified, Core, CorePosition).
+quantifiers(Goal, Position, [], Goal, Position).
+
+% Goal is resolved when it is called, by which time Variable must have a value.
+when_called(Variable, Goal, Where,
+            ( var(Variable) -> sandbox_of_rules:closure(Where, Variable) ; sandbox_of_rules:closure(Where, Goal) )).
 
 unknown_goal(Name/Arity, Scope, Place) :-
     findall(Word,
-            ( ( helper(Known, Count, Scope, _) ; vocabulary_word(Scope, Known/Count) ; builtin(Known/Count, _, _) ),
+            ( ( helper(Known, Count, Scope, _) ; vocabulary_word(Scope, Known/Count) ; allowed_builtin(Scope-Place, Known/Count, _, _) ),
               format(atom(Word), "~w/~w", [Known, Count])
             ),
             Words),
     format(atom(Asked), "~w/~w", [Name, Arity]),
-    (   current_predicate(system:Name/Arity), \+ ( helper(Name, _, Scope, _) ; vocabulary_word(Scope, Name/_) )
+    (   refused(Name, Reason), \+ helper(Name, _, Scope, _), \+ ( Name == include, Arity > 1 )
+    ->  mistake(Place, "~w is not allowed: ~w", [Asked, Reason])
+    ;   current_predicate(system:Name/Arity), \+ ( helper(Name, _, Scope, _) ; vocabulary_word(Scope, Name/_) )
     ->  mistake(Place, "~w is not allowed: rules may only call pure predicates, \c
                         which touch no file, program or database", [Asked])
     ;   mistake(Place, "unknown predicate ~w", [Asked], Asked, Words)
@@ -180,6 +211,8 @@ closure(W, C, A, B) :- runnable(W, C, [A, B], Goal), call(Goal).
 closure(W, C, A, B, D) :- runnable(W, C, [A, B, D], Goal), call(Goal).
 closure(W, C, A, B, D, E) :- runnable(W, C, [A, B, D, E], Goal), call(Goal).
 closure(W, C, A, B, D, E, F) :- runnable(W, C, [A, B, D, E, F], Goal), call(Goal).
+closure(W, C, A, B, D, E, F, G) :- runnable(W, C, [A, B, D, E, F, G], Goal), call(Goal).
+closure(W, C, A, B, D, E, F, G, H) :- runnable(W, C, [A, B, D, E, F, G, H], Goal), call(Goal).
 
 % An inherited helper may be handed a closure that only the user's file knows.
 runnable(Scope-Place, Closure, Extra, Goal) :-
@@ -187,11 +220,18 @@ runnable(Scope-Place, Closure, Extra, Goal) :-
     catch(resolve_closure(Scope-Place, Closure, Extra, Goal), mistake(_, _, _, _),
           ( outer_scope(Outer), resolve_closure(Outer-Place, Closure, Extra, Goal) )).
 
+is_lambda(_ >> _).
+is_lambda(Free/_) :- nonvar(Free), memberchk(Free, [{}, {_}]).
+
+resolve_closure(Where, Closure, Extra, sandbox_of_rules:Goal) :-
+    var(Closure), !,
+    Goal =.. [closure, Where, Closure | Extra].
 resolve_closure(Where, Lambda, Extra, Goal) :-
-    nonvar(Lambda), Lambda = (Head >> _), !,
-    (   nonvar(Head), Head = Free/_
-    ->  copy_term(Lambda, (Free/Parameters >> Body))
-    ;   copy_term(Lambda, (Parameters >> Body))
+    is_lambda(Lambda), !,
+    (   Lambda = Free/_ -> Parameters = [], copy_term_nat(Lambda, Free/Body)
+    ;   Lambda = (Head >> _), nonvar(Head), Head = Free/_
+    ->  copy_term_nat(Lambda, (Free/Parameters >> Body))
+    ;   copy_term_nat(Lambda, (Parameters >> Body))
     ),
     Where = _-Place,
     (   is_list(Parameters), same_length(Parameters, Taken), append(Taken, Rest, Extra)
@@ -222,6 +262,8 @@ failed(resource_error(What), Context, _, _) :- !, throw(error(resource_error(Wha
 failed(Error, _, Place, Goal) :- explain_error(Place, Goal, Error).
 
 ordering(Place, Module, Goal) :- placed(Goal), checked(Place, Module, Goal).
+
+constraint(Place, Module, Goal) :- checked(Place, Module, Goal).
 
 % A note that is only known as "the k-th after another" has no place in an order.
 placed(Term) :-

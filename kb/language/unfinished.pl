@@ -5,6 +5,7 @@
 :- use_module('../score').
 :- use_module(findings).
 :- use_module(rule_sets).
+:- use_module(sandbox, [forget_tables/0]).
 
 /** <module> Checking a score that has gaps still to be written
 
@@ -48,7 +49,7 @@ stands(Definition, found(Kind, _, Notes)) :-
     Kind \== too_few,
     proof_goal(Definition, _, _, Proved, Goal), Goal = Module:_, clause(Goal, Body),
     ( ground(Proved) -> true ; is_list(Proved) -> Proved = Notes ; true ),
-    retractall(looked),
+    retractall(looked), forget_tables,
     \+ \+ ( Module:Body, Proved == Notes ), \+ looked, !.
 
 reaches(note_in(Voices, N), gap(Voice, _, _)) :- var(N), memberchk(Voice, Voices).

@@ -80,6 +80,35 @@ def test_a_mistake_gives_file_line_and_cause(text, line, cause, rule_file, comma
         RULE.format("G = shell('touch MARK'), setof(x, _^G, _)"),
         RULE.format("G = shell('touch MARK'), aggregate_all(count, G, _)"),
         RULE.format("G = shell, maplist([X]>>call(G, X), ['touch MARK'])"),
+        ":- op(700, xfx, user:above).",
+        ":- table user:portray/1.",
+        ":- dynamic user:portray/1.",
+        "user:tune --> [].",
+        "tune --> { shell('touch MARK') }.",
+        "tune --> system:call(shell('touch MARK')).",
+        *(
+            RULE.format(f"G = shell('touch MARK'), {goal}")
+            for goal in (
+                "phrase({G}, _)",
+                "B = {G}, phrase(B, _)",
+                "phrase(({G}, !), _)",
+                "limit(1, G)",
+                "offset(0, G)",
+                "call_nth(G, _)",
+                "distinct(G)",
+                "order_by([asc(1)], G)",
+                "foreach(G, true)",
+                "foreach(true, G)",
+                "aggregate(count, G, _)",
+                "aggregate_all(r(count, count), x, G, _)",
+                "call({}/G)",
+                "predsort([_, _, _]>>G, [1, 2], _)",
+                "max_member([_, _]>>G, _, [1, 2])",
+                "sum([1], G, 1)",
+                "F = '~@', format(atom(_), F, G)",
+                "format(atom(_), '~W', [a, [portray_goal(G)]])",
+            )
+        ),
     ],
 )
 @pytest.mark.parametrize("job", [discant.check, discant.solve])
