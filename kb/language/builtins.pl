@@ -22,12 +22,7 @@ All are pure: none touches a file, a process, a stream or the database.
 %     - constraint: it may wait until its variables have values.
 %!  core(?Indicator)
 %   A built-in that no file may define anew.
-:- discontiguous builtin/3, core/1.
-
-term_expansion(group(Module, Kind, Indicators), Facts) :-
-    findall(builtin(Indicator, Module, Kind), member(Indicator, Indicators), Facts).
-term_expansion(core_group(Kind, Indicators), Facts) :-
-    findall(Fact, ( member(Indicator, Indicators), member(Fact, [builtin(Indicator, system, Kind), core(Indicator)]) ), Facts).
+:- dynamic builtin/3, core/1.
 
 core_group(plain,
       [ true/0, fail/0, false/0, (=)/2, (\=)/2, (==)/2, (\==)/2, var/1, nonvar/1, atom/1, number/1,
@@ -85,6 +80,10 @@ group(clpfd, constraint,
         all_different/1, all_distinct/1, sum/3, scalar_product/4, element/3, tuples_in/2, global_cardinality/2,
         chain/2, lex_chain/1, circuit/1, zcompare/3, label/1, labeling/2, indomain/1,
         fd_var/1, fd_inf/2, fd_sup/2, fd_size/2, fd_dom/2 ]).
+
+:- forall(( core_group(Kind, Indicators), member(Indicator, Indicators) ),
+          ( assertz(builtin(Indicator, system, Kind)), assertz(core(Indicator)) )).
+:- forall(( group(Module, Kind, Indicators), member(Indicator, Indicators) ), assertz(builtin(Indicator, Module, Kind))).
 
 :- dynamic loaded/1.
 

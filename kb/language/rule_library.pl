@@ -105,7 +105,7 @@ numbered(Place, Name, Variables, Goal, Nth) :-
     every(Place, Name, Variables, Goal, All), sandbox_of_rules:checked(Place, lists, nth1(Nth, All, Variables)).
 
 every(Place, Name, Template, Goal, All) :-
-    sandbox_of_rules:checked(Place, system, findall(Template, sandbox_of_rules:certain(Place, Name, Goal), All)).
+    sandbox_of_rules:checked(Place, system, findall(Template, sandbox_of_rules:certain(Place, Name, call(Goal)), All)).
 
 distinct(Place, Witness, Variables, Goal) :-
     (   sandbox_of_rules:grounding
