@@ -1,6 +1,6 @@
 :- module(score,
           [ load_score/1, clear_score/0, set/1, forget_setting/0, setting/1, span_from_json/2,
-            index_note/4, known/4, bar_span/4, measure/3, measured_length/2, near/3, is_note/1, chord_mate/2,
+            index_note/4, known/4, bar_span/4, measure/3, measured_length/2, near/3, is_note/1,
             note_in/2, next/2, together/2, sounding/3, moment/1,
             timed/3, pitched/3, related/4, extreme/3, chosen/2, make_choices/1, replace_notes/2
           ]).
@@ -11,8 +11,9 @@
 /** <module> The score under study, and the primitives that read it
 
 A note is '$note'(Id), and ids follow score order: by onset, then top voice
-first. Its time is span(Onset, End, Bar, Beat, LastBar, Opens, Closes), where
-the last two say whether it is the first or the last of its voice.
+first, and in a chord from the lowest note up. Its time is span(Onset, End, Bar,
+Beat, LastBar, Opens, Closes), where the last two say whether it starts first or
+last in its voice.
 
 All vocabulary rests on the ten primitives at the end of this file.
 grounder/unknowns.pl gives the same ten for a score with unknowns.
@@ -136,11 +137,6 @@ near(From, To, Notes) :-
     sort(Found, Notes).
 
 is_note(Term) :- nonvar(Term), ( Term = '$note'(_) -> true ; Term = '$relative'(_, _) ).
-
-%!  chord_mate(+Note, -Other)
-%   Other is another note that overlaps Note in the same voice.
-chord_mate('$note'(A), '$note'(B)) :-
-    overlapping(A, Voice, B, Voice), A \== B.
 
 overlapping(A, VoiceA, B, VoiceB) :-
     known(A, VoiceA, span(OnsetA, EndA, _, _, _, _, _), _),

@@ -108,14 +108,14 @@ sounding(Voice, Time, N) :-
     (   var(Voice), nonvar(N) -> voice(N, Voice) ; true ),
     score:sounding(Voice, Time, N).
 
-% Of two notes at one pitch, that of the voice written lower counts.
+% Of two notes at one pitch, that of the voice written lower counts. The solver says which voices have no chords.
 lowest(Time, N) :-
     sounding(Voice, Time, N),
     \+ ( voice_number(Other), Other \== Voice,
          sounding(Other, Time, Rival),
          ( direction(N, Rival, down) ; Other > Voice, direction(N, Rival, same) )
        ),
-    \+ ( chord_mate(N, Mate), sounding(Voice, Time, Mate), direction(N, Mate, down) ).
+    \+ ( \+ setting(single_line(Voice)), sounding(Voice, Time, Mate), direction(N, Mate, down) ).
 
                 /*******************************
                 *      PITCH AND INTERVALS     *
@@ -140,10 +140,13 @@ pitch(N, Pitch) :- sound(N), pitched(spelling, N, Pitch).
 midi(N, Number) :- sound(N), pitched(midi_of, N, Number).
 pitch_class(N, Class) :- sound(N), pitched(class_of, N, Class).
 
-set_class(Notes, Form) :-
-    maplist(vocabulary:pitch_class, Notes, Classes), sort(Classes, Set), prime_form(Set, Form).
-interval_vector(Notes, Vector) :-
-    maplist(vocabulary:pitch_class, Notes, Classes), sort(Classes, Set), interval_counts(Set, Vector).
+set_class(Notes, Form) :- class_bits(Notes, Bits), classes_in(Bits, Set), prime_form(Set, Form).
+interval_vector(Notes, Vector) :- class_bits(Notes, Bits), classes_in(Bits, Set), interval_counts(Set, Vector).
+
+% As one number, a set of unknown notes has a case for each set of classes, whatever their order.
+class_bits(Notes, Bits) :- foldl(vocabulary:with_class, Notes, 0, Bits).
+with_class(N, Bits0, Bits) :- pitch_class(N, Class), Bits is Bits0 \/ (1 << Class).
+classes_in(Bits, Set) :- findall(Class, ( between(0, 11, Class), getbit(Bits, Class) =:= 1 ), Set).
 
 spelling(Pitch, Pitch) :- is_pitch(Pitch).
 

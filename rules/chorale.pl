@@ -108,11 +108,12 @@ keeps(tune_ornaments, "A4/8 G4/8 E4/2.").
 %!  tune_drags
 %   The tune's long notes start on strong beats, and end on a beat.
 avoid(tune_drags, 2, [N]) :-
-    voice(N, 1), duration(N, Length), Length >= 2, ( \+ integer(Length) ; metre(4/4), \+ accented(N) ).
+    voice(N, 1), duration(N, Length), Length >= 2, ( \+ integer(Length) ; bar(N, Bar), metre(Bar, 4/4), \+ accented(N) ).
 
 message(tune_drags, "The long {1} goes against the beat.").
 breaks(tune_drags, "A4/4 G4/2 F4/4").
 keeps(tune_drags, "A4/4 G4/4 F4/2").
+keeps(tune_drags, "A4; metre: 3/4; A4/4 G4/2").
 
 %!  tune_covered
 %   No voice should rise above the tune.

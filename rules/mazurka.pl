@@ -41,11 +41,13 @@ keeps(pause, "C5/2 D5/2 | E5 | C5; r/2 G3/2 | C3 | C3").
 %!  standstill
 %   Three bars in a row should not begin on the same bass note.
 avoid(standstill, 4, [Bass]) :-
-    voices(Hand), voice(Bass, Hand), strong(Bass), onset(Bass, Time), lowest(Time, Bass), bar_length(Bar),
-    forall(member(Step, [-1, 1]), ( Then is Time + Step * Bar, lowest(Then, Other), octave(Bass, Other) )).
+    voices(Hand), voice(Bass, Hand), beat(Bass, 1), onset(Bass, Time), lowest(Time, Bass), bar(Bass, Bar), Bar > 1,
+    forall(member(Step, [-1, 1]),
+           ( Beside is Bar + Step, bar_start(Beside, Then), lowest(Then, Other), octave(Bass, Other) )).
 
 message(standstill, "Three bars in a row begin on {1}.").
 breaks(standstill, "E5 D5 E5; C3 C3 C3").
+breaks(standstill, "E5; C3; metre: 3/4; D5/2. E5/2.; C3/2. C3/2.").
 keeps(standstill, "E5 D5 E5; C3 G3 C3").
 
 %!  bare_ending
@@ -62,10 +64,14 @@ keeps(bare_ending, "B4 [E4 C5]; G3 C3", [key(c, major)]).
 %!  no_close
 %   The leading note comes in the two bars before the last chord.
 avoid(no_close, 8, [Before, N]) :-
-    last_moment(Time), bar_length(Bar),
-    \+ ( onset(Leading, Onset), Onset < Time, Onset >= Time - 2 * Bar, leading_note(Leading) ),
+    last_moment(Time), once(( onset(Last, Time), bar(Last, Bar), beat(Last, Beat) )),
+    \+ ( onset(Leading, Onset), Onset < Time, within_two_bars(Leading, Bar, Beat), leading_note(Leading) ),
     tune(Notes), append(_, [Before, N], Notes).
+
+% N starts no earlier than on that beat, two bars before.
+within_two_bars(N, Bar, Beat) :- bar(N, Own), ( Own > Bar - 2 -> true ; Own =:= Bar - 2, beat(N, Start), Start >= Beat ).
 
 message(no_close, "No leading note prepares the last chord.").
 breaks(no_close, "E5 C5; C3 C3", [key(c, major)]).
+breaks(no_close, "B4; G3; metre: 2/4; E5/2 E5/2 C5/2; C3/2 C3/2 C3/2", [key(c, major)]).
 keeps(no_close, "B4 C5; G3 C3", [key(c, major)]).

@@ -99,13 +99,16 @@ keeps(stranded_leading_note, "C5 B4 C5 G4", [key(c, major)]).
 %   A note is not held over the bar line from within a bar, and no long note starts between two beats.
 avoid(limping, 4, [N]) :- tied(N), \+ strong(N).
 avoid(limping, 2, [N]) :-
-    metre(Count/Unit), ( Count > 3, Count mod 3 =:= 0 -> Pulse is 12 rdiv Unit ; Pulse = 1 ),
-    duration(N, Length), Length >= 1, beat(N, Quarter), Beats is (Quarter - 1) rdiv Pulse, \+ integer(Beats).
+    duration(N, Length), Length >= 1, bar(N, Bar), metre(Bar, Count/Unit),
+    ( Count > 3, Count mod 3 =:= 0 -> Pulse is 12 rdiv Unit ; Pulse = 1 ),
+    beat(N, Quarter), Beats is (Quarter - 1) rdiv Pulse, \+ integer(Beats).
 
 message(limping, "{1} hides the beat.").
 breaks(limping, "C4/8 D4/4. C4/2").
+breaks(limping, "C4; metre: 6/8; C4/4 D4/4 E4/4").
 breaks(limping, "C4/2. D4/4~ | D4/2 C4/2").
 keeps(limping, "C4/2. D4/4 | D4/2 C4/2").
+keeps(limping, "C4; metre: 6/8; C4/4. D4/4.").
 
 %!  vague_opening
 %   The first downbeat belongs to the chord of the tonic.

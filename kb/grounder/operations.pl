@@ -257,7 +257,9 @@ with_variables(List, General, Pairs, Rest) :-
 %!  value_primitive(+Primitive, +C0, -C) is nondet.
 %   As assume/3, but pitches, times and choices give a value instead of an answer for each case.
 value_primitive(Goal, C0, C) :-
-    (   reading(Goal, Read, Found, Asked)
+    (   Goal = related(Relation, A, B, Asked), ground(A-B), told_by_chord(Relation, A, B, Found)
+    ->  equal(Found, Asked, C0, C)
+    ;   reading(Goal, Read, Found, Asked)
     ->  as_values(Read, Closed), lift(Closed, C0, C1), equal(Found, Asked, C1, C)
     ;   Goal = chosen(Key, Asked)
     ->  choice_table(Own, Index, Entries, Made), equal(Own, Key, C0, C1), both(C1, Made, C2),

@@ -1,12 +1,12 @@
 :- module(unknowns,
           [ load_unknowns/1, add_choice/3, open_choice/4, open_voice/2, shape/4, slot/4, primitive/1, assume/3,
-            always_holds/1, pitch_count/2, slot_table/4, choice_table/4
+            always_holds/1, told_by_chord/4, pitch_count/2, slot_table/4, choice_table/4
           ]).
 :- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../score', [known/4, near/3, index_note/4, setting/1, span_from_json/2]).
+:- use_module('../score', [known/4, near/3, index_note/4, set/1, setting/1, span_from_json/2]).
 :- use_module(conditions).
 
 /** <module> The primitives of score.pl on a score with unknowns
@@ -19,7 +19,8 @@ one of two ways, which a rule never mixes:
     then stands for every place and rhythm. The anchor is anywhere, or in one
     bar when the rule asks about time;
   - '$note'(Id), the slot of a voice at one onset. This suits any rule, but
-    next/2 has a case for each rhythm.
+    next/2 has a case for each rhythm. A chord has a slot for each note, and a
+    voice with chords is only named in this way.
 
 A goal that the current level (anywhere, bars or slots) cannot answer throws
 refine(Level), and the rule starts again.
@@ -34,6 +35,7 @@ any negation, condition or count.
     shape/4,        % Index, Voice, note or rest, Span
     slot/4,         % Id, Voice, Onset, Mask of its notes
     fills/2,        % Id, Mask of all that the slot can be: notes, rests and absent
+    lies_above/2,   % Id, the Id of a lower note of its chord
     open_choice/4,  % Index, Key, Values, the condition that it has one of them
     roster/2,       % Id, Voice: all known notes and slots, in score order
     starting/3,     % Time, Voice, Mask
@@ -49,17 +51,20 @@ longest_chain(12).
 %   Adds open voices to the loaded score, which holds none of their notes.
 load_unknowns(Voices) :-
     maplist(retractall, [ open_voice(_, _), shape(_, _, _, _), slot(_, _, _, _), roster(_, _), fills(_, _),
-                          open_choice(_, _, _, _),
-                          starting(_, _, _), ending(_, _, _), frame(_, _, _), cached(_, _, _) ]),
+                          lies_above(_, _), open_choice(_, _, _, _),
+                          starting(_, _, _), ending(_, _, _), frame(_, _, _), cached(_, _, _),
+                          setting(single_line(_)) ]),
     flag(choices, _, 0), flag(slots, _, 0), maplist(load_voice, Voices),
     findall(Id-Voice, ( known(Id, Voice, _, _) ; slot(Id, Voice, _, _) ), Notes),
     sort(Notes, Sorted),
     forall(member(Id-Voice, Sorted), assertz(roster(Id, Voice))).
 
 load_voice(Json) :-
-    _{voice: Voice, pitches: Names, shapes: Shapes, slots: Slots} :< Json,
+    _{voice: Voice, pitches: Names, has_chords: HasChords, rising: Rising, shapes: Shapes, slots: Slots} :< Json,
     maplist(atom_string, Pitches, Names),
     assertz(open_voice(Voice, Pitches)),
+    ( HasChords == true -> true ; set(single_line(Voice)) ),
+    maplist(load_rising, Rising),
     forall(nth1(Index, Shapes, [Rest | Time]),
            ( span_from_json(Time, Span), ( Rest == true -> Kind = rest ; Kind = note ),
              assertz(shape(Index, Voice, Kind, Span)) )),
@@ -68,6 +73,9 @@ load_voice(Json) :-
     forall(grouped(F-I, ( shape(I, Voice, note, span(_, _, Bar, _, _, _, _)), member(F, [all, Bar]) ), Frame, Mask),
            assertz(frame(Frame, Voice, Mask))),
     forall(member([Id, Others | Indices], Slots), load_slot(Voice, Id, Others, Indices)).
+
+load_rising(Id) :-
+    Below is Id - 1, forall(( Lower = Below ; lies_above(Below, Lower) ), assertz(lies_above(Id, Lower))).
 
 load_slot(Voice, Id, Others, Indices) :-
     foldl(with_bit, Indices, 0, Mask), foldl(with_bit, Others, Mask, All), assertz(fills(Id, All)),
@@ -140,7 +148,7 @@ beside(K, Voice, span(Onset, End, _, _, _, _, _), Mask) :-
 needs_bars(context(Level, _, _)) :- ( Level == anywhere -> throw(refine(bars)) ; true ).
 
 pick(Voice, Frame, context(_, Anchor, Polarity)) :-
-    (   var(Anchor), Polarity == top -> Anchor = anchor(Voice, Frame) ; throw(refine(slots)) ).
+    (   var(Anchor), Polarity == top, setting(single_line(Voice)) -> Anchor = anchor(Voice, Frame) ; throw(refine(slots)) ).
 
 % A note of an open voice, not yet named, that may sound between the two times.
 fresh(Voice, From, To, Context, N) :-
@@ -165,6 +173,11 @@ around(Voices, From, To, Context, N) :-
 voice_of(N, Voice) :- ( N = '$relative'(Voice, _) -> true ; N = '$note'(Id), roster(Id, Voice) -> true ).
 
 always_holds(shape('$note'(Id))-Mask) :- fills(Id, All), All /\ \ Mask =:= 0.
+
+%!  told_by_chord(+Relation, +A, +B, -Value) is semidet.
+%   The way from one note of a chord to another is the same for all pitches.
+told_by_chord(_:direction_between, '$note'(A), '$note'(B), Way) :-
+    ( lies_above(A, B) -> Way = down ; lies_above(B, A), Way = up ).
 
 pitch_count(X, Count) :- open_sound(X, Voice), open_voice(Voice, Pitches), length(Pitches, Count).
 
@@ -256,6 +269,7 @@ assume(pitched(Relation, X, Value), _, Condition) :-
 assume(related(Relation, A, B, Value), _, Condition) :-
     (   open_sound(A, VoiceA)
     ->  (   A == B -> pitch_entry(VoiceA, twice(Relation), A, Value, Condition)
+        ;   told_by_chord(Relation, A, B, Told) -> Value = Told, Condition = []
         ;   open_sound(B, VoiceB)
         ->  (   A @< B -> pair_entry(VoiceA, VoiceB, Relation, pitches(A, B), Value, Condition)
             ;   pair_entry(VoiceB, VoiceA, swapped(Relation), pitches(B, A), Value, Condition)
@@ -287,8 +301,8 @@ neighbour('$note'(Id), Way, _, '$note'(OtherId), Condition) :-
     ->  grouped(End-I, shape_in(Voice, Mask, I, span(_, End, _, _, _, _, _)), Time, Own),
         slot(OtherId, Voice, Time, Theirs)
     ;   ending(Onset, Voice, Before), frame(all, Voice, Notes), Ending is Before /\ Notes, Own = Mask,
-        grouped(Start-I, shape_in(Voice, Ending, I, span(Start, _, _, _, _, _, _)), Time, Theirs),
-        slot(OtherId, Voice, Time, _)
+        grouped(Start-I, shape_in(Voice, Ending, I, span(Start, _, _, _, _, _, _)), Time, Ends),
+        slot(OtherId, Voice, Time, Shapes), Theirs is Ends /\ Shapes, Theirs =\= 0
     ),
     both([shape('$note'(Id))-Own], [shape('$note'(OtherId))-Theirs], Condition).
 neighbour(N, Way, _, Other, []) :- ( Way > 0 -> score:next(N, Other) ; score:next(Other, N) ).

@@ -30,6 +30,7 @@ from discant.grounding.functions import TooLarge
 from discant.grounding.judging import PrologJudge
 from discant.grounding.proofs import Grounding
 from discant.grounding.rules import GroundRule
+from discant.grounding.structure import structure_of
 from discant.grounding.view import View
 from discant.parallel import shared
 
@@ -76,7 +77,9 @@ class Compiler:
             Variable(view.labels(slot), slot.bar, tests, slot.track)
             for slot, tests in zip(view.slots, tables, strict=True)
         ]
-        structure = list(map(view.structure, self._clock.each(view.voices.values(), "compiling the rules")))
+        structure = [
+            structure_of(view, v) for v in self._clock.each(view.voices.values(), "compiling the rules")
+        ]
         judge = Judge(tuple(self.lazy.values()), PrologJudge(self._grounding, view, self._clock, error_cost))
         problem = Problem(variables, structure, gauges=list(map(self._ranks, self._gauges)), judge=judge)
         kept = [self._narrowed(part) for part in parts if part.hard or part.name not in self.lazy]

@@ -163,7 +163,7 @@ def _alphabet(slot: Slot) -> Alphabet:
 def _holdings(view: View, alphabets: Sequence[Alphabet]) -> list[Holding | None]:
     holdings: list[Holding | None] = [None] * len(view.slots)
     for number, voice in view.voices.items():
-        slots = view.slots_of(voice)
+        slots = [(variable, slot) for variable, slot in view.slots_of(voice) if not slot.rank]
         if not any(slot.optional for _, slot in slots):
             continue
         since: dict[int, int] = {}

@@ -13,7 +13,7 @@ from discant.grounding.view import Choice, View
 from discant.prolog.requests.grounding import Offer
 
 _NEAR = 3
-"""Notes in each voice. A rule that reads more has the choice made before them all."""
+"""Notes or chords in each voice. A rule that reads more has the choice made before them all."""
 _Subjects = tuple[frozenset[int], frozenset[int]]
 """Notes' ids, and choices' numbers."""
 
@@ -43,7 +43,8 @@ def placed_choices(offers: Sequence[Offer], proofs: Iterable[list[Any]], definit
         if choices and not notes:
             among_choices.add(choices)
         elif choices:
-            place = roster[max(notes) if len(notes) <= _NEAR * len(view.score.voices) else min(notes)]
+            own = {roster[note] for note in notes}
+            place = max(own) if len(own) <= _NEAR * len(view.score.voices) else min(own)
             places |= {number: min(place, places.get(number, place)) for number in choices}
     for choices in sorted(among_choices, key=sorted):
         if near := [places[number] for number in choices if number in places]:

@@ -8,7 +8,7 @@ from discant.grounding.conditions import Conditions, Definitions
 from discant.grounding.formulas import Formulas
 from discant.grounding.placing import placed_choices
 from discant.grounding.rules import Finding, GroundRule, Proof
-from discant.grounding.view import ABSENT, Slot, View
+from discant.grounding.view import ABSENT, OpenVoice, Slot, View
 from discant.lazy import cached_property
 from discant.music.score import Note
 from discant.music.setting import Setting
@@ -60,7 +60,7 @@ class Grounding:
             proofs = (proof[2:] for row in rows for proof in row[-1])
             choices = placed_choices(offers, proofs, self._definitions, [entry[:2] for entry in roster], view)
             self.view = view.with_choices(choices)
-        self.variables = {n: self.view.variable_at[s.voice.number, s.onset] for n, s in self._slots.items()}
+        self.variables = {n: self.view.variable_at[s.voice.number, s.seat] for n, s in self._slots.items()}
         """That of each slot, by the id that Prolog knows it by."""
         self.conditions = Conditions(self.view, self.variables, self._definitions, self.formulas, clock)
         self.rules = [self._rule(*row) for row in strict]
@@ -116,15 +116,26 @@ class Grounding:
                 if slot.voice is voice
             ]
             spans = [
-                [s.rest, *timeline.span(s.onset, s.end, s.opens, s.closes)] for s in voice.shapes.values()
+                [s.rest, *timeline.span(s.onset, s.release, s.opens, s.closes)] for s in voice.shapes.values()
             ]
             voices.append({
                 "voice": voice.number,
                 "pitches": [pitch.atom for pitch in voice.pitches],
+                "has_chords": voice.has_chords,
+                "rising": self._rising(voice) if voice.has_chords else [],
                 "shapes": spans,
                 "slots": [slot for slot in slots if len(slot) > 2],
             })  # fmt: skip
         return voices
+
+    def _rising(self, voice: OpenVoice) -> list[int]:
+        """The slots whose note is higher than that of the slot before, in the same chord."""
+        return [
+            number
+            for number, slot in self._slots.items()
+            if slot.voice is voice and slot.rank
+            if all(voice.rises(voice.shapes[index]) for index in self._slots[number - 1].shapes)
+        ]
 
     def _rule(self, name: str, weight: Any, least: list[int], heads: list[str], reached: list[str],
               seconds: float, proofs: list[Any]) -> GroundRule:  # fmt: skip

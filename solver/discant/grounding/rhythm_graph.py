@@ -1,10 +1,10 @@
-"""Every way in which a voice can be divided into notes and rests, as a graph through time."""
+"""Every way in which a voice can be divided into notes, chords and rests, as a graph through time."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice, takewhile
+from itertools import groupby, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from discant.clock import applied_clock
@@ -22,10 +22,24 @@ class Shape(NamedTuple):
 
     onset: Fraction
     end: Fraction
+    """When its voice goes on."""
     rest: bool
     opens: bool
     closes: bool
     given: Pitch | None
+    rank: int = 0
+    """How many notes start with it and come before it in its voice."""
+    overhang: Fraction | int = 0
+    """How much longer it sounds, where the notes of one voice overlap."""
+    mate: "Shape | None" = None
+    """The next note that starts with it. If that is as long, it is the next higher one of a chord."""
+
+    @property
+    def release(self) -> Fraction:
+        return self.end + self.overhang
+
+    def with_mates(self) -> list["Shape"]:
+        return [self, *self.mate.with_mates()] if self.mate else [self]
 
 
 @dataclass(frozen=True)
@@ -35,12 +49,16 @@ class RhythmGraph:
     edges: dict[int, list[tuple[Shape, int]]]
 
 
+_Struck = tuple[tuple[Pitch | None, Fraction | int], ...]
+"""The pitch and overhang of each note that the score starts at one time. A free bar has none."""
+
+
 class _Stretch(NamedTuple):
-    """A free bar, or one given note or rest."""
+    """A free bar, or one given note, chord or rest."""
 
     onset: Fraction
     rhythms: Sequence[Rhythm]
-    given: Pitch | None = None
+    given: _Struck = ()
 
 
 _Place = tuple[int, Rhythm]
@@ -56,7 +74,7 @@ def rhythm_graph(voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Seq
     numbers = {start: 0}
     for number, (time, places, phase) in enumerate(nodes):
         applied_clock().check("laying out the rhythms")
-        onward: dict[tuple[Fraction, bool, Pitch | None], set[_Place]] = {}
+        onward: dict[tuple[Fraction, bool, _Struck], set[_Place]] = {}
         for place in sorted(places):
             for length, rest, given, after in _events(stretches, place):
                 onward.setdefault((length, rest, given), set()).update(after)
@@ -70,7 +88,8 @@ def rhythm_graph(voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Seq
                     numbers[node] = len(nodes)
                     nodes.append(node)
                 opens, closes = not rest and phase == _BEFORE, not rest and later == _AFTER
-                edges[number].append((Shape(time, node[0], rest, opens, closes, given), numbers[node]))
+                shape = Shape(time, node[0], rest, opens, closes, None)
+                edges[number].append((_holding(shape, given), numbers[node]))
 
     useful = {number for number, (_, places, phase) in enumerate(nodes) if not places and phase == _AFTER}
     for number in sorted(edges, key=lambda number: nodes[number][0], reverse=True):
@@ -82,15 +101,20 @@ def rhythm_graph(voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Seq
     return RhythmGraph({number: edges[number] for number in sorted(useful)})
 
 
+def _holding(plain: Shape, notes: _Struck) -> Shape:
+    shape = None
+    for rank, (pitch, overhang) in reversed(list(enumerate(notes))):
+        shape = plain._replace(given=pitch, rank=rank, overhang=overhang, mate=shape)
+    return shape or plain
+
+
 def rhythm_in_bar(voice: Voice, score: Score, bar: int) -> Rhythm:
-    """The rhythm that a written voice has there."""
+    """The rhythm that a written voice has there. Of notes that overlap, the first one counts."""
     (time, end), cells = score.music_span(bar), list[Cell]()
-    first = bisect_right(voice.notes, time, key=lambda note: note.onset)
-    for note in takewhile(lambda note: note.onset < end, islice(voice.notes, max(0, first - 2), None)):
-        if note.end <= score.bar_span(bar)[0]:
+    first = bisect_left(voice.notes, time, key=lambda note: note.onset)
+    for note in takewhile(lambda note: note.onset < end, islice(voice.notes, max(0, first - 1), None)):
+        if note.end <= time or (cells and note.onset < time):
             continue
-        if cells and note.onset < time:
-            raise InputError(f"bar {bar} has a chord, but the solver writes single lines")
         if note.onset > time:
             cells.append(Cell("rest", note.onset - time))
         cells.append(Cell("tie" if note.end > end else "note", min(note.end, end) - max(note.onset, time)))
@@ -101,20 +125,19 @@ def rhythm_in_bar(voice: Voice, score: Score, bar: int) -> Rhythm:
 def _stretches(
     voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Sequence[Rhythm]]
 ) -> Iterator[_Stretch]:
-    events: list[Note | FreeBar] = sorted([*voice.notes, *voice.free_bars], key=lambda event: event.onset)
+    starting = {onset: list(notes) for onset, notes in groupby(sorted(voice.notes, key=_onset), _onset)}
+    events: list[Note | FreeBar] = [*(notes[0] for notes in starting.values()), *voice.free_bars]
+    events.sort(key=_onset)
     free = {bar.onset for bar in voice.free_bars}
     time = Fraction(0)
-    for event in events:
-        if event.onset < time:
-            raise InputError(
-                f"bar {score.bar_at(event.onset)} has a chord, but the solver writes single lines"
-            )
+    for event, following in zip(events, [*map(_onset, events[1:]), score.length], strict=False):
         if event.onset > time:
             yield _Stretch(time, [(Cell("rest", event.onset - time),)])
         if isinstance(event, Note):
-            time = event.end
+            time = min(following, max(note.end for note in starting[event.onset]))
+            given = tuple((note.pitch, note.end - time or 0) for note in starting[event.onset])
             yield _Stretch(
-                event.onset, [(Cell("tie" if event.runs_on else "note", event.duration),)], event.pitch
+                event.onset, [(Cell("tie" if event.runs_on else "note", time - event.onset),)], given
             )
             continue
         bar = score.bar_at(event.onset)
@@ -128,21 +151,35 @@ def _stretches(
         yield _Stretch(time, [(Cell("rest", score.length - time),)])
 
 
+def _onset(event: Note | FreeBar) -> Fraction:
+    return event.onset
+
+
+def _tied(before: _Struck, after: _Struck) -> _Struck | None:
+    """What both sides of a tie give, unless they disagree."""
+    if not before or not after or before == after:
+        return before or after
+    pairs = [(a, b) for (a, _), (b, _) in zip(before, after, strict=False)]
+    if len(before) != len(after) or any(a and b and a != b for a, b in pairs):
+        return None
+    keys = [pitch.midi for a, b in pairs if (pitch := a or b)]
+    return tuple((a or b, 0) for a, b in pairs) if all(a < b for a, b in pairwise(keys)) else None
+
+
 def _events(
     stretches: list[_Stretch], start: _Place
-) -> Iterator[tuple[Fraction, bool, Pitch | None, list[_Place]]]:
-    """The notes or rests that can begin at a place: length, whether a rest, given pitch, places after."""
+) -> Iterator[tuple[Fraction, bool, _Struck, list[_Place]]]:
+    """The notes or rests that can begin at a place: length, whether a rest, what is given, places after."""
     rest = start[1][0].kind == "rest"
-    pending: list[tuple[_Place, Fraction, Pitch | None]] = [(start, Fraction(0), None)]
+    pending: list[tuple[_Place, Fraction, _Struck]] = [(start, Fraction(0), ())]
     seen = set()
     while pending:
         state = pending.pop()
-        (index, cells), length, given = state
-        own = stretches[index].given
-        if state in seen or (given and own and given != own):
+        (index, cells), length, before = state
+        if state in seen or (given := _tied(before, stretches[index].given)) is None:
             continue
         seen.add(state)
-        length, given = length + cells[0].length, given or own
+        length += cells[0].length
         at_end = len(cells) == 1 and index + 1 == len(stretches)
         if len(cells) > 1:
             after = [(index, cells[1:])]

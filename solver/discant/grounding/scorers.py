@@ -15,12 +15,13 @@ _HOLD, _RESTART = 0, 1
 
 
 def style_scorers(model: StyleModel, view: View, setting: Setting) -> list[Automaton]:
-    """Rhythm is only heard in fifth species; in the others it is prescribed."""
+    """Rhythm is only heard in fifth species; in the others it is prescribed. Chords are not heard."""
     known = [voice for number, voice in enumerate(view.score.voices, 1) if number not in view.voices]
     around = Surroundings(view.score, known)
     return [
         _scorer(name, model.viewpoints[name], view, voice, around, setting)
         for voice in view.voices.values()
+        if not voice.has_chords
         for name in VIEWPOINTS
         if name != "rhythm" or setting.species[voice.number - 1] == 5
     ]

@@ -57,7 +57,7 @@ class Layout:
             voice, exits = slot.voice, []
             for index in () if slot.choice else slot.shapes:
                 shape = voice.shapes[index]
-                successor = view.variable_at.get((voice.number, shape.end))
+                successor = view.successor(voice, shape)
                 exits.append(_Exit(index, 0 if shape.rest else voice.width, successor, slot.cells(index)))
                 self.variable_of_shape[voice.number][index] = variable
                 if successor is not None:

@@ -3,6 +3,7 @@
 An open voice has a variable, called a slot, for each time at which a note or a rest may start. Its
 value is absent, or a shape with a pitch and the pitch just before it. With that in the value, a
 melodic interval is a property of one variable. A (previous, pitch) pair is a cell of the voice's grid.
+A voice with chords has a slot for each note of a chord, from the lowest up. Its values have no pitch before.
 A choice has a slot too, whose shapes are the numbers of its values, and in which nothing sounds.
 """
 
@@ -15,15 +16,22 @@ from typing import NamedTuple
 import numpy as np
 
 from discant.clock import applied_clock
-from discant.engines.problem import BANNED, Automaton, Ints, Step, Values
+from discant.engines.problem import Bools, Ints, Values
 from discant.grounding.rhythm_graph import RhythmGraph, Shape
 from discant.music.pitch import Pitch
 from discant.music.rule import Chosen
-from discant.music.score import Note, Score
+from discant.music.score import Note, Score, pitch_of
 from discant.prolog.requests.grounding import Offer
 
 ABSENT = 0
 """The shape of a slot that an earlier note or rest is held through."""
+Seat = Fraction | tuple[Fraction, int]
+"""An onset, with the rank of a note that is not the first there."""
+Needless = Mapping[Fraction, set[Pitch]] | Mapping[Seat, set[Pitch]]
+
+
+def seat_of(onset: Fraction, rank: int) -> Seat:
+    return (onset, rank) if rank else onset
 
 
 class OpenVoice:
@@ -31,19 +39,24 @@ class OpenVoice:
 
     def __init__(self, number: int, candidates: Sequence[Pitch], graph: RhythmGraph,
                  written: Sequence[Note] = (),
-                 needless: Mapping[Fraction, set[Pitch]] | None = None) -> None:  # fmt: skip
-        """A `written` note may stay, even if its pitch is no candidate. `needless` ones go, by onset."""
+                 needless: Needless | None = None) -> None:  # fmt: skip
+        """A `written` note may stay, even if its pitch is no candidate. `needless` ones go."""
         self.number = number
         self.candidates = candidates
         self.written = written
-        self._needless = needless or {}
+        self._needless = dict[Seat, set[Pitch]](needless.items() if needless else ())
         self.graph = graph
         distinct = dict.fromkeys(shape for edges in graph.edges.values() for shape, _ in edges)
+        self.has_chords = any(shape.mate or shape.overhang for shape in distinct)
+        if self.has_chords:
+            distinct = dict.fromkeys(shape for first in distinct for shape in first.with_mates())
         self.shapes = dict(enumerate(sorted(distinct, key=lambda shape: shape[:5]), ABSENT + 1))
         self.index_of = {shape: index for index, shape in self.shapes.items()}
         given = {shape.given for shape in distinct if shape.given}
-        self._written = {note.onset: note.pitch for note in written if note.pitch}
-        self.pitches = sorted({*candidates, *given, *self._written.values()}, key=lambda pitch: pitch.height)
+        self._written: dict[Fraction, list[Pitch]] = {}
+        for note in written:
+            self._written.setdefault(note.onset, []).append(pitch_of(note))
+        self.pitches = sorted({*candidates, *given, *map(pitch_of, written)}, key=lambda pitch: pitch.height)
         self.silence = len(self.pitches)
         """The pitch index of a rest, and the previous pitch of a note that follows none."""
         self.width = self.silence + 1
@@ -54,16 +67,38 @@ class OpenVoice:
             return [self.silence]
         if shape.given:
             return [self.pitches.index(shape.given)]
-        needless = self._needless.get(shape.onset)
+        needless = self._needless.get(seat_of(shape.onset, shape.rank))
         free = (
             [index for index in self._free if self.pitches[index] not in needless] if needless else self._free
         )
         written = self._written.get(shape.onset)
-        return sorted({*free, self.pitches.index(written)}) if written else free
+        return sorted({*free, *map(self.pitches.index, written)}) if written else free
 
-    def choosing(
-        self, candidates: Sequence[Pitch], needless: Mapping[Fraction, set[Pitch]] | None = None
-    ) -> "OpenVoice":
+    def may_follow(self, shape: Shape) -> Bools:
+        """For each pitch of a note, those that its mate may have. A chord rises, unless it was written so."""
+        assert shape.mate
+        keys = np.array([pitch.midi for pitch in self.pitches])
+        allowed = (keys[:, None] < keys) | (shape.overhang != shape.mate.overhang)
+        written = self._written.get(shape.onset, [])[shape.rank : shape.rank + 2]
+        low, high = written or (shape.given, shape.mate.given)
+        if low and high:
+            allowed[self.pitches.index(low), self.pitches.index(high)] = True
+        return allowed
+
+    def rises(self, shape: Shape) -> bool:
+        """Whether it has no mate, or one that is sure to be higher."""
+        keys = np.array([pitch.midi for pitch in self.pitches])
+        return not shape.mate or not (self.may_follow(shape) & (keys[:, None] >= keys)).any()
+
+    def has_room(self, shape: Shape) -> bool:
+        """Whether there are pitches enough for a note and its mates."""
+        left = self.choices(shape)
+        while shape.mate:
+            allowed, shape = self.may_follow(shape)[left], shape.mate
+            left = [pitch for pitch in self.choices(shape) if allowed[:, pitch].any()]
+        return bool(left)
+
+    def choosing(self, candidates: Sequence[Pitch], needless: Needless | None = None) -> "OpenVoice":
         return OpenVoice(self.number, candidates, self.graph, self.written, needless)
 
 
@@ -93,6 +128,12 @@ class Slot:
     optional: bool
     """Whether an earlier note or rest may be held through it."""
     choice: Choice | None = None
+    rank: int = 0
+    """In its chord."""
+
+    @property
+    def seat(self) -> Seat:
+        return seat_of(self.onset, self.rank)
 
     @property
     def track(self) -> int:
@@ -114,7 +155,7 @@ class View:
     def _arrange(self, slots: list[Slot]) -> None:
         self.slots = sorted(slots, key=lambda slot: (slot.onset, slot.voice.number))
         numbered = list(enumerate(self.slots))
-        self.variable_at = {(s.voice.number, s.onset): index for index, s in numbered if not s.choice}
+        self.variable_at = {(s.voice.number, s.seat): index for index, s in numbered if not s.choice}
         self.variable_of_choice = {s.choice.number: index for index, s in numbered if s.choice}
 
     def with_choices(self, choices: Sequence[Choice]) -> "View":
@@ -149,31 +190,9 @@ class View:
         first_spellings = np.array([*map(keys.index, keys), slot.voice.silence])
         return np.where(slot.shape == ABSENT, slot.voice.silence, first_spellings[slot.pitch])
 
-    def structure(self, voice: OpenVoice) -> Automaton:
-        """Accepts the values that make one line. A state is a rhythm graph's node and the latest pitch."""
-        steps, nodes, width = {}, [0], voice.width
-        pitches = np.roll(np.arange(width), 1)  # puts silence in state 0
-        state_of = np.argsort(pitches)
-        for variable, slot in self.slots_of(voice):
-            target = np.full((len(nodes) * width, len(slot.shape)), BANNED, np.int32)
-            onward: dict[int, int] = {}
-            for row, node in enumerate(nodes):
-                edges = voice.graph.edges[node]
-                if not edges or edges[0][0].onset > slot.onset:
-                    base = onward.setdefault(node, len(onward)) * width
-                    target[row * width : (row + 1) * width, slot.shape == ABSENT] = (
-                        base + np.arange(width)[:, None]
-                    )
-                    continue
-                for shape, after in edges:
-                    values = np.flatnonzero(slot.shape == voice.index_of[shape])
-                    base = onward.setdefault(after, len(onward)) * width
-                    target[row * width + state_of[slot.previous[values]], values] = (
-                        base + state_of[slot.pitch[values]]
-                    )
-            steps[variable] = Step(np.arange(len(slot.shape)), target)
-            nodes = list(onward)
-        return Automaton(f"voice {voice.number}", steps)
+    def successor(self, voice: OpenVoice, shape: Shape) -> int | None:
+        """The slot whose values hold this shape's pitch as the one before."""
+        return None if voice.has_chords else self.variable_at.get((voice.number, shape.end))
 
     def finished(self, values: Values) -> Score:
         """The score that a solution stands for."""
@@ -181,7 +200,7 @@ class View:
         for slot, value in zip(self.slots, values, strict=True):
             voice, pitch = slot.voice, slot.pitch[value]
             if pitch != voice.silence:
-                duration = voice.shapes[slot.shape[value]].end - slot.onset
+                duration = voice.shapes[slot.shape[value]].release - slot.onset
                 notes[voice.number].append(Note(voice.pitches[pitch], slot.onset, duration))
         voices = [
             replace(voice, notes=tuple(notes[number]), free_bars=()) if number in notes else voice
@@ -198,19 +217,23 @@ def _choice_slot(choice: Choice, score: Score) -> Slot:
 
 
 def _slots(voice: OpenVoice, score: Score) -> list[Slot]:
-    starting: dict[Fraction, list[int]] = {}
-    before: dict[Fraction, set[int]] = {Fraction(0): {voice.silence}}
+    starting: dict[tuple[Fraction, int], list[int]] = {}
+    before: dict[Fraction, set[int]] = {}
     for index, shape in voice.shapes.items():
-        starting.setdefault(shape.onset, []).append(index)
-        before.setdefault(shape.end, set()).update(voice.choices(shape))
-    slots, reach = [], Fraction(0)
-    for onset, indices in applied_clock().each(starting.items(), "laying out the notes"):
-        previous = sorted(before[onset])
+        starting.setdefault((shape.onset, shape.rank), []).append(index)
+        if not voice.has_chords:
+            before.setdefault(shape.end, set()).update(voice.choices(shape))
+    slots: list[Slot] = []
+    reach = Fraction(0)
+    for (onset, rank), indices in applied_clock().each(sorted(starting.items()), "laying out the notes"):
+        previous = sorted(before.get(onset, [voice.silence]))
         pairs = [(ABSENT, voice.silence)] + [(i, p) for i in indices for p in voice.choices(voice.shapes[i])]
         shapes, pitches = np.repeat(np.array(pairs), [1] + [len(previous)] * (len(pairs) - 1), axis=0).T
         befores = np.concatenate([[voice.silence], np.tile(previous, len(pairs) - 1)])
-        slots.append(
-            Slot(voice, onset, score.bar_at(onset), indices, shapes, befores, pitches, reach > onset)
-        )
+        optional = reach > onset
+        if rank:
+            optional = slots[-1].optional or not all(voice.shapes[i].mate for i in slots[-1].shapes)
+        bar = score.bar_at(onset)
+        slots.append(Slot(voice, onset, bar, indices, shapes, befores, pitches, optional, rank=rank))
         reach = max(reach, voice.shapes[indices[-1]].end)
     return slots

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from discant.errors import InputError
 from discant.music.exercises import with_blanks_open, with_voices
@@ -81,15 +82,17 @@ def _fills_a_bar(score: Score, note: Note) -> bool:
 
 def _free_voice(score: Score, species: int) -> Voice:
     notes, lines = score.voices[0].notes, set(score.barlines)
-    odd = [n for n in notes if n.onset not in lines or not (_fills_a_bar(score, n) or n is notes[-1])]
+    last = notes[-1].onset if notes else None
+    odd = [n for n in notes if n.onset not in lines or not (_fills_a_bar(score, n) or n.onset == last)]
     if odd and species > 1:
         raise InputError(
             f"bar {score.bar_at(odd[0].onset)}: species {species} needs a cantus "
             f"with one note to each bar of {score.metre_at(odd[0].onset)}"
         )
     copied = notes if odd else [note for note in notes[-1:] if not _fills_a_bar(score, note)]
-    spans = dict.fromkeys((note.onset, note.duration) for note in copied)
+    spans = {note.onset: note.duration for note in copied}
+    spans |= {onset: min(spans[onset], later - onset) for onset, later in pairwise(spans)}
     free = [
         FreeBar(line) for line in score.barlines[:-1] if not copied or (not odd and line < copied[0].onset)
     ]
-    return Voice(tuple(Note(None, *span) for span in spans), tuple(free), species=species)
+    return Voice(tuple(Note(None, *span) for span in spans.items()), tuple(free), species=species)

@@ -50,7 +50,30 @@ def open_voice(worker: Worker, score: Score, number: int, rules: RuleSet, final_
 
     with blaming(f"voice {number}"):
         graph = rhythm_graph(voice, score, rhythms_of_bar, _fermatas_to_strike(score, voice, written))
-    return OpenVoice(number, pitches, graph, written)
+        opened = OpenVoice(number, pitches, graph, written)
+        if opened.has_chords:
+            _check_room(opened, score)
+    return opened
+
+
+def _check_room(voice: OpenVoice, score: Score) -> None:
+    """Across a free bar, two chords may be tied in one rhythm and not in another."""
+    reached, pending, cramped = {0}, [0], []
+    while pending:
+        if not (edges := voice.graph.edges[pending.pop()]):
+            return
+        for shape, after in edges:
+            if not voice.has_room(shape):
+                cramped.append(shape)
+            elif after not in reached:
+                reached.add(after)
+                pending.append(after)
+    chord = max(cramped, key=lambda shape: shape.onset)
+    notes = " ".join(str(shape.given or "?") for shape in chord.with_mates())
+    raise InputError(
+        f"bar {score.bar_at(chord.onset)}: the range {voice.candidates[0]}:{voice.candidates[-1]} has "
+        f"no room for the chord [{notes}], whose notes go from low to high; give the voice a wider range"
+    )
 
 
 def _entry_bar(voice: Voice, score: Score, offers: Offers) -> int | None:

@@ -4,14 +4,13 @@ Spellings count apart only on the notes where the rules tell them apart.
 """
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import groupby
 
 import numpy as np
 
 from discant.engines.merging import distinct_rows
 from discant.engines.problem import TEST, VARIABLE, Bools, Problem
-from discant.grounding.view import OpenVoice, Slot, View
+from discant.grounding.view import OpenVoice, Seat, Slot, View
 from discant.music.pitch import Pitch
 from discant.music.score import Score
 from discant.music.setting import Setting
@@ -74,10 +73,8 @@ def demanded(voice: OpenVoice, every_name: View) -> list[Pitch]:
     return sorted(found, key=lambda pitch: pitch.height)
 
 
-def needless_spellings(
-    problem: Problem, view: View, setting: Setting
-) -> dict[int, dict[Fraction, set[Pitch]]]:
-    """By voice and onset, each spelling that every rule treats as it does a plainer one."""
+def needless_spellings(problem: Problem, view: View, setting: Setting) -> dict[int, dict[Seat, set[Pitch]]]:
+    """By voice and note, each spelling that every rule treats as it does a plainer one."""
     if problem.judge:
         return {}
     asked: list[set[int]] = [set() for _ in view.slots]
@@ -89,14 +86,12 @@ def needless_spellings(
         effects = step.target if step.cost is None else np.vstack([step.target, step.cost])
         kinds = distinct_rows(effects.T.astype(np.int64))[1][step.column]
         tests[variable] = np.vstack([tests[variable], kinds == np.unique(kinds)[:, None]])
-    needless: dict[int, dict[Fraction, set[Pitch]]] = {}
+    needless: dict[int, dict[Seat, set[Pitch]]] = {}
     for number, voice in view.voices.items():
         needless[number], compared = {}, list(_indices_to_compare(problem, view, voice))
         for variable, slot in view.slots_of(voice):
-            ends = {voice.shapes[index].end for index in slot.shapes}
-            later = [
-                view.variable_at[number, end] for end in sorted(ends) if (number, end) in view.variable_at
-            ]
+            successors = {view.successor(voice, voice.shapes[index]) for index in slot.shapes}
+            later = [each for each in successors if each is not None]
             alike: dict[object, list[Pitch]] = {}
             for index in compared:
                 treatment = (
@@ -105,7 +100,7 @@ def needless_spellings(
                     *(_treatment(view.slots[each], tests[each], index, as_previous=True) for each in later),
                 )
                 alike.setdefault(treatment, []).append(voice.pitches[index])
-            needless[number][slot.onset] = {
+            needless[number][slot.seat] = {
                 pitch for same in alike.values() for pitch in same if pitch != _nearest(same, setting)
             }
     return needless

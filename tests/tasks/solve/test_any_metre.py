@@ -123,7 +123,6 @@ def test_the_style_model_counts_from_each_bars_downbeat(rule_file):
         ("upbeat: 1; ? ?", "[[2, 2]]", "fills the upbeat, in 4/4; .* add up to 1"),
         ("? ?; C4 D4/2.", "[[2, 2]]", "fills bar 2, in 4/4; .* add up to 3"),
         ("?; metre: 3/4; ?", "[[4], [3], [5]]", "a rhythm of 5 quarters does not fill a bar of 4/4 or 3/4"),
-        ("[? ? ?] [C4 ? ?]", "[[4]]", "bar 1 has a chord"),
     ],
 )
 def test_rhythms_that_do_not_fit_are_named(score, rhythms, message, rule_file):

@@ -186,7 +186,7 @@ def test_progress_is_reported():
         ("fux_dorian", {"model": "missing.json"}, "missing.json: No such file"),
         ("fux_dorain", {}, "Did you mean fux_dorian"),
         ("D4/2 F4/2 E4 D4", {"species": 3}, "bar 1: species 3 needs a cantus with one note to each bar"),
-        ("[A4 D5] ?; D4 E4", {}, "voice 1: bar 1 has a chord"),
+        ("[D5 ?] ?; D4 E4", {"range": "D4:D5"}, "voice 1: bar 1: the range D4:D5 has no room for the chord"),
         ("D4 E4 " * 501, {}, "more than the 1,000"),
     ],
     ids=range(17),

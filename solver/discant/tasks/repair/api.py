@@ -1,8 +1,11 @@
 """`repair`: the fewest changed notes that leave no error."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise, zip_longest
 from typing import Unpack
 
 import numpy as np
@@ -14,7 +17,7 @@ from discant.engines.problem import MATCH, MOST_LAZY_COST, TARGET, WEIGHT, Autom
 from discant.grounding.rhythm_graph import Rhythm, rhythm_in_bar
 from discant.grounding.view import View
 from discant.limits import TIME_LIMIT, check_numbers
-from discant.music.score import FreeBar, Note, PlacedNote, Score
+from discant.music.score import FreeBar, Note, PlacedNote, Score, Voice, pitch_of
 from discant.music.setting import Setting
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
@@ -36,7 +39,7 @@ _VALUES = {
 
 @dataclass(frozen=True)
 class Change:
-    """What starts at one time in one voice, before and after. None is nothing."""
+    """A note that starts at one time in one voice, before and after. None is nothing."""
 
     voice: int
     bar: int
@@ -68,6 +71,17 @@ def _length(note: Note) -> str:
     return _VALUES.get(float(note.duration), f"a note of {float(note.duration):.3g} quarters")
 
 
+def _differences(before: Voice, after: Voice) -> Iterator[tuple[Fraction, Note | None, Note | None]]:
+    """In a chord, the notes that go are paired with those that come, from the bottom up."""
+    old, new = (Counter(note for note in voice.notes if note.pitch) for voice in (before, after))
+    by_onset: dict[Fraction, tuple[list[Note], list[Note]]] = {}
+    for side, notes in enumerate((old - new, new - old)):
+        for note in notes.elements():
+            by_onset.setdefault(note.onset, ([], []))[side].append(note)
+    for time, sides in sorted(by_onset.items()):
+        yield from ((time, *pair) for pair in zip_longest(*sides))
+
+
 @dataclass
 class Repair(Result):
     """Its solutions come in order of their changes, and then of their cost."""
@@ -78,10 +92,9 @@ class Repair(Result):
     def changes(self, solution: Solution) -> list[Change]:
         changes, score = [], solution.score
         for number, voices in enumerate(zip(self.report.score.voices, solution.score.voices, strict=True), 1):
-            old, new = ({note.onset: note for note in voice.notes if note.pitch} for voice in voices)
-            times = [time for time in sorted(old | new) if old.get(time) != new.get(time)]
             changes += [
-                Change(number, score.bar_at(t), score.offset(t) + 1, old.get(t), new.get(t)) for t in times
+                Change(number, score.bar_at(time), score.offset(time) + 1, old, new)
+                for time, old, new in _differences(*voices)
             ]
         return sorted(changes, key=lambda change: change.bar)
 
@@ -103,6 +116,7 @@ def repair(
     """Change as few notes of the counterpoint as will leave no error, at the least cost.
 
     A note counts as one change whether it is added, removed, or given another pitch or length.
+    A bar with a chord keeps its rhythm, and the chord its number of notes.
     """
     check_numbers(time_limit=time_limit)
     search = Search(top, min_distance=0, prove=True, engine=engine)
@@ -124,13 +138,9 @@ def _task(score: Score, setting: Setting, options: Options, clock: Clock) -> Tas
     with prolog() as worker:
         rules = load_rules(worker, options.rules)
         settle(worker, score, options.fixing(setting), rules)
-        every_bar = tuple(FreeBar(line) for line in score.barlines[:-1])
         numbers = [number for number in range(1, len(score.voices) + 1) if number != setting.cantus_voice]
         guide = score.voices[(setting.cantus_voice or 1) - 1]
-        freed = [
-            replace(v, notes=(), free_bars=every_bar) if n in numbers else v
-            for n, v in enumerate(score.voices, 1)
-        ]
+        freed = [_freed(v, score) if n in numbers else v for n, v in enumerate(score.voices, 1)]
         blank, final_bar = replace(score, voices=tuple(freed)), score.bar_at(guide.notes[-1].onset)
 
         def rhythms(number: int, bar: int, usual: list[Rhythm]) -> list[Rhythm]:
@@ -143,6 +153,25 @@ def _task(score: Score, setting: Setting, options: Options, clock: Clock) -> Tas
             for n in numbers
         ]
         return task_of(worker, blank, setting, voices, options, clock)
+
+
+def _freed(voice: Voice, score: Score) -> Voice:
+    """Bars with chords, and those that are tied to them, have unknown notes. The others are free."""
+    passages: list[tuple[int, int, list[Note]]] = []
+    for note in voice.notes:
+        first, last, notes = score.bar_at(note.onset), score.bar_before(note.end), list[Note]()
+        if passages and first <= passages[-1][1]:
+            first, until, notes = passages.pop()
+            last = max(last, until)
+        notes.append(note)
+        passages.append((first, last, notes))
+    kept = [each for each in passages if any(a.end > b.onset for a, b in pairwise(each[2]))]
+    bars = {bar for first, last, _ in kept for bar in range(first, last + 1)}
+    return replace(
+        voice,
+        notes=tuple(replace(note, pitch=None) for _, _, notes in kept for note in notes),
+        free_bars=tuple(FreeBar(score.bar_span(bar)[0]) for bar in score.bar_numbers if bar not in bars),
+    )
 
 
 def _more_than_any_saving(problem: Problem) -> int:
@@ -159,11 +188,13 @@ def _more_than_any_saving(problem: Problem) -> int:
 def _edits(view: View, number: int, written: Score, price: int) -> Automaton:
     """Charges for each slot that does not start what the written voice starts there."""
     voice, steps = view.voices[number], {}
-    notes: dict[Fraction, Note] = {note.onset: note for note in written.voices[number - 1].notes}
+    starting: dict[Fraction, list[Note]] = {}
+    for note in written.voices[number - 1].notes:
+        starting.setdefault(note.onset, []).append(note)
     for variable, slot in view.slots_of(voice):
-        kept = slot.pitch == voice.silence
-        if (note := notes.get(slot.onset)) and note.pitch:
-            shapes = [index for index in slot.shapes if voice.shapes[index].end == note.end]
-            kept = np.isin(slot.shape, shapes) & (slot.pitch == voice.pitches.index(note.pitch))
+        kept = (slot.pitch == voice.silence) & (slot.onset not in starting)
+        for note in starting.get(slot.onset, ()):
+            shapes = [index for index in slot.shapes if voice.shapes[index].release == note.end]
+            kept |= np.isin(slot.shape, shapes) & (slot.pitch == voice.pitches.index(pitch_of(note)))
         steps[variable] = Step(kept.astype(np.int64), np.zeros((1, 2), np.int32), np.array([[price, 0]]))
     return Automaton("changes", steps)

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
-from typing import Unpack
+from itertools import groupby, pairwise
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
@@ -15,10 +16,11 @@ from discant.engines.choice import is_solvable, marginals
 from discant.engines.conflicts import minimal_conflict
 from discant.engines.nogoods import only
 from discant.errors import InputError
+from discant.grounding.view import View, seat_of
 from discant.limits import TIME_LIMIT, check_numbers
 from discant.music.exercises import with_blanks_open
 from discant.music.pitch import Pitch
-from discant.music.score import Note, Score
+from discant.music.score import Note, Score, pitch_of
 from discant.music.setting import Setting
 from discant.prolog.rule_files import RuleSet, load_rules
 from discant.prolog.worker import Worker, prolog
@@ -44,6 +46,15 @@ class Candidate:
     warnings: tuple[str, ...] = ()
     """In a finished score, the warnings in which it takes part."""
     written: bool = False
+    chord_note: int | None = None
+    """Which note of a chord it would be, from 1 for the lowest."""
+
+
+class _Written(NamedTuple):
+    voice: int
+    place: int
+    """Among the notes of its voice."""
+    note: Note
 
 
 def why_not(
@@ -60,7 +71,8 @@ def why_not(
 ) -> list[Candidate]:
     """Each pitch that a note of the counterpoint could have in this bar, from the top down.
 
-    A written note is tried at other pitches, with the other written notes as they are.
+    A written note is tried at other pitches, with the other written notes as they are. A note of a chord
+    stays between its neighbours.
     """
     check_numbers(time_limit=time_limit)
     clock, given = Clock(time_limit or TIME_LIMIT, progress), Options(**options)
@@ -73,18 +85,15 @@ def why_not(
             setting = settle(worker, music, given, rules)
             found = [
                 candidate
-                for number, note in _written(music, setting, bar, voice, beat)
-                for candidate in _tried(worker, music, number, note, given.fixing(setting), rules)
+                for written in _written(music, setting, bar, voice, beat)
+                for candidate in _tried(worker, music, written, given.fixing(setting), rules)
             ]
         else:
             task = prepare(music, given, voices, below, clock, with_costs=False)
-            found = list(_counted(task, bar, voice, beat, clock))
+            found = list(_counted(task, _unknown(task.view, bar, voice, beat), clock))
             music, setting = task.view.score, task.setting
-            for number, note in _written(music, setting, bar, voice, beat):
-                without = _with_pitch(music, number, note, None)
-                freed = prepare(without, given.fixing(setting), None, False, clock, with_costs=False)
-                tried = _counted(freed, bar, number, float(music.offset(note.onset) + 1), clock)
-                found += [replace(each, written=each.pitch == note.pitch) for each in tried]
+            for written in _written(music, setting, bar, voice, beat):
+                found += _counted_instead(music, written, given.fixing(setting), clock)
     if not found and voice and voice == setting.cantus_voice:
         raise InputError(
             f"voice {voice} is the cantus, which stays as it is; --cantus-voice names another, or none"
@@ -92,7 +101,9 @@ def why_not(
     if not found:
         where = f"voice {voice}" if voice else "the counterpoint"
         raise InputError(f"no note of {where} starts in bar {bar}{f' on beat {beat:g}' if beat else ''}")
-    return sorted(found, key=lambda each: (each.voice, each.onset, -each.pitch.midi, -each.pitch.place))
+    return sorted(
+        found, key=lambda c: (c.voice, c.onset, -(c.chord_note or 0), -c.pitch.midi, -c.pitch.place)
+    )
 
 
 def _asked(
@@ -104,35 +115,56 @@ def _asked(
 
 def _written(
     score: Score, setting: Setting, bar: int, voice: int | None, beat: float | None
-) -> list[tuple[int, Note]]:
+) -> list[_Written]:
     return [
-        (number, note)
-        for number, note in score.in_order()
+        _Written(number, place, note)
+        for number, own in enumerate(score.voices, 1)
+        for place, note in enumerate(own.notes)
         if note.pitch
         and number != setting.cantus_voice
         and _asked(score, number, note.onset, bar, voice, beat)
     ]
 
 
-def _with_pitch(score: Score, number: int, note: Note, pitch: Pitch | None) -> Score:
-    return score.with_notes(
-        lambda n, each: replace(each, pitch=pitch) if (n, each) == (number, note) else each
+def _with_pitch(score: Score, written: _Written, pitch: Pitch | None) -> Score:
+    voices = list(score.voices)
+    notes = list(voices[written.voice - 1].notes)
+    notes[written.place] = replace(written.note, pitch=pitch)
+    voices[written.voice - 1] = replace(voices[written.voice - 1], notes=tuple(notes))
+    return replace(score, voices=tuple(voices))
+
+
+def _chord_note(score: Score, written: _Written) -> int | None:
+    notes = score.voices[written.voice - 1].notes
+    places = [place for place, note in enumerate(notes) if note.onset == written.note.onset]
+    return places.index(written.place) + 1 if places[1:] else None
+
+
+def _keeps_its_place(score: Score, written: _Written, pitch: Pitch) -> bool:
+    """Between its neighbours in a chord."""
+    notes, place = score.voices[written.voice - 1].notes, written.place
+    below, above = (
+        [pitch_of(note).midi for note in side if replace(note, pitch=written.note.pitch) == written.note]
+        for side in (notes[:place][-1:], notes[place + 1 : place + 2])
     )
+    return all(low < high for low, high in pairwise([*below, pitch.midi, *above]))
 
 
 def _tried(
-    worker: Worker, score: Score, number: int, note: Note, options: Options, rules: RuleSet
+    worker: Worker, score: Score, written: _Written, options: Options, rules: RuleSet
 ) -> list[Candidate]:
     """Check the score with each pitch in turn.
 
     Findings that stand whatever the pitch, without it, are not its fault.
     """
-    setting = settle(worker, score, options, rules)
+    setting, (number, _, note) = settle(worker, score, options, rules), written
     offered = spellings.offered(worker, worker.candidates(number)[0], score, setting)
-    pitches = dict.fromkeys([*offered, note.pitch])
+    pitches = dict.fromkeys(
+        [*(pitch for pitch in offered if _keeps_its_place(score, written, pitch)), note.pitch]
+    )
     findings: dict[Pitch, tuple[Finding, ...]] = {}
     for pitch in filter(None, pitches):
-        changed = _with_pitch(score, number, note, pitch)
+        changed = _with_pitch(score, written, pitch)
         findings[pitch] = check_loaded(
             worker, changed, settle(worker, changed, options, rules), rules
         ).findings
@@ -153,24 +185,40 @@ def _tried(
             blamed(pitch, "error"),
             warnings=blamed(pitch, "warning"),
             written=pitch == note.pitch,
+            chord_note=_chord_note(score, written),
         )
         for pitch, own in findings.items()
     ]
 
 
-def _counted(
-    task: Task, bar: int, voice: int | None, beat: float | None, clock: Clock
-) -> Iterator[Candidate]:
+def _counted_instead(score: Score, written: _Written, options: Options, clock: Clock) -> Iterator[Candidate]:
+    task = prepare(_with_pitch(score, written, None), options, None, False, clock, with_costs=False)
+    seat = seat_of(written.note.onset, (_chord_note(score, written) or 1) - 1)
+    for each in _counted(task, [task.view.variable_at[written.voice, seat]], clock):
+        yield replace(each, written=each.pitch == written.note.pitch)
+
+
+def _unknown(view: View, bar: int, voice: int | None, beat: float | None) -> list[int]:
+    """The variables that are asked about, but for those of written notes."""
+    given = {
+        (number, seat_of(onset, rank))
+        for number, own in enumerate(view.score.voices, 1)
+        for onset, notes in groupby(own.notes, lambda note: note.onset)
+        for rank, note in enumerate(notes)
+        if note.pitch
+    }
+    return [
+        variable
+        for (number, seat), variable in view.variable_at.items()
+        if _asked(view.score, number, view.slots[variable].onset, bar, voice, beat)
+        and (number, seat) not in given
+    ]
+
+
+def _counted(task: Task, variables: Sequence[int], clock: Clock) -> Iterator[Candidate]:
     """One sweep under some rules tells about every candidate, so the sweeps are shared."""
     problem, view = task.bans(clock), task.view
-    given = {(number, note.onset) for number, note in view.score.in_order() if note.pitch}
-    slots = {
-        variable: slot
-        for variable, slot in enumerate(view.slots)
-        if _asked(view.score, slot.voice.number, slot.onset, bar, voice, beat)
-        and not slot.choice
-        and (slot.voice.number, slot.onset) not in given
-    }
+    slots = {variable: view.slots[variable] for variable in variables}
     names = problem.rule_names
 
     @cache
@@ -198,4 +246,8 @@ def _counted(
         if pitch != slot.voice.silence:
             place = slot.voice.number, slot.onset, view.score.offset(slot.onset) + 1
             excluded_by, jointly = ((), False) if total else reasons((variable, pitch))
-            yield Candidate(*place, slot.voice.pitches[pitch], total, excluded_by, jointly)
+            in_chord = (slot.voice.number, seat_of(slot.onset, 1)) in view.variable_at
+            chord_note = slot.rank + 1 if in_chord else None
+            yield Candidate(
+                *place, slot.voice.pitches[pitch], total, excluded_by, jointly, chord_note=chord_note
+            )
