@@ -112,16 +112,18 @@ possible_items(List, Items) :-
 as_values(Term, Closed) :-
     (   ( \+ compound(Term) ; is_value(Term) ) -> Closed = Term
     ;   is_open_list(Term)
-    ->  members(Term, Members, [], _), bounds(Term, _, Most), foldl(added(Most), Members, [], Closed)
+    ->  members(Term, Members, [], _), bounds(Term, _, Most), foldl(extended(Most), Members, '$whole'([]), Whole),
+        once(lifted(Whole = '$whole'(Closed), _))
     ;   compound_name_arguments(Term, Name, Parts), maplist(as_values, Parts, Closeds),
         compound_name_arguments(Closed, Name, Closeds)
     ).
 
-added(Most, Item-Condition, List, Longer) :-
+% Until it is finished, the list is one value, and not one for each of its parts.
+extended(Most, Item-Condition, List, Longer) :-
     as_values(Item, Closed), picked(1, [true-Condition, false-[]], Holds),
     once(lifted(open_lists:with_last(Holds, Most, List, Closed, Longer), _)).
 
-with_last(Holds, Most, List, Item, Longer) :-
+with_last(Holds, Most, '$whole'(List), Item, '$whole'(Longer)) :-
     ( Holds == true, length(List, Length), Length < Most -> append(List, [Item], Longer) ; Longer = List ).
 
                 /*******************************
@@ -150,6 +152,8 @@ list_equal(List, Other, C0, C) :-
     List = '$list'(Id, Skip),
     (   Other == [] -> has_length(Id, Skip, Skip, C0, C)
     ;   ranked_members(List, Own), ranked_members(Other, Theirs) -> same_members(Own, Theirs, C0, C)
+    ;   Skip =:= 0, is_list(Other), list(Id, Members, _, _), same_length(Members, Other)
+    ->  pairs_keys_values(Members, Items, Conditions), foldl(both, Conditions, C0, C1), equal(Items, Other, C1, C)
     ;   Other = [Item | Rest]
     ->  Next is Skip + 1, list(Id, Members, _-Most, _), has_length(Id, Next, Most, C0, C1),
         remembered(item(Id, Next), First, picked(Next, Members, First)),

@@ -1,4 +1,4 @@
-:- module(operations, [operation/3, collected/4, unwrapped/3, is_complete/1, value_primitive/3]).
+:- module(operations, [operation/3, collected/4, unwrapped/3, is_complete/1, has_items_clumped/1, value_primitive/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
@@ -21,7 +21,7 @@ few_combinations(2000).
 operation(Goal, C0, C) :-
     unwrapped(Goal, Bare, Run),
     (   direct(Bare) -> direct(Bare, Run, C0, C)
-    ;   combinations(Bare, Count), few_combinations(Few), Count =< Few -> lift(Goal, C0, C)
+    ;   Bare \= select(_, _, _), is_small(Bare) -> lift(Goal, C0, C)
     ;   over_members(Bare, List, Members, Then), is_complete(List) -> members(List, Members, C0, C1), call(Then, Run, C1, C)
     ;   parts_of(Bare, Kinds) -> by_structure(Bare, Kinds, Run, C0, C)
     ;   as_values(Goal, Closed), lift(Closed, C0, C)
@@ -71,7 +71,10 @@ direct(Goal, Run, C0, C) :-
     Goal =.. [Name, Left, Right], !,
     evaluated(Run, Left, A, C0, C1), evaluated(Run, Right, B, C1, C2),
     (   is_value(A), is_value(B)    % all comparisons of the two share one key, so it shows when they exclude each other
-    ->  lift(number_order(A, B, Order), C2, C3), comparison(Name, Orders), lift(memberchk(Order, Orders), C3, C)
+    ->  (   is_small(A-B) -> lift(number_order(A, B, Order), C2, C3)
+        ;   computed(Run, A - B, Gap, C2, Known), lift(number_order(Gap, 0, Order), Known, C3)
+        ),
+        comparison(Name, Orders), lift(memberchk(Order, Orders), C3, C)
     ;   Test =.. [Name, A, B], lift(Run, Test, C2, C)
     ).
 direct(Goal, _, C, C) :- call(Goal).
@@ -79,13 +82,22 @@ direct(Goal, _, C, C) :- call(Goal).
 number_order(A, B, Order) :- ( A < B -> Order = (<) ; A > B -> Order = (>) ; Order = (=) ).
 
 evaluated(Run, Expression, Value, C0, C) :-
-    (   compound(Expression), \+ is_value(Expression), \+ is_open_list(Expression),
-        \+ ( combinations(Expression, Count), few_combinations(Few), Count =< Few )
+    (   compound(Expression), \+ is_value(Expression), \+ is_open_list(Expression), \+ is_small(Expression)
     ->  compound_name_arguments(Expression, Name, Parts), foldl(evaluated(Run), Parts, Values, C0, C1),
         compound_name_arguments(Simple, Name, Values)
     ;   as_values(Expression, Simple), C1 = C0
     ),
-    lift(Run, Value is Simple, C1, C).
+    computed(Run, Simple, Value, C1, C).
+
+computed(Run, Expression, Value, C0, C) :-
+    (   subsumes_term(_ + _, Expression), Expression = A + B, is_value(A), is_value(B), added(A, B, Sum)
+    ->  Value = Sum, C = C0
+    ;   subsumes_term(_ - _, Expression), Expression = A - B, is_value(A), is_value(B), \+ is_small(Expression)
+    ->  lift(Run, Negative is -B, C0, C1), computed(Run, A + Negative, Value, C1, C)
+    ;   lift(Run, Value is Expression, C0, C)
+    ).
+
+is_small(Term) :- combinations(Term, Count), few_combinations(Few), Count =< Few.
 
                 /*******************************
                 *             LISTS            *
@@ -94,6 +106,15 @@ evaluated(Run, Expression, Value, C0, C) :-
 % The goal is answered from the members of List, by the closure.
 over_members(member(Item, List), List, Members, one_of(Members, Item)).
 over_members(length(List, Length), List, Members, length_of(List, Members, Length)).
+over_members(nth0(Index, List, Item), List, Members, item_at(0, Members, Index, Item)) :- is_any_item(List, Index).
+over_members(nth1(Index, List, Item), List, Members, item_at(1, Members, Index, Item)) :- is_any_item(List, Index).
+over_members(select(Item, List, Rest), List, Members, selected(Members, Item, Rest)) :-
+    ground(Item), has_plain_items(List, Items), is_set(Items).
+over_members(clumped(List, Runs), List, Members, grouped(counted, Keyed, Runs)) :-
+    has_items_clumped(List), members(List, Members, [], _), maplist(keyed_by_itself, Members, Keyed).
+over_members(group_pairs_by_key(List, Groups), List, Members, grouped(listed, Members, Groups)) :-
+    ground(List), findall(Key, ( members(List, Own, [], _), member((Key-_)-_, Own) ), Keys), \+ is_symbolic(Keys),
+    members(List, Members, [], []), same_length(Members, Keys), is_clumped(Keys).
 over_members(last(List, Item), List, Members, last_of(Members, Item)).
 over_members(nextto(A, B, List), List, Members, neighbours(Members, A, B)).
 over_members(sum_list(List, Sum), List, Members, sum_of(Members, Sum)).
@@ -119,6 +140,43 @@ over_members(append(List, Tail, Whole), List, Members, appended(Members, Tail, W
 over_members(append(Lists, Whole), Lists, Members, concatenated(Members, Whole)) :- ground(Lists).
 over_members(list_to_set(List, Set), List, Members, firsts(Members, Set)) :- ground(List).
 
+is_any_item(List, Index) :- ground(List), \+ is_list(List), ( var(Index) ; integer(Index), Index > 0 ), !.
+
+has_plain_items(List, Items) :-
+    ground(List), findall(Own, members(List, Own, [], _), [Members]), pairs_keys(Members, Items), \+ is_symbolic(Items).
+
+has_items_clumped(List) :- has_plain_items(List, Items), is_clumped(Items).
+
+is_clumped(Items) :- clumped(Items, Runs), pairs_keys(Runs, Each), is_set(Each).
+
+keyed_by_itself(Item-Condition, (Item-Item)-Condition).
+
+item_at(First, Members, Index, Item, _, C0, C) :-
+    (   var(Index)
+    ->  append(Before, [Own-Holds | _], Members), both(C0, Holds, C1), equal(Own, Item, C1, C2),
+        count_of(Before, Count), lift(Index is Count + First, C2, C)
+    ;   Place is Index + 1 - First, pairs_values(Members, Conditions), at_least(Conditions, Place, Enough),
+        both(C0, Enough, C1), picked(Place, Members, Own), equal(Own, Item, C1, C)
+    ).
+
+% The items differ, so there is one answer at most.
+selected(Members, Item, Rest, _, C0, C) :-
+    findall(Case, one_of(Members, Item, _, [], Case), Cases), either(Cases, Some), both(C0, Some, C1),
+    findall(Own-Stays,
+            ( member(Own-Holds, Members), ( equal(Own, Item, [], Same) -> negation(Same, Not), both(Holds, Not, Stays) ; Stays = Holds ) ),
+            Others),
+    open_list(Others, List), equal(List, Rest, C1, C).
+
+% Members with one key stand together.
+grouped(Way, Members, Groups, _, C0, C) :-
+    findall(Key-(Item-Holds), member((Key-Item)-Holds, Members), Keyed), group_pairs_by_key(Keyed, Runs),
+    findall((Key-Group)-Some,
+            ( member(Key-Run, Runs), pairs_values(Run, Conditions), either(Conditions, Some),
+              ( Way == counted -> count_of(Run, Group) ; open_list(Run, Group) )
+            ),
+            Found),
+    open_list(Found, List), equal(List, Groups, C0, C).
+
 one_of(Members, Item, _, C0, C) :- member(Own-Condition, Members), both(C0, Condition, C1), equal(Own, Item, C1, C).
 
 length_of(List, Members, Length, _, C0, C) :-
@@ -135,7 +193,7 @@ neighbours(Members, A, B, _, C0, C) :-
 sum_of(Members, Sum, Run, C0, C) :- foldl(summed(Run), Members, 0-C0, Total-C1), equal(Total, Sum, C1, C).
 
 summed(Run, Item-Condition, Sum-C0, More-C) :-
-    picked(1, [Item-Condition, 0-[]], Added), lift(Run, More is Sum + Added, C0, C).
+    picked(1, [Item-Condition, 0-[]], Added), computed(Run, Sum + Added, More, C0, C).
 
 extreme_of(Way, Members, Extreme, Run, C0, C) :-
     foldl(further(Run, Way), Members, []-C0, Found-C1), equal(Found, [Best], C1, C2), equal(Best, Extreme, C2, C).

@@ -2,7 +2,8 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module(operations, [is_complete/1]).
+:- use_module(operations, [is_complete/1, has_items_clumped/1]).
+:- use_module(values, [is_symbolic/1]).
 
 /** <module> Built-ins said again with unification, negation and findall/3
 
@@ -26,12 +27,15 @@ form(ord_intersection(List, Others, Both), among(List, Others, Both)) :- ground(
 form(union(List, Others, All), united(List, Others, All)) :- ground(List-Others).
 form(ord_union(List, Others, All), united_in_order(List, Others, All)) :- ground(List-Others).
 form(delete(List, Pattern, Rest), unlike(List, Pattern, Rest)) :- ground(List).
+form(numlist(Low, High, List), numbers(Low, High, List)) :- nonvar(List).
+form(permutation(Set, Other), same_items(Set, Other)) :- is_plain_set(Set), ground(Other).
+form(permutation(Other, Set), same_items(Set, Other)) :- is_plain_set(Set), ground(Other).
 form(pairs_keys(Pairs, Keys), keys(Pairs, Keys)).
 form(pairs_values(Pairs, Items), items(Pairs, Items)).
 form(pairs_keys_values(Pairs, Keys, Items), Plainer) :-
     ( ground(Pairs) -> Plainer = keys_and_items(Pairs, Keys, Items) ; Plainer = zipped(Pairs, Keys, Items) ).
 form(flatten(Nested, Flat), leaves(Nested, Flat)) :- ground(Nested).
-form(clumped(List, Runs), runs(List, Runs)) :- ground(List).
+form(clumped(List, Runs), runs(List, Runs)) :- ground(List), \+ has_items_clumped(List).
 form(include(Test, List, Kept), passing(Test, List, Kept)) :- is_closed(Test, List).
 form(exclude(Test, List, Kept), failing(Test, List, Kept)) :- is_closed(Test, List).
 form(partition(Test, List, In, Out), parted(Test, List, In, Out)) :- is_closed(Test, List).
@@ -42,6 +46,10 @@ is_closed(Closure, List) :-
     ground(List), is_complete(List),
     ( subsumes_term(_:closure(_, [_ | _] >> _), Closure) -> true ; ground(Closure) ).
 
+is_plain_set(List) :- is_list(List), ground(List), \+ is_symbolic(List), is_set(List).
+
+numbers(Low, High, List) :- numlist(Low, High, Found), Found = List.
+same_items(List, Other) :- msort(List, Sorted), msort(Other, Sorted).
 differs(A, B) :- \+ A = B.
 is_other(A, B) :- \+ A == B.
 first_member(Item, List) :- ( member(Item, List) -> true ).

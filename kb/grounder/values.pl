@@ -1,6 +1,6 @@
 :- module(values,
           [ forget_values/0, remembered/3, value_of/3, case_of/3, is_value/1, is_open_list/1, is_symbolic/1,
-            combinations/2, lifted/2, picked/3, picked_from/3, node_parts/3, give_up/1
+            combinations/2, lifted/2, added/3, picked/3, picked_from/3, node_parts/3, give_up/1
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -16,8 +16,8 @@ its number. Goals are run on such values by trying every combination once, for
 all places in the score alike. Only a test makes a condition.
 
 A value of more than two notes gets a key node(Id), which Python computes from
-other keys. A node is table(Keys, Tabulation), or pick(K, Members, Terms): the
-K-th of some Condition-Item whose condition holds.
+other keys. A node is table(Keys, Tabulation), sum(A, B, Table), or
+pick(K, Members, Terms): the K-th of some Item-Condition whose condition holds.
 */
 
 :- dynamic
@@ -28,6 +28,7 @@ K-th of some Condition-Item whose condition holds.
 :- meta_predicate remembered(+, -, 0), lifted(0, -).
 
 most_combinations(100 000).
+most_outcomes(20 000).
 
 forget_values :-
     maplist(retractall, [table(_, _), tabulation(_, _, _), picked_from(_, _, _)]),
@@ -77,7 +78,7 @@ either_mask(A, B, Mask) :- Mask is A \/ B.
 
 common_functor([First | Others], Name, Arity) :-
     compound(First), compound_name_arity(First, Name, Arity), Arity > 0,
-    \+ memberchk(Name, ['$note', '$value', '$list']),
+    \+ memberchk(Name, ['$note', '$value', '$list', '$whole']),
     forall(member(Other, Others), ( compound(Other), compound_name_arity(Other, Name, Arity) )).
 
 %!  case_of(+Value, -Term, -Condition) is multi.
@@ -145,11 +146,13 @@ tabulated(Layout, Operands, Template, Outputs, Tabulation, Key, Answers) :-
     ( Count > Most -> give_up(combinations) ; true ),
     maplist(pairs_keys_values, Operands, Ids, Variables), maplist(classes, Ids, Classes),
     findall(Found, ( maplist(in_class, Variables, Classes), findall(Outputs, Template, Found) ), Rows),
-    numbered(Rows, Codes, Outcomes),
+    numbered(Rows, Codes, Outcomes), few_enough(Outcomes),
     maplist(pairs_values, Classes, Masks),
     outcome_masks(Layout, Masks, Codes, Tabulation, OutcomeMasks),
     pairs_keys_values(Cases, Outcomes, OutcomeMasks),
     length(Cases, All), answers_in_turn(Cases, All, Key, Answers).
+
+few_enough(Outcomes) :- length(Outcomes, Count), most_outcomes(Most), ( Count > Most -> give_up(combinations) ; true ).
 
 in_class(Terms, Classes) :- member(Terms-_, Classes).
 
@@ -199,6 +202,26 @@ answers_in_turn(Cases, All, Key, Answers) :-
 
 by_itself(Key, Outputs-Mask, [Outputs-[Key-Mask] | Later], Later).
 
+%!  added(+A, +B, -Sum) is semidet.
+%   For values of two keys that are small whole numbers. Python adds them far faster than lifted/2 tries them.
+added(A, B, '$value'(node(Id), Table)) :-
+    A = '$value'(KeyA, TableA), B = '$value'(KeyB, TableB), KeyA \== KeyB, \+ layout([KeyA, KeyB], pair(_)),
+    remembered(sum(TableA, TableB), Table, table_of_sums(TableA, TableB, Table)),
+    identify(sum(A, B, Table), Id).
+
+table_of_sums(TableA, TableB, Table) :-
+    maplist(small_numbers, [TableA, TableB], [[LeastA | As], [LeastB | Bs]]),
+    foldl(with_shifted(1, LeastA), As, 1, Bits), foldl(with_shifted(Bits, LeastB), Bs, Bits, Sums),
+    Last is msb(Sums), findall(Sum, ( between(0, Last, Bit), getbit(Sums, Bit) =:= 1, Sum is LeastA + LeastB + Bit ), Terms),
+    few_enough(Terms), numbered_table(Terms, Entries), value_of(_, Entries, '$value'(_, Table)).
+
+small_numbers(Table, Numbers) :-
+    table(Table, Entries), pairs_keys(Entries, Numbers), forall(member(Each, Numbers), ( integer(Each), abs(Each) < 100 000 )).
+
+with_shifted(Bits, Least, Number, Sums0, Sums) :- Sums is Sums0 \/ (Bits << (Number - Least)).
+
+numbered_table(Terms, Entries) :- findall(Each-Mask, ( nth0(Code, Terms, Each), Mask is 1 << Code ), Entries).
+
                 /*******************************
                 *      ONE OF SEVERAL TERMS    *
                 *******************************/
@@ -218,8 +241,7 @@ picked(K, Members, Term) :-
     ;   foldl(as_single_values, Possible, Plain, []),
         findall(Each, ( member(Item-_, Plain), term_of(Item, Each, _) ), Found), sort(Found, Terms),
         identify(pick(K, Plain, Terms), Id),
-        findall(Each-Mask, ( nth0(Code, Terms, Each), Mask is 1 << Code ), Entries),
-        value_of(node(Id), Entries, Term),
+        numbered_table(Terms, Entries), value_of(node(Id), Entries, Term),
         ( picked_from(Term, _, _) -> true ; assertz(picked_from(Term, K, Plain)) )
     ).
 
@@ -265,6 +287,13 @@ in_some_case(Key, Operand, Condition, Case) :-
 %   for each class of a key. A pick has two for each member: its own condition, and its item's cases.
 node_parts(table(Keys, Id), Groups, [word(table), word(Codes)]) :-
     tabulation(Id, Masks, Codes), maplist(class_conditions, Keys, Masks, Groups).
+node_parts(sum(A, B, Table), Groups, [word(sum) | Texts]) :-
+    findall(Cases, ( member(Value, [A, B]), findall(Case, case_of(Value, _, Case), Cases) ), Groups),
+    findall(word(Text),
+            ( member('$value'(_, Own), [A, B, '$value'(_, Table)]), table(Own, Entries), pairs_keys(Entries, Numbers),
+              atomic_list_concat(Numbers, ' ', Text)
+            ),
+            Texts).
 node_parts(pick(K, Members, Terms), Groups, [word(pick), K, Codes]) :-
     foldl(member_groups(Terms), Members, Codes, Groups, []).
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,11 +56,7 @@ def product(lanes: Sequence[Diagram], constraints: Sequence[Constraint], clock: 
 
     Paths dearer than `bound` may be dropped. A `beam` keeps only that many promising states in each layer.
     """
-    steps = sorted(
-        _Step(v, n, layer)
-        for n, lane in enumerate(lanes)
-        for v, layer in zip(lane.scope, lane.layers, strict=True)
-    )
+    steps = _steps(lanes)
     least = sum(lane.least for lane in lanes)
     spent = np.zeros(1, np.int64)
     states = [np.zeros((len(lanes), 1), np.int64), *(constraint.start for constraint in constraints)]
@@ -109,6 +105,56 @@ def product(lanes: Sequence[Diagram], constraints: Sequence[Constraint], clock: 
     return Outcome(Diagram(layers, [step.variable for step in steps], least + cheapest), exact_below, moves)
 
 
+def tally(lanes: Sequence[Diagram], constraints: Sequence[Constraint], clock: Clock, budget: Budget) -> int:
+    """How many paths `product` would have. It keeps only one layer, so that one may be far wider."""
+    steps, moves = _steps(lanes), 0
+    states = [np.zeros((len(lanes), 1), np.int64), *(constraint.start for constraint in constraints)]
+    paths: NDArray[np.int64 | np.object_] = np.ones(1, np.int64)
+    for done, step in enumerate(steps):
+        clock.tick(f"counting ({100 * done // len(steps)}%)")
+        nodes = states[0][step.lane]
+        ends = (step.layer.starts[nodes + 1] - step.layer.starts[nodes]).cumsum()
+        if (moves := moves + int(ends[-1])) > budget.moves:
+            raise TooWide
+        if paths.dtype != object and float(paths.sum(dtype=np.float64)) * len(step.layer.values) > 2**62:
+            paths = paths.astype(object)
+        reached, size = [], 0
+        for a, b in clock.each(
+            pairwise([0, *ends.searchsorted(range(_CHUNK, ends[-1], _CHUNK)), len(nodes)]), "counting"
+        ):
+            batch = [rows[:, a:b] for rows in states]
+            sources, _, _, keys, heights = _expand(step, constraints, batch, nodes, math.inf, a)
+            reached.append((keys, paths.take(sources)))
+            if (size := size + keys.size) > budget.arcs:
+                reached = [_merged(reached)]
+                if (size := reached[0][0].size) > budget.arcs / 2:
+                    raise TooWide
+        keys, paths = _merged(reached)
+        if not len(paths):
+            return 0
+        states = [keys[a:b] for a, b in pairwise(accumulate(heights, initial=0))]
+    return sum(paths.tolist())
+
+
+def _merged(reached: list[tuple[States, NDArray[Any]]]) -> tuple[States, NDArray[Any]]:
+    keys, paths = np.hstack([own for own, _ in reached]), np.concatenate([own for _, own in reached])
+    reached.clear()
+    if not len(paths):
+        return keys, paths
+    chosen, numbers = distinct(keys)
+    totals = np.zeros(len(chosen), paths.dtype)
+    np.add.at(totals, numbers, paths)
+    return keys.take(chosen, axis=1), totals
+
+
+def _steps(lanes: Sequence[Diagram]) -> list[_Step]:
+    return sorted(
+        _Step(v, n, layer)
+        for n, lane in enumerate(lanes)
+        for v, layer in zip(lane.scope, lane.layers, strict=True)
+    )
+
+
 def _expand(step: _Step, constraints: Sequence[Constraint], states: list[States], spent: Ints, slack: float,
             first: int) -> tuple[Ints, Ints, Ints, States, list[int]]:  # fmt: skip
     """Each allowed move's origin, value, cost and new state, and the rows that each part of a state has.
@@ -127,23 +173,25 @@ def _expand(step: _Step, constraints: Sequence[Constraint], states: list[States]
         affordable = np.flatnonzero(spent.take(origins) + costs <= slack - cheapest)
         origins, arcs, costs = origins.take(affordable), arcs.take(affordable), costs.take(affordable)
     values = layer.values.take(arcs).astype(np.int64)
-    allowed = np.ones(len(arcs), np.bool_)
     parts = [states[0].take(origins, axis=1)]
     parts[0][lane] = layer.targets.take(arcs)
-    for constraint, batch in zip(constraints, states[1:], strict=True):
+    allowed = np.ones(len(arcs), np.bool_)
+    for number, (constraint, batch) in enumerate(zip(constraints, states[1:], strict=True), 1):
         advance = constraint.advance(variable, batch, origins, values)
         parts.append(advance.states)
         if advance.allowed is not None:
             allowed &= advance.allowed
         if advance.cost is not None:
             costs += advance.cost
-    if slack < math.inf:
-        allowed &= spent.take(origins) + costs <= slack
-    keys, heights = np.concatenate(parts), [len(part) for part in parts]
-    if allowed.all():
-        return origins + first, values, costs, keys, heights
-    kept = np.flatnonzero(allowed)
-    return origins.take(kept) + first, values.take(kept), costs.take(kept), keys.take(kept, axis=1), heights
+        if number == len(constraints) and slack < math.inf:
+            allowed &= spent.take(origins) + costs <= slack
+        # Dropping moves pays once many are gone, and must be done at the end.
+        if np.count_nonzero(allowed) < len(allowed) * (1 if number == len(constraints) else 0.6):
+            kept = np.flatnonzero(allowed)
+            origins, values, costs = origins.take(kept), values.take(kept), costs.take(kept)
+            allowed = np.ones(len(kept), np.bool_)
+            parts = [part.take(kept, axis=1) for part in parts]
+    return origins + first, values, costs, np.concatenate(parts), [len(part) for part in parts]
 
 
 def _most_promising(spent: Ints, last: Constraint | None, states: list[States], beam: int) -> Bools:

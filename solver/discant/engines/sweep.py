@@ -6,6 +6,7 @@ has dropped could beat what it has found.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, takewhile
 
 import numpy as np
@@ -17,11 +18,14 @@ from discant.engines.constraints import Constraint, DistanceConstraint, run
 from discant.engines.diagram import Diagram
 from discant.engines.planning import Plan, constraints_of, plan_for
 from discant.engines.problem import PER_BIT, Problem, Values
-from discant.engines.product import Budget, Outcome, TooWide, product
+from discant.engines.product import Budget, Outcome, TooWide, product, tally
 from discant.errors import LimitReached
 from discant.lazy import cached_property
 
 WHOLE = Budget(layer_arcs=6_000_000, arcs=40_000_000)
+QUICK_COUNT = Budget(arcs=20_000_000, moves=1_000_000)
+LONG_COUNT = Budget(arcs=50_000_000)
+"""When counting, `arcs` limits the numbers that one layer's states may take up."""
 FIRST_BEAM = 300
 HURRIED_BEAM = 50
 APART_BEAM = 200
@@ -100,8 +104,20 @@ class Sweep(Engine):
         raise Undecided(_TANGLED)
 
     def count(self) -> int:
-        whole = self._whole("count")
-        return whole.count(self.clock) if whole else 0
+        """In the order of time if that is quick; else out of order; else in order after all."""
+        if (plan := self._plan) is None:
+            return 0
+        if not plan.constraints and len(plan.lanes) == 1:
+            return plan.lanes[0].count(self.clock)
+        with suppress(TooWide):
+            return tally(plan.lanes, plan.constraints, self.clock, QUICK_COUNT)
+        from discant.engines.contraction import contracted_count
+
+        with suppress(TooWide):
+            return contracted_count(self.problem.without_costs(), self.clock)
+        with suppress(TooWide):
+            return tally(plan.lanes, plan.constraints, self.clock, LONG_COUNT)
+        raise _too_many_states(plan, "count")
 
     def marginals(self, variables: Sequence[int]) -> dict[int, NDArray[np.object_]]:
         """How many solutions have each value of these variables; nothing when there is no solution."""
@@ -154,10 +170,7 @@ class Sweep(Engine):
         try:
             return product(plan.lanes, plan.constraints, self.clock, "sweeping", WHOLE).diagram
         except TooWide:
-            cause = f", because of {', '.join(plan.deferred[:6])}" if plan.deferred else ""
-            raise Undecided(
-                f"too many states to {purpose} exactly{cause}; give more notes or a narrower range"
-            ) from None
+            raise _too_many_states(plan, purpose) from None
 
     def _beams(self, constraints: Sequence[Constraint], beam: int,
                bound: Callable[[], float] = lambda: math.inf) -> Iterator[tuple[int, Outcome]]:  # fmt: skip
@@ -178,6 +191,11 @@ class Sweep(Engine):
                     return
         except TooWide:
             return
+
+
+def _too_many_states(plan: Plan, purpose: str) -> Undecided:
+    cause = f", because of {', '.join(plan.deferred[:6])}" if plan.deferred else ""
+    return Undecided(f"too many states to {purpose} exactly{cause}; give more notes or a narrower range")
 
 
 def total_costs(problem: Problem, solutions: Sequence[Values]) -> list[int]:

@@ -14,7 +14,7 @@ from discant.clock import Clock
 from discant.engines.problem import MATCH, SOURCE, TARGET, WEIGHT, Bools, Guard, Ints, Part, Pattern
 from discant.grounding.automata import banning, charging
 from discant.grounding.evaluating import Evaluator
-from discant.grounding.formulas import ALL, ANY, FALSE, Formulas
+from discant.grounding.formulas import ALL, ANY, COUNT, FALSE, Formulas
 from discant.grounding.functions import Function, TooLarge, smallest
 from discant.grounding.rules import Finding, GroundRule, Proof, to_cost
 from discant.grounding.unrolling import Layout, PatternBuilder
@@ -27,6 +27,8 @@ WIDEST_OF_PARTS = 120_000
 """The same, where the formula could be taken apart instead."""
 EFFORT = 60_000_000
 """Cells, for all the diagrams of one rule."""
+ALWAYS_AFFORDED = 300_000
+"""Cells, for each diagram after that."""
 NARROW = 40
 """States in a layer. A diagram with more is not made a pattern, unless it must be."""
 MOST_STATES = 100_000
@@ -60,11 +62,11 @@ class Workshop:
     def worked_out(self, weighted: Sequence[tuple[int, int]], widest: int = WIDEST) -> Function:
         """The sum of the weights of those formulas that hold."""
         algebra = self.evaluator.algebra
-        algebra.widest, algebra.effort = widest, self._effort
+        algebra.widest, algebra.effort = widest, max(self._effort, ALWAYS_AFFORDED)
         try:
             return smallest(self.evaluator.total(weighted))
         finally:
-            self._effort = algebra.effort
+            self._effort = min(self._effort, algebra.effort)
 
 
 class Assembly:
@@ -204,14 +206,11 @@ class Assembly:
         """A ban that is too wide for one diagram is taken apart."""
         if self._unrolled(self._bans, formula, None, 1, bars):
             return
-        kind, members, *_ = self._formulas[formula]
         try:
-            truth = self._workshop.worked_out([(1, formula)], WIDEST_OF_PARTS if kind == ANY else WIDEST)
+            is_divisible = self._formulas[formula][0] in (ANY, COUNT)
+            truth = self._workshop.worked_out([(1, formula)], WIDEST_OF_PARTS if is_divisible else WIDEST)
         except TooLarge:
-            if kind not in (ALL, ANY):
-                raise
-            for piece in members if kind == ANY else self._cases_of_all(members, bars):
-                self._ban(piece, bars)
+            self._ban_in_parts(formula, bars)
             return
         is_local = len(truth.graph.layers) <= FEW_NOTES and _width(truth) <= NARROW**2
         if self._guard or is_local or _width(truth) <= NARROW:
@@ -221,21 +220,39 @@ class Assembly:
                 (bars or (), banning(self._rule.name, truth, self._workshop.evaluator.alphabets))
             )
 
-    def _cases_of_all(self, members: Sequence[int], bars: Bars | None) -> list[int]:
-        """Where one member is large and has alternatives, the ban with each of them. Otherwise none is left,
-        for a pattern then asks that at least one member fails.
-        """
+    def _ban_in_parts(self, formula: int, bars: Bars | None) -> None:
         formulas = self._formulas
-        large = [member for member in members if len(formulas.positions(member)) > FEW_NOTES]
-        if len(large) == 1 and formulas[large[0]][0] == ANY:
-            others = [member for member in members if member != large[0]]
-            return [formulas.all_of([*others, case]) for case in formulas[large[0]][1]]
-        failures = self._builder()
-        failures.add_always(0)
-        for member in members:
-            self._add_worked_out(failures, formulas.negation(member), None, 1, None)
-        self._others.append((bars or (), replace(self._pattern(failures, 1), is_least=True)))
-        return []
+        kind, members, *rest = formulas[formula]
+        if kind == COUNT:
+            self._keep_count(members, [n for n in range(len(members) + 1) if not rest[0] >> n & 1], bars)
+        elif kind == ANY:
+            for member in members:
+                self._ban(member, bars)
+        elif kind == ALL:
+            large = [member for member in members if len(formulas.positions(member)) > FEW_NOTES]
+            if len(large) == 1 and formulas[large[0]][0] == ANY:
+                others = [member for member in members if member != large[0]]
+                for case in formulas[large[0]][1]:
+                    self._ban(formulas.all_of([*others, case]), bars)
+            else:
+                self._keep_count(list(map(formulas.negation, members)), range(1, len(members) + 1), bars)
+        else:
+            raise TooLarge("memory")
+
+    def _keep_count(self, members: Sequence[int], allowed: Sequence[int], bars: Bars | None) -> None:
+        """So many of the members must hold. The search counts them as it goes, on the lines that it tries."""
+        if len(allowed) != allowed[-1] - allowed[0] + 1:
+            raise TooLarge("memory")
+        counter = self._builder()
+        counter.add_always(0)
+        for tag, member in enumerate(members):
+            if not self._unrolled(counter, member, tag, 1, None):
+                self._add_worked_out(counter, member, tag, 1, None)
+        pattern = replace(self._pattern(counter, allowed[-1]), is_least=False)
+        if allowed[-1] < len(members):
+            self._others.append((bars or (), pattern))
+        if allowed[0]:
+            self._others.append((bars or (), replace(pattern, edges=pattern.edges.copy(), limit=allowed[0], is_least=True)))
 
 
 def _worth(proof: Proof) -> int:

@@ -43,9 +43,20 @@ class Evaluator:
 
     def total(self, weighted: Iterable[tuple[int, int]]) -> Function:
         """The sum of the weights of those formulas that hold."""
-        total = constant(0)
+        by_graph: dict[Graph, Ints] = {}
         for weight, formula in weighted:
-            total = self.algebra.combined(total, self.truth(formula).mapped(np.array([0, weight])), np.add)
+            kind, *parts = self._formulas[formula]
+            if (
+                kind == TERM and parts[1] > 0 and parts[1].bit_count() == 1
+            ):  # a term's cases come by the thousand
+                graph, outcomes = self._term(parts[0])
+                holds = outcomes == parts[1].bit_length() - 1
+            else:
+                graph, holds = self.truth(formula)
+            by_graph[graph] = by_graph.get(graph, 0) + weight * holds
+        total = constant(0)
+        for graph, outcomes in by_graph.items():
+            total = self.algebra.combined(total, Function(graph, outcomes), np.add)
         return total
 
     def _truth(self, formula: int) -> Function:
@@ -100,7 +111,9 @@ class Evaluator:
     def _term(self, number: int) -> Function:
         if number not in self._terms:
             term = self._formulas.terms[number]
-            self._terms[number] = self._table(term) if term.kind == "table" else self._pick(term)
+            self._terms[number] = {"table": self._table, "sum": self._sum, "pick": self._pick}[term.kind](
+                term
+            )
         return self._terms[number]
 
     def _table(self, term: Term) -> Function:
@@ -108,6 +121,12 @@ class Evaluator:
         for group, step in zip(term.groups, _steps(term.data[0], tuple(map(len, term.groups))), strict=True):
             function = self.algebra.combined(function, self._which(group), partial(_looked_up, step))
         return smallest(function)
+
+    def _sum(self, term: Term) -> Function:
+        *added, totals = (np.array(text.split(), np.int64) for text in term.data)
+        a, b = (self._which(group).mapped(own) for group, own in zip(term.groups, added, strict=True))
+        graph, outcomes = self.algebra.combined(a, b, np.add)
+        return smallest(Function(graph, np.searchsorted(totals, outcomes)))
 
     def _which(self, cases: Sequence[int]) -> Function:
         """The number of the case that holds. Where none does, nothing depends on it, and it is 0."""

@@ -30,7 +30,7 @@ Split = list[tuple[int, int]]
 
 
 class Term(NamedTuple):
-    """A `table` or a `pick`, as kb/grounder/values.pl describes them."""
+    """A `table`, a `sum` or a `pick`, as kb/grounder/values.pl describes them."""
 
     kind: str
     groups: tuple[tuple[int, ...], ...]

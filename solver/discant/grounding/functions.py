@@ -78,7 +78,7 @@ class Algebra:
         """The most cells that one layer may have, and those that may still be made."""
 
     def combined(self, a: Function, b: Function, operation: Operation) -> Function:
-        if a.graph is not b.graph:
+        if a.graph is not b.graph and a.graph.layers and b.graph.layers:
             a, b = smallest(a), smallest(b)
         if a.graph is b.graph or not b.graph.layers:
             return Function(a.graph, operation(a.outcomes, b.outcomes).astype(np.int64))
