@@ -101,7 +101,7 @@ budget(Level, Budget) :-
 % An error may lie in a case that no solution has. If not, the rule meets it again when it is run on a score.
 instead(Trouble, Level, Next) :-
     (   Trouble = refine(Next) -> true
-    ;   memberchk(Trouble-Reason, [endless(_, _)-effort, mistake(_, _, _, _)-error])
+    ;   memberchk(Trouble-Reason, [endless(_, _)-effort, mistake(at(_, Line), Text, _, _)-error(Line, Text)])
     ->  ( Level == values -> Next = lazy(Reason) ; Next = values )
     ;   throw(Trouble)
     ).

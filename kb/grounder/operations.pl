@@ -50,7 +50,10 @@ direct(_ is _).
 direct(var(_)).
 direct(nonvar(_)).
 direct(ground(_)).
+direct(A =@= B) :- ground(A-B).
 direct(copy_term(_, _)).
+direct(copy_term_nat(_, _)).
+direct(term_variables(_, Variables)) :- var(Variables).
 direct(is_list(List)) :- \+ is_value(List).
 direct(Goal) :- Goal =.. [Name, _, _], comparison(Name, _).
 
@@ -65,16 +68,18 @@ direct(A = B, _, C0, C) :- !, equal(A, B, C0, C).
 direct(A == B, _, C0, C) :- !,
     term_variables(A-B, Variables), equal(A, B, C0, C), term_variables(Variables, Still), Still == Variables.
 direct(Result is Expression, Run, C0, C) :- !, evaluated(Run, Expression, Value, C0, C1), equal(Result, Value, C1, C).
-direct(copy_term(Term, Copy), _, C0, C) :- !, copy_term(Term, Fresh), equal(Fresh, Copy, C0, C).
+direct(A =@= B, _, C0, C) :- !, equal(A, B, C0, C).
+direct(Goal, _, C0, C) :-
+    ( Goal = copy_term(Term, Copy) ; Goal = copy_term_nat(Term, Copy) ), !, copy_term(Term, Fresh), equal(Fresh, Copy, C0, C).
 direct(is_list(List), _, C0, C) :- !, members(List, _, C0, C).
 direct(Goal, Run, C0, C) :-
-    Goal =.. [Name, Left, Right], !,
+    Goal =.. [Name, Left, Right], comparison(Name, Orders), !,
     evaluated(Run, Left, A, C0, C1), evaluated(Run, Right, B, C1, C2),
     (   is_value(A), is_value(B)    % all comparisons of the two share one key, so it shows when they exclude each other
     ->  (   is_small(A-B) -> lift(number_order(A, B, Order), C2, C3)
         ;   computed(Run, A - B, Gap, C2, Known), lift(number_order(Gap, 0, Order), Known, C3)
         ),
-        comparison(Name, Orders), lift(memberchk(Order, Orders), C3, C)
+        lift(memberchk(Order, Orders), C3, C)
     ;   Test =.. [Name, A, B], lift(Run, Test, C2, C)
     ).
 direct(Goal, _, C, C) :- call(Goal).
@@ -127,12 +132,13 @@ over_members(is_set(List), List, Members, all_differ(Members)) :- ground(List).
 over_members(sort(List, Sorted), List, Members, in_order(once, Members, Sorted)) :- ground(List).
 over_members(list_to_ord_set(List, Sorted), List, Members, in_order(once, Members, Sorted)) :- ground(List).
 over_members(msort(List, Sorted), List, Members, in_order(each, Members, Sorted)) :- ground(List).
-over_members(keysort(List, Sorted), List, Members, by_key(1, @=<, Members, Sorted)) :- ground(List).
+over_members(keysort(List, Sorted), List, Members, by_key([1], @=<, Members, Sorted)) :- ground(List).
 over_members(sort(Key, Order, List, Sorted), List, Members, Then) :-
-    ground(List), integer(Key), atom(Order),
+    ground(List-Key), \+ is_symbolic(Key), memberchk(Order, [@<, @=<, @>, @>=]),
+    ( Key == 0 -> Path = [] ; integer(Key) -> Path = [Key] ; Path = Key ),
     (   Key-Order == 0-(@<) -> Then = in_order(once, Members, Sorted)
     ;   Key-Order == 0-(@=<) -> Then = in_order(each, Members, Sorted)
-    ;   Then = by_key(Key, Order, Members, Sorted)
+    ;   Then = by_key(Path, Order, Members, Sorted)
     ).
 over_members(reverse(List, Back), List, Members, reversed(Members, Back)) :- var(Back), ground(List).
 over_members(append(List, Tail, Whole), List, Members, appended(Members, Tail, Whole)) :-
@@ -215,9 +221,9 @@ all_differ(Members, _, C0, C) :-
 
 in_order(Copies, Members, Sorted, _, C0, C) :- sorted(Members, Copies, List), equal(List, Sorted, C0, C).
 
-by_key(Place, Order, Members, Sorted, _, C0, C) :-
+by_key(Path, Order, Members, Sorted, _, C0, C) :-
     findall(Key-(Shown-Case),
-            ( member(Item-Condition, Members), with_plain_key(Place, Item, Key, Shown, Condition, Case) ), Keyed),
+            ( member(Item-Condition, Members), with_plain_key(Path, Item, Key, Shown, Condition, Case) ), Keyed),
     ( memberchk(Order, [@<, @=<]) -> Way = (@=<) ; Way = (@>=) ),
     sort(1, Way, Keyed, Ordered), group_pairs_by_key(Ordered, Groups),
     findall(Item-Case,
@@ -227,12 +233,12 @@ by_key(Place, Order, Members, Sorted, _, C0, C) :-
             Found),
     open_list(Found, List), equal(List, Sorted, C0, C).
 
-with_plain_key(Place, Item, Key, Shown, C0, C) :-
-    (   ( Place =:= 0 ; is_value(Item) )
-    ->  forced(Item, Shown, C0, C), ( Place =:= 0 -> Key = Shown ; arg(Place, Shown, Key) )
-    ;   compound_name_arguments(Item, Name, Parts), nth1(Place, Parts, Part, Others), forced(Part, Key, C0, C),
-        nth1(Place, Plain, Key, Others), compound_name_arguments(Shown, Name, Plain)
-    ).
+% Path leads through the arguments of Item to its key.
+with_plain_key([], Item, Key, Key, C0, C) :- forced(Item, Key, C0, C).
+with_plain_key([Place | Path], Item, Key, Shown, C0, C) :-
+    ( is_value(Item) -> forced(Item, Term, C0, C1) ; spine(Item, Term, C0, C1) ),
+    ( compound(Term), compound_name_arguments(Term, Name, Parts), nth1(Place, Parts, Part, Others) -> true ; give_up(sorting) ),
+    with_plain_key(Path, Part, Key, Plain, C1, C), nth1(Place, Plains, Plain, Others), compound_name_arguments(Shown, Name, Plains).
 
 reversed(Members, Back, _, C, C) :- reverse(Members, Reversed), open_list(Reversed, Back).
 

@@ -27,6 +27,8 @@ form(ord_intersection(List, Others, Both), among(List, Others, Both)) :- ground(
 form(union(List, Others, All), united(List, Others, All)) :- ground(List-Others).
 form(ord_union(List, Others, All), united_in_order(List, Others, All)) :- ground(List-Others).
 form(delete(List, Pattern, Rest), unlike(List, Pattern, Rest)) :- ground(List).
+form(append(Lists, Whole), concatenated(Lists, Whole)) :- is_list(Lists), \+ ground(Lists).
+form(append(Front, Back, Whole), continued(Front, Back, Whole)) :- is_list(Front), nonvar(Whole).
 form(numlist(Low, High, List), numbers(Low, High, List)) :- nonvar(List).
 form(permutation(Set, Other), same_items(Set, Other)) :- is_plain_set(Set), ground(Other).
 form(permutation(Other, Set), same_items(Set, Other)) :- is_plain_set(Set), ground(Other).
@@ -48,6 +50,9 @@ is_closed(Closure, List) :-
 
 is_plain_set(List) :- is_list(List), ground(List), \+ is_symbolic(List), is_set(List).
 
+concatenated([], []).
+concatenated([List | Lists], Whole) :- append(List, Rest, Whole), concatenated(Lists, Rest).
+continued(Front, Back, Whole) :- append(Front, Back, Joined), Joined = Whole.
 numbers(Low, High, List) :- numlist(Low, High, Found), Found = List.
 same_items(List, Other) :- msort(List, Sorted), msort(Other, Sorted).
 differs(A, B) :- \+ A = B.

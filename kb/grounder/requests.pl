@@ -29,7 +29,8 @@ grounder_answer(judge, Request, Judgements) :-
 
 shown_rule(ground(Name, Weight, Family, Kinds, Reached, Seconds, Proofs), [Name, Weight, Least, Kinds, Level, Seconds, Shown]) :-
     ( Family = at_least(Limit) -> Least = [Limit] ; Least = [] ),
-    Reached =.. Level, maplist(shown_proof, Proofs, Shown).
+    ( Reached = lazy(Reason) -> Reason =.. Cause, Level = [lazy | Cause] ; Level = [Reached] ),
+    maplist(shown_proof, Proofs, Shown).
 
 shown_proof(proof(_, Kind, Amount, Notes)-Condition, [word(Kind), Amount, References, Literals]) :-
     maplist(reference, Notes, References), maplist(shown_literal, Condition, Literals).

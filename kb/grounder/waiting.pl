@@ -33,11 +33,11 @@ is_pure(Goal, Module, Callers) :-
     (   Goal = Inner:Bare -> is_pure(Bare, Inner, Callers)
     ;   ( Goal = (A, B) ; Goal = (A ; B) ) -> is_pure(A, Module, Callers), is_pure(B, Module, Callers)
     ;   Goal = checked(_, Inner, Bare) -> is_pure(Bare, Inner, Callers)
-    ;   functor(Goal, Name, Arity),
+    ;   functor(Goal, Name, Arity), predicate_property(Module:Goal, implementation_module(Home)),
         (   ( Module == vocabulary ; memberchk(Name/Arity, Callers) ) -> true
-        ;   Module == rule_code
+        ;   Home == rule_code
         ->  functor(Head, Name, Arity), forall(clause(rule_code:Head, Body), is_pure(Body, Module, [Name/Arity | Callers]))
-        ;   Module == apply -> memberchk(Name, [maplist, foldl]), is_pure_closure(Goal, Callers)
+        ;   Home == apply -> memberchk(Name, [maplist, foldl]), is_pure_closure(Goal, Callers)
         ;   memberchk(Name, [ true, fail, =, is, <, >, =<, >=, =:=, =\=, constraint, member, between, append, select,
                               nth0, nth1, nextto, length, reverse, last ])
         )

@@ -71,6 +71,10 @@ class Clock:
         """A clock for a part of the work, which may take this much of the remaining time."""
         return Clock(self.remaining * fraction, self._progress)
 
+    def stop(self) -> None:
+        """Its time is up. Another thread may say so."""
+        self.limit = 0
+
     @contextmanager
     def applied(self) -> Iterator[None]:
         """Meanwhile, every request to Prolog and every batch of files stops at this clock's limit."""

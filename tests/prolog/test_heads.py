@@ -54,6 +54,15 @@ def test_at_least(more, limit, expected, rule_file):
     assert found(rule_file("at_least" + LEAPS.format(limit) + more)) == expected
 
 
+def test_at_least_says_how_many_it_found_unless_it_has_a_message(rule_file):
+    rule = "% A line needs leaps.\nat_least" + LEAPS.format(3)
+    for more, message in (
+        ("", "A line needs leaps. Found 2, needed 3."),
+        ('message(leaps, "Leap!").', "Leap!"),
+    ):
+        assert discant.check(SCORE, rules=rule_file(rule + more)).errors[0].message == message
+
+
 def test_at_least_is_broken_when_nothing_counts_but_not_while_gaps_remain(rule_file):
     rules = rule_file("at_least" + LEAPS.format(1))
     assert found(rules, "A4 G4 F4; D4 E4 D4") == [("leaps", 0, "")]

@@ -111,8 +111,10 @@ def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet,
     """While there are gaps no choice is made, and no finding that depends on one stands."""
     notes, found = score.placed_notes(), []
     chosen = {} if gaps else settle_choices(worker, score, setting, rules, choices)
-    for rule, severity, cost, places in worker.verdicts(patience_for(score), gaps):
+    for rule, severity, cost, places, remark in worker.verdicts(patience_for(score), gaps):
         message = _filled(rules.rules[rule].message, [notes[place] for place in places])
+        if rules.rules[rule].message == rules.rules[rule].description:
+            message += remark
         own = tuple(notes[n] for n in dict.fromkeys(places))
         found.append(Finding(rule, severity, message, own, round(Fraction(cost) * 1000) / 1000))
     found.sort(key=_place)

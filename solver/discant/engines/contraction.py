@@ -5,9 +5,9 @@ an automaton's state, or the nodes of a pattern that one variable makes live for
 joined two at a time, the pair with the smallest result first, until only the count is left.
 """
 
-from collections.abc import Mapping
 import heapq
 from collections import defaultdict
+from collections.abc import Mapping
 from itertools import count
 from math import prod
 from typing import NamedTuple
@@ -86,8 +86,8 @@ class _Network:
             target = step.target[: 1 if before is None else None, : int(step.column.max()) + 1]
             states, kinds = np.nonzero(target != BANNED)
             after = self._wire(width) if width else None
-            columns = {before: states, self._view(variable, step.column): kinds, after: target[states, kinds]}
-            self._add(columns, len(states))
+            view = self._view(variable, step.column)
+            self._add({before: states, view: kinds, after: target[states, kinds]}, len(states))
             before = after
 
     def add_diagram(self, diagram: Diagram) -> None:

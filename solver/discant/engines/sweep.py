@@ -115,9 +115,16 @@ class Sweep(Engine):
 
         with suppress(TooWide):
             return contracted_count(self.problem.without_costs(), self.clock)
-        with suppress(TooWide):
-            return tally(plan.lanes, plan.constraints, self.clock, LONG_COUNT)
-        raise _too_many_states(plan, "count")
+        return self._long_count(plan, self.clock)
+
+    def _long_count(self, plan: Plan, clock: Clock) -> int:
+        try:
+            return tally(plan.lanes, plan.constraints, clock, LONG_COUNT)
+        except TooWide:
+            raise _too_many_states(plan, "count") from None
+
+    def _found_nothing(self, beam: int) -> None:
+        """Hears of each beam that has ended with no solution known."""
 
     def marginals(self, variables: Sequence[int]) -> dict[int, NDArray[np.object_]]:
         """How many solutions have each value of these variables; nothing when there is no solution."""
@@ -186,6 +193,8 @@ class Sweep(Engine):
                 budget = WHOLE._replace(moves=effort if known < math.inf else math.inf)
                 outcome = product(self._plan.lanes, constraints, self.clock, activity, budget, known, beam)
                 yield beam, outcome
+                if known == math.inf and not outcome.diagram and constraints is self._plan.constraints:
+                    self._found_nothing(beam)
                 effort, beam = effort - outcome.moves, 6 * beam
                 if bound() < math.inf and effort < 2 * outcome.moves:
                     return

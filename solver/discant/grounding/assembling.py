@@ -52,6 +52,10 @@ class Workshop:
         """Some formula of this rule was too large to unroll, so its like are not tried."""
         self._effort = EFFORT
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy in another process works out other formulas."""
+        return {name: value for name, value in vars(self).items() if name != "evaluator"}
+
     def start_rule(self) -> None:
         self.has_overflowed, self._effort = False, EFFORT
 
@@ -252,7 +256,9 @@ class Assembly:
         if allowed[-1] < len(members):
             self._others.append((bars or (), pattern))
         if allowed[0]:
-            self._others.append((bars or (), replace(pattern, edges=pattern.edges.copy(), limit=allowed[0], is_least=True)))
+            self._others.append(
+                (bars or (), replace(pattern, edges=pattern.edges.copy(), limit=allowed[0], is_least=True))
+            )
 
 
 def _worth(proof: Proof) -> int:

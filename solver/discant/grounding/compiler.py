@@ -151,7 +151,7 @@ class Compiler:
     def _assemblies(self, rule: GroundRule, joint: bool | None) -> list[Assembly]:
         """None if it turns out to be lazy. With `joint` None, of all findings and with their bars."""
         if rule.level == "lazy":
-            self.lazy[rule.name] = rule.lazily(rule.cause)
+            self.lazy[rule.name] = rule.lazily(*rule.cause)
         if rule.name in self.lazy:
             return []
         if rule.level != "values" and rule.name in self._regrounded:

@@ -62,7 +62,7 @@ class PrologJudge:
     def _judgement(self, values: Values, rulings: list[Ruling]) -> Judgement:
         accepted, costs, nogoods = True, Counter[str](), []
         for verdicts, readings in rulings:
-            for rule, severity, bits, _ in verdicts:
+            for rule, severity, bits, *_ in verdicts:
                 if severity != "error":
                     costs[rule] += to_cost(Fraction(bits))
                 elif self._error_cost is None:

@@ -158,6 +158,6 @@ class Grounding:
             frozenset(heads if cause or least else (proof[0] for proof in proofs)),
             next(iter(least), None),
             level,
-            "".join(cause),
+            tuple(cause),
             seconds,
         )

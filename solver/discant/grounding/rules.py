@@ -10,7 +10,8 @@ from discant.grounding.conditions import Literal
 COUNTED = ("at_most", "at_least", "excuse")
 _REASONS = {
     "effort": "it has too many cases, or loops on notes that no solution has",
-    "error": "it meets an error on some of the notes that could be chosen",
+    "error": "some notes that could be chosen lead to an error (line {}: {})",
+    "sorting": "it sorts by a key that some of the items lack",
     "combinations": "one of its goals depends on too many unknown notes at once",
     "unbound_members": "it collects terms that still have variables",
     "nested_lists": "it collects lists whose members are unknown too",
@@ -58,8 +59,8 @@ class GroundRule:
     """The limit of an `at_least`."""
     level: str
     """`anywhere`, `bars`, `slots`, `values`, or `lazy` when it has not been grounded."""
-    cause: str
-    """Why it is lazy."""
+    cause: tuple[str, ...]
+    """Why it is lazy: a key of `_REASONS`, and the details that it takes."""
     seconds: float
     """That Prolog took."""
 
@@ -80,9 +81,11 @@ class GroundRule:
             return self.weight or Fraction(0)
         return sum((max(proof.amount for proof in proofs) for proofs in self.findings.values()), Fraction(0))
 
-    def lazily(self, cause: str) -> LazyRule:
+    def lazily(self, cause: str, *details: str) -> LazyRule:
         costs = "avoid" in self.kinds or (self.weight is not None and not self.kinds.isdisjoint(COUNTED))
-        return LazyRule(self.name, self.can_ban, costs, "prefer" in self.kinds, _REASONS[cause])
+        return LazyRule(
+            self.name, self.can_ban, costs, "prefer" in self.kinds, _REASONS[cause].format(*details)
+        )
 
     def with_errors_at(self, bits: Fraction) -> "GroundRule":
         """Each of its errors costs so much, and bans nothing."""

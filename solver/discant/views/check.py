@@ -96,7 +96,7 @@ def gradebook(files: Sequence[Checked]) -> bytes:
     """With a byte order mark, without which Excel garbles accents."""
     reports = [each.report for each in files if each.report]
     rules = reports[0].rules if reports else {}
-    listed = [name for name, rule in rules.items() if not rule.effect.startswith("gains")]
+    listed = [name for name, rule in rules.items() if not rule.effect.startswith(("gains", "choice"))]
     found = [finding.rule for report in reports for finding in report.findings]
     names = list(dict.fromkeys([*listed, *found]))
     rows: list[Row] = [["file", "errors", "warnings", *names, "problem"]]

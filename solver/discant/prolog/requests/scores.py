@@ -33,6 +33,8 @@ class Verdict(NamedTuple):
     cost: float
     notes: list[int]
     """By their places in the score's order."""
+    remark: str = ""
+    """To follow a rule's description, where it has no message of its own."""
 
 
 class ScoreRequests(Connection):
@@ -116,8 +118,11 @@ def verdicts_of(
     kind, limit, _ = proofs[0]
     if kind == "too_few" or (kind == "at_most" and len(proofs) > int(limit)):
         every = list(dict.fromkeys(note for _, _, notes in proofs for note in notes))
-        is_hard = weight in ("written", "hard")
-        yield Verdict(rule, "error", 0.0, every) if is_hard else Verdict(rule, "warning", bits(weight), every)
+        remark = " Found {}, needed {}.".format(*limit) if kind == "too_few" else ""
+        if weight in ("written", "hard"):
+            yield Verdict(rule, "error", 0.0, every, remark)
+        else:
+            yield Verdict(rule, "warning", bits(weight), every, remark)
 
 
 def _value(shown: list[Any], notes: Sequence[PlacedNote]) -> Value:
