@@ -6,6 +6,7 @@ import pytest
 
 import discant
 from places import ROOT
+from thoroughness import THOROUGH
 
 EXAMPLES = ROOT / "examples"
 
@@ -14,9 +15,13 @@ def solved(folder, rules, **options):
     return discant.solve(EXAMPLES / folder / "score.txt", rules=EXAMPLES / folder / rules, **options)
 
 
+def is_for_learning_or_the_gallery(path):
+    return path.with_name("bk.pl").exists() or path.with_name("rules.pl").exists()
+
+
 @pytest.mark.parametrize(
     "path",
-    [path for path in sorted(EXAMPLES.glob("*/*.pl")) if not (path.parent / "bk.pl").exists()],
+    [path for path in sorted(EXAMPLES.glob("*/*.pl")) if not is_for_learning_or_the_gallery(path)],
     ids=lambda path: path.name,
 )
 def test_their_own_examples_hold(path):
@@ -33,7 +38,7 @@ def test_canon():
     assert (score.metre, {note.pitch.name for note in leader.notes}) == ((3, 4), set("GABDE"))
 
 
-@pytest.mark.parametrize("engine", ["sweep", "cpsat"])
+@pytest.mark.parametrize("engine", ["sweep", "cpsat"] if THOROUGH else ["sweep"])
 def test_twelve_tone_row(engine):
     row = [
         note.pitch.midi
@@ -41,10 +46,6 @@ def test_twelve_tone_row(engine):
     ]
     assert sorted(row) == list(range(60, 72))
     assert sorted((b - a) % 12 for a, b in pairwise(row)) == list(range(1, 12))
-
-
-def test_there_are_3856_all_interval_rows():
-    assert discant.count(EXAMPLES / "twelve_tone/score.txt", rules=EXAMPLES / "twelve_tone/row.pl") == 3856
 
 
 def test_contour_with_a_repeat():

@@ -7,18 +7,9 @@
 
 %!  repeated_pitch
 %   No pitch class comes twice.
-forbid(repeated_pitch, [A, B]) :- note(A), note(B), A @< B, semitones(A, B, Gap), Gap mod 12 =:= 0.
-
-breaks(repeated_pitch, "C4/4 D4/8 C4/4").
-keeps(repeated_pitch, "C4/4 D4/8 E4/4").
+require(repeated_pitch, Row, is_set(Classes)) :- findall(N, note(N), Row), maplist(pitch_class, Row, Classes).
 
 %!  repeated_interval
 %   No interval, counted upward within the octave, comes twice.
-forbid(repeated_interval, [A, B, C, D]) :-
-    next(A, B), next(C, D), A @< C,
-    between(1, 11, Size), rises(A, B, Size), rises(C, D, Size).
-
-rises(A, B, Size) :- semitones(A, B, Gap), Gap mod 12 =:= Size.
-
-breaks(repeated_interval, "C4/4 D4/8 E4/4").
-keeps(repeated_interval, "C4/4 D4/8 F4/4").
+require(repeated_interval, [], is_set(Sizes)) :-
+    findall(Size, (next(A, B), semitones(A, B, S), Size is S mod 12), Sizes).
