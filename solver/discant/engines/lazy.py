@@ -1,33 +1,25 @@
-"""Enforcing the rules that are not compiled: solve without them, judge, exclude what they blame, and go on.
+"""Enforcing the rules that are not compiled: solve without them, judge, learn what they blame, and go on.
 
 Nothing is given or counted that the judge has not accepted. A solution is proved best when no candidate
 that is left can cost less, so a rule that gives gains leaves it unproved until all have been judged.
 """
 
-import heapq
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from itertools import islice
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from discant.clock import Clock
-from discant.engines.base import Engine, Found
-from discant.engines.nogoods import apart_from, with_nogoods
-from discant.engines.problem import PER_BIT, Judgement, Nogood, Problem, Values
+from discant.clock import Clock, OutOfTime
+from discant.engines.base import MOST_LISTED, Engine, Found
+from discant.engines.problem import PER_BIT, Problem, Values
+from discant.engines.proposing import FEW, Relaxation
 from discant.engines.sweep import Sweep, Undecided, total_costs
-from discant.errors import LimitReached
+from discant.engines.trials import FIRST_BATCH, LAST_BATCH, PATIENCE, Search, Trials
 
-FIRST_BATCH, LAST_BATCH = 32, 2048
-MOST_EXPLAINED = 256
-MOST_NOGOODS = 20_000
-MOST_BITS = 14
-"""A nogood is kept if it bans one in 2 to this power of all candidates, or more."""
-PATIENCE = 10_000
-"""Candidates that are judged for a proof once there is a solution, unless the engine is patient."""
-MOST_COUNTED = 5_000_000
+ENDURANCE = 6_000
+"""Candidates that are tried for a solution at a distance."""
 
 
 class Lazy(Engine):
@@ -38,172 +30,97 @@ class Lazy(Engine):
         """`engine_for` makes the engine that proposes candidates."""
         super().__init__(problem, clock)
         assert problem.judge
-        self._judge, self._engine_for, self._patient = problem.judge, engine_for, patient
-        self._relaxed = replace(problem, judge=None)
-        """What is compiled, and the nogoods so far."""
-        self._nogoods: dict[Nogood, None] = {}
-        self._drawn: set[tuple[int, Values]] = set()
-        """Accepted among random candidates, with their whole costs."""
-        self._random = np.random.default_rng(0)
-        self._sweep: Sweep | None = Sweep(self._relaxed, clock, patient=False)
-        self._names = ", ".join(rule.name for rule in problem.lazy_rules)
+        self._patience = math.inf if patient else PATIENCE
+        self._relaxation = Relaxation(problem, clock, engine_for)
+        self._trials = Trials(problem.judge, self._relaxation.compiled)
+        self._search = partial(Search, self._relaxation, self._trials)
 
     def ranked(self, most: int | None = None) -> Iterator[Found]:
-        has_gains = any(rule.gains for rule in self._judge.rules)
-        waiting: list[tuple[int, Values]] = []
-        given: set[Values] = set()
-        judged = 0
-        try:
-            for batch in self._batches(most):
-                for found, judgement in batch:
-                    if judgement.accepted:
-                        heapq.heappush(waiting, (found.cost + sum(judgement.costs.values()), found.values))
-                last, judged = batch[-1][0], judged + len(batch)
-                if last.proved and not has_gains:
-                    self.bound = self.bound if given else min([last.cost, *(cost for cost, _ in waiting[:1])])
-                    while waiting and waiting[0] <= last[:2]:
-                        given.add(waiting[0][1])
-                        yield Found(*heapq.heappop(waiting))
-                if not self._patient and judged > PATIENCE and (waiting or self._drawn):
-                    raise Undecided(self._too_many("prove which is best"))
-        except LimitReached:
-            spare = sorted({*waiting, *self._drawn})
-            yield from (Found(c, values, c <= self.bound) for c, values in spare if values not in given)
-            raise
-        yield from (Found(*each) for each in sorted(waiting))
+        search = self._search(most, self._patience if most else math.inf)
+        for found in search.ranked():
+            self.bound = min(found.cost, search.bound)
+            yield found
 
     def apart(self, others: Sequence[Values], distance: int) -> Found | None:
-        automata = [*self._relaxed.automata, *(apart_from(self.problem, other, distance) for other in others)]
-        distant = replace(self._relaxed, automata=automata, judge=self._judge)
         try:
-            return next(Lazy(distant, self.clock.share(0.5), self._engine_for, self._patient).ranked(1), None)
-        except LimitReached:
-            self.clock.check("looking for another solution")
+            return next(self._search(1, PATIENCE / 3, ENDURANCE, (others, distance)).ranked(), None)
+        except Undecided:
             return None
 
     def solvable(self) -> bool:
         if self.problem.has_costs:
-            return self._like(self.problem.without_costs()).solvable()
-        self._learn_from_draws()
-        return bool(self._drawn) or any(
-            self._drawn or any(judgement.accepted for _, judgement in batch) for batch in self._batches(1)
-        )
+            hard, engine_for = self.problem.without_costs(), self._relaxation.engine_for
+            return (Lazy(hard, self.clock, engine_for) if hard.judge else engine_for(hard)).solvable()
+        return next(self._search(1, 0, 5 * ENDURANCE).ranked(), None) is not None
 
     def count(self) -> int:
-        return sum(1 for _ in self._accepted())
+        return len(self._every())
 
     def marginals(self, variables: Sequence[int]) -> dict[int, NDArray[np.object_]]:
-        counts = {variable: np.zeros(self.problem.variables[variable].size, object) for variable in variables}
-        for values in self._accepted():
-            for variable, totals in counts.items():
-                totals[values[variable]] += 1
-        return counts
+        sizes = self.problem.sizes
+        every = np.array([values for _, values in self._every()], np.int64).reshape(-1, len(sizes))
+        return {v: np.bincount(every[:, v], minlength=sizes[v]).astype(object) for v in variables}
 
     def sample(self, count: int, random: np.random.Generator) -> list[Values]:
-        """By rejection, which needs a bound on the gains. Few candidates are quicker listed."""
-        self._learn_from_draws()
+        search = self._search(None)
+        rounds = search.rounds()
+        if any(search.has_settled for _ in rounds) and (drawn := self._by_rejection(count, random)):
+            return drawn
+        for _ in rounds:
+            pass
+        self.samples_exactly = True
+        return _by_weight(self._trials.accepted(), count, random)
+
+    def _by_rejection(self, count: int, random: np.random.Generator) -> list[Values]:
+        """Nothing if listing is quicker. Where costs would reject nearly all, the draws are weighed."""
+        relaxed, trials, candidates = self._relaxation.problem(), self._trials, self._candidates()
+        sweep, drawn = Sweep(relaxed, self.clock, patient=False), 0
         kept: list[Values] = []
-        drawn = 0
-        while self._sweep and len(kept) < count and not any(rule.gains for rule in self._judge.rules):
-            if drawn >= PATIENCE * (1 + len(kept)) and self._candidates() <= drawn:
-                break
-            self.clock.tick(f"sampling ({len(kept)} of {count})")
-            draws = self._sweep.sample(min(LAST_BATCH, max(FIRST_BATCH, count, drawn)), random)
-            self.samples_exactly = self._sweep.samples_exactly
-            chances = [
-                each.accepted * 2 ** (-sum(each.costs.values()) / PER_BIT) for each in self._judge(draws)
-            ]
-            kept += [
-                values for values, chance in zip(draws, chances, strict=True) if random.random() < chance
-            ]
-            if not draws:
+        accepted: list[tuple[int, Values]] = []
+        """Each with what the nogoods left out of its cost."""
+        while len(kept) < count:
+            if candidates < drawn + FEW:
                 return []
-            drawn += len(draws)
-        return kept[:count] + (super().sample(count - len(kept), random) if len(kept) < count else [])
+            if len(accepted) > max(10 * count + FEW, 100 * len(kept)):
+                self.samples_exactly = False
+                return _by_weight(accepted, count, random)
+            if not (draws := sweep.sample(min(LAST_BATCH, max(FIRST_BATCH, count, drawn)), random)):
+                return []
+            self.samples_exactly, drawn = sweep.samples_exactly, drawn + len(draws)
+            trials.add(draws)
+            for values, least in zip(draws, total_costs(relaxed, draws), strict=True):
+                if (cost := trials.costs[values]) is not None:
+                    accepted.append((cost - least, values))
+                    if not trials.most_gain and random.random() < 2 ** ((least - cost) / PER_BIT):
+                        kept.append(values)
+        return kept[:count]
 
-    def _like(self, problem: Problem) -> Engine:
-        return (
-            Lazy(problem, self.clock, self._engine_for, self._patient)
-            if problem.judge
-            else self._engine_for(problem)
-        )
-
-    def _accepted(self) -> Iterator[Values]:
-        self._learn_from_draws()
-        if MOST_COUNTED < self._candidates() < math.inf:
-            raise Undecided(self._too_many("count them"))
-        return (found.values for batch in self._batches() for found, judgement in batch if judgement.accepted)
+    def _every(self) -> list[tuple[int, Values]]:
+        """It refuses as soon as the judge's pace shows that the time will not do."""
+        search, trials, candidates, reviewed = self._search(None), self._trials, math.inf, 0
+        in_time = f"count in {self.clock.limit:g} s"
+        try:
+            for _ in search.rounds():
+                if search.has_settled and (judged := len(trials.costs)) > 2 * reviewed:
+                    candidates, reviewed = self._candidates(), judged
+                    if candidates > MOST_LISTED:
+                        raise trials.too_many("count", candidates)
+                    if (candidates - judged) * trials.pace > 1.5 * self.clock.remaining:
+                        raise trials.too_many(in_time, candidates)
+        except OutOfTime:
+            raise trials.too_many(in_time, candidates) from None
+        return trials.accepted()
 
     def _candidates(self) -> float:
         try:
-            return Sweep(self._relaxed.without_costs(), self.clock).count()
+            return Sweep(self._relaxation.problem().without_costs(), self.clock).count()
         except Undecided:
             return math.inf
 
-    def _too_many(self, purpose: str) -> str:
-        reasons = "; ".join(f"{rule.name} is not compiled, since {rule.reason}" for rule in self._judge.rules)
-        return f"there are too many candidates to {purpose} one by one: {reasons}"
 
-    def _batches(self, most: int | None = None) -> Iterator[list[tuple[Found, Judgement]]]:
-        """The candidates in the order of their compiled costs, but for some that a nogood excludes."""
-        self._learn_from_draws()
-        size, judged = FIRST_BATCH, set[Values]()
-        candidates = self._proposed(most)
-        while batch := list(islice(candidates, size)):
-            self.clock.tick(f"judging candidate {len(judged) + 1:,} by {self._names}")
-            judgements = self._judge([each.values for each in batch])
-            yield list(zip(batch, judgements, strict=True))
-            judged.update(each.values for each in batch)
-            rejected = [each.values for each, own in zip(batch, judgements, strict=True) if not own.accepted]
-            size = min(2 * size, LAST_BATCH)
-            if most and len(rejected) == len(batch):
-                self._draw(size)
-            if 2 * len(rejected) > len(batch) and self._learn(rejected[:: 1 + len(rejected) // FIRST_BATCH]):
-                candidates = (each for each in self._proposed(most) if each.values not in judged)
-
-    def _proposed(self, most: int | None) -> Iterator[Found]:
-        """An engine that is asked for a few answers sooner. It is asked again for more when they run out."""
-        given: set[Values] = set()
-        wanted = most and 2 * FIRST_BATCH
-        while True:
-            taken = 0
-            for found in islice(self._engine_for(self._relaxed).ranked(wanted), wanted):
-                taken += 1
-                if found.values not in given:
-                    given.add(found.values)
-                    yield found
-            if not wanted or taken < wanted:
-                return
-            wanted *= 16
-
-    def _learn_from_draws(self) -> None:
-        """Candidates in order share most of their notes. Random ones show what else the rules blame."""
-        size = FIRST_BATCH
-        while self._learn(self._draw(size)[:MOST_EXPLAINED]):
-            size = min(2 * size, LAST_BATCH)
-
-    def _draw(self, count: int) -> list[Values]:
-        """Judge some random candidates, and return the rejected ones."""
-        try:
-            draws = list(dict.fromkeys(self._sweep.sample(count, self._random))) if self._sweep else []
-        except Undecided:
-            self._sweep, draws = None, []
-        judged = list(zip(draws, total_costs(self._relaxed, draws), self._judge(draws), strict=True))
-        self._drawn |= {
-            (cost + sum(own.costs.values()), values) for values, cost, own in judged if own.accepted
-        }
-        return [values for values, _, own in judged if not own.accepted]
-
-    def _learn(self, rejected: Sequence[Values]) -> bool:
-        """Whether that gave nogoods worth keeping: those that exclude many candidates besides their own."""
-        found = (nogood for each in self._judge(rejected, with_nogoods=True) for nogood in each.nogoods)
-        short = (each for each in found if self._is_general(each) and each not in self._nogoods)
-        new = dict.fromkeys(islice(short, MOST_NOGOODS - len(self._nogoods)))
-        if new:
-            self._nogoods |= new
-            self._relaxed = with_nogoods(replace(self.problem, judge=None), list(self._nogoods))
-            self._sweep = self._sweep and Sweep(self._relaxed, self.clock, patient=False)
-        return bool(new)
-
-    def _is_general(self, nogood: Nogood) -> bool:
-        return sum(math.log2(len(values) / sum(values)) for _, values in nogood.values) <= MOST_BITS
+def _by_weight(costs: Sequence[tuple[int, Values]], count: int, random: np.random.Generator) -> list[Values]:
+    if not costs:
+        return []
+    bits = np.array([cost for cost, _ in costs]) / PER_BIT
+    weights = np.exp2(bits.min() - bits)
+    return [costs[index][1] for index in random.choice(len(costs), count, p=weights / weights.sum())]

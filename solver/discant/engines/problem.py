@@ -131,11 +131,17 @@ class LazyRule(NamedTuple):
 
 
 class Nogood(NamedTuple):
-    """The rule bans every candidate that gives all these variables one of these values."""
+    """The rule finds something in every candidate that gives all these variables one of these values."""
 
     rule: str
     values: tuple[tuple[int, bytes], ...]
     """In the variables' order, each with a byte of 0 or 1 for each value."""
+    finding: tuple[int, ...] = ()
+    """Of the nogoods of one finding, a candidate is charged for one at most."""
+    weight: int = 1
+    limit: int | None = 0
+    penalty: int | None = None
+    """These three are as in a Pattern, and by default ban."""
 
 
 class Judgement(NamedTuple):

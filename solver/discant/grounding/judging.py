@@ -1,8 +1,9 @@
 """Running the rules that are not compiled on whole candidates, as `check` would."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import reduce
 
 import numpy as np
 
@@ -10,9 +11,9 @@ from discant.clock import Clock
 from discant.engines.problem import Judgement, Nogood, Values
 from discant.grounding.proofs import Grounding
 from discant.grounding.rules import to_cost
-from discant.grounding.view import View
+from discant.grounding.view import Slot, View
 from discant.lazy import cached_property
-from discant.prolog.requests.grounding import Ruling
+from discant.prolog.requests.grounding import Reading, Ruling
 from discant.prolog.worker import prolog
 
 _BATCH = 2000
@@ -61,28 +62,45 @@ class PrologJudge:
 
     def _judgement(self, values: Values, rulings: list[Ruling]) -> Judgement:
         accepted, costs, nogoods = True, Counter[str](), []
-        for verdicts, readings in rulings:
-            for rule, severity, bits, *_ in verdicts:
+        for rule, weight, verdicts, readings in rulings:
+            for _, severity, bits, *_ in verdicts:
                 if severity != "error":
                     costs[rule] += to_cost(Fraction(bits))
                 elif self._error_cost is None:
                     accepted = False
                 else:
                     costs[rule] += self._error_cost
-            if self._error_cost is None:
-                nogoods += [self._nogood(verdicts[0].rule, values, reading) for reading in readings]
+            nogoods += [self._nogood(rule, weight, values, reading) for reading in readings]
         return Judgement(accepted, costs, nogoods)
 
-    def _nogood(self, rule: str, values: Values, reading: list[tuple[str, int]]) -> Nogood:
-        """A proof may depend on any part of the rhythm, and on the pitches and choices that it read."""
-        view = self._view
-        pitched = {self._variables.get(number) for kind, number in reading if kind == "note"}
-        chosen = {view.variable_of_choice[number] for kind, number in reading if kind == "choice"}
-        needs = []
-        for variable, (slot, value) in enumerate(zip(view.slots, values, strict=True)):
-            is_free = not slot.choice and len(slot.shapes) + slot.optional > 1
-            if is_free or variable in pitched or variable in chosen:
-                alike = slot.shape == slot.shape[value]
-                alike &= slot.pitch == slot.pitch[value] if variable in pitched else np.True_
-                needs.append((variable, alike.tobytes()))
-        return Nogood(rule, tuple(needs))
+    def _nogood(self, rule: str, weight: float | str, values: Values, reading: Reading) -> Nogood:
+        kind, amount, notes, read = reading
+        needs, error_cost = self._needs(values, read), self._error_cost
+        if kind == "at_most":
+            penalty = error_cost if weight in ("written", "hard") else to_cost(Fraction(weight))
+            return Nogood(rule, needs, tuple(notes), 1, int(amount), penalty)
+        if kind == "forbid" and error_cost is None:
+            return Nogood(rule, needs)
+        cost = to_cost(Fraction(amount)) * (-1 if kind == "prefer" else 1)
+        if error_cost is not None:
+            cost = error_cost if kind == "forbid" else min(cost, error_cost)
+        return Nogood(rule, needs, tuple(notes), cost, None)
+
+    def _needs(self, values: Values, read: list[tuple[str, int]]) -> tuple[tuple[int, bytes], ...]:
+        """The values that are like the candidate's in all that a proof has read."""
+        view, aspects = self._view, defaultdict[int, set[str]](set)
+        for aspect, number in read:
+            if aspect == "rhythm":
+                for variable in self._variables.values():
+                    aspects[variable].add("shape")
+            elif aspect == "choice":
+                aspects[view.variable_of_choice[number]].add("shape")
+            else:
+                aspects[self._variables[number]].add(aspect)
+        needs = ((v, _alike(view.slots[v], values[v], aspects[v])) for v in sorted(aspects))
+        return tuple((variable, alike) for variable, alike in needs if b"\0" in alike)
+
+
+def _alike(slot: Slot, value: int, aspects: set[str]) -> bytes:
+    marks = {"shape": slot.shape, "pitch": slot.pitch, "sound": slot.pitch == slot.voice.silence}
+    return bytes(reduce(np.logical_and, (marks[aspect] == marks[aspect][value] for aspect in aspects)))

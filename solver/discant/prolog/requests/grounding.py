@@ -29,12 +29,23 @@ class Unknowns(NamedTuple):
     patience: float
 
 
+class Reading(NamedTuple):
+    """One proof of a rule."""
+
+    kind: str
+    amount: float | str
+    notes: list[int]
+    read: list[tuple[str, int]]
+    """All that it depends on, as kb/grounder/readings.pl names it."""
+
+
 class Ruling(NamedTuple):
     """What one rule finds in a candidate."""
 
+    rule: str
+    weight: float | str
     verdicts: list[Verdict]
-    readings: list[list[tuple[str, int]]]
-    """For some proofs of its errors, each `note` whose pitch was read, and each `choice`, by number."""
+    readings: list[Reading]
 
 
 class GroundingRequests(Connection):
@@ -66,7 +77,7 @@ class GroundingRequests(Connection):
         )  # fmt: skip
         return [
             [
-                Ruling(list(verdicts_of(name, weight, proofs)), readings)
+                Ruling(name, weight, list(verdicts_of(name, weight, proofs)), [Reading(*r) for r in readings])
                 for name, weight, proofs, readings in own
             ]
             for own in found
