@@ -13,5 +13,6 @@ require(smooth, [A, B], between(1, 2, Size)) :- next(A, B), steps(A, B, S), Size
 % Costs
 avoid(seesaw, 1, [A, C]) :- next(A, B), next(B, C), steps(A, C, 0).
 avoid(leap, 0.5, [A, B]) :- next(A, B), leap(A, B).
+avoid(tritone, 2, [A, C]) :- next(A, B), next(B, C), interval(A, C, aug4).
 prefer(reciting_note, 1, [N]) :- strong(N), pitch(N, a4).
 prefer(long_close, 2, [N]) :- last_note(N), duration(N, 3).

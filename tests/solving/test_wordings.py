@@ -13,6 +13,8 @@ PROBLEMS = ROOT / "tests/cases/problems"
 COUNTS = {
     "all_interval": plain_counts.twelve_tone,
     "crab": lambda: 84_819,
+    # Without the counterpoint: ten ways for a note and its twin to share a name, and two for the given note.
+    "crab/lists": lambda: 2 * 10**11,
     "free_canon": lambda: len(set(plain_counts.free_canons())),
     # A score that is a canon in two ways is two solutions when the way is a choice.
     "free_canon/choice": lambda: len(list(plain_counts.free_canons())),
@@ -25,6 +27,7 @@ COUNTS = {
 }
 LEAST_COSTS = {"sorted_chords": -7, "triads": 6}
 SLOW = {
+    "crab/rules",
     "all_interval/ordered",
     "all_interval/rules",
     "free_canon/rules",
@@ -40,7 +43,7 @@ def parts(wording):
     return rules.parent.name, rules.with_name("score.txt"), rules
 
 
-@pytest.mark.parametrize("wording", [wording for wording in RUN if wording != "crab/lists"])
+@pytest.mark.parametrize("wording", RUN)
 def test_count(wording):
     problem, score, rules = parts(wording)
     assert discant.count(score, rules=rules) == COUNTS.get(wording, COUNTS[problem])()
