@@ -1,5 +1,5 @@
 :- module(conditions,
-          [ forget_conditions/1, identify/2, defined/2, both/3, either/2, negation/2, decided/3, first/4,
+          [ forget_conditions/1, identify/2, redefine/2, defined/2, both/3, either/2, negation/2, decided/3, first/4,
             counted/3, at_least/3, coalesced/3
           ]).
 :- use_module(library(apply)).
@@ -33,6 +33,8 @@ identify(Conditions, Id) :-
     (   trie_lookup(Trie, Conditions, Id) -> true
     ;   flag(conditions, Id, Id + 1), trie_insert(Trie, Conditions, Id), assertz(defined(Id, Conditions))
     ).
+
+redefine(Id, Conditions) :- retractall(defined(Id, _)), assertz(defined(Id, Conditions)).
 
 %!  both(+A, +B, -Both) is semidet.
 both([], B, B) :- !.

@@ -14,7 +14,7 @@
 :- autoload(open_choices, [load_choices/0, choice_bans/1]).
 :- autoload(open_lists, [forget_lists/0]).
 :- autoload(plain_proofs, [plain_proofs/3]).
-:- autoload(values, [forget_values/0]).
+:- autoload(values, [forget_values/0, allow_seconds/1]).
 
 /** <module> Grounding: the conditions under which each rule holds
 
@@ -43,7 +43,11 @@ while_grounding(Goal) :- setup_call_cleanup(assertz(grounding), once(Goal), retr
 
 enter(Level) :-
     plan_for(Level),
-    ( Level == values, \+ has_values -> forget_values, forget_lists, assertz(has_values) ; true ).
+    (   Level == values
+    ->  ( has_values -> true ; forget_values, forget_lists, assertz(has_values) ),
+        setting(bars(Bars)), Seconds is 5 + Bars / 20, allow_seconds(Seconds)
+    ;   true
+    ).
 
 %!  ground_rules(+Which, +Level, -Rules, -Swallowed)
 %   Which is `bans` for the rules that may ban, `costs` for the others, or named(Name). Each is

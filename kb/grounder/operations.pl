@@ -21,11 +21,14 @@ few_combinations(2000).
 operation(Goal, C0, C) :-
     unwrapped(Goal, Bare, Run),
     (   direct(Bare) -> direct(Bare, Run, C0, C)
-    ;   Bare \= select(_, _, _), is_small(Bare) -> lift(Goal, C0, C)
+    ;   is_small(Bare), \+ is_better_taken_apart(Bare) -> lift(Goal, C0, C)
     ;   over_members(Bare, List, Members, Then), is_complete(List) -> members(List, Members, C0, C1), call(Then, Run, C1, C)
     ;   parts_of(Bare, Kinds) -> by_structure(Bare, Kinds, Run, C0, C)
     ;   as_values(Goal, Closed), lift(Closed, C0, C)
     ).
+
+% Moving items about should not make one value of them all.
+is_better_taken_apart(Goal) :- parts_of(Goal, _), ( Goal = select(_, _, _) ; \+ has_one_key(Goal) ), !.
 
 % Run makes another goal report its errors at the same place.
 unwrapped(_:checked(Place, _, Bare), Bare, checked(Place)) :- !.

@@ -1,9 +1,10 @@
 :- module(plain_forms, [plain_form/2, aggregated/5]).
+:- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(operations, [is_complete/1, has_items_clumped/1]).
-:- use_module(values, [is_symbolic/1]).
+:- use_module(values, [combinations/2, is_symbolic/1, is_value/1]).
 
 /** <module> Built-ins said again with unification, negation and findall/3
 
@@ -29,6 +30,13 @@ form(ord_union(List, Others, All), united_in_order(List, Others, All)) :- ground
 form(delete(List, Pattern, Rest), unlike(List, Pattern, Rest)) :- ground(List).
 form(append(Lists, Whole), concatenated(Lists, Whole)) :- is_list(Lists), \+ ground(Lists).
 form(append(Front, Back, Whole), continued(Front, Back, Whole)) :- is_list(Front), nonvar(Whole).
+form(must_be(Type, List), is_proper(List)) :- Type == list, is_complete(List).
+form(compare(Order, A, B), in_order(Order, A, B)) :- are_large(A, B).
+form(A @< B, comes([<], A, B)) :- are_large(A, B).
+form(A @> B, comes([>], A, B)) :- are_large(A, B).
+form(A @=< B, comes([<, =], A, B)) :- are_large(A, B).
+form(A @>= B, comes([>, =], A, B)) :- are_large(A, B).
+form(transpose(Rows, Columns), columns(Rows, Columns)) :- is_list(Rows), Rows = [_ | _].
 form(numlist(Low, High, List), numbers(Low, High, List)) :- nonvar(List).
 form(permutation(Set, Other), same_items(Set, Other)) :- is_plain_set(Set), ground(Other).
 form(permutation(Other, Set), same_items(Set, Other)) :- is_plain_set(Set), ground(Other).
@@ -49,6 +57,35 @@ is_closed(Closure, List) :-
     ( subsumes_term(_:closure(_, [_ | _] >> _), Closure) -> true ; ground(Closure) ).
 
 is_plain_set(List) :- is_list(List), ground(List), \+ is_symbolic(List), is_set(List).
+
+are_large(A, B) :-
+    ground(A-B), \+ ( combinations(A-B, Count), Count =< 2000 ),
+    (   is_complete(A), is_complete(B), \+ is_value(A), \+ is_value(B) -> true
+    ;   \+ is_value(A), compound(A), compound_name_arity(A, Name, Arity), compound(B), compound_name_arity(B, Name, Arity)
+    ).
+
+is_proper(List) :- is_list(List).
+
+comes(Orders, A, B) :- in_order(Order, A, B), memberchk(Order, Orders).
+
+in_order(Order, A, B) :-
+    (   A = [First | Rest], B = [Other | Others]
+    ->  compare(Own, First, Other), ( Own == (=) -> compare(Found, Rest, Others) ; Found = Own )
+    ;   A == [] -> ( B == [] -> Found = (=) ; Found = (<) )
+    ;   B == [] -> Found = (>)
+    ;   A =.. [_ | Parts], B =.. [_ | Theirs], compare(Found, Parts, Theirs)
+    ),
+    Found = Order.
+
+columns(Rows, Columns) :-
+    (   maplist(==([]), Rows) -> Columns = []
+    ;   maplist(first_and_rest, Rows, Column, Rests), Columns = [Column | Others], columns(Rests, Others)
+    ).
+
+first_and_rest([First | Rest], First, Rest).
+
+has_counts(Items, Counts) :- keys(Counts, Keys), all_among(Items, Keys), maplist(has_count(Items), Counts).
+has_count(Items, Key-Count) :- aggregate_all(count, member(Key, Items), Count).
 
 concatenated([], []).
 concatenated([List | Lists], Whole) :- append(List, Rest, Whole), concatenated(Lists, Rest).

@@ -1,5 +1,5 @@
 :- module(prover,
-          [forget_proofs/0, answers/5, separate_answers/5, prove/5, step/5, inner/2, recalled/3, provisionally/2]).
+          [forget_proofs/0, answers/5, separate_answers/5, prove/5, step/5, inner/2, recalled/3, provisionally/3, rests_on/1]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
@@ -16,11 +16,13 @@ In mode `any` only the set of answers matters, and those that agree are merged.
 In mode `each`, inside a count or a condition, their number and order matter too.
 */
 
-:- dynamic provisional/1.  % a key that was noted during a round of tabling, latest first, or round(Number)
-:- meta_predicate recalled(+, -, 0), provisionally(0, 0).
+:- dynamic
+    provisional/2,  % Depth, Call: its answers rest on those so far of the tabled call at that depth, or deeper
+    resting/1.      % Depth: so does the work under way
+:- meta_predicate recalled(+, -, 0), provisionally(+, 0, -).
 
 forget_proofs :-
-    retractall(provisional(_)),
+    retractall(provisional(_, _)), retractall(resting(_)),
     ( nb_current(answers_of_calls, Old) -> trie_destroy(Old) ; true ),
     trie_new(Trie), nb_setval(answers_of_calls, Trie).
 
@@ -28,25 +30,24 @@ forget_proofs :-
 %   Goal finds the answers, the first time that they are asked for.
 recalled(Call, Answers, Goal) :-
     nb_getval(answers_of_calls, Trie),
-    (   trie_lookup(Trie, Call, Found) -> Answers = Found
-    ;   call(Goal), trie_update(Trie, Call, Answers),
-        ( provisional(_) -> asserta(provisional(Call)) ; true )
+    (   trie_lookup(Trie, Call, Depths-Found)
+    ->  Answers = Found, ( Depths == [] -> true ; maplist(rests_on, Depths) )
+    ;   ( resting(_) -> findall(Depth, retract(resting(Depth)), Before) ; Before = [] ),
+        call(Goal),
+        ( resting(_) -> findall(Depth, ( resting(Depth), assertz(provisional(Depth, Call)) ), Depths) ; Depths = [] ),
+        trie_update(Trie, Call, Depths-Answers), maplist(rests_on, Before)
     ).
 
-%!  provisionally(:Goal, :Stands)
-%   Runs Goal, and forgets the answers that were found meanwhile unless Stands is then true.
-provisionally(Goal, Stands) :-
-    flag(rounds, Number, Number + 1), asserta(provisional(round(Number))),
-    catch(Goal, Ball, true), !,
-    ( var(Ball), Stands -> retract(provisional(round(Number))) ; forget_back_to(round(Number)) ),
-    ( provisional(round(_)) -> true ; retractall(provisional(_)) ),
-    ( var(Ball) -> true ; throw(Ball) ).
+rests_on(Depth) :- ( resting(Depth) -> true ; assertz(resting(Depth)) ).
 
-forget_back_to(Round) :-
-    once(retract(provisional(Call))),
-    (   Call == Round -> true
-    ;   nb_getval(answers_of_calls, Trie), ignore(trie_delete(Trie, Call, _)), forget_back_to(Round)
-    ).
+%!  provisionally(+Depth, :Goal, -Rested)
+%   Runs Goal, and then forgets the answers that rested on the tabled call at Depth. Rested says if its own did.
+provisionally(Depth, Goal, Rested) :-
+    call_cleanup(( once(Goal), ( resting(Depth) -> Rested = true ; Rested = false ) ), forget_resting_on(Depth)).
+
+forget_resting_on(Depth) :-
+    nb_getval(answers_of_calls, Trie), retractall(resting(Depth)),
+    forall(retract(provisional(Depth, Call)), ignore(trie_delete(Trie, Call, _))).
 
 %!  answers(+Plan, +Mode, +Context, +Kept, -Answers)
 %   Answers lists Values-Condition for the variables in Kept.

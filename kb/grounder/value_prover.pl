@@ -10,14 +10,14 @@
 :- use_module(plain_forms).
 :- use_module(plans).
 :- use_module(prover).
+:- autoload(tabled_calls, [tabled_answer/5]).
 :- use_module(values).
 
 /** <module> The steps of the prover that differ when terms may depend on unknowns
 */
 
-:- dynamic so_far/2, came_again/1.  % by the hash of a tabled call that is under way
-
 % A helper that never reads the score is simply run on each, if its values have no more combinations.
+% It is interpreted instead if it would make one value of several, or takes a list apart.
 few_for_a_helper(200).
 
 %!  prove_on_values(+Plan, +Mode, +Context, +C0, -C) is nondet.
@@ -40,7 +40,8 @@ value_step(call(Module:Goal), Mode, Context, C0, C) :-
     ->  step(call(Plainer), Mode, Context, C0, C)
     ;   Module == apply, member_by_member(Goal, Context, Then)
     ->  call(Then, C0, C)
-    ;   \+ reaches_score(Goal, Module), combinations(Goal, Count), few_for_a_helper(Few), Count =< Few
+    ;   \+ reaches_score(Goal, Module), combinations(Goal, Count), few_for_a_helper(Few), Count =< Few,
+        ( Count =:= 1 ; ground(Goal) ; has_one_key(Goal), \+ ( arg(_, Goal, List), is_list(List), is_symbolic(List) ) )
     ->  lifted(Module:Goal, New), both(C0, New, C)
     ;   is_tabled(Module:Goal)
     ->  tabled_answer(Module:Goal, Mode, Context, C0, C)
@@ -140,30 +141,3 @@ folded_member(Context, Step, Item-Present, Need, Before, After) :-
 all_of(Needs, C0, C) :- \+ memberchk(never, Needs), foldl(both, Needs, C0, C).
 mapped(Needs, Members, Mapped, C0, C) :- all_of(Needs, C0, C1), open_list(Members, List), equal(List, Mapped, C1, C).
 folded(Needs, Found, End, C0, C) :- all_of(Needs, C0, C1), equal(Found, End, C1, C).
-
-                /*******************************
-                *            TABLING           *
-                *******************************/
-
-% Outside its own recursion, a table gives each answer once, in standard order.
-tabled_answer(Goal, Mode, Context, C0, C) :-
-    term_variables(Goal, Open), variant_sha1(Goal, Call),
-    (   so_far(Call, Found) -> assertz(came_again(Call))
-    ;   recalled(table(Call), Found, fixpoint(Call, Goal-Open, Context, 0, [], Found))
-    ),
-    (   Mode == any -> Answers = Found
-    ;   sorted(Found, once, List), members(List, Answers, [], _)
-    ),
-    member(Open-New, Answers), both(C0, New, C).
-
-% A round can only carry a condition one answer further, so there is no need of more rounds than answers.
-fixpoint(Call, Goal-Open, Context, Round, Known, Answers) :-
-    plan_of(Goal, Plan),
-    setup_call_cleanup(assertz(so_far(Call, Known)),
-                       provisionally(separate_answers(Plan, any, Context, Open, Found), \+ came_again(Call)),
-                       retractall(so_far(Call, _))),
-    length(Found, Count),
-    (   came_again(Call), retractall(came_again(Call)), Found \=@= Known, Round =< Count
-    ->  Next is Round + 1, fixpoint(Call, Goal-Open, Context, Next, Found, Answers)
-    ;   Answers = Found
-    ).

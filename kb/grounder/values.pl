@@ -1,6 +1,6 @@
 :- module(values,
-          [ forget_values/0, remembered/3, value_of/3, case_of/3, is_value/1, is_open_list/1, is_symbolic/1,
-            combinations/2, lifted/2, added/3, picked/3, picked_from/3, node_parts/3, give_up/1
+          [ forget_values/0, allow_seconds/1, remembered/3, value_of/3, case_of/3, is_value/1, is_open_list/1, is_symbolic/1,
+            combinations/2, has_one_key/1, lifted/2, added/3, picked/3, picked_from/3, node_parts/3, give_up/1
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -39,10 +39,16 @@ forget_values :-
 %   The rule cannot be compiled, and will be enforced lazily.
 give_up(Reason) :- throw(refine(lazy(Reason))).
 
+%!  allow_seconds(+Seconds)
+%   Large tables take far longer than their inferences suggest, so a rule's time is limited too.
+allow_seconds(Seconds) :- statistics(cputime, Now), Deadline is Now + Seconds, nb_setval(deadline_of_values, Deadline).
+
+in_time :- statistics(cputime, Now), nb_getval(deadline_of_values, Deadline), ( Now < Deadline -> true ; give_up(effort) ).
+
 remembered(Key, Value, Goal) :-
     nb_getval(known_of_values, Trie),
     (   trie_lookup(Trie, Key, Found) -> Value = Found
-    ;   copy_term(Key, Asked), once(Goal), trie_update(Trie, Asked, Value)
+    ;   in_time, copy_term(Key, Asked), once(Goal), trie_update(Trie, Asked, Value)
     ).
 
 is_value(Term) :- nonvar(Term), Term = '$value'(_, _).
@@ -92,6 +98,8 @@ case_of('$value'(Key, Id), Term, [Key-Mask]) :- table(Id, Entries), member(Term-
 %   How many cases lifted/2 would try. It fails for a term with an open list.
 combinations(Term, Count) :-
     operands(Term, _, _, Operands), foldl(times_classes, Operands, 1, Count).
+
+has_one_key(Term) :- operands(Term, _, [_], _).
 
 times_classes(Operand, Count0, Count) :-
     pairs_keys(Operand, Ids), remembered(size(Ids), Size, ( classes(Ids, Classes), length(Classes, Size) )),
@@ -229,7 +237,7 @@ numbered_table(Terms, Entries) :- findall(Each-Mask, ( nth0(Code, Terms, Each), 
 %!  picked(+K, +Members, -Term)
 %   Term is the item of the K-th Item-Condition that holds, where so many do. The items are ground.
 picked(K, Members, Term) :-
-    up_to_certain(Members, K, Possible), Skipped is K - 1,
+    in_time, up_to_certain(Members, K, Possible), Skipped is K - 1,
     length(Before, Skipped), append(Before, Candidates, Possible), pairs_keys(Candidates, Items),
     (   sort(Items, [Only])
     ->  Term = Only

@@ -57,7 +57,15 @@ plain(A #= B, B is A) :- var(B), ground(A).
 plain(sum(Items, #=, Sum), sum_list(Items, Sum)) :- var(Sum), ground(Items).
 plain(Truth #<==> Test, (Goal -> Truth = 1 ; Truth = 0)) :- var(Truth), ground(Test), test(Test, Goal).
 plain(Test #<==> Truth, Goal) :- var(Truth), ground(Test), plain(Truth #<==> Test, Goal).
-plain(Constraint, Goal) :- ground(Constraint), test(Constraint, Goal).
+plain(scalar_product(Factors, Items, #=, Sum), Sum is Total) :-
+    var(Sum), ground(Factors-Items), is_list(Items), foldl(with_product, Factors, Items, 0, Total).
+plain(element(Index, Items, Item), nth1(Index, Items, Item)) :- var(Item), ground(Index-Items).
+plain(zcompare(Order, A, B), compare(Order, A, B)) :- ground(A-B).
+plain(global_cardinality(Items, Counts), has_counts(Items, Counts)) :-
+    ground(Items), is_list(Counts), forall(member(Pair, Counts), ( nonvar(Pair), Pair = Key-_, ground(Key) )).
+plain(Constraint, Goal) :- ground(Constraint), ( test(Constraint, Goal) -> true ; Goal = clpfd:Constraint ).
+
+with_product(Factor, Item, Sum, Sum + Factor * Item).
 
 test(Truth, Truth =:= 1) :- ( integer(Truth) ; Truth = '$value'(_, _) ).
 test(dif(A, B), A \== B).
@@ -67,6 +75,13 @@ test(Numbers ins Domain, \+ ( member(Number, Numbers), \+ Goal )) :- within(Doma
 test(all_different(Items), is_set(Items)).
 test(all_distinct(Items), is_set(Items)).
 test(sum(Items, Name, Limit), ( sum_list(Items, Sum), Goal )) :- relation(Name, Plain), Goal =.. [Plain, Sum, Limit].
+test(scalar_product(Factors, Items, Name, Limit), Goal) :-
+    is_list(Factors), is_list(Items), foldl(with_product, Factors, Items, 0, Sum), relation(Name, Plain), Goal =.. [Plain, Sum, Limit].
+test(chain(Items, Name), \+ ( nextto(A, B, Items), \+ Goal )) :- relation(Name, Plain), Goal =.. [Plain, A, B].
+test(lex_chain(Lists), \+ ( nextto(A, B, Lists), A @> B )).
+test(element(Index, Items, Item), ( nth1(Index, Items, Item) -> true )).
+test(tuples_in(Tuples, Allowed), \+ ( member(Tuple, Tuples), \+ member(Tuple, Allowed) )).
+test(global_cardinality(Items, Counts), has_counts(Items, Counts)).
 test(label(_), true).
 test(labeling(_, _), true).
 test(#\ A, \+ Goal) :- test(A, Goal).

@@ -1,5 +1,16 @@
 """The engines, and brute force through `check`, give the same solutions at the same costs."""
 
+from dataclasses import replace
+from itertools import product
+import numpy as np
+from discant.clock import Clock
+from discant.engines.choice import engine_for
+from discant.engines.contraction import contracted_count
+from discant.engines.diagram import Diagram
+from discant.engines.planning import constraints_of
+from discant.engines.product import Budget, tally
+from discant.setting.options import Options
+from discant.solving.task import prepare
 import pytest
 
 import discant
@@ -7,6 +18,7 @@ from brute_force import CASES, accepted, candidates, notes_of
 from random_rules import RuleWriter
 from thoroughness import THOROUGH, sampled
 
+pytestmark = pytest.mark.filterwarnings("ignore::discant.RuleWarning")
 ENGINES = ["sweep", "cpsat", "backtrack"]
 
 
@@ -30,6 +42,60 @@ def test_random_rule_files(seed, rule_file):
         assert listed(best) == orders[0][:3]
     assert orders[0] == orders[1] == orders[2]
     assert [cost for _, cost in orders[0]] == sorted(expected.values())
+
+
+SIZES, SIDES = (0, 1, 2), ("up", "down")
+
+
+@pytest.mark.parametrize("seed", sampled(range(1, 25), 2))
+def test_random_rule_files_with_choices(seed):
+    """The oracle checks each score under each pair of values, as the only ones on offer."""
+    source, options, pitches, rhythms = CASES[seed % len(CASES)]
+    rules, options = RuleWriter(seed, choosing=True).file(), {**options, "mode": "D dorian"}
+    texts, reports = list(candidates(pitches, rhythms))[:200], {}
+    if len(texts) == 200:
+        source, options, pitches, rhythms = CASES[0]
+        texts, options = list(candidates(pitches, rhythms)), {**options, "mode": "D dorian"}
+    for size, side in product(SIZES, SIDES):
+        fixed = f"{rules}\nchoice(size, {size}). choice(side, {side})."
+        reports |= {(text, side, size): discant.check(text, rules=fixed, **options) for text in texts}
+    options["rules"] = f"{rules}\nchoice(size, S) :- between(0, 2, S). choice(side, up). choice(side, down)."
+    expected = {(notes_of(r.score), *key[1:]): r.cost for key, r in reports.items() if not r.errors}
+    for engine in ENGINES:
+        solutions = discant.solve(source, all=True, model=None, engine=engine, **options).solutions
+        assert {(notes_of(s.score), s.choices["side"], s.choices["size"]): s.cost for s in solutions} == expected
+        assert discant.count(source, engine=engine, **options) == len(solutions) == len(expected)
+    for text in texts[:: len(texts) // 6]:
+        report = discant.check(text, **options)
+        marks = {key[1:]: (len(r.errors), r.cost) for key, r in reports.items() if key[0] == text}
+        assert marks[report.choices["side"], report.choices["size"]] == min(marks.values())
+        assert (len(report.errors), report.cost) == min(marks.values())
+
+
+@pytest.mark.parametrize("seed", sampled(range(100, 130), 2))
+@pytest.mark.parametrize("squeezed", ["assembling.WIDEST_OF_PARTS", "unrolling.MOST_AT_ONCE", "assembling.NARROW"])
+def test_the_ways_of_compiling_agree(seed, squeezed, monkeypatch):
+    """With no room for the usual way, a rule is taken apart, worked out as a diagram, or made an automaton."""
+    source, options, _, _ = CASES[seed % len(CASES)]
+    options = {**options, "rules": RuleWriter(seed).file(), "mode": "D dorian"}
+    usual = listed(discant.solve(source, all=True, model=None, **options))
+    monkeypatch.setattr(f"discant.grounding.{squeezed}", 0)
+    for engine in ENGINES:
+        assert listed(discant.solve(source, all=True, model=None, engine=engine, **options)) == usual
+
+
+@pytest.mark.parametrize("seed", sampled(range(200, 240), 4))
+def test_the_ways_of_counting_agree(seed, monkeypatch):
+    source, options, _, _ = CASES[seed % len(CASES)]
+    options = Options(**options, rules=RuleWriter(seed).file(), mode="D dorian")
+    problem = replace(prepare(source, options, None, False, Clock()).bans(Clock()), judge=None)
+    expected = engine_for("backtrack", problem, Clock()).count()
+    free = Diagram.free(dict(enumerate(map(np.arange, problem.sizes))))
+    constraints = constraints_of(problem, [*problem.structure, *problem.rule_parts])
+    assert tally([free], constraints, Clock(), Budget()) == expected
+    assert contracted_count(problem, Clock()) == expected
+    monkeypatch.setattr("discant.engines.contraction.LOCAL", Budget(layer_arcs=0))
+    assert contracted_count(problem, Clock()) == expected
 
 
 # A species, and a line with three free notes.

@@ -7,7 +7,7 @@ joined two at a time, the pair with the smallest result first, until only the co
 
 import heapq
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import count
 from math import prod
 from typing import NamedTuple
@@ -19,8 +19,20 @@ from discant.clock import Clock
 from discant.engines.diagram import Diagram
 from discant.engines.merging import distinct, distinct_rows
 from discant.engines.planning import BASE, constraints_of
-from discant.engines.problem import ALWAYS, BANNED, MATCH, SOURCE, VARIABLE, Automaton, Ints, Pattern, Problem
-from discant.engines.product import TooWide, product
+from discant.engines.problem import (
+    ALWAYS,
+    BANNED,
+    MATCH,
+    SOURCE,
+    TARGET,
+    VARIABLE,
+    Automaton,
+    Ints,
+    Part,
+    Pattern,
+    Problem,
+)
+from discant.engines.product import Budget, TooWide, product
 
 MOST_ROWS = 4_000_000
 """In one join."""
@@ -28,6 +40,8 @@ EFFORT = 30_000_000
 """Rows in all."""
 MOST_HEARD = 100_000
 """Combinations of a variable's values with all that earlier ones may tell it."""
+LOCAL = Budget(layer_arcs=40_000)
+"""Rules about neighbours make one diagram, so that they share its wires."""
 _ACTIVITY = "counting out of order"
 
 
@@ -40,21 +54,39 @@ class _Table(NamedTuple):
 
 def contracted_count(problem: Problem, clock: Clock) -> int:
     """Of a problem that only bans. Raises TooWide when the network is too dense."""
-    network = _Network(problem, clock)
-    for automaton in (*problem.structure, *problem.automata):
-        network.add_automaton(automaton)
-    counting: dict[str, list[Pattern]] = defaultdict(list)
-    for pattern in problem.patterns:
-        if pattern.counts or not network.add_pattern(pattern):
-            counting[pattern.name].append(pattern)
-    for patterns in counting.values():
-        free = Diagram.free({variable: np.arange(size) for variable, size in enumerate(problem.sizes)})
-        if not (
-            diagram := product([free], constraints_of(problem, patterns), clock, _ACTIVITY, BASE).diagram
-        ):
-            return 0
-        network.add_diagram(diagram)
+    network, free = _Network(problem, clock), Diagram.free(dict(enumerate(map(np.arange, problem.sizes))))
+
+    def narrowed(diagram: Diagram, parts: Sequence[Part], budget: Budget) -> Diagram | None:
+        return product([diagram], constraints_of(problem, parts), clock, _ACTIVITY, budget).diagram
+
+    groups: dict[object, list[Part]] = defaultdict(list)
+    for part in (*problem.structure, *sorted(problem.rule_parts, key=_reach)):
+        groups[part.name if isinstance(part, Pattern) and part.guard else part].append(part)
+    local: Diagram | None = free
+    for parts in groups.values():
+        try:
+            local = local and narrowed(local, parts, LOCAL)
+        except TooWide:
+            if isinstance(first := parts[0], Automaton):
+                network.add_automaton(first)
+            elif first.counts or not network.add_pattern(first):
+                if not (own := narrowed(free, parts, BASE)):
+                    return 0
+                network.add_diagram(own)
+    if not local:
+        return 0
+    network.add_diagram(local)
     return network.contracted()
+
+
+def _reach(part: Part) -> int:
+    """For how many variables it may have to remember something."""
+    if isinstance(part, Automaton):
+        return max(part.steps) - min(part.steps)
+    waits = np.zeros(part.edges[:, [SOURCE, TARGET]].max() + 1, np.int64)
+    waits[part.edges[:, SOURCE]] = part.edges[:, VARIABLE]
+    moves = part.edges[part.edges[:, TARGET] != MATCH]
+    return int((waits[moves[:, TARGET]] - moves[:, VARIABLE]).max(initial=0))
 
 
 class _Network:
