@@ -2,7 +2,12 @@
 
 from dataclasses import replace
 from itertools import product
+
 import numpy as np
+import pytest
+
+import discant
+from brute_force import CASES, accepted, candidates, notes_of
 from discant.clock import Clock
 from discant.engines.choice import engine_for
 from discant.engines.contraction import contracted_count
@@ -11,10 +16,6 @@ from discant.engines.planning import constraints_of
 from discant.engines.product import Budget, tally
 from discant.setting.options import Options
 from discant.solving.task import prepare
-import pytest
-
-import discant
-from brute_force import CASES, accepted, candidates, notes_of
 from random_rules import RuleWriter
 from thoroughness import THOROUGH, sampled
 
@@ -63,7 +64,9 @@ def test_random_rule_files_with_choices(seed):
     expected = {(notes_of(r.score), *key[1:]): r.cost for key, r in reports.items() if not r.errors}
     for engine in ENGINES:
         solutions = discant.solve(source, all=True, model=None, engine=engine, **options).solutions
-        assert {(notes_of(s.score), s.choices["side"], s.choices["size"]): s.cost for s in solutions} == expected
+        assert {
+            (notes_of(s.score), s.choices["side"], s.choices["size"]): s.cost for s in solutions
+        } == expected
         assert discant.count(source, engine=engine, **options) == len(solutions) == len(expected)
     for text in texts[:: len(texts) // 6]:
         report = discant.check(text, **options)
@@ -73,7 +76,9 @@ def test_random_rule_files_with_choices(seed):
 
 
 @pytest.mark.parametrize("seed", sampled(range(100, 130), 2))
-@pytest.mark.parametrize("squeezed", ["assembling.WIDEST_OF_PARTS", "unrolling.MOST_AT_ONCE", "assembling.NARROW"])
+@pytest.mark.parametrize(
+    "squeezed", ["assembling.WIDEST_OF_PARTS", "unrolling.MOST_AT_ONCE", "assembling.NARROW"]
+)
 def test_the_ways_of_compiling_agree(seed, squeezed, monkeypatch):
     """With no room for the usual way, a rule is taken apart, worked out as a diagram, or made an automaton."""
     source, options, _, _ = CASES[seed % len(CASES)]
