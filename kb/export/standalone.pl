@@ -63,13 +63,14 @@ write_module(source(File, Module, Text, Loads)) :-
     foldl(write_load(Text), Loads, 0, Done), sub_string(Text, Done, _, 0, Rest),
     format("~w~n:- set_module(~q:base(system)).~nend_of_file.~n", [Rest, Module]).
 
+% Where two modules need each other, the later has not exported anything yet.
 write_load(Text, load(From-To, File, Directive), Done, To) :-
     Length is From - Done, sub_string(Text, Done, Length, _, Before),
     module_property(Module, file(File)), module_property(Module, exports(Exports)),
     Directive =.. [Kind, _ | Options], imports(Options, Exports, Chosen), msort(Chosen, Words),
     ( Kind == reexport -> Also = ", export(Word)" ; Also = "" ),
-    format("~w:- forall(lists:member(Word, ~W), ( import(~q:Word)~w ))",
-           [Before, Words, [quoted(true), spacing(next_argument)], Module, Also]).
+    format("~w:- forall(lists:member(Word, ~W), ( ~q:export(Word), import(~q:Word)~w ))",
+           [Before, Words, [quoted(true), spacing(next_argument)], Module, Module, Also]).
 
 imports([], Exports, Exports).
 imports([except(Left)], Exports, Words) :- !, subtract(Exports, Left, Words).

@@ -91,6 +91,12 @@ def test_named_rules_bring_their_helpers_and_findings(tmp_path):
     assert assert_same_answers(tmp_path, goals, FIFTHS, {"rules": ["fux", mine]}) >= 6
 
 
+def test_choices_are_made_as_for_a_query(tmp_path):
+    rules = "choice(top, P) :- member(P, [a4, d5]). forbid(over, [N]) :- chosen(top, P), note(N), direction(P, N, up)."
+    goals = ["chosen(K, V)", "choice(K, V)", "forbid(R, Notes)"]
+    assert assert_same_answers(tmp_path, goals, FIFTHS, {"rules": rules}) == 2
+
+
 def test_a_helper_cannot_become_a_hook(tmp_path):
     rules = "term_expansion(_, changed). goal_expansion(_, fail). portray(_). writeln(_). expand_query(_, fail, B, B)."
     discant.convert(FIFTHS, tmp_path / "out.pl", rules=rules)

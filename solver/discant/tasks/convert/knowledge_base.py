@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from discant.checking.report import require_finished
+from discant.checking.report import require_finished, settle_choices
 from discant.errors import InputError, blaming
 from discant.formats.files import plan_to_write, write_whole, writing
 from discant.music.exercises import without_empty_staves
@@ -46,6 +46,7 @@ def write_knowledge_base(source: ScoreSource, path: Path, options: Options, with
             require_finished(score)
             score = without_empty_staves(score)
             setting = settle(worker, score, options, rules)
+            settle_choices(worker, score, setting, rules)
         program = worker.standalone_text(score.title, [voice.name for voice in score.voices], with_rules)
     text = f"{_HEADER}{_ABOUT_RULES * with_rules}\n:- encoding(utf8).\n:- style_check(-singleton).\n{program}"
     write_whole(path, text.encode(errors="replace"))
