@@ -97,6 +97,15 @@ def test_choices_are_made_as_for_a_query(tmp_path):
     assert assert_same_answers(tmp_path, goals, FIFTHS, {"rules": rules}) == 2
 
 
+def test_grammars_tables_and_constraints_come_along(tmp_path):
+    rules = """:- use_module(library(clpfd)). :- op(700, xfx, reaches). :- table reaches/2.
+        A reaches B :- next(A, B).
+        A reaches C :- A reaches B, next(B, C).
+        rise --> [A, B], { direction(A, B, up) }.
+        forbid(rises, [A, B]) :- next(A, B), phrase(rise, [A, B]), midi(B, M), M #> 70."""
+    assert assert_same_answers(tmp_path, ["reaches(A, B)", "forbid(R, Notes)"], FIFTHS, {"rules": rules}) == 2
+
+
 def test_a_helper_cannot_become_a_hook(tmp_path):
     rules = "term_expansion(_, changed). goal_expansion(_, fail). portray(_). writeln(_). expand_query(_, fail, B, B)."
     discant.convert(FIFTHS, tmp_path / "out.pl", rules=rules)
