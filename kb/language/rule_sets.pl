@@ -328,7 +328,6 @@ misused(Name, Arity, 'Prolog reserves this name; choose another') :- reserved(Na
 
 declare(File, item(helper(Head), _, _, _, Place)) :-
     functor(Head, Name, Arity),
-    not_a_misspelt_rule(Head, Place),
     helper_name(File, Name, Stored),
     replace(helper(Name, Arity, File, _), Stored).
 declare(File, item(rule(Kind, Name, Amount, Notes, _), _, _, _, Place)) :-
@@ -365,19 +364,6 @@ check_notes(Notes, Which, Kind, Place) :-
     (   ( var(Notes) ; Notes == [] ; Notes = [_ | _] ) -> true
     ;   mistake(Place, "the ~w argument of ~w must be a list of notes", [Which, Kind])
     ).
-
-% forbidd(x, [N]) :- ... would otherwise be a helper that nothing calls.
-not_a_misspelt_rule(Head, Place) :-
-    (   Head =.. [Name, First | Rest], atom(First), last(Rest, Notes), is_list(Notes),
-        Notes = [Note | _], var(Note),
-        member(Kind, [forbid, avoid, prefer, at_most]), one_slip(Name, Kind)
-    ->  mistake(Place, "unknown kind of rule ~w", [Name], Name, [Kind])
-    ;   true
-    ).
-
-one_slip(A, B) :-
-    atom_chars(A, As), atom_chars(B, Bs),
-    ( select(_, As, Bs) ; select(_, Bs, As) ; select(_, As, Common), select(_, Bs, Common) ).
 
 define(File, item(helper(Head), Body, Positions, Source, _)) :-
     Head =.. [Name | Arguments], length(Arguments, Arity),

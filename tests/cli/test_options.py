@@ -11,14 +11,14 @@ from discant.cli.arguments import parser
 from discant.setting.options import Options, SettingOptions
 
 (COMMANDS,) = (action.choices for action in parser()._actions if action.dest == "command")
-FUNCTIONS = {"check": "check_all", "chant": "chant_all", "why-not": "why_not"}
+FUNCTIONS = {"check": "check_all", "chant": "chant_all", "why-not": "why_not", "rules": "profile_rules"}
 ONLY_FLAGS = {
     "count": {"top", "min_distance", "sample", "uniform", "seed", "prove", "all", "model"},
     "query": {"scores", "count", "csv"},
-    "rules": {"test"},
+    "rules": {"test", "profile"},
     "vary": {"page", "terminal", "no_browser"},
 }
-ONLY_KEYWORDS = {"query": {"score"}, "vary": {"rater"}}
+ONLY_KEYWORDS = {"query": {"score"}, "rules": {"score"}, "vary": {"rater"}}
 
 
 def keywords(function):

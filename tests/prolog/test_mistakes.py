@@ -30,7 +30,6 @@ RULE = "forbid(a, [N]) :-\n    counterpoint(N),\n    {}."
         ("forbid(a, [M]) :- counterpoint(N), midi(N, M).", 1, "must give a list of notes"),
         ("avoid(a, -1, [N]) :- note(N).", 1, "must be a number from 0"),
         ("avoid(a, [N]) :- note(N).", 1, "write avoid(Name, Cost, Notes)"),
-        ("forbidd(a, [N]) :- note(N).", 1, "Did you mean forbid?"),
         ("avoid(a, 1, []).\nprefer(a, 1, []).", 2, "another kind of rule"),
         ("at_most(a, 1, [N]) :- note(N).\nat_most(a, 2, [N]) :- note(N).", 1, "two limits"),
         ("length(a, b).", 1, "reserves this name"),

@@ -35,6 +35,7 @@ def of_rules(rules):
         ("alow(too_high, [N]) :- cantus(N).", "Did you mean allow(Name, Notes)?", True),
         ("allowed(too_high, [N]) :- cantus(N).", "Did you mean allow(Name, Notes)?", True),
         ("atleast(x, 2, [N]) :- note(N).", "Did you mean at_least(", True),
+        ("forbidd(x, [N]) :- note(N).", "Did you mean forbid(", True),
         ("forbidden(x, [N]) :- note(N).", "Did you mean forbid(", True),
         ("forbidd(x, Notes) :- findall(N, note(N), Notes).", "Did you mean forbid(", True),
         ("choise(delay, Q) :- between(1, 4, Q).", "Did you mean choice(Key, Value)?", True),

@@ -7,7 +7,7 @@ joined two at a time, the pair with the smallest result first, until only the co
 
 import heapq
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from math import prod
 from typing import NamedTuple
@@ -34,9 +34,9 @@ from discant.engines.problem import (
 )
 from discant.engines.product import Budget, TooWide, product
 
-MOST_ROWS = 4_000_000
+MOST_ROWS = 2_000_000
 """In one join."""
-EFFORT = 30_000_000
+EFFORT = 12_000_000
 """Rows in all."""
 MOST_HEARD = 100_000
 """Combinations of a variable's values with all that earlier ones may tell it."""
@@ -54,28 +54,35 @@ class _Table(NamedTuple):
 
 def contracted_count(problem: Problem, clock: Clock) -> int:
     """Of a problem that only bans. Raises TooWide when the network is too dense."""
-    network, free = _Network(problem, clock), Diagram.free(dict(enumerate(map(np.arange, problem.sizes))))
 
-    def narrowed(diagram: Diagram, parts: Sequence[Part], budget: Budget) -> Diagram | None:
-        return product([diagram], constraints_of(problem, parts), clock, _ACTIVITY, budget).diagram
+    def free(scope: Iterable[int]) -> Diagram:
+        return Diagram.free({variable: np.arange(problem.variables[variable].size) for variable in scope})
+
+    def narrowed(diagrams: Sequence[Diagram], parts: Sequence[Part], budget: Budget) -> Diagram | None:
+        constraints = constraints_of(problem, parts, sorted(v for each in diagrams for v in each.scope))
+        return product(diagrams, constraints, clock, _ACTIVITY, budget).diagram
 
     groups: dict[object, list[Part]] = defaultdict(list)
     for part in (*problem.structure, *sorted(problem.rule_parts, key=_reach)):
         groups[part.name if isinstance(part, Pattern) and part.guard else part].append(part)
-    local: Diagram | None = free
+    network = _Network(problem, clock)
+    local = {frozenset([track]): free(scope) for track, scope in problem.tracks.items()}
     for parts in groups.values():
+        related = [tracks for tracks in local if any(tracks & problem.tracks_of(part) for part in parts)]
         try:
-            local = local and narrowed(local, parts, LOCAL)
+            if not (joint := narrowed([local[tracks] for tracks in related], parts, LOCAL)):
+                return 0
+            local = {tracks: own for tracks, own in local.items() if tracks not in related}
+            local[frozenset().union(*related)] = joint
         except TooWide:
             if isinstance(first := parts[0], Automaton):
                 network.add_automaton(first)
             elif first.counts or not network.add_pattern(first):
-                if not (own := narrowed(free, parts, BASE)):
+                if not (alone := narrowed([free(range(len(problem.variables)))], parts, BASE)):
                     return 0
-                network.add_diagram(own)
-    if not local:
-        return 0
-    network.add_diagram(local)
+                network.add_diagram(alone)
+    for diagram in local.values():
+        network.add_diagram(diagram)
     return network.contracted()
 
 

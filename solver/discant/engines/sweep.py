@@ -23,7 +23,7 @@ from discant.errors import LimitReached
 from discant.lazy import cached_property
 
 WHOLE = Budget(layer_arcs=6_000_000, arcs=40_000_000)
-QUICK_COUNT = Budget(arcs=20_000_000, moves=1_000_000)
+QUICK_COUNT = Budget(arcs=20_000_000, moves=1_500_000)
 LONG_COUNT = Budget(arcs=50_000_000)
 """When counting, `arcs` limits the numbers that one layer's states may take up."""
 FIRST_BEAM = 300
@@ -104,24 +104,23 @@ class Sweep(Engine):
         raise Undecided(_TANGLED)
 
     def count(self) -> int:
-        """In the order of time if that is quick; else out of order; else in order after all."""
         if (plan := self._plan) is None:
             return 0
         if not plan.constraints and len(plan.lanes) == 1:
             return plan.lanes[0].count(self.clock)
         with suppress(TooWide):
             return tally(plan.lanes, plan.constraints, self.clock, QUICK_COUNT)
-        from discant.engines.contraction import contracted_count
-
-        with suppress(TooWide):
-            return contracted_count(self.problem.without_costs(), self.clock)
         return self._long_count(plan, self.clock)
 
     def _long_count(self, plan: Plan, clock: Clock) -> int:
-        try:
+        """Out of the order of time, or failing that in order after all."""
+        from discant.engines.contraction import contracted_count
+
+        with suppress(TooWide):
+            return contracted_count(self.problem.without_costs(), clock)
+        with suppress(TooWide):
             return tally(plan.lanes, plan.constraints, clock, LONG_COUNT)
-        except TooWide:
-            raise _too_many_states(plan, "count") from None
+        raise _too_many_states(plan, "count")
 
     def _found_nothing(self, beam: int) -> None:
         """Hears of each beam that has ended with no solution known."""

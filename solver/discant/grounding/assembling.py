@@ -45,9 +45,9 @@ Held = tuple[Finding, list[tuple[Proof, int]]]
 class Workshop:
     """What the assemblies of one problem share."""
 
-    def __init__(self, view: View, formulas: Formulas, clock: Clock) -> None:
+    def __init__(self, view: View, formulas: Formulas, clock: Clock, in_parts: bool) -> None:
         self.layout, self.formulas, self.clock = Layout(view, clock), formulas, clock
-        self._view = view
+        self._view, self.in_parts = view, in_parts
         self.has_overflowed = False
         """Some formula of this rule was too large to unroll, so its like are not tried."""
         self._effort = EFFORT
@@ -189,7 +189,7 @@ class Assembly:
         """Whether the formula was small enough to be added as it is."""
         formulas, workshop = self._formulas, self._workshop
         is_suspect = workshop.has_overflowed or self._rule.level == "values"
-        if formulas.has_terms(formula) or (is_suspect and len(formulas.positions(formula)) > FEW_NOTES):
+        if formulas.has_terms(formula) or (is_suspect and self._is_large(formula)):
             return False
         try:
             builder.add_slots(formula, tag, weight, bars)
@@ -206,13 +206,21 @@ class Assembly:
             raise TooLarge("memory")
         builder.add_function(formula, truth, self._workshop.evaluator.alphabets, tag, weight, bars)
 
+    def _is_large(self, formula: int) -> bool:
+        return len(self._formulas.positions(formula)) > FEW_NOTES
+
     def _ban(self, formula: int, bars: Bars | None) -> None:
         """A ban that is too wide for one diagram is taken apart."""
         if self._unrolled(self._bans, formula, None, 1, bars):
             return
+        kind, members, *_ = self._formulas[formula]
+        if kind == ANY and (self._workshop.in_parts or not any(map(self._is_large, members))):
+            self._ban_in_parts(formula, bars)
+            return
         try:
-            is_divisible = self._formulas[formula][0] in (ANY, COUNT)
-            truth = self._workshop.worked_out([(1, formula)], WIDEST_OF_PARTS if is_divisible else WIDEST)
+            truth = self._workshop.worked_out(
+                [(1, formula)], WIDEST_OF_PARTS if kind in (ANY, COUNT) else WIDEST
+            )
         except TooLarge:
             self._ban_in_parts(formula, bars)
             return
@@ -233,7 +241,7 @@ class Assembly:
             for member in members:
                 self._ban(member, bars)
         elif kind == ALL:
-            large = [member for member in members if len(formulas.positions(member)) > FEW_NOTES]
+            large = [member for member in members if self._is_large(member)]
             if len(large) == 1 and formulas[large[0]][0] == ANY:
                 others = [member for member in members if member != large[0]]
                 for case in formulas[large[0]][1]:

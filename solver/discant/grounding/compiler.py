@@ -43,9 +43,10 @@ _Formulas = tuple[int, ...]
 
 
 class Compiler:
-    def __init__(self, grounding: Grounding, clock: Clock) -> None:
+    def __init__(self, grounding: Grounding, clock: Clock, in_parts: bool = False) -> None:
+        """`in_parts` keeps a ban's alternatives apart, which suits CP-SAT better than a wide automaton."""
         self._grounding, self._clock = grounding, clock
-        self._workshop = Workshop(grounding.view, grounding.formulas, clock)
+        self._workshop = Workshop(grounding.view, grounding.formulas, clock, in_parts)
         self._layout = self._workshop.layout
         self.lazy: dict[str, LazyRule] = {}
         """The rules that it could not compile."""

@@ -38,6 +38,13 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
             ranges[number] = _range(worker, options.range)
         elif limits := voice.range or declared_range(rules, number, is_ranged):
             ranges[number] = limits
+    if (
+        scale == "chromatic"
+        and unknown
+        and not (named or score.sharps or rules.is_species)
+        and _is_natural(score)
+    ):
+        sharps = 0  # the first notes of a row say nothing of a key
     setting = Setting(cantus, tuple(species), final, mode, sharps, scale, diatonic, ranges, rules.is_species)
     worker.load_setting(setting, unknown)
     return setting if named else replace(setting, remarks=_about_the_files_key(score, setting))
@@ -80,6 +87,10 @@ def _about_the_files_key(score: Score, setting: Setting) -> tuple[str, ...]:
     if not final or f"{final.name} {mode}" in (setting.key, "C major"):
         return ()
     return (f"the file names {final.name} {mode}, but the music is in {setting.key}; --key names another",)
+
+
+def _is_natural(score: Score) -> bool:
+    return not any(note.pitch and note.pitch.alteration for voice in score.voices for note in voice.notes)
 
 
 def _scale(text: str | None) -> tuple[Pitch, ...] | str | None:

@@ -42,7 +42,7 @@ class Search:
 
     def run(self, task: Task, options: Options, model: StyleModel | None, clock: Clock) -> Result:
         result = Result(task.setting, task.ranges, options, task.view.score.remarks, bool(self.sample))
-        self.fill(result, task, task.problem(clock, model), clock)
+        self.fill(result, task, task.problem(clock, model, self.engine), clock)
         return result
 
     def fill(self, result: Result, task: Task, compiled: Compiled, clock: Clock,

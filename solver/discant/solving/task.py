@@ -66,12 +66,12 @@ class Task:
     def ranges(self) -> dict[int, tuple[Pitch, Pitch]]:
         return {number: (voice.pitches[0], voice.pitches[-1]) for number, voice in self.view.voices.items()}
 
-    def bans(self, clock: Clock) -> Problem:
+    def bans(self, clock: Clock, engine: str = "auto") -> Problem:
         """The problem of the hard rules alone."""
-        return self._compiled(clock, with_costs=False).problem.without_costs()
+        return self._compiled(clock, engine, with_costs=False).problem.without_costs()
 
-    def _compiled(self, clock: Clock, with_costs: bool) -> Compiled:
-        compiler, is_whole = Compiler(self.grounding, clock), True
+    def _compiled(self, clock: Clock, engine: str, with_costs: bool) -> Compiled:
+        compiler, is_whole = Compiler(self.grounding, clock, in_parts=engine == "cpsat"), True
         early = [rule for rule in self.grounding.rules if rule.can_ban or with_costs]
         parts = [part for rule in early if rule.can_ban for part in compiler.parts(rule, joint=False)]
         if with_costs and (domains := supported_values(compiler.problem(parts), clock)):
@@ -88,12 +88,12 @@ class Task:
             parts += joint_parts()
         return Compiled(compiler.problem(parts), compiler.view, is_whole and not compiler.hurried)
 
-    def problem(self, clock: Clock, model: StyleModel | None) -> Compiled:
+    def problem(self, clock: Clock, model: StyleModel | None, engine: str = "auto") -> Compiled:
         """The whole problem, less values that no solution has.
 
         When time is short, some costs are left out.
         """
-        problem, view, is_whole = self._compiled(clock, with_costs=True)
+        problem, view, is_whole = self._compiled(clock, engine, with_costs=True)
         if model and self.setting.diatonic:
             problem = replace(problem, scorers=style_scorers(model, view, self.setting))
         return Compiled(problem, view, is_whole)

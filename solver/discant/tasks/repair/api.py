@@ -124,7 +124,7 @@ def repair(
     with clock.applied():
         report = mark(score, given, against)
         task = _task(report.score, report.setting, given, clock)
-    compiled = task.problem(clock, style)
+    compiled = task.problem(clock, style, engine)
     price = _more_than_any_saving(compiled.problem)
     edits = [_edits(compiled.view, number, report.score, price) for number in compiled.view.voices]
     result = Repair(task.setting, task.ranges, given, report.score.remarks, report=report)

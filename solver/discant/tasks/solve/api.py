@@ -58,4 +58,4 @@ def count(
     check_engine_name(engine)
     clock = Clock(time_limit or TIME_LIMIT, progress)
     task = prepare(score, Options(**options), voices, below, clock, with_costs=False)
-    return engine_for(engine, task.bans(clock), clock).count()
+    return engine_for(engine, task.bans(clock, engine), clock).count()
