@@ -49,7 +49,7 @@ def test_choices_are_shown(command, rule_file, tmp_path):
     )
     for name in ("solve", "check"):
         _, output, _ = command(name, written, "--rules", rules, "-o", tmp_path / "page.html")
-        assert "chosen: cell(1) = [1/2, up, f(x)], delay = 2" in output
+        assert "chosen: delay = 2, cell(1) = [1/2, up, f(x)]" in output
         assert "delay = 2" in (tmp_path / "page.html").read_text(encoding="utf-8")
 
 
