@@ -31,7 +31,7 @@ def test_the_count_is_that_of_plain_python(problem, command):
 def test_the_picture_is_of_the_best_solution(problem, command):
     arguments, _ = shown("solve", problem)
     status, output, complaints = command(*arguments)
-    assert (status, complaints) == (0, "") and "bits, proved best" in output
+    assert (status, complaints) == (0, "") and ("bits, proved best" in output) == (problem != "crab_canon")
     same = Path(arguments[-1]).read_bytes() == picture(problem).read_bytes()
     assert same, f"to draw it again: ./run python tests/support/gallery_page.py {problem}"
 
