@@ -6,7 +6,9 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(conditions).
+:- use_module(unknowns, [has_open_chords/0]).
 :- use_module(values).
+:- autoload(chord_order, [in_chord_order/1]).
 
 /** <module> Lists whose members depend on unknowns, and unifying terms that do
 
@@ -183,6 +185,8 @@ in_both_or_neither(_-Conditions, C0, C) :-
 
 %!  sorted(+Members, +Copies, -List)
 %   List has their items in standard order. Copies is `once`, or `each` to keep the equal ones.
+sorted(Members, _, List) :-
+    has_open_chords, maplist(is_certain, Members), pairs_keys(Members, Items), in_chord_order(Items), !, List = Items.
 sorted(Members, Copies, List) :-
     findall(Plain-Case, ( member(Item-Condition, Members), forced(Item, Plain, Condition, Case) ), Cases),
     keysort(Cases, Ordered), group_pairs_by_key(Ordered, Groups),

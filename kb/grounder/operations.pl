@@ -7,6 +7,7 @@
 :- use_module(open_lists).
 :- use_module(unknowns).
 :- use_module(values).
+:- autoload(chord_order, [sorts_a_chord/3]).
 
 /** <module> Built-ins and primitives on terms that depend on unknowns
 
@@ -21,6 +22,7 @@ few_combinations(2000).
 operation(Goal, C0, C) :-
     unwrapped(Goal, Bare, Run),
     (   direct(Bare) -> direct(Bare, Run, C0, C)
+    ;   has_open_chords, sorts_a_chord(Bare, List, Sorted) -> equal(List, Sorted, C0, C)
     ;   is_small(Bare), \+ is_better_taken_apart(Bare) -> lift(Goal, C0, C)
     ;   over_members(Bare, List, Members, Then), is_complete(List) -> members(List, Members, C0, C1), call(Then, Run, C1, C)
     ;   parts_of(Bare, Kinds) -> by_structure(Bare, Kinds, Run, C0, C)

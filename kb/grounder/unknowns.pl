@@ -1,6 +1,6 @@
 :- module(unknowns,
           [ load_unknowns/1, add_choice/3, open_choice/4, open_voice/2, shape/4, slot/4, primitive/1, assume/3,
-            always_holds/1, told_by_chord/4, pitch_count/2, slot_table/4, choice_table/4
+            always_holds/1, has_open_chords/0, told_by_chord/4, pitch_count/2, slot_table/4, choice_table/4
           ]).
 :- use_module(library(aggregate)).
 :- use_module(library(apply)).
@@ -173,6 +173,8 @@ around(Voices, From, To, Context, N) :-
 voice_of(N, Voice) :- ( N = '$relative'(Voice, _) -> true ; N = '$note'(Id), roster(Id, Voice) -> true ).
 
 always_holds(shape('$note'(Id))-Mask) :- fills(Id, All), All /\ \ Mask =:= 0.
+
+has_open_chords :- once(lies_above(_, _)).
 
 %!  told_by_chord(+Relation, +A, +B, -Value) is semidet.
 %   The way from one note of a chord to another is the same for all pitches.

@@ -144,6 +144,29 @@ def test_notes_of_different_lengths_overlap_in_one_voice(seed, rule_file):
     assert_solutions(score([None] * 4 + [a]), accepted(every, **options), **options)
 
 
+@pytest.mark.parametrize("word", ["midi", "pitch", "pitch_class"])
+@pytest.mark.parametrize(
+    "sorting",
+    [
+        "findall(X, ( bar(N, Bar), WORD(N, X) ), Xs), msort(Xs, [Low, _, High])",
+        "setof(X, N^( bar(N, Bar), WORD(N, X) ), [Low, _, High])",
+        "findall(X-N, ( bar(N, Bar), WORD(N, X) ), Xs), keysort(Xs, [Low-_, _, High-_])",
+        "findall(X, ( bar(N, Bar), WORD(N, X) ), Xs), reverse(Xs, Back), sort(Back, [Low, _, High])",
+    ],
+)
+def test_sorting_a_chord(sorting, word, rule_file):
+    """Only the MIDI numbers are sure to rise with the chord."""
+    rules = rule_file(
+        f"avoid(ends, Cost, [A]) :- member(Bar, [1, 2]), {sorting}, bar(A, Bar),\n"
+        "    midi(A, Key), ( WORD(A, Low) -> Cost = Key ; WORD(A, High), Cost is 2 * Key ).".replace(
+            "WORD", word
+        )
+    )
+    options = {**WHITE_KEYS, "rules": rules, "range": "A4:E5"}
+    expected = accepted(candidates("A4 B4 C5 D5 E5", ["[x x x] [A4 x C5]"]), **options)
+    assert_solutions("[? ? ?] [A4 ? C5]", expected, ["sweep"], **options)
+
+
 @pytest.mark.parametrize(
     ("score", "count"),
     [

@@ -50,6 +50,11 @@ class PatternConstraint:
         self._counters = Counters(problem, [pattern for pattern in patterns if pattern.counts])
         self._memory = self._counters.rows
         self.start = np.zeros((self._memory, 1), np.int64)
+        self._due: dict[int, list[tuple[int, int]]] = {}
+        """By the last variable that can add to them, the rows of the totals that must reach a limit."""
+        for row, pattern in enumerate(pattern for pattern in patterns if pattern.counts):
+            if pattern.is_least and pattern.hard and not pattern.guard:
+                self._due.setdefault(int(pattern.edges[-1, VARIABLE]), []).append((row, pattern.limit or 0))
 
         least = np.zeros(len(problem.variables), np.int64)
         for pattern in patterns:
@@ -131,6 +136,8 @@ class PatternConstraint:
         if not self._memory:
             return Advance(fired[:words], allowed, cost)
         allowed &= self._counters.update(memory, self._counters.ranks(variable).take(values, axis=1))
+        for row, limit in self._due.get(variable, ()):
+            allowed &= memory[row] >= limit
         if variable == self._last:
             accepted, charge = self._counters.settle(memory)
             allowed &= accepted
