@@ -218,6 +218,13 @@ better(max, [A], [B], [Most]) :- !, Most is max(A, B).
 better(min, [A], [B], [Least]) :- !, Least is min(A, B).
 better(Order, [A], [B], [Best]) :- ( call(Order, B, A) -> Best = B ; Best = A ).
 
+% Items with very many cases, such as chords, are compared two by two.
+all_differ(Members, _, C0, C) :-
+    member(Large-_, Members), combinations(Large, Count), few_combinations(Few), Count > Few, !,
+    findall(Same,
+            ( append(_, [Item-Holds | Later], Members), one_of(Later, Item, _, Holds, Same) ),
+            Repeats),
+    ( either(Repeats, Some) -> negation(Some, None), both(C0, None, C) ; C = C0 ).
 all_differ(Members, _, C0, C) :-
     findall(Plain-Case, ( member(Item-Condition, Members), forced(Item, Plain, Condition, Case) ), Cases),
     keysort(Cases, Sorted), group_pairs_by_key(Sorted, Groups),

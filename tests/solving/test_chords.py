@@ -185,6 +185,16 @@ def test_each_set_of_pitches_counts_once(score, count, rule_file):
     assert discant.count(score, rules=rule_file(NO_RULES), range="C4:C5", **WHITE_KEYS) == count
 
 
+def test_a_set_of_chords(rule_file):
+    rules = rule_file(
+        "forbid(again, []) :-\n"
+        "    findall(Keys, bagof(Key, N^( bar(N, _), midi(N, Key) ), Keys), Chords), \\+ is_set(Chords)."
+    )
+    chords = comb(12, 2)
+    count = discant.count("[C4 ? ?] " * 3, rules=rules, range="C4:C5", scale="chromatic")
+    assert count == chords * (chords - 1) * (chords - 2)
+
+
 def test_two_names_of_a_key_are_not_two_notes_and_count_only_where_they_are_read(rule_file):
     rules = rule_file("avoid(flat, 1, [N]) :- lowest(0, N), pitch(N, db4).")
     result = discant.solve("[? ?]", rules=rules, range="C4:D4", scale="C C# Db D", all=True)
@@ -265,12 +275,28 @@ def test_repair_says_which_note_of_a_chord_changes(rule_file):
     assert [str(change) for change in repair.changes(repair.solutions[0])] == ["C4 becomes B4 on beat 1"]
 
 
-def test_repair_mends_the_rhythm_of_bars_without_chords(rule_file):
-    rules = rule_file(":- range(c4, g4). forbid(short, [N]) :- bar(N, 1), duration(N, 2).")
-    repair = discant.repair("C4/2 D4/2 | E4/2 E4/2~ | E4/2 [C4 G4]/2", rules=rules, species=1, **WHITE_KEYS)
-    assert repair.status == "unsatisfiable"
-    repair = discant.repair("C4/2 D4/2 | E4/2 E4/2~ | E4/2 [C4 G4]/2", rules=rules, species=3, **WHITE_KEYS)
-    assert {change.bar for change in repair.changes(repair.solutions[0])} == {1}
+def test_repair_mends_bars_without_chords_in_the_rhythms_that_the_rules_declare(rule_file):
+    score = "C4/2 D4/2 | E4/2 E4/2~ | E4/2 [C4 G4]/2"
+    short = ":- range(c4, g4). forbid(short, [N]) :- bar(N, 1), duration(N, 2)."
+    assert discant.repair(score, rules=rule_file(short), **WHITE_KEYS).status == "unsatisfiable"
+    repair = discant.repair(score, rules=rule_file(f"{short} :- rhythms([[3, 1]])."), **WHITE_KEYS)
+    assert [change.bar for change in repair.changes(repair.solutions[0])] == [1, 1, 1]
+
+
+MAZURKA = """
+metre: 3/4
+key: C major
+right: E5/8. F5/16 G5/4 E5/4 | F5/4 D5/4 B4/4 | C5/2.
+left range=C2:E4: C3/4 [E3 G3 C4]/2 | G2/4 [F3 G3 B3]/2 | [C3 F3 G3]/2.
+"""
+
+
+def test_a_mazurka_is_solved_and_repaired():
+    repair = discant.repair(MAZURKA, rules="mazurka")
+    assert [str(change) for change in repair.changes(repair.solutions[0])] == ["F3 becomes E3 on beat 1"]
+    for solution in discant.solve(re.sub(r"\[.*?\]", "[? ? ?]", MAZURKA), rules="mazurka", top=2).solutions:
+        report = discant.check(str(solution), rules="mazurka")
+        assert (report.errors, report.cost) == ([], solution.cost)
 
 
 def test_repair_keeps_a_written_unison(rule_file):

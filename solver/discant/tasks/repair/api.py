@@ -1,7 +1,7 @@
 """`repair`: the fewest changed notes that leave no error."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
@@ -116,7 +116,8 @@ def repair(
     """Change as few notes of the counterpoint as will leave no error, at the least cost.
 
     A note counts as one change whether it is added, removed, or given another pitch or length.
-    A bar with a chord keeps its rhythm, and the chord its number of notes.
+    A bar with a chord keeps its rhythm, and the chord its number of notes. The other bars of such a score
+    keep theirs too, unless the rules are for species or declare rhythms.
     """
     check_numbers(time_limit=time_limit)
     search = Search(top, min_distance=0, prove=True, engine=engine)
@@ -140,7 +141,9 @@ def _task(score: Score, setting: Setting, options: Options, clock: Clock) -> Tas
         settle(worker, score, options.fixing(setting), rules)
         numbers = [number for number in range(1, len(score.voices) + 1) if number != setting.cantus_voice]
         guide = score.voices[(setting.cantus_voice or 1) - 1]
-        freed = [_freed(v, score) if n in numbers else v for n, v in enumerate(score.voices, 1)]
+        has_chords = any(_overlap(score.voices[n - 1].notes) for n in numbers)
+        keeps_rhythm = has_chords and not (rules.is_species or ("rhythms", 0) in rules.declared)
+        freed = [_freed(v, score, keeps_rhythm) if n in numbers else v for n, v in enumerate(score.voices, 1)]
         blank, final_bar = replace(score, voices=tuple(freed)), score.bar_at(guide.notes[-1].onset)
 
         def rhythms(number: int, bar: int, usual: list[Rhythm]) -> list[Rhythm]:
@@ -155,8 +158,14 @@ def _task(score: Score, setting: Setting, options: Options, clock: Clock) -> Tas
         return task_of(worker, blank, setting, voices, options, clock)
 
 
-def _freed(voice: Voice, score: Score) -> Voice:
+def _overlap(notes: Sequence[Note]) -> bool:
+    return any(a.end > b.onset for a, b in pairwise(notes))
+
+
+def _freed(voice: Voice, score: Score, keeps_rhythm: bool) -> Voice:
     """Bars with chords, and those that are tied to them, have unknown notes. The others are free."""
+    if keeps_rhythm and voice.notes:
+        return replace(voice, notes=tuple(replace(note, pitch=None) for note in voice.notes))
     passages: list[tuple[int, int, list[Note]]] = []
     for note in voice.notes:
         first, last, notes = score.bar_at(note.onset), score.bar_before(note.end), list[Note]()
@@ -165,7 +174,7 @@ def _freed(voice: Voice, score: Score) -> Voice:
             last = max(last, until)
         notes.append(note)
         passages.append((first, last, notes))
-    kept = [each for each in passages if any(a.end > b.onset for a, b in pairwise(each[2]))]
+    kept = [each for each in passages if _overlap(each[2])]
     bars = {bar for first, last, _ in kept for bar in range(first, last + 1)}
     return replace(
         voice,
