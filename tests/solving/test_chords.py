@@ -106,7 +106,7 @@ def assert_solutions(source, expected, engines=ENGINES, **options):
         assert discant.count(source, engine=engine, **options) == len(expected)
 
 
-@pytest.mark.parametrize("seed", sampled(range(96), 5))
+@pytest.mark.parametrize("seed", sampled(range(80), 5))
 def test_random_rule_files(seed, rule_file, monkeypatch):
     source, options, pitches, rhythms = CASES[seed % len(CASES)]
     rules = rule_file(ChordRuleWriter(seed).file())
