@@ -14,6 +14,7 @@
 :- autoload('learning/tasks', [load_task/4, whole_relation/3, called/6, constant_text/2, covered/2]).
 :- autoload('language/unused', [unused_helpers/3]).
 :- use_module(cantus_firmi).
+:- autoload(saved_state, [save_state/1, fingerprint/1, keep_rules/2, recall_rules/2]).
 :- autoload(definitions, [definable/2, answers/3]).
 :- autoload('export/standalone', [standalone_text/3]).
 :- use_module(harmony).
@@ -82,8 +83,19 @@ answer(link, Request, []) :- noted(link_rule_file(Request.file, Request.parents,
 answer(outline, Request, [Count, Rules, Dropped]) :- outline(Request.file, Count, Rules, Dropped).
 answer(origins, Request, Rules) :- rule_origins(Request.file, Rules).
 answer(restore_vocabulary, Request, []) :- noted(restore_vocabulary(Request.file)).
-answer(use, Request, [Declared, Rules]) :-
-    noted(use_rule_file(Request.file)),
+answer(use, Request, Declarations) :- noted(use_rule_file(Request.file)), answer(declarations, Request, Declarations).
+answer(keep, Request, []) :-
+    findall(Step, rule_step(Step), Steps), keep_rules(Request.path, about(Request.names, Request.texts, Steps)).
+answer(recall, Request, Reply) :-
+    (   current_prolog_flag(saved_program, true), answer(forget, Request, _),
+        recall_rules(Request.name, about(Names, Texts, Steps))
+    ->  forall(member(Step, Steps), assertz(rule_step(Step))),
+        answer(declarations, Request, Declarations), Reply = [Names, Texts, Declarations]
+    ;   Reply = []
+    ).
+answer(save_state, Request, []) :- save_state(Request.path).
+answer(fingerprint, _, Hash) :- fingerprint(Hash).
+answer(declarations, _, [Declared, Rules]) :-
     findall([Key, Voice, Shown],
             ( ( declaration(Term, Value) ; choice_goal(_, _, _, _), Term-Value = choices-true ),
               ( Term = range(Voice) -> Key = range ; Key = Term, Voice = 0 ),

@@ -43,6 +43,11 @@ def corpora():
     return Path(os.environ.get("DISCANT_CORPORA") or pytest.skip("DISCANT_CORPORA names no folder"))
 
 
+def pytest_configure(config):
+    """Each test has an empty cache of its own, but all share the compiled knowledge base."""
+    os.environ.setdefault("DISCANT_PROLOG_CACHE", str(config.rootpath / ".pytest_cache" / "prolog"))
+
+
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))

@@ -27,7 +27,7 @@ judged(Names, Explained, Candidates, Judgements) :-
 can_be_traced(Name) :- \+ rule(Name, defined(_, _, at_least(_)), _), \+ rule_reads(Name, subject).
 
 judgement(Names, Traced, Given, candidate(Notes, Bits), Judgement, Before, Rhythm) :-
-    maplist(written, Notes, Own, Rhythm), append(Given, Own, All), msort(All, Known),
+    maplist(written_note, Notes, Own, Rhythm), append(Given, Own, All), msort(All, Known),
     ( Rhythm == Before -> replace_notes(Known, same_rhythm) ; replace_notes(Known, new_rhythm) ),
     ( Bits == [] -> true ; choose(Bits) ),
     findall([Name, Weight, Found, Readings],
@@ -37,5 +37,5 @@ judgement(Names, Traced, Given, candidate(Notes, Bits), Judgement, Before, Rhyth
             ),
             Judgement).
 
-written(n(Id, Shape, Index), known(Id, Voice, Span, Pitch), Id-Shape) :-
+written_note(n(Id, Shape, Index), known(Id, Voice, Span, Pitch), Id-Shape) :-
     slot(Id, Voice, _, _), once(shape(Shape, Voice, _, Span)), open_voice(Voice, Pitches), nth0(Index, Pitches, Pitch), !.

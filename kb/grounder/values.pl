@@ -21,7 +21,7 @@ pick(K, Members, Terms): the K-th of some Item-Condition whose condition holds.
 */
 
 :- dynamic
-    table/2,        % Id, Entries
+    (table)/2,      % Id, Entries
     tabulation/3,   % Id, the masks of each key's classes, the outcome of each combination
     picked_from/3.  % Value, K, Members
 

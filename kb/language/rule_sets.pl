@@ -326,7 +326,7 @@ misused(Name, Arity, 'this is a directive, so start the line with :-') :-
     memberchk(Name/Arity, [extends/1, drop/1]).
 misused(Name, Arity, 'Prolog reserves this name; choose another') :- reserved(Name/Arity).
 
-declare(File, item(helper(Head), _, _, _, Place)) :-
+declare(File, item(helper(Head), _, _, _, _)) :-
     functor(Head, Name, Arity),
     helper_name(File, Name, Stored),
     replace(helper(Name, Arity, File, _), Stored).

@@ -21,7 +21,7 @@ from discant.cli.terminal import (
 )
 from discant.errors import DiscantError, InputError, LimitReached
 from discant.formats.inputs import note_input, one_job
-from discant.prolog.process import started_prolog
+from discant.prolog.process import start_prolog_early
 
 _WITH_OWN_MODULE = ("check", "query", "vary")
 INTERRUPTED, PIPE_CLOSED = 130, 141
@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     replace_closed_streams()
     try:
         try:
-            return _run(sys.argv[1:] if arguments is None else arguments)
+            return _run(sys.argv[1:] if arguments is None else arguments, is_whole_process=arguments is None)
         except DiscantError as error:
             complain(str(error))
             return error.exit_status
@@ -54,7 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return InputError.exit_status
 
 
-def _run(arguments: Sequence[str]) -> int:
+def _run(arguments: Sequence[str], is_whole_process: bool) -> int:
     try:
         with redirect_stdout(help_text := io.StringIO()):  # argparse would hide a failure to write it
             given = vars(parser().parse_args(arguments))
@@ -65,7 +65,7 @@ def _run(arguments: Sequence[str]) -> int:
     sys.set_int_max_str_digits(0)  # counts run to thousands of digits
     command = given.pop("command").replace("-", "_")
     if command not in ("train", "convert", "patterns"):
-        started_prolog()  # it gets ready while the command's modules load
+        start_prolog_early(may_fork=is_whole_process)
     module = import_module(f"discant.cli.{command if command in _WITH_OWN_MODULE else 'commands'}")
     if "cantus_voice" in given:
         from discant.setting.options import parse_cantus_voice

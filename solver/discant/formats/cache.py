@@ -4,14 +4,13 @@ An entry is a seal and a compressed pickle. The seal is a checksum of the pickle
 and of all the code that made it, so it also stands for the format's version.
 """
 
-import hashlib
 import io
 import os
 import pickle
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import is_dataclass
 from enum import Enum
@@ -20,15 +19,14 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from platformdirs import user_cache_path
-
 from discant.errors import InputError
+from discant.formats.cache_entries import cache_folder, content_of, is_sealed, sealed
+from discant.formats.cache_entries import digest as digest
 from discant.formats.files import write_whole
 from discant.formats.reading import read_pieces
 from discant.formats.sheets.sheet import Piece
 
 Value = TypeVar("Value")
-_SEAL_BYTES = hashlib.sha256().digest_size
 _PLAIN_VALUES = {
     ("fractions", "Fraction"),
     ("numpy", "dtype"),
@@ -45,25 +43,17 @@ def read_cached(data: bytes, extension: str, name: str) -> list[Piece]:
 
 def remembered(kind: str, place: bytes, origin: bytes, build: Callable[[], Value]) -> Value:
     """What `build` gives. Each `place` holds one entry, which is good for as long as `origin` is the same."""
-    path = user_cache_path("discant") / kind / digest([place]).hex()
+    path = cache_folder(kind) / digest([place]).hex()
     key = digest([_code_digest(), kind.encode(), place, origin])
     with suppress(OSError, pickle.UnpicklingError):
         entry = path.read_bytes()
-        seal, packed = entry[:_SEAL_BYTES], entry[_SEAL_BYTES:]
-        if seal == digest([key, packed]):
-            return cast(Value, _ValuesOnly(io.BytesIO(zlib.decompress(packed))).load())
+        if is_sealed(entry, key):
+            return cast(Value, _ValuesOnly(io.BytesIO(zlib.decompress(content_of(entry)))).load())
     value = build()
     packed = zlib.compress(pickle.dumps(value, protocol=4), level=1)
     with suppress(InputError):
-        write_whole(path, digest([key, packed]) + packed)
+        write_whole(path, sealed(key, packed))
     return value
-
-
-def digest(parts: Iterable[bytes]) -> bytes:
-    whole = hashlib.sha256()
-    for part in parts:
-        whole.update(hashlib.sha256(part).digest())
-    return whole.digest()
 
 
 @cache

@@ -7,14 +7,13 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from typing import Any
 
 from discant.clock import Clock, applied_clock, waiting_for_a_turn
 from discant.errors import DiscantError, LimitReached, PrologMissing, RuleError, suggestion
-from discant.prolog.process import HOW_TO_INSTALL, started_prolog
+from discant.prolog.process import HOW_TO_INSTALL, new_prolog
 
 PATIENCE = 10.0
 """Seconds that one rule may take on a short score before the worker is killed."""
@@ -22,7 +21,7 @@ PATIENCE = 10.0
 
 class Connection:
     def __init__(self) -> None:
-        self._process = started_prolog()
+        self._process = new_prolog()
         self._owner = os.getpid()
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._has_answered = False
@@ -64,22 +63,24 @@ class Connection:
             line = json.dumps({"request": request, **fields}, ensure_ascii=False)
             self._process.stdin.write(line.encode(errors="replace") + b"\n")
             self._process.stdin.flush()
-        outcome: Future[Any] = Future()
+        outcome: list[Any] = []
         limit = clock or applied_clock()
 
         def finish() -> None:
             with own_turn():
-                if not outcome.done():
+                if not outcome:
                     self._finish_latest = None
                     try:
-                        outcome.set_result(self._result(request, limit, patience))
+                        outcome.append(self._result(request, limit, patience))
                     except DiscantError as error:
-                        outcome.set_exception(error)
+                        outcome.append(error)
 
         def result() -> Any:
-            if not outcome.done():
+            if not outcome:
                 finish()
-            return outcome.result()
+            if isinstance(outcome[0], DiscantError):
+                raise outcome[0]
+            return outcome[0]
 
         self._finish_latest = finish
         return result

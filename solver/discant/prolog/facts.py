@@ -3,16 +3,16 @@
 import os
 from collections.abc import Mapping
 from fractions import Fraction
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from discant.errors import InputError, suggestion
 from discant.formats.files import exists, read_text
+from discant.prolog.folders import package_folder
 from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
 from discant.prolog.worker import Worker
 
-TEMPLATES = Path(str(files("discant._templates")))
+TEMPLATES = package_folder("discant._templates")
 
 
 class Fact(NamedTuple):

@@ -15,7 +15,7 @@ from discant.music.rule import Example, Rule
 from discant.music.score import COMMON_TIME, Metre
 from discant.prolog.requests.rules import Declarations
 from discant.prolog.rule_linking import Linker, Named
-from discant.prolog.rule_sources import Location, RuleText, each_source, kept_source, locate
+from discant.prolog.rule_sources import SHIPPED, Location, RuleText, each_source, kept_source, locate
 from discant.prolog.rule_sources import RuleSource as RuleSource
 from discant.prolog.rule_sources import name_of_rules as name_of_rules
 from discant.prolog.rule_sources import names_a_set as names_a_set
@@ -90,6 +90,9 @@ def load_rules(
         warn_of(held.doubts)
         return held
     sets, base = _named(source), [] if under is None else _named(under)
+    if not as_template and (recalled := _recalled(worker, source, sets)):
+        worker.loaded = recalled
+        return recalled
     linker = Linker(worker)
     if as_template:
         root = linker.template(sets[0], linker.layers(base) if base else None)
@@ -101,6 +104,24 @@ def load_rules(
     worker.loaded = None if as_template else rule_set
     warn_of(rule_set.doubts)
     return rule_set
+
+
+def keep_shipped_set(worker: Worker, name: str, path: Path) -> None:
+    """Link it, and write it to a file for a saved state."""
+    worker.keep_rules(path, {str(file): text for file, text in load_rules(worker, name).texts.items()})
+
+
+def _recalled(worker: Worker, source: RuleSource, sets: Sequence[Named]) -> RuleSet | None:
+    """One shipped set, as it was linked when the knowledge base was compiled."""
+    file = sets[0].location if len(sets) == 1 else None
+    if not isinstance(file, Path) or file.parent != SHIPPED:
+        return None
+    worker.loaded = None
+    if not (found := worker.recall_rules(file.stem)):
+        return None
+    texts, declared = found
+    rule_set = RuleSet(source, {Path(path): text for path, text in texts.items()}, declared, worker)
+    return rule_set if file in rule_set.texts and rule_set.is_still(source) else None
 
 
 def _named(source: RuleSource) -> list[Named]:

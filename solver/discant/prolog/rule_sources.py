@@ -3,13 +3,12 @@
 import os
 import re
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 
 from discant.errors import InputError, RuleError, suggestion
 from discant.formats.files import exists
+from discant.prolog.folders import SHIPPED as SHIPPED
 
-SHIPPED = Path(str(files("discant._rules")))
 _LIKE_PROLOG = re.compile(r":-|-->|\n|^\s*(%|/\*|[a-z]\w*\()")
 
 OneSource = str | os.PathLike[str]

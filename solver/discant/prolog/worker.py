@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from discant.clock import waiting_for_a_turn
 from discant.prolog.connection import own_turn
-from discant.prolog.process import started_prolog
 from discant.prolog.requests.fugue import FugueRequests
 from discant.prolog.requests.grounding import GroundingRequests
 from discant.prolog.requests.learning import LearningRequests
@@ -31,10 +30,8 @@ def prolog() -> Iterator[Worker]:
         if _worker and _worker.alive:
             with waiting_for_a_turn():
                 _worker.finish_request()
-        if _worker and not _worker.alive:
-            started_prolog.cache_clear()
-            _worker = None
-        _worker = _worker or Worker()
+        if not (_worker and _worker.alive):
+            _worker = Worker()
         yield _worker
 
 

@@ -1,6 +1,7 @@
 """Loading rule files, and asking what they say."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from discant.prolog.connection import Connection, with_fractions
@@ -36,6 +37,10 @@ class Unused(NamedTuple):
     """The file that has a helper of the same name. The message has `{set}` for it."""
 
 
+def _declarations(directives: list[Any], rules: int) -> Declarations:
+    return Declarations({(name, voice): value for name, voice, value in directives}, rules)
+
+
 class RuleRequests(Connection):
     def forget_rules(self) -> None:
         self._ask("forget")
@@ -62,8 +67,25 @@ class RuleRequests(Connection):
         self._ask("link", file=file, parents=parents, template=is_template)
 
     def use_rule_file(self, file: int) -> Declarations:
-        directives, rules = self._ask("use", file=file)
-        return Declarations({(name, voice): value for name, voice, value in directives}, rules)
+        return _declarations(*self._ask("use", file=file))
+
+    def keep_rules(self, path: Path, texts: dict[str, str]) -> None:
+        """Write the set in use to a file, with the text of each file that went into it."""
+        self._ask("keep", path=str(path), names=self.file_names, texts=list(texts.items()))
+
+    def recall_rules(self, name: str) -> tuple[dict[str, str], Declarations] | None:
+        """Use the set of this name, if Prolog has started from a saved state that keeps it."""
+        if not (found := self._ask("recall", name=name)):
+            return None
+        self.file_names, texts, declared = found
+        return dict(texts), _declarations(*declared)
+
+    def save_state(self, path: Path) -> None:
+        self._ask("save_state", path=str(path))
+
+    def fingerprint(self) -> str:
+        """Of all the predicates of the knowledge base that are loaded."""
+        return str(self._ask("fingerprint"))
 
     def unused_helpers(self, files: Sequence[int], template: int | None) -> list[Unused]:
         rows = self._ask("unused", files=files, template=template)
