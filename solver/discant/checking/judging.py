@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
+from discant.checking.gaps import Gap
 from discant.checking.report import Report, check_loaded, settle_choices
 from discant.music.keys import Key
 from discant.music.pitch import Pitch
@@ -24,6 +25,12 @@ def declared_ranges(rules: RuleSet, voices: int) -> dict[int, tuple[Pitch, Pitch
     return {voice: limits for voice in range(1, voices + 1) if (limits := declared_range(rules, voice))}
 
 
+def hold(worker: Worker, rules: RuleSet) -> None:
+    """For a caller that keeps the worker. A template's rules cannot be loaded from their source alone."""
+    if worker.loaded is not rules:
+        rules.reload = lambda _: rules
+
+
 def setting_in_key(rules: RuleSet, key: Key, score: Score) -> Setting:
     count = len(score.voices)
     ranges = declared_ranges(rules, count)
@@ -36,10 +43,10 @@ def load_in_key(worker: Worker, rules: RuleSet, key: Key, score: Score) -> Setti
     return setting
 
 
-def judge_in_key(worker: Worker, rules: RuleSet, key: Key, score: Score) -> Report:
+def judge_in_key(worker: Worker, rules: RuleSet, key: Key, score: Score, gaps: Sequence[Gap] = ()) -> Report:
     """As `check`, but nothing is left to be read from the notes."""
     worker.load_score(score, setting := setting_in_key(rules, key, score))
-    return check_loaded(worker, score, setting, rules)
+    return check_loaded(worker, score, setting, rules, gaps)
 
 
 class LineJudge:

@@ -94,6 +94,8 @@ class Proposer:
                 self.frontier = max(self.frontier, (min(exact_below, self._bound() + 1), ()))
                 if exact_below == math.inf or exact_below > self._bound() or not self._may_widen(6 * moves):
                     return
+                if not self._diagram and 6 * beam > PATIENT_BEAM:
+                    break
         if not (relaxation.sweeps and self._diagram):
             yield from self._of_the_engine(
                 math.prod(lane.count(relaxation.clock) for lane in plan.lanes) < FEW

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from discant.checking.judging import declared_ranges, judge_in_key
+from discant.checking.blaming import Blaming
+from discant.checking.judging import declared_ranges, hold, judge_in_key
 from discant.checking.report import Report, bars_by_rule
 from discant.clock import Clock, Progress
 from discant.display import ShownInNotebook
@@ -35,7 +36,7 @@ from discant.tasks.compose.originality import Likeness, likenesses
 from discant.tasks.compose.penalties import Penalties
 from discant.tasks.compose.preferences import Preferences
 from discant.tasks.compose.realising import Transition, Transitions
-from discant.tasks.compose.revision import revised
+from discant.tasks.compose.revision import Revision
 from discant.tasks.compose.slices import Slices, metre_code, pitch_of, slices_of
 from discant.templates.form.extraction import opening_of, piece_form, played_piece
 from discant.templates.form.form import Form
@@ -154,6 +155,7 @@ def compose(
             path = path or _usual_form(worker, rules, pieces, usual)
             facts, rule_set = read_facts(worker, Path(path), USAGES, rules)
             form = form_from(facts, os.fspath(path), usual, overriding=bool(metre))
+        hold(worker, rule_set)
         left_out = pieces.versions_of(slices_of(whole)) if whole else []
         if pieces.pieces_by_metre()[form.metre] < _PLENTY:
             pieces = pieces.rewritten_in(form.metre)
@@ -163,12 +165,12 @@ def compose(
         model = Model(pieces, home, form.metre, preferences, left_out, ranges, states == "spacing")
         used = _require_enough(model, os.fspath(corpus))
         layout = Layout(form, model)
-        judge = partial(judge_in_key, worker, rule_set, home)
+        judge, blaming = partial(judge_in_key, worker, rule_set, home), Blaming(worker)
         penalties, transitions = Penalties(), Transitions(layout)
         solutions = []
         for random in np.random.default_rng(seed).spawn(sample):
             try:
-                best = revised(Draft(layout, penalties, random, clock), transitions, judge)
+                best = Revision(Draft(layout, penalties, random, clock), transitions, judge, blaming).run()
             except NoBridge as gap:
                 raise LimitReached(
                     f"no path through the corpus leads from {form.words(gap.start)} to "

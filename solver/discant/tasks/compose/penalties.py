@@ -22,7 +22,7 @@ Notes = frozenset[tuple[int, int]]
 """Voices and pitch codes."""
 
 
-class Fault(NamedTuple):
+class Blamed(NamedTuple):
     """Notes of one slice, and perhaps of the slice before."""
 
     before: Notes
@@ -35,18 +35,18 @@ class Fault(NamedTuple):
 
 class Penalties:
     def __init__(self) -> None:
-        self._local: dict[tuple[int, int], dict[Fault, float]] = defaultdict(dict)
-        self._by_rule: dict[str, dict[Fault, float]] = defaultdict(dict)
+        self._local: dict[tuple[int, int], dict[Blamed, float]] = defaultdict(dict)
+        self._by_rule: dict[str, dict[Blamed, float]] = defaultdict(dict)
         self._places: dict[str, set[tuple[int, int]]] = defaultdict(set)
-        self._general: dict[int, tuple[set[Fault], Floats]] = {}
+        self._general: dict[int, tuple[set[Blamed], Floats]] = {}
 
-    def add(self, rule: str, segment: int, time: int, fault: Fault, bits: float, bar: int) -> None:
+    def add(self, rule: str, segment: int, time: int, fault: Blamed, bits: float, bar: int) -> None:
         """`time` is that of the slice, in the first copy of its segment."""
         self.add_here(segment, time, fault, bits)
         self._by_rule[rule][fault] = float(np.clip(bits * _SPREAD, -2, ERROR_BITS * _SPREAD))
         self._places[rule].add((segment, time // bar))
 
-    def add_here(self, segment: int, time: int, fault: Fault, bits: float) -> None:
+    def add_here(self, segment: int, time: int, fault: Blamed, bits: float) -> None:
         self._local[segment, time][fault] = float(np.clip(bits, -8, ERROR_BITS))
 
     def general(self, chain: Chain) -> Floats:
@@ -63,12 +63,12 @@ class Penalties:
                         costs += bits * _is_like(chain, everything, fault)
         return costs
 
-    def local(self, segment: int) -> dict[int, dict[Fault, float]]:
+    def local(self, segment: int) -> dict[int, dict[Blamed, float]]:
         return {time: faults for (own, time), faults in self._local.items() if own == segment}
 
 
 def local_costs(
-    chain: Chain, faults: dict[int, dict[Fault, float]], time: int, steps: slice
+    chain: Chain, faults: dict[int, dict[Blamed, float]], time: int, steps: slice
 ) -> Floats | float:
     """Of some steps at a time."""
     costs: Floats | float = 0.0
@@ -82,12 +82,12 @@ def local_costs(
     return costs
 
 
-def _is_like(chain: Chain, steps: slice, fault: Fault) -> Bools:
+def _is_like(chain: Chain, steps: slice, fault: Blamed) -> Bools:
     is_as_long: Bools = (chain.length[steps] == fault.length) | fault.closes
     return _has(chain, steps, fault.after, following=False) & is_as_long
 
 
-def _leads_into(chain: Chain, steps: slice, fault: Fault) -> Bools:
+def _leads_into(chain: Chain, steps: slice, fault: Blamed) -> Bools:
     return _has(chain, steps, fault.before, following=False) & _has(chain, steps, fault.after, following=True)
 
 

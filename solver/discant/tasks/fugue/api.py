@@ -8,6 +8,7 @@ from itertools import pairwise
 from random import Random
 from statistics import median
 
+from discant.checking.judging import hold
 from discant.checking.report import Report
 from discant.clock import Clock, Progress
 from discant.display import ShownInNotebook
@@ -109,6 +110,7 @@ def fugue(
             _, rule_set = read_facts(worker, path, USAGES, rules)
         else:
             line, home, metre, remarks = given_subject(subject, metre, key)
+        hold(worker, rule_set)
         fugue_rules = FugueRules(worker, rule_set, home, metre, clock)
         if line[-1].end - line[0].onset > MOST_PULSES * fugue_rules.pulse:
             raise InputError(

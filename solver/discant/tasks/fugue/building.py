@@ -13,7 +13,7 @@ from discant.tasks.fugue.episodes import Episodes, PlannedEpisode
 from discant.tasks.fugue.filling import OpenPassage
 from discant.tasks.fugue.lines import Line, height, in_key, nearest_octave
 from discant.tasks.fugue.plan import TURNS, Entry, Episode, Plan, Section, Stretto
-from discant.tasks.fugue.repairs import repair
+from discant.tasks.fugue.repairs import Repair
 from discant.tasks.fugue.rhythms import FreeRhythm
 from discant.tasks.fugue.rules import ALTO, BASS, SOPRANO, VOICES
 from discant.tasks.fugue.statements import Statements
@@ -42,7 +42,7 @@ class Builder:
             line = self.statements.of(form, rules.key, Fraction(0))[0]
             voice, alone = self._numbers[turn], [list[Note]() for _ in VOICES]
             alone[voice] = nearest_octave(line, rules.middle(voice))
-            if errors := rules.judge(rules.excerpt(alone)).errors:
+            if errors := rules.judge_part(alone).errors:
                 raise Impossible(task, conflict_of(rules, errors))
         for number, section in enumerate(sections):
             match section:
@@ -56,7 +56,9 @@ class Builder:
         for episode in self._planned:
             self._episodes.write(episode)
         self._fill_free_notes()
-        return repair(self.draft)
+        if (report := Repair(self.draft).run()).errors:
+            raise Impossible("worked out", conflict_of(rules, report.errors))
+        return report
 
     def _fill_free_notes(self) -> None:
         for voice, start, end in self._free:

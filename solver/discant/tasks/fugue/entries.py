@@ -86,7 +86,7 @@ class Entries:
         while time + first < last[-1].end:
             line = nearest_octave(self.statements.of(form, key, time)[0], self.rules.middle(voice))
             pair = sorted([(voice, line), (self.entered[-1], last)], key=lambda each: each[0])
-            findings = self.rules.judge(self.rules.excerpt([own for _, own in pair])).findings
+            findings = self.rules.judge_part([own for _, own in pair]).findings
             between = (f for f in findings if len({note.voice for note in f.notes}) > 1)
             clashes = any(not 0 < f.cost <= self.rules["entry_clash_limit"] for f in between)  # errors cost 0
             if voice != self.entered[-1] and not clashes and time + first > last[0].onset:
@@ -194,7 +194,7 @@ class Entries:
         rules, faults = self.rules, []
         for lines in inversions(dict(enumerate(self.draft.lines(start - 2 * rules.pulse, end))), voice):
             number = list(lines).index(voice) + 1
-            for error in rules.judge(rules.excerpt(list(lines.values()))).errors:
+            for error in rules.judge_part(list(lines.values())).errors:
                 own = [note.onset for note in error.notes if note.voice == number and note.onset >= start]
                 faults += [(max(own), error)] if own else []
         return faults

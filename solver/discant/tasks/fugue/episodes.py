@@ -129,7 +129,7 @@ class Episodes:
                     statement = nearest_octave(statement, height(shares[voice][-len(figure) :]))
                 shares[voice] += statement
             shares = {v: self._in_register(v, line, episode) for v, line in shares.items() if line}
-            report = self.rules.judge(self.rules.excerpt([shares.get(voice, []) for voice in range(3)]))
+            report = self.rules.judge_part([shares.get(voice, []) for voice in range(3)])
             choices.append((len(report.errors), report.cost, distance, shares))
         return min(choices)[-1]
 

@@ -4,29 +4,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from discant.checking.judging import setting_in_key
-from discant.engines.choice import Automatic, is_solvable
-from discant.engines.problem import (
-    MATCH,
-    PER_BIT,
-    TARGET,
-    TEST,
-    VARIABLE,
-    WEIGHT,
-    Automaton,
-    Pattern,
-    Problem,
-    Step,
-)
+from discant.engines.choice import engine_for, is_solvable
+from discant.engines.joining import joined
+from discant.engines.problem import PER_BIT, Automaton, Problem, Step
 from discant.grounding.compiler import Compiler
 from discant.grounding.proofs import Grounding
 from discant.grounding.rhythm_graph import rhythm_graph
-from discant.grounding.view import OpenVoice, View
+from discant.grounding.rules import GroundRule
+from discant.grounding.view import OpenVoice, Slot, View
 from discant.music.pitch import Pitch
-from discant.music.rule import Conflict
+from discant.music.rule import Chosen, Conflict
 from discant.music.score import Note, pitch_of
 from discant.solving.conflicts import explain
 from discant.solving.task import Task
@@ -38,6 +31,15 @@ Wishes = Mapping[Fraction, tuple[int, float]]
 """By onset, the letter name that a note should have, and the bits that another costs."""
 ERROR = 500
 """In bits. As a cost, an error cannot leave a passage without a solution."""
+
+
+class Mending(NamedTuple):
+    """What the check of the whole fugue tells a passage."""
+
+    rule: str
+    context: tuple[Fraction, Fraction]
+    """The time that it must take into account."""
+    choices: Mapping[str, Chosen]
 
 
 @dataclass
@@ -53,6 +55,7 @@ class OpenPassage:
     invertible: bool = False
     """It must also keep the rules with each other voice in the bass, where costs count if two sound."""
     only_new: bool = False
+    mending: Mending | None = None
 
     def __post_init__(self) -> None:
         self.rules = self.draft.rules
@@ -63,8 +66,10 @@ class OpenPassage:
             and tone.firmness < FIXED
             and not (self.only_new and tone.note.pitch and tone.firmness != self.rules["suggestion_firmness"])
         ]
-        margin = self.rules.pulse
-        self._window = self.start - margin, max([self.end, *(each.note.end for each in self._open)]) + margin
+        times = self.start, self.end, *(each.note.end for each in self._open)
+        times += self.mending.context if self.mending else ()
+        self._window = min(times) - self.rules.pulse, max(times) + self.rules.pulse
+        self._sees_all = self.draft.length and min(times) <= 0 and max(times) >= self.draft.length
 
     def fill(self, period: Fraction | None = None, step: int = 0) -> None:
         """With a `period`, the notes come again after it, `step` higher."""
@@ -75,8 +80,9 @@ class OpenPassage:
         problems = ((task.view, self._problem(task, priced)) for task, priced in self._tasks(with_costs=True))
         view, problem = next(problems)
         for _, other in problems:
-            problem = _merged(problem, other, self.rules["inversion_divisor"])
-        wishes = {note.onset: (pitch_of(note).place, firmness) for note, firmness in self._open if note.pitch}
+            problem = joined(problem, other, self.rules["inversion_divisor"])
+        least = self.rules["worth_mending"] if self._sees_all else 0
+        wishes = {n.onset: (pitch_of(n).place, max(firmness, least)) for n, firmness in self._open if n.pitch}
         pitches = self._best(problem, view, wishes)
         if period:
             firmness = self.rules["sequence_firmness"]
@@ -137,36 +143,60 @@ class OpenPassage:
             priced &= not turn or sum(map(bool, lines.values())) < len(lines)
             setting = replace(setting, ranges={}) if turn else setting
             grounding = Grounding(
-                rules.worker, rules.rule_set, view, setting, rules.clock, priced, with_choices=False
+                rules.worker, rules.rule_set, view, setting, rules.clock, priced, bool(self.mending)
             )
             yield Task(setting, grounding), priced
 
     def _problem(self, task: Task, priced: bool) -> Problem:
-        """`Task.problem` drops values that break a rule, and inversions can be merged only with them all.
+        """`Task.problem` drops values that break a rule, and inversions can be joined only with them all."""
+        grounding, compiler = task.grounding, Compiler(task.grounding, self.rules.clock)
+        every = [*grounding.rules, *grounding.later_rules] if priced else grounding.rules
+        parts = []
+        for rule in (
+            self._as_it_applies(r).with_errors_at(Fraction(ERROR)) for r in every if self._applies(r)
+        ):
+            try:
+                parts += [part for part in compiler.all_parts([rule]) if not part.hard]
+            except RecursionError:  # a sum over a whole voice is nested that deeply
+                compiler.lazy[rule.name] = rule.lazily("combinations")
+        return compiler.problem(parts, ERROR * PER_BIT)
 
-        What cannot be softened to a cost is left to the check of the whole fugue.
-        """
-        if priced:
-            compiler = Compiler(task.grounding, self.rules.clock)
-            every = (*task.grounding.rules, *task.grounding.later_rules)
-            problem = compiler.problem(compiler.all_parts(every))
-        else:
-            problem = task.bans(self.rules.clock)
-        costly = [automaton for automaton in problem.automata if not automaton.hard]
-        return problem.with_rules([*map(_softened, problem.patterns), *costly])
+    def _applies(self, rule: GroundRule) -> bool:
+        """Choices, and the rules of the whole, wait until the whole stands."""
+        if not self.mending:
+            return rule.cause != ("choices",) and not self.rules.is_of_the_whole(rule.name)
+        return self._sees_all or rule.name == self.mending.rule or not self.rules.is_of_the_whole(rule.name)
+
+    def _as_it_applies(self, rule: GroundRule) -> GroundRule:
+        """Where the rest of the fugue has used up an `at_most`, each of its findings is one too many."""
+        if not (
+            self.mending and rule.name == self.mending.rule and "at_most" in rule.kinds and rule.findings
+        ):
+            return rule
+        findings = {
+            each: [p._replace(kind="forbid") for p in proofs] for each, proofs in rule.findings.items()
+        }
+        return replace(rule, findings=findings, kinds=frozenset(["forbid"]))
 
     def _best(self, problem: Problem, view: View, wishes: Wishes) -> dict[Fraction, Pitch]:
         steps, opened = {}, {each.note.onset for each in self._open}
-        chance, random = self.rules["random_cost"], self.draft.random
         for variable, slot in enumerate(view.slots):
-            place, bits = wishes.get(slot.onset, (0, 0))
-            costs = [bits * (pitch.place != place) + chance * random.random() for pitch in slot.voice.pitches]
-            row = np.rint(PER_BIT * np.array([*costs, 0]))[slot.pitch].astype(np.int64)
+            row = np.rint(PER_BIT * self._costs(slot, wishes)).astype(np.int64)
             steps[variable] = Step(np.arange(len(row)), np.zeros((1, len(row)), np.int32), row[None])
         problem = replace(problem, scorers=[Automaton("wishes", steps)])
-        values = next(Automatic(problem, self.rules.clock, patient=False).ranked(1)).values
-        chosen = zip(view.slots, values, strict=True)
+        values = next(engine_for("auto", problem, self.rules.clock, patient=False).ranked(1)).values
+        chosen = ((slot, value) for slot, value in zip(view.slots, values, strict=True) if not slot.choice)
         return {slot.onset: slot.voice.pitches[slot.pitch[v]] for slot, v in chosen if slot.onset in opened}
+
+    def _costs(self, slot: Slot, wishes: Wishes) -> NDArray[np.float64]:
+        """Of each value, in bits. The choices of the whole fugue give way only to mend an error."""
+        if slot.choice and self.mending:
+            key, offered, _ = slot.choice.offer
+            costs = [0, *(ERROR / 2 * (value != self.mending.choices.get(key, value)) for value in offered)]
+            return np.array(costs)[slot.shape]
+        (place, bits), chance = wishes.get(slot.onset, (0, 0)), self.rules["random_cost"]
+        costs = [bits * (p.place != place) + chance * self.draft.random.random() for p in slot.voice.pitches]
+        return np.array([*costs, 0])[slot.pitch]
 
 
 def inversions(lines: Voices, still: int, choices: Sequence[Pitch] = ()) -> Iterator[Voices]:
@@ -186,29 +216,3 @@ def inversions(lines: Voices, still: int, choices: Sequence[Pitch] = ()) -> Iter
 def _within(note: Note) -> Note:
     """Pitches have names from octave 0 to 9."""
     return replace(note, pitch=note.pitch and replace(note.pitch, octave=max(0, min(9, note.pitch.octave))))
-
-
-def _softened(pattern: Pattern) -> Pattern:
-    if not pattern.hard:
-        return pattern
-    if pattern.limit:
-        return replace(pattern, penalty=ERROR * PER_BIT)
-    edges = pattern.edges.copy()
-    edges[edges[:, TARGET] == MATCH, WEIGHT] = ERROR * PER_BIT
-    return replace(pattern, edges=edges, limit=None, gains=None)
-
-
-def _merged(one: Problem, other: Problem, divisor: int) -> Problem:
-    """Two problems over the same variables. The costs of the second are divided."""
-    tests, patterns = np.array([len(variable.tests) for variable in one.variables]), list(one.patterns)
-    for pattern in other.patterns:
-        edges, guard = pattern.edges.copy(), pattern.guard
-        edges[:, TEST] += tests[edges[:, VARIABLE]]
-        edges[:, WEIGHT] //= 1 if pattern.limit else divisor
-        guard = guard and replace(guard, gauges=tuple(len(one.gauges) + gauge for gauge in guard.gauges))
-        patterns.append(replace(pattern, edges=edges, guard=guard, gains=None))
-    variables = [
-        replace(a, tests=np.vstack([a.tests, b.tests]))
-        for a, b in zip(one.variables, other.variables, strict=True)
-    ]
-    return replace(one, variables=variables, patterns=patterns, gauges=[*one.gauges, *other.gauges])

@@ -1,10 +1,12 @@
 """The rules of the fugue in hand: those that judge its notes, and those of kb/fugue.pl that build it."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
+from discant.checking.blaming import Blaming
+from discant.checking.gaps import Gap
 from discant.checking.judging import declared_ranges, judge_in_key, load_in_key
 from discant.checking.report import Report
 from discant.clock import Clock
@@ -27,6 +29,16 @@ class FugueRules:
     key: Key
     metre: Metre
     clock: Clock
+    _is_of_the_whole: dict[str, bool] = field(default_factory=dict)
+    """Known of each rule that has found an error in a part."""
+
+    @cached_property
+    def blaming(self) -> Blaming:
+        return Blaming(self.worker)
+
+    def is_of_the_whole(self, rule: str) -> bool:
+        """Whether what it finds in a part says nothing about the fugue."""
+        return self.blaming.families.get(rule) == "at_least" or self._is_of_the_whole.get(rule, False)
 
     @cached_property
     def tables(self) -> dict[str, list[list[Any]]]:
@@ -66,9 +78,18 @@ class FugueRules:
         end = max(note.end for line in lines for note in line) + 2 * self.metre.length
         return Score(tuple(Voice(tuple(line)) for line in lines), length or end, self.metre)
 
-    def judge(self, score: Score) -> Report:
+    def judge(self, score: Score, gaps: Sequence[Gap] = ()) -> Report:
         self.clock.tick("checking a draft")
-        return judge_in_key(self.worker, self.rule_set, self.key, score)
+        return judge_in_key(self.worker, self.rule_set, self.key, score, gaps)
+
+    def judge_part(self, lines: Sequence[Sequence[Note]]) -> Report:
+        """Without the rules of the whole, whose errors do not stand if more music may follow."""
+        report = self.judge(score := self.excerpt(lines))
+        if new := {error.rule for error in report.errors} - self._is_of_the_whole.keys():
+            gaps = [Gap(n + 1, score.length - self.metre.length, score.length) for n in range(len(lines))]
+            standing = {error.rule for error in self.judge(score, gaps).errors}
+            self._is_of_the_whole.update({rule: rule not in standing for rule in new})
+        return replace(report, findings=tuple(f for f in report.findings if not self.is_of_the_whole(f.rule)))
 
     def load(self, score: Score) -> Score:
         load_in_key(self.worker, self.rule_set, self.key, score)

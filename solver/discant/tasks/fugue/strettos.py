@@ -27,7 +27,7 @@ def best_stretto(
         are_close = abs(leader - follower) == 1 and abs(rules.middle(leader) - rules.middle(follower)) < 12
         if are_close and upward * (height(second) - height(line)) < rules["stretto_clearance"]:
             second = in_octave(second, upward)
-        report = rules.judge(rules.excerpt([second, line] if follower < leader else [line, second]))
+        report = rules.judge_part([second, line] if follower < leader else [line, second])
         between = [f for f in (*report.findings, *report.gains) if len({note.voice for note in f.notes}) > 1]
         cost = sum(finding.cost for finding in between) * rules.pulse / (line[-1].end - second[0].onset)
         if cost <= rules["stretto_cost_limit"] and not report.errors:
