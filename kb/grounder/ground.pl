@@ -2,6 +2,7 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- use_module('../language/directives', [largest_weight/1]).
 :- use_module('../language/findings').
 :- use_module('../language/rule_sets').
 :- use_module('../language/sandbox').
@@ -92,7 +93,7 @@ proofs(lazy(Reason), _, _, _, lazy(Reason), []) :- !.
 proofs(Level, Name, Definition, Weight, Reached, Proofs) :-
     Definition = defined(Place, _, _), budget(Level, Budget), enter(Level),
     catch(watched(Name, Place, Budget, found_at(Level, Definition, Weight, Found)), Trouble, instead(Trouble, Level, Next)),
-    ( var(Next) -> catch(maplist(finished(Name, Place, Weight), Found, Proofs), refine(Next), true) ; true ),
+    ( var(Next) -> catch(convlist(finished(Name, Place, Weight), Found, Proofs), refine(Next), true) ; true ),
     ( var(Next) -> Reached = Level ; proofs(Next, Name, Definition, Weight, Reached, Proofs) ).
 
 % In inferences. A rule about neighbouring notes needs some for each slot, and more among more voices.
@@ -122,6 +123,11 @@ found_at(Level, Definition, Weight, Found) :-
 % Findings are told apart by their notes, so these must show where the anchor is.
 finished(Name, Place, Weight, proof(Anchor, Kind0, Amount0, Notes)-Condition,
          proof(Anchor, Kind, Amount, Notes)-Condition) :-
+    ( Condition \== [], is_out_of_range(Kind0, Amount0) -> assertz(swallowed), fail ; true ),
     valid_proof(Name, Place, Kind0, Amount0, Notes),
     ( nonvar(Anchor), \+ memberchk('$relative'(_, _), Notes) -> throw(refine(slots)) ; true ),
     weighed(Weight, Kind0, Amount0, Kind, Amount).
+
+% The highest note less the lowest is never negative, though it has such cases. Checking a solution shows a real one.
+is_out_of_range(Kind, Amount) :-
+    memberchk(Kind, [avoid, prefer]), number(Amount), largest_weight(Most), \+ ( Amount >= 0, Amount =< Most ).

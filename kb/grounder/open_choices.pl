@@ -26,14 +26,18 @@ most_values(5000).
 
 load_choices :-
     retractall(barred(_, _, _)), choice_goal(Key, Value, Goal, Place),
-    catch(watched(choice, Place, 30 000 000, offers(Goal, Key-Value, Offers)), refine(_),
-          mistake(Place, "what may be chosen depends on the notes in a way that cannot be compiled; \c
-                          offer every value, and forbid the wrong ones", [])),
+    catch(watched(choice, Place, 30 000 000, offers(Goal, Key-Value, Offers)), refine(Why), refused(Why, Place)),
     ( ground(Offers) -> true ; mistake(Place, "a choice's key and value must have no variable left in them", []) ),
     keysort(Offers, Sorted), group_pairs_by_key(Sorted, Groups),
     length(Groups, Count), most_choices(Most),
     ( Count > Most -> mistake(Place, "~D choices are more than the ~D that can be made at once", [Count, Most]) ; true ),
     forall(nth0(Index, Groups, Group), load_choice(Place, Index, Group)).
+
+refused(lazy(constraint), Place) :- !,
+    mistake(Place, "a choice must give its values one by one, as between/3 and member/2 do; a constraint leaves them open", []).
+refused(_, Place) :-
+    mistake(Place, "what may be chosen depends on the notes in a way that cannot be compiled; \c
+                    offer every value, and forbid the wrong ones", []).
 
 offers(Goal, Pair, Offers) :-
     plan_goal(Goal, open_choices, Goal, Plan),

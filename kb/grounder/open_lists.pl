@@ -1,6 +1,6 @@
 :- module(open_lists,
           [ forget_lists/0, open_list/2, members/4, spine/4, equal/4, forced/4, count_of/2, sorted/3, bounds/3,
-            as_values/2, possible_items/2
+            as_values/2, possible_items/2, is_surely_a_set/1
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -38,6 +38,12 @@ is_certain(_-[]).
 
 %!  bounds(+OpenList, -Least, -Most)
 bounds('$list'(Id, Skip), Least, Most) :- list(Id, _, Low-High, _), Least is max(0, Low - Skip), Most is High - Skip.
+
+%!  is_surely_a_set(+List)
+%   Whatever the unknowns are, it is in standard order, and has no item twice.
+is_surely_a_set(List) :-
+    (   is_open_list(List) -> List = '$list'(Id, _), list(Id, Members, _, _), pairs_keys(Members, Items) ; Items = List ),
+    is_list(Items), ground(Items), \+ is_symbolic(Items), sort(Items, Items).
 
 %!  count_of(+Members, -Count)
 %   Count is how many of them hold: a number or a value.

@@ -3,6 +3,7 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- use_module(open_lists, [is_surely_a_set/1]).
 :- use_module(operations, [is_complete/1, has_items_clumped/1]).
 :- use_module(values, [combinations/2, is_symbolic/1, is_value/1]).
 
@@ -17,16 +18,16 @@ plain_form(Goal, plain_forms:Plainer) :- form(Goal, Plainer), !.
 form(A \= B, differs(A, B)).
 form(A \== B, is_other(A, B)).
 form(memberchk(Item, List), first_member(Item, List)) :- is_complete(List).
-form(ord_memberchk(Item, List), first_member(Item, List)) :- ground(Item-List).
+form(ord_memberchk(Item, List), first_member(Item, List)) :- ground(Item), is_surely_a_set(List).
 form(selectchk(Item, List, Rest), first_selected(Item, List, Rest)) :- var(Rest).
 form(subset(Part, Whole), all_among(Part, Whole)) :- ground(Part-Whole).
-form(ord_subset(Part, Whole), all_among(Part, Whole)) :- ground(Part-Whole).
+form(ord_subset(Part, Whole), all_among(Part, Whole)) :- are_sets(Part, Whole).
 form(subtract(List, Others, Rest), not_among(List, Others, Rest)) :- ground(List-Others).
-form(ord_subtract(List, Others, Rest), not_among(List, Others, Rest)) :- ground(List-Others).
+form(ord_subtract(List, Others, Rest), not_among(List, Others, Rest)) :- are_sets(List, Others).
 form(intersection(List, Others, Both), among(List, Others, Both)) :- ground(List-Others).
-form(ord_intersection(List, Others, Both), among(List, Others, Both)) :- ground(List-Others).
+form(ord_intersection(List, Others, Both), among(List, Others, Both)) :- are_sets(List, Others).
 form(union(List, Others, All), united(List, Others, All)) :- ground(List-Others).
-form(ord_union(List, Others, All), united_in_order(List, Others, All)) :- ground(List-Others).
+form(ord_union(List, Others, All), united_in_order(List, Others, All)) :- are_sets(List, Others).
 form(delete(List, Pattern, Rest), unlike(List, Pattern, Rest)) :- ground(List).
 form(append(Lists, Whole), concatenated(Lists, Whole)) :- is_list(Lists), \+ ground(Lists).
 form(append(Front, Back, Whole), continued(Front, Back, Whole)) :- is_list(Front), nonvar(Whole).
@@ -38,8 +39,8 @@ form(A @=< B, comes([<, =], A, B)) :- are_large(A, B).
 form(A @>= B, comes([>, =], A, B)) :- are_large(A, B).
 form(transpose(Rows, Columns), columns(Rows, Columns)) :- is_list(Rows), Rows = [_ | _].
 form(numlist(Low, High, List), numbers(Low, High, List)) :- nonvar(List).
-form(permutation(Set, Other), same_items(Set, Other)) :- is_plain_set(Set), ground(Other).
-form(permutation(Other, Set), same_items(Set, Other)) :- is_plain_set(Set), ground(Other).
+form(permutation(List, Other), same_items(List, Other, Ways)) :- is_plain_list(List, Ways), ground(Other).
+form(permutation(Other, List), same_items(List, Other, Ways)) :- is_plain_list(List, Ways), ground(Other).
 form(pairs_keys(Pairs, Keys), keys(Pairs, Keys)).
 form(pairs_values(Pairs, Items), items(Pairs, Items)).
 form(pairs_keys_values(Pairs, Keys, Items), Plainer) :-
@@ -56,7 +57,14 @@ is_closed(Closure, List) :-
     ground(List), is_complete(List),
     ( subsumes_term(_:closure(_, [_ | _] >> _), Closure) -> true ; ground(Closure) ).
 
-is_plain_set(List) :- is_list(List), ground(List), \+ is_symbolic(List), is_set(List).
+are_sets(A, B) :- is_surely_a_set(A), is_surely_a_set(B).
+
+% Equal items can change places unseen, and each way is an answer.
+is_plain_list(List, Ways) :-
+    is_list(List), ground(List), \+ is_symbolic(List), msort(List, Sorted), clumped(Sorted, Runs),
+    findall(Factor, ( member(_-Count, Runs), between(1, Count, Factor) ), Factors), foldl(times, Factors, 1, Ways).
+
+times(A, B, Product) :- Product is A * B.
 
 are_large(A, B) :-
     ground(A-B), \+ ( combinations(A-B, Count), Count =< 2000 ),
@@ -91,7 +99,7 @@ concatenated([], []).
 concatenated([List | Lists], Whole) :- append(List, Rest, Whole), concatenated(Lists, Rest).
 continued(Front, Back, Whole) :- append(Front, Back, Joined), Joined = Whole.
 numbers(Low, High, List) :- numlist(Low, High, Found), Found = List.
-same_items(List, Other) :- msort(List, Sorted), msort(Other, Sorted).
+same_items(List, Other, Ways) :- msort(List, Sorted), msort(Other, Sorted), between(1, Ways, _).
 differs(A, B) :- \+ A = B.
 is_other(A, B) :- \+ A == B.
 first_member(Item, List) :- ( member(Item, List) -> true ).

@@ -1,6 +1,8 @@
 :- module(waiting, [with_constraints_delayed/3, ready_constraint/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- autoload(open_lists, [possible_items/2]).
+:- autoload(values, [case_of/3, is_open_list/1, is_value/1]).
 
 /** <module> dif/2 and clpfd, as tests that wait until their variables have values
 
@@ -50,7 +52,18 @@ is_pure_closure(Mapping, Callers) :-
 
 %!  ready_constraint(+Waiting, -Done, -Goal) is semidet.
 %   Goal does in plain Prolog what the first constraint does that need wait no longer.
-ready_constraint(Waiting, Done, Goal) :- member(Done-Constraint, Waiting), var(Done), plain(Constraint, Goal), !.
+ready_constraint(Waiting, Done, Goal) :- member(Done-Constraint, Waiting), var(Done), plain(Constraint, Plain), !,
+    ( ( Constraint = dif(_, _) ; is_whole(Constraint) ) -> Goal = Plain ; Goal = clpfd:Constraint ).
+
+% Ordinary arithmetic agrees with clpfd on whole numbers, except in powers and division.
+is_whole(Term) :-
+    (   var(Term) -> true
+    ;   number(Term) -> integer(Term)
+    ;   is_value(Term) -> forall(case_of(Term, Each, _), is_whole(Each))
+    ;   is_open_list(Term) -> possible_items(Term, Items), maplist(is_whole, Items)
+    ;   Term = Base^Exponent -> is_whole(Base), integer(Exponent), Exponent >= 0
+    ;   Term =.. [Name | Parts], \+ memberchk(Name, [/, **, rdiv]), maplist(is_whole, Parts)
+    ).
 
 plain(A #= B, A is B) :- var(A), ground(B).
 plain(A #= B, B is A) :- var(B), ground(A).

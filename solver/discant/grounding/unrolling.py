@@ -19,6 +19,8 @@ MOST_EDGES = 3_000_000
 MOST_FORMULAS = 1_500_000
 MOST_AT_ONCE = 3000
 """New formulas for one finding at one place. Past that, a decision diagram is quicker."""
+MOST_IN_FREE_RHYTHM = 200_000
+"""The same where notes may be held in several voices, which diagrams are slow at."""
 _ANY_VALUE, _SOME_SHAPES = -1, -2
 _LOST = -1
 
@@ -166,7 +168,7 @@ class PatternBuilder:
         formulas, layout = self._formulas, self._layout
         if formula == TRUE:
             self.add_always(weight)
-        pending, most = [(ALWAYS, formula)] if formula > TRUE else [], len(formulas) + MOST_AT_ONCE
+        pending, most = [(ALWAYS, formula)] if formula > TRUE else [], len(formulas) + self._most_for(formula)
         while pending:
             source, formula = pending.pop()
             variable = formulas.first[formula]
@@ -180,6 +182,11 @@ class PatternBuilder:
                         pending.append((target, rest))
                 self._edges.append((variable, source, tests.setdefault(test, len(tests)), target, weight))
             self._watch(most)
+
+    def _most_for(self, formula: int) -> int:
+        slots = self._layout.view.slots
+        is_florid = len({slots[v].track for v in self._formulas.positions(formula) if slots[v].optional}) > 1
+        return MOST_IN_FREE_RHYTHM if is_florid else MOST_AT_ONCE
 
     def _readings(self, formula: int, variable: int) -> list[tuple[tuple[int, int], int]]:
         """Each test of the slot, with what then remains of the formula."""
