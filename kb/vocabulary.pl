@@ -140,8 +140,8 @@ pitch(N, Pitch) :- sound(N), pitched(spelling, N, Pitch).
 midi(N, Number) :- sound(N), pitched(midi_of, N, Number).
 pitch_class(N, Class) :- sound(N), pitched(class_of, N, Class).
 
-set_class(Notes, Form) :- class_bits(Notes, Bits), classes_in(Bits, Set), prime_form(Set, Form).
-interval_vector(Notes, Vector) :- class_bits(Notes, Bits), classes_in(Bits, Set), interval_counts(Set, Vector).
+set_class(Notes, Form) :- class_bits(Notes, Bits), classes_in(Bits, Set), prime_form(Set, Found), Found = Form.
+interval_vector(Notes, Vector) :- class_bits(Notes, Bits), classes_in(Bits, Set), interval_counts(Set, Found), Found = Vector.
 
 % As one number, a set of unknown notes has a case for each set of classes, whatever their order.
 class_bits(Notes, Bits) :- foldl(vocabulary:with_class, Notes, 0, Bits).

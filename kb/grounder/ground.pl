@@ -121,6 +121,9 @@ found_at(Level, Definition, Weight, Found) :-
     ).
 
 % Findings are told apart by their notes, so these must show where the anchor is.
+finished(Name, Place, Weight, proof(_, Kind, Share, Notes)-Condition, proof(_, Kind, Share, Notes)-Condition) :-
+    subsumes_term(share(_, _), Share), !, Share = share(_, Amount),
+    finished(Name, Place, Weight, proof(_, Kind, Amount, Notes)-Condition, _).
 finished(Name, Place, Weight, proof(Anchor, Kind0, Amount0, Notes)-Condition,
          proof(Anchor, Kind, Amount, Notes)-Condition) :-
     ( Condition \== [], is_out_of_range(Kind0, Amount0) -> assertz(swallowed), fail ; true ),

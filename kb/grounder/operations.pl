@@ -148,6 +148,8 @@ over_members(sort(Key, Order, List, Sorted), List, Members, Then) :-
 over_members(reverse(List, Back), List, Members, reversed(Members, Back)) :- var(Back), ground(List).
 over_members(append(List, Tail, Whole), List, Members, appended(Members, Tail, Whole)) :-
     var(Whole), ground(List-Tail), is_complete(Tail).
+over_members(append(Front, Back, Whole), Whole, Members, parted(Members, Front, Back)) :-
+    var(Front), ground(Whole), \+ is_list(Whole).
 over_members(append(Lists, Whole), Lists, Members, concatenated(Members, Whole)) :- ground(Lists).
 over_members(list_to_set(List, Set), List, Members, firsts(Members, Set)) :- ground(List).
 
@@ -255,6 +257,13 @@ with_plain_key([Place | Path], Item, Key, Shown, C0, C) :-
 reversed(Members, Back, _, C, C) :- reverse(Members, Reversed), open_list(Reversed, Back).
 
 appended(Members, Tail, Whole, _, C0, C) :- members(Tail, More, C0, C), append(Members, More, All), open_list(All, Whole).
+
+parted(Members, Front, Back, _, C0, C) :-
+    append(Before, After, Members),
+    (   After = [Item-Holds | Later] -> both(C0, Holds, C1), open_list(Later, Rest), Own = [Item | Rest]
+    ;   Own = [], C1 = C0
+    ),
+    equal(Own, Back, C1, C2), open_list(Before, First), equal(First, Front, C2, C).
 
 concatenated(Lists, Whole, _, C0, C) :-
     findall(Item-Case,

@@ -32,7 +32,8 @@ shown_rule(ground(Name, Weight, Family, Kinds, Reached, Seconds, Proofs), [Name,
     ( Reached = lazy(Reason) -> Reason =.. Cause, Level = [lazy | Cause] ; Level = [Reached] ),
     maplist(shown_proof, Proofs, Shown).
 
-shown_proof(proof(_, Kind, Amount, Notes)-Condition, [word(Kind), Amount, References, Literals]) :-
+shown_proof(proof(_, Kind, Charge, Notes)-Condition, [word(Kind), Amount, Share, References, Literals]) :-
+    ( Charge = share(Share, Amount) -> true ; Share = 0, Amount = Charge ),
     maplist(reference, Notes, References), maplist(shown_literal, Condition, Literals).
 
 mentions(Condition, Id) :- member(Key-_, Condition), ( Key = some(Id) ; Key = count(Id) ; Key = node(Id) ).

@@ -1,6 +1,6 @@
 :- module(values,
           [ forget_values/0, allow_seconds/1, remembered/3, value_of/3, case_of/3, is_value/1, is_open_list/1, is_symbolic/1,
-            combinations/2, has_one_key/1, lifted/2, added/3, picked/3, picked_from/3, node_parts/3, give_up/1
+            combinations/2, has_one_key/1, lifted/2, added/3, addends/2, picked/3, picked_from/3, node_parts/3, give_up/1
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -216,6 +216,14 @@ added(A, B, '$value'(node(Id), Table)) :-
     A = '$value'(KeyA, TableA), B = '$value'(KeyB, TableB), KeyA \== KeyB, \+ layout([KeyA, KeyB], pair(_)),
     remembered(sum(TableA, TableB), Table, table_of_sums(TableA, TableB, Table)),
     identify(sum(A, B, Table), Id).
+
+%!  addends(+Value, -Addends)
+%   The values that added/3 has made it of.
+addends(Value, Addends) :-
+    (   Value = '$value'(node(Id), Table), defined(Id, sum(A, B, Table))
+    ->  addends(A, First), addends(B, Second), append(First, Second, Addends)
+    ;   Addends = [Value]
+    ).
 
 table_of_sums(TableA, TableB, Table) :-
     maplist(small_numbers, [TableA, TableB], [[LeastA | As], [LeastB | Bs]]),

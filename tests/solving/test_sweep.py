@@ -65,6 +65,10 @@ def test_an_unproved_answer_is_feasible_and_a_count_is_refused(monkeypatch, rule
     result = discant.solve("fux_dorian", species=2, top=1)
     assert result.status == "feasible"
     assert not discant.check(result.solutions[0].score).errors
+    for budget in ("QUICK_COUNT", "LONG_COUNT"):
+        monkeypatch.setattr(sweep, budget, Budget(moves=300))
+    monkeypatch.setattr(sweep, "CONTRACTION_TRIAL", 0)
+    monkeypatch.setattr("discant.engines.choice.MOST_FOR_CPSAT", 0)
     rules = rule_file("forbid(twice, [A, B]) :- note(A), note(B), A @< B, steps(A, B, 0).")
     with pytest.raises(discant.LimitReached, match="twice"):
         discant.count("? ? ? ? ? ? ? ?", rules=rules)

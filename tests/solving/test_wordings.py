@@ -7,6 +7,7 @@ from math import comb, factorial
 import pytest
 
 import discant
+from brute_force import accepted, candidates, notes_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::discant.RuleWarning")
 WORDS = """
@@ -148,3 +149,46 @@ def test_a_row_is_not_spelled_in_the_key_of_its_first_note():
                            scale="chromatic", range="C4:B4", all=True)  # fmt: skip
     names = {note.pitch.name for each in result.solutions for note in each.score.voices[0].notes}
     assert names >= set("CDEFGAB")
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "avoid(r, C, []) :- heights(Ms), max_list(Ms, Top), min_list(Ms, Foot), C is Top - Foot.",
+        "avoid(r, C, []) :- highest_pitch(1, Top), lowest_pitch(1, Foot), semitones(Foot, Top, C).",
+        "avoid(r, C, []) :- aggregate_all(sum(abs(S) * T), ( next(A, B), semitones(A, B, S), onset(B, T) ), C).",
+        "prefer(r, C, [N]) :- note(N), aggregate_all(sum(abs(S) * T), ( onset(M, T), semitones(N, M, S) ), C).",
+        "avoid(r, C, []) :- note(N), aggregate_all(sum(abs(S) * T), ( onset(M, T), semitones(N, M, S) ), C).",
+        "forbid(r, []) :- heights(Ms), ord_subset([60, 62], Ms).",
+        "forbid(r, []) :- heights(Ms), sort(Ms, Set), ord_subtract([60, 62], Set, [_]).",
+        "forbid(r, []) :- heights(Ms), ord_memberchk(62, Ms).",
+        "forbid(r, [A, B]) :- next(A, B), semitones(A, B, S), X #= 2 ^ S, X #< 2.",
+        "forbid(r, []) :- heights(Ms), aggregate_all(count, permutation([60, 60, 64, 64, 62], Ms), 4).",
+        "require(r, [], permutation([60, 60, 64, 64, 62], Ms)) :- heights(Ms).",
+        "avoid(r, 1, [B]) :- findall(N, ( note(N), \\+ pitch(N, d4) ), Ns), append(Before, [_, B], Ns), Before = [_ | _].",
+    ],
+)
+def test_meanings_that_are_easy_to_miss(rules):
+    options = {"rules": WORDS + rules, "scale": "C D E", "range": "C4:E4", "key": "C major"}
+    expected = accepted(candidates("C4 D4 E4", ["x x x x x"]), **options)
+    solutions = discant.solve("?/1 " * 5, all=True, model=None, **options).solutions
+    assert {notes_of(each.score): each.cost for each in solutions} == expected
+
+
+def test_a_cost_summed_over_two_wide_chords_is_compiled():
+    """Each note can stay but one, which must move a semitone at least."""
+    rules = """
+    chord(T, Ms) :- findall(M, ( onset(N, T), midi(N, M) ), Ms).
+    gap(A, B, Gap) :- Gap is abs(A - B).
+    avoid(motion, C, []) :- chord(4, Ms), chord(8, Ns), maplist(gap, Ms, Ns, Gaps), sum_list(Gaps, C).
+    forbid(same, []) :- chord(4, [M | _]), chord(8, [M | _]).
+    """
+    score, options = "C4 [? ? ? ?] [? ? ? ?]", {"rules": rules, "scale": "chromatic", "range": "C4:B5"}
+    assert {each.enforced for each in discant.profile_rules(score, **options)} == {"compiled"}
+    assert discant.solve(score, top=1, model=None, **options).solutions[0].cost == 1
+
+
+def test_why_not_takes_a_lone_melody_as_it_is():
+    rules = "forbid(many, []) :- aggregate_all(count, note(_), Count), Count > 4."
+    tried = discant.why_not("C4 E4 G4 C4", 3, rules=rules, cantus_voice="none")
+    assert {(each.voice, each.completions) for each in tried} == {(1, 1)}

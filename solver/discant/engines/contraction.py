@@ -190,6 +190,7 @@ class _Network:
 
         def connect(number: int) -> None:
             for other in {other for wire in tables[number].wires for other in ends[wire] if other in tables}:
+                tables[number], tables[other] = _agreeing(tables[number], tables[other])
                 heapq.heappush(waiting, (self._growth(tables[number], tables[other]), number, other))
             for wire in tables[number].wires:
                 ends[wire].add(number)
@@ -209,19 +210,38 @@ class _Network:
 
     def _growth(self, a: _Table, b: _Table) -> float:
         shared, sizes = set(a.wires) & set(b.wires), self._sizes
-        ways = min(prod(sizes[wire] for wire in shared), max(len(a.counts), len(b.counts)))
+        ways = min(prod(sizes[wire] for wire in shared), max(1, len(a.counts), len(b.counts)))
         most = prod(sizes[wire] for wire in set(a.wires) ^ set(b.wires))
         return min(most, len(a.counts) * len(b.counts) / ways) - len(a.counts) - len(b.counts)
 
 
-def _joined(a: _Table, b: _Table, most_rows: int) -> tuple[_Table, int]:
-    """Summed over the wires that they share; and the rows that it took."""
+def _agreeing(a: _Table, b: _Table) -> tuple[_Table, _Table]:
+    """Less the rows that the other table rules out. Wires that run side by side leave many such."""
+    if len(set(a.wires) & set(b.wires)) < 2 or not len(a.counts) * len(b.counts):
+        return a, b
+    own, theirs = _keys(a, b)
+    kept = np.isin(own, theirs), np.isin(theirs, own)
+    first, second = (
+        _Table(t.wires, t.rows[:, rows], t.counts[rows]) for t, rows in zip((a, b), kept, strict=True)
+    )
+    return first, second
+
+
+def _keys(a: _Table, b: _Table) -> list[Ints]:
+    """For each row of each, a number for what it has on the wires that they share."""
     shared = [wire for wire in a.wires if wire in b.wires]
     keys = distinct(
         np.hstack([table.rows[[table.wires.index(wire) for wire in shared]] for table in (a, b)])
     )[1]
-    own, theirs = keys[: len(a.counts)], keys[len(a.counts) :]
-    order, degrees = np.argsort(theirs), np.bincount(theirs, minlength=keys.max() + 1)
+    return [keys[: len(a.counts)], keys[len(a.counts) :]]
+
+
+def _joined(a: _Table, b: _Table, most_rows: int) -> tuple[_Table, int]:
+    """Summed over the wires that they share; and the rows that it took."""
+    if not len(a.counts) * len(b.counts):
+        return a, 0
+    shared, (own, theirs) = set(a.wires) & set(b.wires), _keys(a, b)
+    order, degrees = np.argsort(theirs), np.bincount(theirs, minlength=own.max() + 1)
     partners = degrees[own]
     if (rows := int(partners.sum())) > most_rows:
         raise TooWide

@@ -26,6 +26,8 @@ WHOLE = Budget(layer_arcs=6_000_000, arcs=40_000_000)
 QUICK_COUNT = Budget(arcs=20_000_000, moves=1_500_000)
 LONG_COUNT = Budget(arcs=50_000_000)
 """When counting, `arcs` limits the numbers that one layer's states may take up."""
+CONTRACTION_TRIAL = 5.0
+"""Seconds."""
 FIRST_BEAM = 300
 HURRIED_BEAM = 50
 APART_BEAM = 200
@@ -110,17 +112,18 @@ class Sweep(Engine):
             return plan.lanes[0].count(self.clock)
         with suppress(TooWide):
             return tally(plan.lanes, plan.constraints, self.clock, QUICK_COUNT)
+        from discant.engines.contraction import contracted_count
+
+        with suppress(TooWide, OutOfTime):
+            trial = Clock(min(CONTRACTION_TRIAL, self.clock.remaining))
+            return contracted_count(self.problem.without_costs(), trial)
         return self._long_count(plan, self.clock)
 
     def _long_count(self, plan: Plan, clock: Clock) -> int:
-        """Out of the order of time, or failing that in order after all."""
-        from discant.engines.contraction import contracted_count
-
-        with suppress(TooWide):
-            return contracted_count(self.problem.without_costs(), clock)
-        with suppress(TooWide):
+        try:
             return tally(plan.lanes, plan.constraints, clock, LONG_COUNT)
-        raise _too_many_states(plan, "count")
+        except TooWide:
+            raise _too_many_states(plan, "count") from None
 
     def _found_nothing(self, beam: int) -> None:
         """Hears of each beam that has ended with no solution known."""

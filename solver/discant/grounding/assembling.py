@@ -218,9 +218,8 @@ class Assembly:
             self._ban_in_parts(formula, bars)
             return
         try:
-            truth = self._workshop.worked_out(
-                [(1, formula)], WIDEST_OF_PARTS if kind in (ANY, COUNT) else WIDEST
-            )
+            is_divisible = kind == ANY or (kind == COUNT and not any(map(self._is_large, members)))
+            truth = self._workshop.worked_out([(1, formula)], WIDEST_OF_PARTS if is_divisible else WIDEST)
         except TooLarge:
             self._ban_in_parts(formula, bars)
             return
@@ -238,8 +237,14 @@ class Assembly:
         if kind == COUNT:
             self._keep_count(members, [n for n in range(len(members) + 1) if not rest[0] >> n & 1], bars)
         elif kind == ANY:
+            totals: dict[tuple[int, ...], int] = {}
             for member in members:
-                self._ban(member, bars)
+                if (node := formulas[member])[0] == COUNT:
+                    totals[node[1]] = totals.get(node[1], 0) | node[2]
+                else:
+                    self._ban(member, bars)
+            for counted, banned in totals.items():
+                self._ban(formulas.count(counted, banned), bars)
         elif kind == ALL:
             large = [member for member in members if self._is_large(member)]
             if len(large) == 1 and formulas[large[0]][0] == ANY:

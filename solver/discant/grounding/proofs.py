@@ -57,7 +57,7 @@ class Grounding:
         self._others = worker.begin_grounding(False, clock, patience) if with_costs else None
         if offers:
             rows = [*strict, *(self._later_rows if with_costs else ())]
-            proofs = (proof[2:] for row in rows for proof in row[-1])
+            proofs = (proof[-2:] for row in rows for proof in row[-1])
             choices = placed_choices(offers, proofs, self._definitions, [entry[:2] for entry in roster], view)
             self.view = view.with_choices(choices)
         self.variables = {n: self.view.variable_at[s.voice.number, s.seat] for n, s in self._slots.items()}
@@ -140,7 +140,7 @@ class Grounding:
     def _rule(self, name: str, weight: Any, least: list[int], heads: list[str], reached: list[str],
               seconds: float, proofs: list[Any]) -> GroundRule:  # fmt: skip
         findings: dict[Finding, list[Proof]] = {}
-        for kind, amount, notes, condition in self._clock.each(proofs, f"working on the rule {name}"):
+        for kind, amount, share, notes, condition in self._clock.each(proofs, f"working on the rule {name}"):
             ids = sorted({note for note in notes if isinstance(note, int)})
             known = tuple(number for number in ids if number not in self.variables)
             chain = sorted({(note[0], note[1]) for note in notes if not isinstance(note, int)})
@@ -148,7 +148,9 @@ class Grounding:
             if chain:
                 finding = Finding(known, tuple(offset - start for _, offset in chain), chain[0][0])
             else:
-                finding = Finding(known, tuple(self.variables[n] for n in ids if n in self.variables), None)
+                finding = Finding(
+                    known, tuple(self.variables[n] for n in ids if n in self.variables), None, share
+                )
             findings.setdefault(finding, []).append(Proof(kind, Fraction(amount), condition, -start))
         level, *cause = reached
         return GroundRule(

@@ -37,6 +37,8 @@ class Finding(NamedTuple):
     """Slots' variables, or for a chain the distances from its first note."""
     chain: int | None
     """The voice of a chain."""
+    share: int = 0
+    """Which addend, where its cost is a sum."""
 
 
 class Proof(NamedTuple):

@@ -15,8 +15,9 @@ def json_form(candidates: Sequence[Candidate]) -> Json:
 
 
 def lines(candidates: Sequence[Candidate], bar: int) -> Iterator[str]:
-    for (voice, beat), group in groupby(candidates, lambda each: (each.voice, each.beat)):
-        yield f"Voice {voice}, bar {bar}, beat {float(beat):g}"
+    for (voice, beat, note), group in groupby(candidates, lambda c: (c.voice, c.beat, c.chord_note)):
+        in_chord = f", note {note} of the chord from the bottom" if note else ""
+        yield f"Voice {voice}, bar {bar}, beat {float(beat):g}{in_chord}"
         for each in group:
             yield f"  {each.pitch!s:4} {_verdict(each)}{' (as written)' * each.written}"
 

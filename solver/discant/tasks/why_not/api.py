@@ -81,7 +81,9 @@ def why_not(
         music = with_blanks_open(given.read(score, rules))
         if bar not in music.bar_numbers:
             raise InputError(f"there is no bar {bar}; the score has bars {music.first_bar} to {music.bars}")
-        is_whole = len(music.voices) > 1 or (not voices and (given.cantus_voice == "none" or music.without_cantus))
+        is_whole = len(music.voices) > 1 or (
+            not voices and (given.cantus_voice == "none" or music.without_cantus)
+        )
         if is_whole and not any(each.unknowns for each in music.voices):
             setting = settle(worker, music, given, rules)
             found = [
