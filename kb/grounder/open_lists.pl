@@ -193,6 +193,9 @@ in_both_or_neither(_-Conditions, C0, C) :-
 %   List has their items in standard order. Copies is `once`, or `each` to keep the equal ones.
 sorted(Members, _, List) :-
     has_open_chords, maplist(is_certain, Members), pairs_keys(Members, Items), in_chord_order(Items), !, List = Items.
+sorted(Members, once, List) :-
+    pairs_keys_values(Members, Items, Conditions), sort(Items, [Only]), is_symbolic(Only), !,
+    either(Conditions, Some), open_list([Only-Some], List).
 sorted(Members, Copies, List) :-
     findall(Plain-Case, ( member(Item-Condition, Members), forced(Item, Plain, Condition, Case) ), Cases),
     keysort(Cases, Ordered), group_pairs_by_key(Ordered, Groups),
