@@ -1,27 +1,29 @@
 """Using several cores: helper processes, which take files from a batch or share one long piece of work."""
 
-import gc
-import multiprocessing
 import os
 import pickle
 import signal
-import subprocess
 import sys
 import weakref
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
-from multiprocessing.connection import Connection
-from multiprocessing.pool import ThreadPool
+from importlib import import_module
 from pathlib import Path
-from queue import SimpleQueue
-from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from discant.clock import Progress, applied_clock
 from discant.errors import LimitReached
 from discant.formats.inputs import note_input, one_job
+from discant.memory import collect_seldom, keep_freed_arrays
+from discant.prolog.process import start_prolog_early
 from discant.prolog.worker import stop_prolog
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -37,12 +39,16 @@ class Helper:
     the user's script again in it. Ctrl-C does not reach it: it ends when it is closed or forgotten.
     """
 
-    def __init__(self, module: str = __name__) -> None:
-        """It imports the `module` at once, so that it is ready when a job comes."""
+    def __init__(self, module: str = __name__, with_prolog: bool = False) -> None:
+        """It imports the `module` at once, and may start Prolog, so that it is ready when a job comes."""
+        import multiprocessing
+        import subprocess
+
         self._connection, theirs = multiprocessing.Pipe()
+        life = f"import {__name__}; {__name__}._serve({theirs.fileno()}, {module!r}, {with_prolog})"
         with theirs:
             process = subprocess.Popen(
-                [sys.executable, "-Pc", f"import {module}, {__name__}; {__name__}._serve({theirs.fileno()})"],
+                [sys.executable, "-Pc", life],
                 env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
                 stdin=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -62,15 +68,21 @@ class Helper:
         return outcome
 
 
-def _serve(descriptor: int) -> None:
+def _serve(descriptor: int, module: str, with_prolog: bool) -> None:
     """The life of a helper. When it leaves, it takes its Prolog with it."""
 
     def leave(*_: object) -> None:
         stop_prolog()
         os._exit(0)
 
+    collect_seldom()
+    if with_prolog:
+        start_prolog_early(may_fork=True)
     signal.signal(signal.SIGTERM, leave)
-    gc.set_threshold(200_000)  # jobs make many small objects and few cycles
+    keep_freed_arrays()
+    import_module(module)
+    from multiprocessing.connection import Connection
+
     with suppress(EOFError, OSError), Connection(descriptor) as connection:
         while job := connection.recv_bytes():
             try:
@@ -80,7 +92,7 @@ def _serve(descriptor: int) -> None:
     leave()
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
+def _end(process: "Popen[bytes]") -> None:
     process.terminate()
     process.wait()
 
@@ -95,8 +107,12 @@ def each_of(
     processes: int = 1,
     progress: Progress | None = None,
     worth_a_process: int = WORTH_A_PROCESS,
+    prolog_is_ready: bool = False,
 ) -> Iterator[Outcome]:
-    """The outcomes in order. With several processes, the job and the items must pickle."""
+    """The outcomes in order. With several processes, the job and the items must pickle.
+
+    If the job needs Prolog and this process has that ready, it is one of the `processes`.
+    """
     for item in items:
         if isinstance(item, str | os.PathLike):
             note_input(Path(item))
@@ -104,32 +120,63 @@ def each_of(
     if processes < 2 or "-" in items:
         outcomes: Iterator[Outcome] = map(job, applied_clock().each(items, _ACTIVITY))
     else:
-        outcomes = _in_helpers(job, items, processes)
+        outcomes = _in_helpers(job, items, processes, prolog_is_ready)
     for number, outcome in enumerate(outcomes, 1):
         if progress:
             progress(f"{number:,} of {len(items):,} files")
         yield outcome
 
 
-def _in_helpers(job: Callable[[Item], Outcome], items: Sequence[Item], processes: int) -> Iterator[Outcome]:
-    idle: SimpleQueue[Helper] = SimpleQueue()
+def _in_helpers(
+    job: Callable[[Item], Outcome], items: Sequence[Item], processes: int, here_too: bool
+) -> Iterator[Outcome]:
+    waiting, watch = deque(enumerate(items)), partial(applied_clock().check, _ACTIVITY)
+    arriving: SimpleQueue[tuple[int, _Attempt]] = SimpleQueue()
+    arrived: dict[int, _Attempt] = {}
 
-    def in_a_helper(item: Item) -> Any:
-        helper = idle.get()
+    def take_one(run: Callable[[Callable[[], Any]], Any]) -> bool:
         try:
-            return helper.call(pickle.dumps(partial(_with_inputs, job, item)))
-        finally:
-            idle.put(helper)
+            number, item = waiting.popleft()
+        except IndexError:
+            return False
+        arriving.put((number, _Attempt(partial(run, partial(_with_inputs, job, item)))))
+        return True
+
+    def keep_busy(helper: Helper) -> None:
+        while take_one(lambda work: helper.call(pickle.dumps(work))):
+            pass
 
     with ExitStack() as stack:
-        for _ in range(processes):
-            idle.put(stack.enter_context(closing(Helper())))
-        outcomes = stack.enter_context(ThreadPool(processes)).imap(in_a_helper, items)
-        for _ in items:
-            outcome, inputs = _awaited(outcomes.next, partial(applied_clock().check, _ACTIVITY))
+        for _ in range(processes - here_too):
+            helper = stack.enter_context(closing(Helper(with_prolog=here_too)))
+            Thread(target=keep_busy, args=[helper], daemon=True).start()
+        stack.callback(waiting.clear)
+        for number in range(len(items)):
+            while number not in arrived:
+                if here_too and arriving.empty():
+                    watch()
+                    take_one(lambda work: work())
+                arrived.update([_awaited(arriving, watch)])
+            outcome, inputs = arrived.pop(number).outcome()
             for path in inputs:
                 note_input(path)
             yield outcome
+
+
+class _Attempt:
+    """What some work has returned or raised, kept until it is asked for."""
+
+    def __init__(self, work: Callable[[], Any]) -> None:
+        self._error: Exception | None = None
+        try:
+            self._value = work()
+        except Exception as error:
+            self._error = error
+
+    def outcome(self) -> Any:
+        if self._error:
+            raise self._error
+        return self._value
 
 
 def _with_inputs(job: Callable[[Item], Outcome], item: Item) -> tuple[Outcome, list[Path]]:
@@ -137,11 +184,11 @@ def _with_inputs(job: Callable[[Item], Outcome], item: Item) -> tuple[Outcome, l
         return job(item), list(own.inputs.values())
 
 
-def _awaited(get: Callable[[float], Outcome], watch: Callable[[], None]) -> Outcome:
+def _awaited(arriving: SimpleQueue[Outcome], watch: Callable[[], None]) -> Outcome:
     while True:
         watch()
-        with suppress(multiprocessing.TimeoutError):
-            return get(0.1)
+        with suppress(Empty):
+            return arriving.get(timeout=0.1)
 
 
 @contextmanager
@@ -153,14 +200,17 @@ def shared(
     `work` does the parts whose numbers it gets. If the helper fails, its parts are done here after all.
     `watch` is called while waiting, and may raise.
     """
-    with TemporaryDirectory(ignore_cleanup_errors=True) as claims, closing(helper), ThreadPool(1) as thread:
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(ignore_cleanup_errors=True) as claims, closing(helper):
         job = pickle.dumps(partial(work, _Unclaimed(Path(claims), parts)))
-        theirs = thread.apply_async(helper.call, [job])
+        theirs: SimpleQueue[_Attempt] = SimpleQueue()
+        Thread(target=lambda: theirs.put(_Attempt(partial(helper.call, job))), daemon=True).start()
 
         def outcomes() -> list[Outcome]:
             own = work(numbers := _Unclaimed(Path(claims), parts))
             try:
-                return [own, _awaited(theirs.get, watch)] if numbers.missed else [own]
+                return [own, _awaited(theirs, watch).outcome()] if numbers.missed else [own]
             except LimitReached:
                 return [own, work(numbers.missed)]
 

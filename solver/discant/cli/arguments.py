@@ -7,6 +7,7 @@ so a default stands in the function alone, and `{default}` brings it into the he
 import inspect
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import discant
@@ -46,84 +47,79 @@ class _Command(ArgumentParser):
         return super().format_help()
 
 
-def parser() -> ArgumentParser:
+def parser(first_word: str = "") -> ArgumentParser:
+    """If the first word of the command line names a command, the others are left out, to save time."""
     top = ArgumentParser(prog="discant", description="Solve, check and query counterpoint from Prolog rules.")
     top.add_argument("--version", action="version", version=f"discant {discant.__version__}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND", parser_class=_Command)
-
-    def command(name: str, job: str) -> ArgumentParser:
+    for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        job, add_options = _COMMANDS[name]
         sentence = job[0].upper() + job[1:] + "."
         sub = commands.add_parser(name, help=job, description=sentence, argument_default=SUPPRESS)
         sub.add_argument("--json", dest="as_json", action="store_true", default=False, help="print JSON")
-        return sub
+        add_options(sub)
+    return top
 
-    _search(command("solve", "write counterpoint to a cantus, or fill the ? of a score"), writes=True)
-    _search(command("count", "count the solutions exactly"), writes=False)
 
-    check = command("check", "report every broken rule")
-    check.add_argument("scores", nargs="+", metavar="SCORE", help=f"{_SCORE}; or a folder")
-    _against(check)
-    check.add_argument("--template", metavar="FILE", help="hold a melody against a chant template")
-    check.add_argument("--model", metavar="FILE|none", help="with --template: the chant model")
-    _output(check, "a page (.html), a gradebook (.csv), a marked score, or a folder of pages")
-    _setting(check)
+def _check(sub: ArgumentParser) -> None:
+    sub.add_argument("scores", nargs="+", metavar="SCORE", help=f"{_SCORE}; or a folder")
+    _against(sub)
+    sub.add_argument("--template", metavar="FILE", help="hold a melody against a chant template")
+    sub.add_argument("--model", metavar="FILE|none", help="with --template: the chant model")
+    _output(sub, "a page (.html), a gradebook (.csv), a marked score, or a folder of pages")
+    _setting(sub)
 
-    repair = command("repair", "change the fewest notes that leave no error")
-    repair.add_argument("score", metavar="SCORE", help=_SCORE)
-    repair.add_argument("--top", type=int, metavar="N", help="how many repairs (default {default})")
+
+def _repair(sub: ArgumentParser) -> None:
+    sub.add_argument("score", metavar="SCORE", help=_SCORE)
+    sub.add_argument("--top", type=int, metavar="N", help="how many repairs (default {default})")
     for add in (_against, _engine, _model, _output, _setting):
-        add(repair)
+        add(sub)
 
-    why_not = command("why-not", "say which notes can stand in a bar, and why the others cannot")
-    why_not.add_argument("score", metavar="SCORE", help=_SCORE)
-    why_not.add_argument("--bar", type=int, required=True, metavar="N")
-    why_not.add_argument("--beat", type=float, metavar="Q", help="only the note on this quarter, from 1")
-    why_not.add_argument("--voice", type=int, metavar="N", help="only this voice")
+
+def _why_not(sub: ArgumentParser) -> None:
+    sub.add_argument("score", metavar="SCORE", help=_SCORE)
+    sub.add_argument("--bar", type=int, required=True, metavar="N")
+    sub.add_argument("--beat", type=float, metavar="Q", help="only the note on this quarter, from 1")
+    sub.add_argument("--voice", type=int, metavar="N", help="only this voice")
     for add in (_texture, _time_limit, _setting):
-        add(why_not)
+        add(sub)
 
-    convert = command("convert", "write a score in another format; ? bars become an assignment")
-    convert.add_argument("score", metavar="IN", help=_SCORE)
-    convert.add_argument(
-        "path", metavar="OUT", help=f"{_FORMATS}; or .pl, to ask about it in plain SWI-Prolog"
-    )
-    _setting(convert)
 
-    query = command("query", "ask the knowledge base; a prompt when there is no goal")
-    query.add_argument("goal", nargs="?", metavar="GOAL", help='a Prolog goal, such as "interval(d4, X, p5)"')
-    query.add_argument(
+def _convert(sub: ArgumentParser) -> None:
+    sub.add_argument("score", metavar="IN", help=_SCORE)
+    sub.add_argument("path", metavar="OUT", help=f"{_FORMATS}; or .pl, to ask about it in plain SWI-Prolog")
+    _setting(sub)
+
+
+def _query(sub: ArgumentParser) -> None:
+    sub.add_argument("goal", nargs="?", metavar="GOAL", help='a Prolog goal, such as "interval(d4, X, p5)"')
+    sub.add_argument(
         "--score", dest="scores", nargs="+", action="extend", metavar="SCORE", help="the scores to ask about"
     )
-    query.add_argument("--count", action="store_true", help="print only the number of answers")
-    query.add_argument("--template", metavar="FILE", help="the chant template to ask about")
-    query.add_argument("--csv", action="store_true", help="print CSV")
-    _output(query, "save the answers as .csv or .json", "FILE")
-    _setting(query)
+    sub.add_argument("--count", action="store_true", help="print only the number of answers")
+    sub.add_argument("--template", metavar="FILE", help="the chant template to ask about")
+    sub.add_argument("--csv", action="store_true", help="print CSV")
+    _output(sub, "save the answers as .csv or .json", "FILE")
+    _setting(sub)
 
-    rules = command("rules", "list a rule set, or show one rule's text and examples")
-    rules.add_argument("name", nargs="?", metavar="NAME", help="a rule, a rule set or a rule file")
-    rules.add_argument("--test", action="store_true", help="check the rules' breaks and keeps examples")
-    rules.add_argument("--profile", metavar="SCORE", help="show which rules are slow to solve there, and why")
+
+def _rules_command(sub: ArgumentParser) -> None:
+    sub.add_argument("name", nargs="?", metavar="NAME", help="a rule, a rule set or a rule file")
+    sub.add_argument("--test", action="store_true", help="check the rules' breaks and keeps examples")
+    sub.add_argument("--profile", metavar="SCORE", help="show which rules are slow to solve there, and why")
     for add in (_texture, _time_limit, _setting):
-        add(rules)
+        add(sub)
 
-    train = command("train", "train a style model, or from chants a chant model")
-    train.add_argument("scores", nargs="+", metavar="PATH", help="scores, folders, or music21:palestrina")
-    _output(train, "where to save the model (JSON)", "FILE")
-    train.add_argument("--order", type=int, metavar="K", help="chants: notes of context, 0 to 4 (default 2)")
-    train.add_argument("--backoff", action="store_true", help="chants: back off instead of interpolating")
-    train.add_argument(
+
+def _train(sub: ArgumentParser) -> None:
+    sub.add_argument("scores", nargs="+", metavar="PATH", help="scores, folders, or music21:palestrina")
+    _output(sub, "where to save the model (JSON)", "FILE")
+    sub.add_argument("--order", type=int, metavar="K", help="chants: notes of context, 0 to 4 (default 2)")
+    sub.add_argument("--backoff", action="store_true", help="chants: back off instead of interpolating")
+    sub.add_argument(
         "--no-neumes", dest="neumes", action="store_false", help="chants: do not model where neumes start"
     )
-
-    _chant(command("chant", "realise chant templates"))
-    _template(command("template", "make a template from pitched music, or find a template's patterns"))
-    _learn(command("learn", "learn rules from examples"))
-    _patterns(command("patterns", "find the sections, themes and subjects that come again"))
-    _compose(command("compose", "write a chorale or a mazurka in a given form"))
-    _fugue(command("fugue", "write a fugue on a given or an evolved subject"))
-    _vary(command("vary", "develop a melody, by your ratings or toward a goal"))
-    return top
 
 
 def _fugue(sub: ArgumentParser) -> None:
@@ -317,3 +313,23 @@ def _against(sub: ArgumentParser) -> None:
     sub.add_argument(
         "--against", metavar="ASSIGNMENT", help="take the setting and the given notes from this score"
     )
+
+
+_COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
+    "solve": ("write counterpoint to a cantus, or fill the ? of a score", partial(_search, writes=True)),
+    "count": ("count the solutions exactly", partial(_search, writes=False)),
+    "check": ("report every broken rule", _check),
+    "repair": ("change the fewest notes that leave no error", _repair),
+    "why-not": ("say which notes can stand in a bar, and why the others cannot", _why_not),
+    "convert": ("write a score in another format; ? bars become an assignment", _convert),
+    "query": ("ask the knowledge base; a prompt when there is no goal", _query),
+    "rules": ("list a rule set, or show one rule's text and examples", _rules_command),
+    "train": ("train a style model, or from chants a chant model", _train),
+    "chant": ("realise chant templates", _chant),
+    "template": ("make a template from pitched music, or find a template's patterns", _template),
+    "learn": ("learn rules from examples", _learn),
+    "patterns": ("find the sections, themes and subjects that come again", _patterns),
+    "compose": ("write a chorale or a mazurka in a given form", _compose),
+    "fugue": ("write a fugue on a given or an evolved subject", _fugue),
+    "vary": ("develop a melody, by your ratings or toward a goal", _vary),
+}

@@ -3,7 +3,6 @@
 Each returns the exit status, and loads only its own task and view.
 """
 
-import hashlib
 import json
 import os
 import shutil
@@ -155,6 +154,8 @@ def run_train(as_json: bool, scores: list[str], output: str | None = None, **giv
 
 
 def run_chant(as_json: bool, templates: list[str], output: str | None = None, **given: Any) -> int:
+    import hashlib
+
     from discant.tasks.chant.api import template_files
     from discant.views.chant import json_pieces, lines
 

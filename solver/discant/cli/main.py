@@ -21,9 +21,11 @@ from discant.cli.terminal import (
 )
 from discant.errors import DiscantError, InputError, LimitReached
 from discant.formats.inputs import note_input, one_job
+from discant.memory import collect_seldom, keep_freed_arrays
 from discant.prolog.process import start_prolog_early
 
 _WITH_OWN_MODULE = ("check", "query", "vary")
+_WITHOUT_ARRAYS = ("check", "query", "convert")
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
 
@@ -57,15 +59,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(arguments: Sequence[str], is_whole_process: bool) -> int:
     try:
         with redirect_stdout(help_text := io.StringIO()):  # argparse would hide a failure to write it
-            given = vars(parser().parse_args(arguments))
+            given = vars(parser(*arguments[:1]).parse_args(arguments))
     finally:
         put([help_text.getvalue()] if help_text.tell() else [])
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would take Prolog's core
-    gc.set_threshold(200_000)  # compiling rules makes many small objects and no cycles
+    collect_seldom()
     sys.set_int_max_str_digits(0)  # counts run to thousands of digits
     command = given.pop("command").replace("-", "_")
     if command not in ("train", "convert", "patterns"):
         start_prolog_early(may_fork=is_whole_process)
+    if is_whole_process and command not in _WITHOUT_ARRAYS:
+        keep_freed_arrays()
     module = import_module(f"discant.cli.{command if command in _WITH_OWN_MODULE else 'commands'}")
     if "cantus_voice" in given:
         from discant.setting.options import parse_cantus_voice
@@ -76,4 +80,6 @@ def _run(arguments: Sequence[str], is_whole_process: bool) -> int:
             require_input()
         note_input(Path("/dev/stdin"))
         status: int = getattr(module, f"run_{command}")(**given)
+    if is_whole_process:
+        gc.freeze()  # or Python would search all that is left for cycles as it ends
     return status

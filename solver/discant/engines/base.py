@@ -79,7 +79,7 @@ class Engine(Solver, ABC):
             while distances and len(taken) < most and not (found := self.apart(taken, distances[0])):
                 distances = distances[1:]
 
-    def sample(self, count: int, random: np.random.Generator) -> list[Values]:
+    def sample(self, count: int, random: "np.random.Generator") -> list[Values]:
         """Independent draws in proportion to 2^-cost; none when there is no solution."""
         every = list(islice(self.ranked(), MOST_LISTED + 1))
         if len(every) > MOST_LISTED or not all(found.proved for found in every):

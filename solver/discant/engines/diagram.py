@@ -132,7 +132,7 @@ class Diagram:
             tables.append(np.cumsum(np.exp(logs - onward[sources])))
         return tables[::-1]
 
-    def sample(self, count: int, random: np.random.Generator) -> Ints:
+    def sample(self, count: int, random: "np.random.Generator") -> Ints:
         """Paths, one a row, drawn independently in proportion to 2^-cost."""
         nodes, columns = np.zeros(count, np.int64), []
         for layer, chances in zip(self.layers, self._chances, strict=True):

@@ -134,7 +134,7 @@ class Sweep(Engine):
         sizes = {variable: self.problem.variables[variable].size for variable in variables}
         return whole.marginals(sizes, self.clock) if whole else {}
 
-    def sample(self, count: int, random: np.random.Generator) -> list[Values]:
+    def sample(self, count: int, random: "np.random.Generator") -> list[Values]:
         if (plan := self._plan) is None:
             return []
         kept = self._by_rejection(plan, count, random) if len(plan.lanes) == 1 else []
@@ -143,7 +143,7 @@ class Sweep(Engine):
             kept += map(tuple, diagram.sample(count - len(kept), random).tolist()) if diagram else ()
         return kept[:count]
 
-    def _by_rejection(self, plan: Plan, count: int, random: np.random.Generator) -> list[Values]:
+    def _by_rejection(self, plan: Plan, count: int, random: "np.random.Generator") -> list[Values]:
         """Draw from the lane, and keep each draw with the chance that the deferred costs leave it."""
         least = sum(int(constraint.floor[0]) for constraint in plan.constraints)
         kept: list[Values] = []

@@ -6,10 +6,13 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from discant.errors import InputError
 from discant.formats.inputs import input_refusal, is_input, note_input, note_output
+
+if TYPE_CHECKING:
+    from tempfile import TemporaryDirectory
 
 MOST_TEXT_BYTES = 2_000_000
 
@@ -72,6 +75,8 @@ def write_whole(path: Path, data: bytes) -> None:
 
 def drafts_in(folder: Path) -> "TemporaryDirectory[str]":
     """Hidden, so that nobody who reads the folder meanwhile takes a draft for a score."""
+    from tempfile import TemporaryDirectory
+
     return TemporaryDirectory(prefix=".discant-", dir=folder)
 
 

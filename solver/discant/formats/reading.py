@@ -1,19 +1,13 @@
-"""Choosing the reader for a notation file, within the limits on size."""
+"""Choosing the reader for a notation file, within the limits on size. Readers load when they are needed."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from discant.clock import applied_clock
 from discant.errors import InputError
-from discant.formats.abc.reader import read_abc
-from discant.formats.chant.gabc import read_gabc
-from discant.formats.chant.volpiano import read_cantus_csv, read_volpiano
 from discant.formats.files import decode, within_limit
-from discant.formats.kern import read_kern
-from discant.formats.mei.reader import read_mei
-from discant.formats.musicxml.musescore import exported_musicxml
 from discant.formats.musicxml.reader import read_musicxml
-from discant.formats.points import looks_like_points, read_points
 from discant.formats.sheets.assembly import assemble, no_notes_in
 from discant.formats.sheets.sheet import Piece, Sheet, all_readable
 from discant.formats.xml_tree import MOST_XML_BYTES as MOST_XML_BYTES
@@ -41,6 +35,8 @@ def _text(data: bytes, extension: str, name: str) -> str:
 def _read_xml(data: bytes) -> list[Sheet]:
     root = parse_xml(data)
     if root.tag in ("mei", "meiCorpus"):
+        from discant.formats.mei.reader import read_mei
+
         return read_mei(root)
     if root.tag in ("score-partwise", "score-timewise"):
         return [read_musicxml(root)]
@@ -60,7 +56,40 @@ def _read_midi(data: bytes) -> list[Sheet]:
     return read_midi(data)
 
 
+def _read_musescore(extension: str, data: bytes) -> list[Sheet]:
+    from discant.formats.musicxml.musescore import exported_musicxml
+
+    return _read_xml(exported_musicxml(data, extension))
+
+
+def _read_kern(text: str) -> Iterable[Sheet | InputError]:
+    from discant.formats.kern import read_kern
+
+    return read_kern(text)
+
+
+def _read_abc(text: str) -> Iterable[Sheet | InputError]:
+    from discant.formats.abc.reader import read_abc
+
+    return read_abc(text)
+
+
+def _read_gabc(text: str) -> list[Score]:
+    from discant.formats.chant.gabc import read_gabc
+
+    return read_gabc(text)
+
+
+def _read_volpiano(text: str) -> list[Score]:
+    from discant.formats.chant.volpiano import read_volpiano
+
+    return read_volpiano(text)
+
+
 def _read_table(text: str) -> list[Score]:
+    from discant.formats.chant.volpiano import read_cantus_csv
+    from discant.formats.points import looks_like_points, read_points
+
     if looks_like_points(text):
         return read_points(text)
     if "\0" in text[:100]:
@@ -77,18 +106,18 @@ READERS: dict[str, tuple[Callable[[bytes], list[Sheet]], int]] = {
     ".mei": (_read_xml, MOST_XML_BYTES),
     ".mid": (_read_midi, MOST_OTHER_BYTES),
     ".midi": (_read_midi, MOST_OTHER_BYTES),
-    ".mscz": (lambda data: _read_xml(exported_musicxml(data, ".mscz")), MOST_XML_BYTES),
-    ".mscx": (lambda data: _read_xml(exported_musicxml(data, ".mscx")), MOST_XML_BYTES),
+    ".mscz": (partial(_read_musescore, ".mscz"), MOST_XML_BYTES),
+    ".mscx": (partial(_read_musescore, ".mscx"), MOST_XML_BYTES),
 }
 """By extension, each with the most bytes that it takes."""
 TEXT_READERS: dict[str, tuple[Callable[[str], Iterable[Sheet | InputError]], int]] = {
-    ".krn": (read_kern, MOST_OTHER_BYTES),
-    ".kern": (read_kern, MOST_OTHER_BYTES),
-    ".abc": (read_abc, MOST_OTHER_BYTES),
+    ".krn": (_read_kern, MOST_OTHER_BYTES),
+    ".kern": (_read_kern, MOST_OTHER_BYTES),
+    ".abc": (_read_abc, MOST_OTHER_BYTES),
 }
 CHANT_READERS: dict[str, tuple[Callable[[str], list[Score]], int]] = {
-    ".gabc": (read_gabc, MOST_OTHER_BYTES),
-    ".volpiano": (read_volpiano, MOST_OTHER_BYTES),
+    ".gabc": (_read_gabc, MOST_OTHER_BYTES),
+    ".volpiano": (_read_volpiano, MOST_OTHER_BYTES),
     ".csv": (_read_table, MOST_CSV_BYTES),
 }
 MOST_BYTES = {extension: reader[1] for extension, reader in (READERS | TEXT_READERS | CHANT_READERS).items()}

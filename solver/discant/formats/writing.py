@@ -1,22 +1,19 @@
 """Writing a score in the format that a file's extension names.
 
-Slow libraries load only when they are needed.
+Writers and their libraries load only when they are needed.
 """
 
 import io
 import json
 import os
-import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from discant.errors import InputError, blaming
-from discant.formats.chant.writers import to_gabc, to_volpiano
 from discant.formats.engraving.appearance import PLAIN, Appearance
 from discant.formats.files import write_whole
 from discant.formats.json_forms import voices_json
-from discant.formats.musicxml.writer import to_musicxml
 from discant.formats.text.writer import score_text
 from discant.music.score import Score
 
@@ -24,10 +21,14 @@ Writer = Callable[[Score, Appearance], bytes]
 
 
 def _musicxml(score: Score, appearance: Appearance) -> bytes:
+    from discant.formats.musicxml.writer import to_musicxml
+
     return to_musicxml(score, replace(appearance, intervals=False, labels={}))
 
 
 def _compressed(score: Score, appearance: Appearance) -> bytes:
+    import zipfile
+
     container = '<container><rootfiles><rootfile full-path="score.musicxml"/></rootfiles></container>'
     music = _musicxml(score, appearance)
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
@@ -41,6 +42,18 @@ def _midi(score: Score, _: Appearance) -> bytes:
     from discant.formats.midi.writer import to_midi
 
     return to_midi(score)
+
+
+def _gabc(score: Score, appearance: Appearance) -> bytes:
+    from discant.formats.chant.writers import to_gabc
+
+    return to_gabc(score, appearance)
+
+
+def _volpiano(score: Score, appearance: Appearance) -> bytes:
+    from discant.formats.chant.writers import to_volpiano
+
+    return to_volpiano(score, appearance)
 
 
 def _svg(score: Score, appearance: Appearance) -> bytes:
@@ -69,8 +82,8 @@ WRITERS: dict[str, Writer] = {
     ".midi": _midi,
     ".txt": lambda score, _: score_text(score).encode(),
     ".json": lambda score, _: json.dumps({"voices": voices_json(score)}).encode(),
-    ".gabc": to_gabc,
-    ".volpiano": to_volpiano,
+    ".gabc": _gabc,
+    ".volpiano": _volpiano,
     ".svg": _svg,
     ".png": _png,
     ".html": _html,

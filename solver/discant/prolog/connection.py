@@ -24,6 +24,8 @@ class Connection:
         self._process = new_prolog()
         self._owner = os.getpid()
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._working: tuple[bytes, float] | None = None
+        """The latest line of this request that names a rule, and when it came."""
         self._has_answered = False
         self._finish_latest: Callable[[], None] | None = None
         self.file_names: list[str] = []
@@ -58,6 +60,7 @@ class Connection:
               **fields: object) -> Callable[[], Any]:  # fmt: skip
         """Send a request, and return the function that waits for its result."""
         self.finish_request()
+        self._working = None
         assert self._process.stdin
         with suppress(BrokenPipeError, ValueError):  # the output says why it is gone
             line = json.dumps({"request": request, **fields}, ensure_ascii=False)
@@ -111,21 +114,27 @@ class Connection:
         assert self._process.stdout
         with self._process.stdout as output:
             for line in output:
-                self._lines.put(line)
+                if line.startswith(b'{"working"'):
+                    self._working, self._has_answered = (line, time.monotonic()), True
+                else:
+                    self._lines.put(line)
         self._lines.put(b"")
 
     def _reply(self, clock: Clock, patience: float) -> tuple[str, Any, Any]:
         """Its kind and content, and the rule that Prolog last worked on."""
-        rule, since, noise = None, time.monotonic(), ""
+        began, noise = time.monotonic(), ""
         while True:
+            rule, _ = self._rule_at_work()
             if self._lines.empty():
                 clock.tick(f"working on the rule {rule[0]}" if rule else "reading the rules")
             try:
-                line = self._lines.get(timeout=0.1)
+                line = self._lines.get(timeout=0.02)
             except queue.Empty:
-                if time.monotonic() - since < (patience if rule else 6 * patience):
+                rule, since = self._rule_at_work()
+                if time.monotonic() - max(began, since) < (patience if rule else 6 * patience):
                     continue
                 raise self._endless(*rule) if rule else LimitReached("Prolog stopped answering") from None
+            rule, _ = self._rule_at_work()
             if not line:
                 if not self._has_answered:
                     raise PrologMissing(f"SWI-Prolog would not start ({noise}). {HOW_TO_INSTALL}")
@@ -138,9 +147,11 @@ class Connection:
                 ((kind, value),) = json.loads(line).items()
             except RecursionError:
                 raise self._exhausted(rule) from None
-            if kind != "working":
-                return kind, value, rule
-            rule, since = value, time.monotonic()
+            return kind, value, rule
+
+    def _rule_at_work(self) -> tuple[Any, float]:
+        working = self._working
+        return (json.loads(working[0])["working"], working[1]) if working else (None, 0)
 
     def _place(self, file: int | str, line: int) -> str:
         if not isinstance(file, int):

@@ -23,6 +23,9 @@ from discant.prolog.rule_sources import shipped_sets as shipped_sets
 from discant.prolog.rule_warnings import Doubt, warn_of
 from discant.prolog.worker import Worker
 
+_HEADING = re.compile(r"^%[!%]\s*", re.MULTILINE)
+_UNDER_IT = re.compile(r"\b[ \t:]*(.*(?:\n%(?![!%]).*)*)")
+
 
 class Cell(NamedTuple):
     """One length of a bar's rhythm: a `note`, a `rest`, or a `tie` (a note tied to the next)."""
@@ -182,7 +185,13 @@ def _effect(kind: str, amount: object, weight: object) -> str:
 
 def _description(name: str, comments: list[str]) -> str:
     """The text under `%! name`, or else the comment just above the rule, or else its name."""
-    heading = re.compile(rf"^%[!%]\s*{re.escape(name)}\b[ \t:]*(.*(?:\n%(?![!%]).*)*)", re.MULTILINE)
-    found = next((match[1] for comment in comments if (match := heading.search(comment))), comments[0])
+    headed = (
+        match[1]
+        for comment in comments
+        for sign in _HEADING.finditer(comment)
+        if comment.startswith(name, sign.end())
+        and (match := _UNDER_IT.match(comment, sign.end() + len(name)))
+    )
+    found = next(headed, comments[0])
     words = re.sub(r"^\s*(%+!?|/\*+|\*+(?!/))|\*+/$", "", found, flags=re.MULTILINE).split()
     return " ".join(words) or name.replace("_", " ").capitalize() + "."

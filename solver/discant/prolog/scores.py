@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import lcm
@@ -24,32 +25,43 @@ class Timeline:
         own = (time for voice in score.voices for note in voice.notes for time in (note.onset, note.duration))
         times = (*own, *score.barlines, score.length, score.pickup, *other_times)
         self.ticks = lcm(*{time.denominator for time in times})
+        self._lines, self._pickup = list(map(self._tick, score.barlines)), self._tick(score.pickup)
+        self._first_bar = score.first_bar
 
     def _tick(self, time: Fraction) -> int:
         return time.numerator * self.ticks // time.denominator
 
     def span(self, onset: Fraction, end: Fraction, opens: bool, closes: bool) -> list[object]:
-        bar = self.score.bar_at(onset)
-        downbeat = self.score.bar_span(bar)[0] - (0 if bar else self.score.pickup)
-        start, stop, line = map(self._tick, (onset, end, downbeat))
-        return [start, stop, bar, start - line, self.score.bar_before(end), opens, closes]
+        return [*self._place(self._tick(onset), self._tick(end)), self.score.bar_before(end), opens, closes]
+
+    def _place(self, start: int, stop: int) -> list[int]:
+        """The score would find the same bar, but fractions are slow to compare."""
+        index = bisect_right(self._lines, start) - 1
+        bar = index + self._first_bar
+        return [start, stop, bar, start - self._lines[index] + (0 if bar else self._pickup)]
 
     def score_json(self, notes: Iterable[tuple[int, tuple[int, Note]]]) -> ScoreJson:
         """The score with these notes, each given as (id, (voice, note))."""
         score = self.score
         onsets = [
-            [note.onset for note in voice.notes] + [bar.onset for bar in voice.free_bars] or [Fraction(0)]
+            [self._tick(note.onset) for note in voice.notes]
+            + [self._tick(bar.onset) for bar in voice.free_bars]
             for voice in score.voices
         ]
-        limits = [(min(times), max(times)) for times in onsets]
+        limits = [(min(times, default=0), max(times, default=0)) for times in onsets]
         rows = []
         for number, (voice, note) in notes:
             first, last = limits[voice - 1]
-            # A note tied into a free bar is taken to be held as long again.
-            end = note.end + (min(note.duration, score.metre_at(note.end).length) if note.runs_on else 0)
-            span = self.span(note.onset, end, note.onset == first, note.onset == last)
+            start = self._tick(note.onset)
+            if note.runs_on:  # a note tied into a free bar is taken to be held as long again
+                end = note.end + min(note.duration, score.metre_at(note.end).length)
+                span = self.span(note.onset, end, start == first, start == last)
+            else:
+                stop = start + self._tick(note.duration)
+                last_bar = bisect_left(self._lines, stop) - 1 + self._first_bar
+                span = [*self._place(start, stop), last_bar, start == first, start == last]
             rows.append([number, voice, note.pitch.atom if note.pitch else "?", *span])
-        lines = [*map(self._tick, score.barlines[:-1]), self._tick(score.length)]
+        lines = [*self._lines[:-1], self._tick(score.length)]
         bars = [
             [bar, *score.metre_at(score.barlines[index]), *lines[index : index + 2]]
             for index, bar in enumerate(score.bar_numbers)

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from discant.errors import InputError, suggestion
 from discant.formats.files import decode, exists, read_bytes, read_text
-from discant.formats.points import NO_METRE, looks_like_points, with_upbeat
 from discant.formats.sheets.sheet import Piece, all_readable
 from discant.formats.text.reader import looks_like_notes, parse_scores
+from discant.formats.wording import NO_METRE
 from discant.music.exercises import exercises, in_metre, rebarred
 from discant.music.score import COMMON_TIME, Metre, Note, Score, Voice
 from discant.music.spelling import spelled_in_key
@@ -136,6 +136,8 @@ def _in_metre(score: Score, metre: Metre, as_species: bool) -> Score:
         # A text score has taken it as its first metre, and keeps its upbeat and its changes.
         is_barred = not score.notated and score.metre == metre and (score.metre_changes or score.bar_starts)
         return score if is_barred else in_metre(score, metre, as_species)
+    from discant.formats.points import with_upbeat
+
     remarks = tuple(remark for remark in score.remarks if remark != NO_METRE)
     return with_upbeat(replace(score, metre=metre, bar_starts=(), remarks=remarks))
 
@@ -170,13 +172,14 @@ def _read_named(
             )
     extension = path.suffix.lower()
     if extension in (*NOTATION, ".csv"):
-        from discant.formats import cache
         from discant.formats import reading as notation
 
-        read = (
-            cache.read_cached if cached and extension not in notation.CHANT_READERS else notation.read_pieces
-        )
-        return read(read_bytes(path, notation.MOST_BYTES[extension]), extension, text)
+        data = read_bytes(path, notation.MOST_BYTES[extension])
+        if cached and extension not in notation.CHANT_READERS:
+            from discant.formats.cache import read_cached
+
+            return read_cached(data, extension, text)
+        return notation.read_pieces(data, extension, text)
     if exists(text) and path.is_dir():
         raise InputError(
             f"{text} is a folder; name one score (in Python, check_all and query_all take folders)"
@@ -199,6 +202,7 @@ def _read_plain(text: str, name: str, metre: Metre | None, default_metre: Metre)
 
 
 def _read_piped(metre: Metre | None, default_metre: Metre) -> list[Score]:
+    from discant.formats.points import looks_like_points
     from discant.formats.reading import MOST_XML_BYTES, OPENINGS, read_notation
 
     data, name = sys.stdin.buffer.read(MOST_XML_BYTES + 1), "standard input"

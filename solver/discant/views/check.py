@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from discant.checking.report import UNANSWERED, Finding, Report
 from discant.clock import Progress
 from discant.errors import InputError
 from discant.formats.files import write_whole
-from discant.formats.folders import ResultFolder
 from discant.formats.json_forms import Json, choices_json, placed_json, setting_json
 from discant.formats.tables import Row, aligned, to_csv
 from discant.formats.wording import bar_list, plural
@@ -18,6 +18,9 @@ from discant.parallel import all_cores, each_of
 from discant.tasks.check.api import Checked
 from discant.views.common import choices_text
 from discant.views.saving import Output, unique_names
+
+if TYPE_CHECKING:
+    from discant.formats.folders import ResultFolder
 
 KINDS = (".html", ".csv", ".json", ".svg", ".png", ".musicxml", ".xml", ".mxl", "/")
 INDEX, GRADEBOOK = "index.html", "gradebook.csv"
@@ -133,7 +136,7 @@ def save_marking(files: list[Checked], output: Output, progress: Progress | None
         write_score(files[0].report.score, path, report_panel("", files[0].report).appearance)
 
 
-def _save_folder(files: list[Checked], folder: ResultFolder, progress: Progress | None) -> None:
+def _save_folder(files: list[Checked], folder: "ResultFolder", progress: Progress | None) -> None:
     from discant.formats.html.page import render
     from discant.views.pages.check import index_page
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from discant.errors import InputError
 from discant.formats.files import exists, plan_to_write, write_whole
-from discant.formats.folders import ResultFolder
 from discant.music.score import Score
 
 if TYPE_CHECKING:
     from discant.formats.engraving.appearance import Appearance
+    from discant.formats.folders import ResultFolder
     from discant.views.pages.results import HasPage
 
 
@@ -23,7 +23,9 @@ class Output(NamedTuple):
     """What a folder's files are results of, so that a later run replaces only its own kind."""
 
     @property
-    def folder(self) -> ResultFolder:
+    def folder(self) -> "ResultFolder":
+        from discant.formats.folders import ResultFolder
+
         return ResultFolder(self.path, self.series)
 
 

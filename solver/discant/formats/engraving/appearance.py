@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
-from statistics import fmean
 
 from discant.music.pitch import Pitch
 from discant.music.score import Score, Voice
@@ -71,7 +70,8 @@ def fitting_clef(voices: Sequence[Voice]) -> str:
 def ledger_lines(pitches: Sequence[Pitch], clef: str) -> float:
     """How many a note needs, on average."""
     low = Pitch.parse(_LOWEST_LINES[clef]).place
-    return fmean(max(0, low - each.place, each.place - low - 8) // 2 for each in pitches) if pitches else 0
+    lines = [max(0, low - each.place, each.place - low - 8) // 2 for each in pitches]
+    return sum(lines) / len(lines) if lines else 0
 
 
 def vertical_intervals(score: Score) -> dict[tuple[int, Fraction], int]:

@@ -80,7 +80,8 @@ def check_all(
         sources += [
             each for each in found if not (sheet and (path := file_of(each)) and path.samefile(sheet))
         ] or found
-    for outcomes in each_of(partial(_check_file, judging), sources, processes, progress):
+    check_file = partial(_check_file, judging)
+    for outcomes in each_of(check_file, sources, processes, progress, prolog_is_ready=True):
         yield from outcomes
 
 
