@@ -73,3 +73,11 @@ def test_a_script_needs_no_main_guard(tmp_path):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert (done.stdout, done.stderr) == ("once\n1 2 3\n", "")
+
+
+def test_this_process_may_share_a_batch_and_errors_keep_their_place():
+    texts = [*map(str, range(500)), "five hundred", "501"]
+    outcomes = each_of(int, texts, processes=2, prolog_is_ready=True)
+    assert [next(outcomes) for _ in range(500)] == list(range(500))
+    with pytest.raises(ValueError, match="five hundred"):
+        next(outcomes)

@@ -67,7 +67,7 @@ def supported_values(problem: Problem, clock: Clock, budget: Budget = QUICK) -> 
         if not diagram:
             return None
         for variable, layer in zip(scope, diagram.layers, strict=True):
-            domains[variable] = np.unique(layer.values).astype(np.int64)
+            domains[variable] = np.flatnonzero(np.bincount(layer.values)).astype(np.int64)
     return domains
 
 

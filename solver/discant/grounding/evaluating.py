@@ -69,7 +69,8 @@ class Evaluator:
             return Function(self._letters(parts[0]), _has(parts[1], asked))
         if kind == PAIR:
             earlier, later, rows, _, _ = parts
-            firsts, seconds = np.unique(self.alphabets[earlier].pitches), self.alphabets[later].pitches
+            firsts, _ = np.unique(self.alphabets[earlier].pitches, return_counts=True)  # spares numpy.ma
+            seconds = self.alphabets[later].pitches
             table = np.concatenate([_has((*rows, 0)[pitch], seconds) for pitch in firsts.tolist()])
             return Function(self._letters(earlier, later), table)
         if kind in (TERM, COUNT):
