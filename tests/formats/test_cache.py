@@ -23,7 +23,7 @@ def entries(tmp_path):
 
 def test_a_score_comes_back_whole_without_being_read_again(monkeypatch):
     fresh = discant.read_scores(CHORALE, cached=True)
-    monkeypatch.delattr(cache, "read_pieces")
+    monkeypatch.setattr("discant.formats.reading.read_pieces", None)
     again = discant.read_scores(CHORALE, cached=True)
     assert (again, repr(again)) == (fresh, repr(fresh))
 
@@ -70,4 +70,13 @@ def test_any_change_of_code_makes_entries_stale(package, tmp_path, monkeypatch):
     assert [cache.remembered("trial", b"", b"", build) for build in (lambda: 1, lambda: 2)] == [1, 1]
     (copy / "new").mkdir()
     (copy / "new" / ("reader.py" if package == "discant" else "keys.pl")).write_text("\n")
+    assert cache.remembered("trial", b"", b"", lambda: 3) == 3
+
+
+def test_another_version_of_a_library_makes_entries_stale(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "_code_digest", cache._code_digest.__wrapped__)
+    monkeypatch.syspath_prepend(tmp_path)
+    (record := tmp_path / "library-1.0.dist-info").mkdir()
+    assert [cache.remembered("trial", b"", b"", build) for build in (lambda: 1, lambda: 2)] == [1, 1]
+    record.rename(tmp_path / "library-1.1.dist-info")
     assert cache.remembered("trial", b"", b"", lambda: 3) == 3

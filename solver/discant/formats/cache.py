@@ -7,7 +7,6 @@ and of all the code that made it, so it also stands for the format's version.
 import io
 import os
 import pickle
-import re
 import sys
 import zlib
 from collections.abc import Callable
@@ -16,15 +15,15 @@ from dataclasses import is_dataclass
 from enum import Enum
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from discant.errors import InputError
-from discant.formats.cache_entries import cache_folder, content_of, is_sealed, sealed
+from discant.formats.cache_entries import cache_folder, content_of, is_sealed, sealed, sources_in
 from discant.formats.cache_entries import digest as digest
 from discant.formats.files import write_whole
-from discant.formats.reading import read_pieces
-from discant.formats.sheets.sheet import Piece
+
+if TYPE_CHECKING:
+    from discant.formats.sheets.sheet import Piece
 
 Value = TypeVar("Value")
 _PLAIN_VALUES = {
@@ -35,8 +34,10 @@ _PLAIN_VALUES = {
 }
 
 
-def read_cached(data: bytes, extension: str, name: str) -> list[Piece]:
+def read_cached(data: bytes, extension: str, name: str) -> "list[Piece]":
     """As `read_pieces`."""
+    from discant.formats.reading import read_pieces
+
     place = digest([os.fsencode(name), extension.encode()])
     return remembered("scores", place, data, lambda: list(read_pieces(data, extension, name)))
 
@@ -59,13 +60,18 @@ def remembered(kind: str, place: bytes, origin: bytes, build: Callable[[], Value
 @cache
 def _code_digest() -> bytes:
     """Of all of Discant's Python and Prolog, and the versions of Python and the libraries."""
-    from importlib.metadata import requires, version
+    folders = (str(files(package)) for package in ("discant", "discant._kb", "discant._rules"))
+    sources = (source for folder in folders for source in sources_in(folder))
+    return digest([os.fsencode(" ".join([sys.version, *_installed_libraries()])), *sources])
 
-    folders = (Path(str(files(package))) for package in ("discant", "discant._kb", "discant._rules"))
-    sources = (path for folder in folders for path in sorted(folder.rglob("*.p[yl]")))
-    libraries = [re.split(r"[^\w.-]", each)[0] for each in requires("discant") or () if ";" not in each]
-    versions = " ".join([sys.version, *map(version, libraries)])
-    return digest([versions.encode(), *(path.read_bytes() for path in sources)])
+
+def _installed_libraries() -> list[str]:
+    """An installer's records are named after each library and its version. Reading them would take long."""
+    names = set[str]()
+    for folder in sys.path:
+        with suppress(OSError), os.scandir(folder) as entries:
+            names |= {each.name for each in entries if each.name.endswith((".dist-info", ".egg-info"))}
+    return sorted(name for name in names if not name.startswith("discant"))
 
 
 class _ValuesOnly(pickle.Unpickler):

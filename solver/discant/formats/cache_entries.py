@@ -1,7 +1,8 @@
 """Where the user's cache is, and how its entries are sealed. This module loads quickly, for Prolog's sake."""
 
 import hashlib
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -18,6 +19,16 @@ def digest(parts: Iterable[bytes]) -> bytes:
     for part in parts:
         whole.update(hashlib.sha256(part).digest())
     return whole.digest()
+
+
+def sources_in(top: str | Path) -> Iterator[bytes]:
+    """The content of each file of Python or Prolog in a folder and below it, after its name there."""
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+        for path in (f"{folder}/{name}" for name in sorted(names) if name.endswith((".py", ".pl"))):
+            yield os.fsencode(path.removeprefix(str(top)))
+            with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - a Path takes as long as reading
+                yield file.read()
 
 
 def sealed(key: bytes, content: bytes) -> bytes:

@@ -9,12 +9,11 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from discant.formats.cache_entries import cache_folder, content_of, digest, is_sealed
+from discant.formats.cache_entries import cache_folder, content_of, digest, is_sealed, sources_in
 from discant.prolog.folders import KNOWLEDGE_BASE, SHIPPED
 
 FOLDER_VARIABLE = "DISCANT_PROLOG_CACHE"
@@ -49,16 +48,10 @@ def state_entry() -> Path | None:
 
 def sources_digest() -> str:
     chosen = (os.fsencode(os.environ.get(name, "")) for name in Installation("", "").variables)
-    return digest([*chosen, _version_of(shutil.which("swipl") or ""), *_sources()]).hex()[:32]
-
-
-def _sources() -> Iterator[bytes]:
-    for top, suffix in ((KNOWLEDGE_BASE, ".pl"), (SHIPPED, ".pl"), (Path(__file__).parent, ".py")):
-        for folder, _, names in sorted(os.walk(top)):
-            for path in (f"{folder}/{name}" for name in sorted(names) if name.endswith(suffix)):
-                yield os.fsencode(path)
-                with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - making paths would take as long as reading
-                    yield file.read()
+    folders = (KNOWLEDGE_BASE, SHIPPED, Path(__file__).parent)
+    sources = (source for folder in folders for source in sources_in(folder))
+    places = map(os.fsencode, folders)  # a state remembers where its sources lie
+    return digest([*chosen, *places, _version_of(shutil.which("swipl") or ""), *sources]).hex()[:32]
 
 
 def _version_of(path: str | Path) -> bytes:
