@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from discant.clock import Clock, OutOfTime
 from discant.engines.base import Engine, Found
-from discant.engines.planning import Plan
+from discant.engines.planning import Plan, Planner
 from discant.engines.problem import Problem, Values
 from discant.engines.sweep import Sweep, Undecided
 from discant.errors import InputError, LimitReached, suggestion
@@ -30,7 +30,9 @@ def check_engine_name(name: str) -> None:
         )
 
 
-def engine_for(name: str, problem: Problem, clock: Clock, patient: bool = True) -> Engine:
+def engine_for(
+    name: str, problem: Problem, clock: Clock, patient: bool = True, planner: Planner | None = None
+) -> Engine:
     """Unless it is patient, the sweep gives up a long proof and keeps its best solution."""
     if problem.judge:
         from discant.engines.lazy import Lazy
@@ -44,17 +46,19 @@ def engine_for(name: str, problem: Problem, clock: Clock, patient: bool = True) 
         from discant.engines.backtrack import Backtrack
 
         return Backtrack(problem, clock)
-    return (Sweep if name == "sweep" else Automatic)(problem, clock, patient)
+    return (Sweep if name == "sweep" else Automatic)(problem, clock, patient, planner)
 
 
 def is_solvable(problem: Problem, clock: Clock) -> bool:
     return engine_for("auto", problem, clock).solvable()
 
 
-def marginals(problem: Problem, variables: Sequence[int], clock: Clock) -> dict[int, NDArray[np.object_]]:
+def marginals(
+    problem: Problem, variables: Sequence[int], clock: Clock, planner: Planner | None = None
+) -> dict[int, NDArray[np.object_]]:
     """How many solutions have each value of these variables; perhaps nothing when there is no solution."""
     if not problem.judge:
-        return Sweep(problem, clock).marginals(variables)
+        return Sweep(problem, clock, planner=planner).marginals(variables)
     from discant.engines.lazy import Lazy
 
     return Lazy(problem, clock, partial(Automatic, clock=clock)).marginals(variables)

@@ -1,6 +1,7 @@
 """Parts that are added to a problem during a search."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import reduce
 from operator import or_
@@ -85,10 +86,13 @@ class _Rivals:
         return True
 
 
-def only(problem: Problem, variable: int, values: Bools) -> Problem:
-    """The problem in which the variable must have one of these values."""
-    step = Step(values.astype(np.int64), np.array([[BANNED, 0]], np.int32))
-    return replace(problem, automata=[*problem.automata, Automaton("given", {variable: step})])
+def only(problem: Problem, allowed: Mapping[int, Bools]) -> Problem:
+    """The problem in which some variables must have one of the allowed values."""
+    ends = np.array([[BANNED, 0]], np.int32)
+    given = Automaton(
+        "given", {variable: Step(own.astype(np.int64), ends) for variable, own in allowed.items()}
+    )
+    return replace(problem, structure=[*problem.structure, given]) if allowed else problem
 
 
 def apart_from(problem: Problem, other: Values, distance: int) -> Automaton:

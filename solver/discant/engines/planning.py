@@ -5,7 +5,7 @@ joint diagram, over as many tracks as fit, with their bans but none of their own
 nowhere is deferred to the search.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import combinations
 from math import prod
@@ -37,6 +37,10 @@ class Plan(NamedTuple):
     constraints: Sequence[Constraint]
     deferred: Sequence[str]
     """The names of what no diagram holds."""
+
+
+Planner = Callable[[Clock], Plan | None]
+"""Gives what `plan_for` would, from work that has been done before."""
 
 
 class _Unsolvable(Exception):

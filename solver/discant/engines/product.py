@@ -1,7 +1,7 @@
 """The one operation of the sweep: narrowing some decision diagrams to what some constraints accept."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -103,6 +103,27 @@ def product(lanes: Sequence[Diagram], constraints: Sequence[Constraint], clock: 
         size += len(sources)
     layers, cheapest = _reduced(built, clock, activity, merge=beam is None)
     return Outcome(Diagram(layers, [step.variable for step in steps], least + cheapest), exact_below, moves)
+
+
+def restricted(diagram: Diagram, allowed: Mapping[int, Bools], clock: Clock, merge: bool) -> Diagram | None:
+    """Its paths that give some variables only the allowed values; None if there is none."""
+    built, numbers = list[_Arcs](), np.zeros(1, np.int32)
+    for variable, layer, width in zip(diagram.scope, diagram.layers, [*diagram.widths[1:], 1], strict=True):
+        sources = np.repeat(numbers, np.diff(layer.starts))
+        is_kept = sources >= 0
+        arcs = np.flatnonzero(
+            is_kept & allowed[variable].take(layer.values) if variable in allowed else is_kept
+        )
+        if not len(arcs):
+            return None
+        targets, is_reached = layer.targets.take(arcs), np.zeros(width, np.bool_)
+        is_reached[targets] = True
+        numbers = np.where(is_reached, is_reached.cumsum() - 1, -1).astype(np.int32)
+        built.append(
+            _Arcs(sources.take(arcs), layer.values.take(arcs), numbers.take(targets), layer.costs.take(arcs))
+        )
+    layers, cheapest = _reduced(built, clock, "applying the given notes", merge)
+    return Diagram(layers, diagram.scope, diagram.least + cheapest)
 
 
 def tally(lanes: Sequence[Diagram], constraints: Sequence[Constraint], clock: Clock, budget: Budget) -> int:

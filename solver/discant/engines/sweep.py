@@ -7,6 +7,7 @@ has dropped could beat what it has found.
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice, takewhile
 
 import numpy as np
@@ -16,7 +17,7 @@ from discant.clock import Clock, OutOfTime
 from discant.engines.base import Engine, Found
 from discant.engines.constraints import Constraint, DistanceConstraint, run
 from discant.engines.diagram import Diagram
-from discant.engines.planning import Plan, constraints_of, plan_for
+from discant.engines.planning import Plan, Planner, constraints_of, plan_for
 from discant.engines.problem import PER_BIT, Problem, Values
 from discant.engines.product import Budget, Outcome, TooWide, product, tally
 from discant.errors import LimitReached
@@ -46,13 +47,16 @@ class Undecided(LimitReached):
 
 
 class Sweep(Engine):
-    def __init__(self, problem: Problem, clock: Clock, patient: bool = True) -> None:
+    def __init__(
+        self, problem: Problem, clock: Clock, patient: bool = True, planner: Planner | None = None
+    ) -> None:
         super().__init__(problem, clock)
+        self._planner = planner or partial(plan_for, problem)
         self._effort = math.inf if patient or len(problem.tracks) == 1 else EFFORT
 
     @cached_property
     def _plan(self) -> Plan | None:
-        return plan_for(self.problem, self.clock)
+        return self._planner(self.clock)
 
     def ranked(self, most: int | None = None) -> Iterator[Found]:
         if (plan := self._plan) is None:

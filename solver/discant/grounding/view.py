@@ -158,6 +158,10 @@ class View:
         self.variable_at = {(s.voice.number, s.seat): index for index, s in numbered if not s.choice}
         self.variable_of_choice = {s.choice.number: index for index, s in numbered if s.choice}
 
+    @property
+    def ranges(self) -> dict[int, tuple[Pitch, Pitch]]:
+        return {number: (voice.pitches[0], voice.pitches[-1]) for number, voice in self.voices.items()}
+
     def with_choices(self, choices: Sequence[Choice]) -> "View":
         view = copy(self)
         view._arrange([*self.slots, *(_choice_slot(choice, self.score) for choice in choices)])

@@ -23,14 +23,15 @@ from discant.prolog.rule_files import RuleSource, load_rules, name_of_rules
 from discant.prolog.worker import prolog
 from discant.setting.options import Options
 from discant.setting.stating import text_writer
-from discant.solving.conflicts import explain
-from discant.solving.task import Compiled, Task
+from discant.solving.task import Compiled
 
 if TYPE_CHECKING:
     from music21 import stream
 
 _GRACE = 0.5
 """Seconds past the limit, in which what was found is still turned into scores."""
+Explanation = Callable[[], tuple[Conflict, ...]]
+"""Works out why there is no solution."""
 Status = Literal["optimal", "feasible", "unsatisfiable", "unknown"]
 
 
@@ -131,12 +132,12 @@ class Result(ShownInNotebook):
 
 
 def solutions_of(
-    found: Iterator[Found], result: Result, task: Task, compiled: Compiled, clock: Clock
+    found: Iterator[Found], result: Result, compiled: Compiled, conflict: Explanation, clock: Clock
 ) -> Iterator[Solution]:
     """The engine's solutions as scores. It records in `result` how the search goes."""
-    problem, view, has_all_costs = compiled
+    problem, view, has_all_costs, may_be_undefined = compiled
     with prolog() as worker:
-        text_of = text_writer(worker, task.setting, load_rules(worker, result.rules))
+        text_of = text_writer(worker, result.setting, load_rules(worker, result.rules))
     try:
         for cost, values, proved in found:
             if clock.remaining <= 0:
@@ -152,14 +153,14 @@ def solutions_of(
             if not has_all_costs:
                 result.stopped = result.stopped or "the time limit left no time to weigh every rule"
                 solution = _priced_by_check(solution, problem, result.check(solution))
-            elif task.grounding.had_undefined_arithmetic:
+            elif may_be_undefined:
                 result.check(solution)  # raises if it is undefined for this score too
             yield solution
     except LimitReached as limit:
         result.stopped = str(limit)
     if result.status == "unknown" and not result.stopped:
         result.status = "unsatisfiable"
-        result.conflict = explain(task, clock)
+        result.conflict = conflict()
 
 
 def _priced_by_check(solution: Solution, problem: Problem, report: Report) -> Solution:

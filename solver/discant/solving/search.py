@@ -1,21 +1,27 @@
 """The one way from a prepared task to its ranked solutions."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from discant.checking.gaps import open_bars
 from discant.clock import Clock
 from discant.engines.base import Engine, Found
 from discant.engines.choice import check_engine_name, engine_for
+from discant.engines.planning import Planner
 from discant.engines.problem import PER_BIT, Automaton, Problem
 from discant.engines.sweep import total_costs
 from discant.errors import InputError
 from discant.limits import check_numbers
+from discant.music.rule import Conflict
+from discant.prolog.worker import prolog
 from discant.setting.options import Options
-from discant.solving.results import Result, solutions_of
-from discant.solving.task import Compiled, Task
+from discant.solving import reuse
+from discant.solving.conflicts import explain
+from discant.solving.results import Explanation, Result, solutions_of
+from discant.solving.task import Blank, Compiled, Task, task_of
 from discant.style.model import StyleModel
 
 
@@ -40,30 +46,54 @@ class Search:
         if self.uniform and self.sample is None:
             raise InputError("uniform only applies to a sample; say how many to draw")
 
-    def run(self, task: Task, options: Options, model: StyleModel | None, clock: Clock) -> Result:
-        result = Result(task.setting, task.ranges, options, task.view.score.remarks, bool(self.sample))
-        self.fill(result, task, task.problem(clock, model, self.engine), clock)
+    def run(
+        self, blank: Callable[[], Blank], options: Options, model: StyleModel | None, clock: Clock
+    ) -> Result:
+        with prolog() as worker, clock.applied():
+            opened = blank()
+            is_swept = self.engine in ("auto", "sweep") and not self.uniform
+            source = (is_swept and reuse.narrowed(opened, clock, True, model)) or task_of(
+                worker, opened, clock
+            )
+
+        def conflict() -> tuple[Conflict, ...]:
+            with prolog() as worker:
+                task = (
+                    source if isinstance(source, Task) else task_of(worker, opened, clock, with_costs=False)
+                )
+            return explain(task, clock)
+
+        if isinstance(source, Task):
+            compiled, planner = source.problem(clock, model, self.engine), None
+        else:
+            compiled, planner = source.compiled, source.plan
+        result = Result(
+            opened.setting, compiled.view.ranges, options, opened.score.remarks, bool(self.sample)
+        )
+        self.fill(result, compiled, conflict, clock, planner=planner)
         return result
 
-    def fill(self, result: Result, task: Task, compiled: Compiled, clock: Clock,
-             priorities: Sequence[Automaton] = ()) -> None:  # fmt: skip
+    def fill(self, result: Result, compiled: Compiled, conflict: Explanation, clock: Clock,
+             priorities: Sequence[Automaton] = (), planner: Planner | None = None) -> None:  # fmt: skip
         """What the `priorities` charge decides the order too, but is no part of a solution's cost."""
         problem = compiled.problem
         searched = problem.without_costs() if self.uniform else problem
         if priorities:
             searched = replace(searched, scorers=[*searched.scorers, *priorities])
-        engine = engine_for(self.engine, searched, clock, patient=self.prove or self.all)
+        engine = engine_for(self.engine, searched, clock, self.prove or self.all, planner)
         if self.sample:
             found = _drawn(problem, engine, self.sample, self.seed)
         elif self.all:
             found = engine.ranked()
         else:
-            usual = {math.ceil(task.free_bars / 2), math.ceil(task.free_bars / 3)}
+            score = compiled.view.score
+            free_bars = len({bar for voice in score.voices for bar in open_bars(score, voice)})
+            usual = {math.ceil(free_bars / 2), math.ceil(free_bars / 3)}
             distances = sorted(usual, reverse=True) if self.min_distance is None else [self.min_distance]
             result.min_distance, found = distances[-1], engine.best(self.top, distances)
         if priorities:
             found = (each._replace(cost=sum(problem.costs(each.values).values())) for each in found)
-        result.start(solutions_of(found, result, task, compiled, clock), streaming=self.all)
+        result.start(solutions_of(found, result, compiled, conflict, clock), streaming=self.all)
         result.approximate = not (engine.samples_exactly and compiled.has_all_costs) and result.sampled
         bounds_the_cost = compiled.has_all_costs and not priorities and math.isfinite(engine.bound)
         if result.status == "feasible" and bounds_the_cost:

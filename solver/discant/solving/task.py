@@ -7,7 +7,6 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from discant.checking.gaps import open_bars
 from discant.clock import Clock
 from discant.engines.choice import is_solvable
 from discant.engines.planning import THOROUGH, supported_values
@@ -17,11 +16,10 @@ from discant.grounding.compiler import Compiler
 from discant.grounding.proofs import Grounding
 from discant.grounding.scorers import style_scorers
 from discant.grounding.view import OpenVoice, View
-from discant.music.pitch import Pitch
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.music.spelling import EVERY_NAME
-from discant.prolog.rule_files import load_rules
+from discant.prolog.rule_files import RuleSet, load_rules
 from discant.prolog.worker import Worker, prolog
 from discant.setting.options import Options
 from discant.setting.settling import settle
@@ -46,6 +44,24 @@ class Compiled(NamedTuple):
     view: View
     """Reads its solutions."""
     has_all_costs: bool
+    may_be_undefined: bool = False
+    """Some arithmetic had no result for some notes, so solutions must be checked."""
+
+
+@dataclass(frozen=True)
+class Blank:
+    """A settled score, and what may be written in it."""
+
+    score: Score
+    setting: Setting
+    voices: Sequence[OpenVoice]
+    rules: RuleSet
+    final_bar: int
+
+    @property
+    def is_plain(self) -> bool:
+        """Only its notes are to be chosen, and not their spellings."""
+        return not (self.rules.has_choices or spellings.has_spellings_to_choose(self.setting))
 
 
 @dataclass(frozen=True)
@@ -61,10 +77,6 @@ class Task:
         with prolog() as worker:
             known = self.grounding.rule_set.load_again(worker).rules
         return known[rule].description if rule in known else _ONLY_ON_OFFER
-
-    @property
-    def ranges(self) -> dict[int, tuple[Pitch, Pitch]]:
-        return {number: (voice.pitches[0], voice.pitches[-1]) for number, voice in self.view.voices.items()}
 
     def bans(self, clock: Clock, engine: str = "auto") -> Problem:
         """The problem of the hard rules alone."""
@@ -86,22 +98,21 @@ class Task:
                     break
                 parts += compiler.parts(rule, joint)
             parts += joint_parts()
-        return Compiled(compiler.problem(parts), compiler.view, is_whole and not compiler.hurried)
+        is_whole &= not compiler.hurried
+        return Compiled(
+            compiler.problem(parts), compiler.view, is_whole, self.grounding.had_undefined_arithmetic
+        )
 
     def problem(self, clock: Clock, model: StyleModel | None, engine: str = "auto") -> Compiled:
         """The whole problem, less values that no solution has.
 
         When time is short, some costs are left out.
         """
-        problem, view, is_whole = self._compiled(clock, engine, with_costs=True)
-        if model and self.setting.diatonic:
-            problem = replace(problem, scorers=style_scorers(model, view, self.setting))
-        return Compiled(problem, view, is_whole)
-
-    @property
-    def free_bars(self) -> int:
-        """How many bars have anything to choose."""
-        return len({bar for voice in self.view.score.voices for bar in open_bars(self.view.score, voice)})
+        compiled = self._compiled(clock, engine, with_costs=True)
+        if not (model and self.setting.diatonic):
+            return compiled
+        scorers = style_scorers(model, compiled.view, self.setting)
+        return compiled._replace(problem=replace(compiled.problem, scorers=scorers))
 
 
 def prepare(
@@ -112,6 +123,12 @@ def prepare(
     clock: Clock,
     with_costs: bool = True,
 ) -> Task:
+    with prolog() as worker, clock.applied():
+        return task_of(worker, blank_of(source, options, voices, below, clock), clock, with_costs)
+
+
+def blank_of(source: ScoreSource, options: Options, voices: int | None, below: bool, clock: Clock) -> Blank:
+    """It leaves the worker holding the score."""
     with prolog() as worker, clock.applied():
         rules = load_rules(worker, options.rules)
         score = options.read(source, rules)
@@ -129,18 +146,16 @@ def prepare(
         if setting.cantus_voice and not (cantus := score.voices[setting.cantus_voice - 1]).free_bars:
             final_bar = score.bar_at(cantus.notes[-1].onset) if cantus.notes else final_bar
         opened = [open_voice(worker, score, number, rules, final_bar) for number in chosen]
-        return task_of(worker, score, setting, opened, options, clock, with_costs)
+        return Blank(with_setting(worker, score, setting, rules), setting, opened, rules, final_bar)
 
 
-def task_of(worker: Worker, score: Score, setting: Setting, voices: Sequence[OpenVoice], options: Options,
-            clock: Clock, with_costs: bool = True) -> Task:  # fmt: skip
+def task_of(worker: Worker, blank: Blank, clock: Clock, with_costs: bool = True) -> Task:
+    score, setting, voices, rules = blank.score, blank.setting, blank.voices, blank.rules.load_again(worker)
     if len(voices) > MOST_OPEN_VOICES:
         raise InputError(f"the solver writes at most {MOST_OPEN_VOICES} voices")
-    rules = load_rules(worker, options.rules)
-    labelled = with_setting(worker, score, setting, rules)
 
     def grounded(voices: Sequence[OpenVoice], with_costs: bool) -> Task:
-        return Task(setting, Grounding(worker, rules, View(labelled, voices), setting, clock, with_costs))
+        return Task(setting, Grounding(worker, rules, View(score, voices), setting, clock, with_costs))
 
     if not spellings.has_spellings_to_choose(setting):
         return grounded(voices, with_costs)
@@ -162,7 +177,7 @@ def _with_spellings(grounded: Callable[[Sequence[OpenVoice], bool], Task], voice
                     setting: Setting, clock: Clock) -> Task:  # fmt: skip
     """A chromatic scale offers remote names only if the likely ones leave no solution."""
     task = grounded(voices, True)
-    problem, view, _ = task.problem(clock, None)
+    problem, view, *_ = task.problem(clock, None)
     if setting.scale == "chromatic" and not is_solvable(problem.without_costs(), clock):
         remote = grounded(_with_every_name(voices), True)
         compiled = remote.problem(clock, None)

@@ -19,7 +19,7 @@ from discant.setting.options import Options
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource, expand, name_of
 from discant.solving.search import Search
-from discant.solving.task import prepare
+from discant.solving.task import blank_of
 from discant.tasks.learn.situations import Observation
 
 MOST_SCORES, MOST_NOTES = 5_000, 300_000
@@ -97,8 +97,8 @@ def alternatives(rules: RuleSource, count: int, seed: int, given: tuple[Score, S
     options = Options(rules).fixing(setting)
     try:
         clock = Clock(_SECONDS_A_SAMPLE)
-        task = prepare(blank, options, None, False, clock)
-        result = Search(sample=count, seed=seed).run(task, options, None, clock)
+        opened = partial(blank_of, blank, options, None, False, clock)
+        result = Search(sample=count, seed=seed).run(opened, options, None, clock)
     except (InputError, LimitReached):
         return []
     with prolog() as worker:

@@ -24,10 +24,12 @@ from discant.prolog.worker import prolog
 from discant.setting.options import Options, SettingOptions
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource
+from discant.setting.stating import with_setting
+from discant.solving.conflicts import explain
 from discant.solving.open_voices import check_solvable, open_voice
 from discant.solving.results import Result, Solution
 from discant.solving.search import Search
-from discant.solving.task import ModelSource, Task, load_model, task_of
+from discant.solving.task import Blank, ModelSource, Task, load_model, task_of
 
 _VALUES = {
     8: "a breve", 6: "a dotted whole note", 4: "a whole note", 3: "a dotted half note", 2: "a half note",
@@ -128,8 +130,8 @@ def repair(
     compiled = task.problem(clock, style, engine)
     price = _more_than_any_saving(compiled.problem)
     edits = [_edits(compiled.view, number, report.score, price) for number in compiled.view.voices]
-    result = Repair(task.setting, task.ranges, given, report.score.remarks, report=report)
-    search.fill(result, task, compiled, clock, priorities=edits)
+    result = Repair(task.setting, task.view.ranges, given, report.score.remarks, report=report)
+    search.fill(result, compiled, partial(explain, task, clock), clock, priorities=edits)
     return result
 
 
@@ -155,7 +157,11 @@ def _task(score: Score, setting: Setting, options: Options, clock: Clock) -> Tas
             open_voice(worker, blank, n, rules, final_bar, partial(rhythms, n), score.voices[n - 1].notes)
             for n in numbers
         ]
-        return task_of(worker, blank, setting, voices, options, clock)
+        return task_of(
+            worker,
+            Blank(with_setting(worker, blank, setting, rules), setting, voices, rules, final_bar),
+            clock,
+        )
 
 
 def _overlap(notes: Sequence[Note]) -> bool:

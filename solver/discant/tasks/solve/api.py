@@ -1,15 +1,18 @@
 """`solve` and `count`."""
 
+from functools import partial
 from typing import Unpack
 
 from discant.clock import Clock, Progress
 from discant.engines.choice import check_engine_name, engine_for
 from discant.limits import TIME_LIMIT, check_numbers
+from discant.prolog.worker import prolog
 from discant.setting.options import Options, SettingOptions
 from discant.setting.sources import ScoreSource
+from discant.solving import reuse
 from discant.solving.results import Result
 from discant.solving.search import Search
-from discant.solving.task import ModelSource, load_model, prepare
+from discant.solving.task import ModelSource, blank_of, load_model, task_of
 
 
 def solve(
@@ -40,7 +43,7 @@ def solve(
     search = Search(top, min_distance, sample, uniform, all, seed, prove, engine)
     clock = Clock(time_limit or (None if all else TIME_LIMIT), progress)
     given, style = Options(**options), load_model(model)
-    return search.run(prepare(score, given, voices, below, clock), given, style, clock)
+    return search.run(partial(blank_of, score, given, voices, below, clock), given, style, clock)
 
 
 def count(
@@ -57,5 +60,9 @@ def count(
     check_numbers(time_limit=time_limit)
     check_engine_name(engine)
     clock = Clock(time_limit or TIME_LIMIT, progress)
-    task = prepare(score, Options(**options), voices, below, clock, with_costs=False)
+    with prolog() as worker, clock.applied():
+        blank = blank_of(score, Options(**options), voices, below, clock)
+        if engine in ("auto", "sweep") and (kept := reuse.narrowed(blank, clock, with_costs=False)):
+            return engine_for(engine, kept.compiled.problem, clock, planner=kept.plan).count()
+        task = task_of(worker, blank, clock, with_costs=False)
     return engine_for(engine, task.bans(clock, engine), clock).count()

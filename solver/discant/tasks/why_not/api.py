@@ -15,6 +15,7 @@ from discant.clock import Clock, Progress
 from discant.engines.choice import is_solvable, marginals
 from discant.engines.conflicts import minimal_conflict
 from discant.engines.nogoods import only
+from discant.engines.problem import Problem
 from discant.errors import InputError
 from discant.grounding.view import View, seat_of
 from discant.limits import TIME_LIMIT, check_numbers
@@ -27,8 +28,8 @@ from discant.prolog.worker import Worker, prolog
 from discant.setting.options import Options, SettingOptions
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource
-from discant.solving import spellings
-from discant.solving.task import Task, prepare
+from discant.solving import reuse, spellings
+from discant.solving.task import Blank, blank_of, task_of
 
 
 @dataclass(frozen=True)
@@ -92,9 +93,10 @@ def why_not(
                 for candidate in _tried(worker, music, written, given.fixing(setting), rules)
             ]
         else:
-            task = prepare(music, given, voices, below, clock, with_costs=False)
-            found = list(_counted(task, _unknown(task.view, bar, voice, beat), clock))
-            music, setting = task.view.score, task.setting
+            blank = blank_of(music, given, voices, below, clock)
+            bans = _bans(blank, clock)
+            found = list(_counted(bans, _unknown(bans.view, bar, voice, beat), clock))
+            music, setting = blank.score, blank.setting
             for written in _written(music, setting, bar, voice, beat):
                 found += _counted_instead(music, written, given.fixing(setting), clock)
     if not found and voice and voice == setting.cantus_voice:
@@ -195,9 +197,9 @@ def _tried(
 
 
 def _counted_instead(score: Score, written: _Written, options: Options, clock: Clock) -> Iterator[Candidate]:
-    task = prepare(_with_pitch(score, written, None), options, None, False, clock, with_costs=False)
+    bans = _bans(blank_of(_with_pitch(score, written, None), options, None, False, clock), clock)
     seat = seat_of(written.note.onset, (_chord_note(score, written) or 1) - 1)
-    for each in _counted(task, [task.view.variable_at[written.voice, seat]], clock):
+    for each in _counted(bans, [bans.view.variable_at[written.voice, seat]], clock):
         yield replace(each, written=each.pitch == written.note.pitch)
 
 
@@ -218,9 +220,23 @@ def _unknown(view: View, bar: int, voice: int | None, beat: float | None) -> lis
     ]
 
 
-def _counted(task: Task, variables: Sequence[int], clock: Clock) -> Iterator[Candidate]:
+class _Bans(NamedTuple):
+    problem: Problem
+    view: View
+    kept: reuse.Narrowed | None
+
+
+def _bans(blank: Blank, clock: Clock) -> _Bans:
+    if kept := reuse.narrowed(blank, clock, with_costs=False):
+        return _Bans(kept.compiled.problem, kept.compiled.view, kept)
+    with prolog() as worker:
+        task = task_of(worker, blank, clock, with_costs=False)
+    return _Bans(task.bans(clock), task.view, None)
+
+
+def _counted(bans: _Bans, variables: Sequence[int], clock: Clock) -> Iterator[Candidate]:
     """One sweep under some rules tells about every candidate, so the sweeps are shared."""
-    problem, view = task.bans(clock), task.view
+    problem, view, reused = bans
     slots = {variable: view.slots[variable] for variable in variables}
     names = problem.rule_names
 
@@ -228,7 +244,8 @@ def _counted(task: Task, variables: Sequence[int], clock: Clock) -> Iterator[Can
     def completions(rules: frozenset[str]) -> Counter[tuple[int, int]]:
         """By variable and pitch."""
         totals: Counter[tuple[int, int]] = Counter()
-        for variable, counts in marginals(problem.keeping(rules), list(slots), clock).items():
+        planner = partial(reused.plan, rules=rules) if reused else None
+        for variable, counts in marginals(problem.keeping(rules), list(slots), clock, planner).items():
             for value in np.flatnonzero(counts).tolist():
                 totals[variable, int(slots[variable].pitch[value])] += int(counts[value])
         return totals
@@ -237,7 +254,7 @@ def _counted(task: Task, variables: Sequence[int], clock: Clock) -> Iterator[Can
         """Under a lazy rule and few others, there are too many candidates to count."""
         if not (kept := problem.keeping(rules)).judge:
             return bool(completions(frozenset(rules))[key])
-        return is_solvable(only(kept, key[0], slots[key[0]].pitch == key[1]), clock)
+        return is_solvable(only(kept, {key[0]: slots[key[0]].pitch == key[1]}), clock)
 
     def reasons(key: tuple[int, int]) -> tuple[tuple[str, ...], bool]:
         if alone := tuple(name for name in names if not is_possible(key, [name])):
