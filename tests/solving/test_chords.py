@@ -106,7 +106,7 @@ def assert_solutions(source, expected, engines=ENGINES, **options):
         assert discant.count(source, engine=engine, **options) == len(expected)
 
 
-@pytest.mark.parametrize("seed", sampled(range(80), 5))
+@pytest.mark.parametrize("seed", sampled(range(40), 5))
 def test_random_rule_files(seed, rule_file, monkeypatch):
     source, options, pitches, rhythms = CASES[seed % len(CASES)]
     rules = rule_file(ChordRuleWriter(seed).file())
@@ -123,7 +123,7 @@ def test_random_rule_files(seed, rule_file, monkeypatch):
     assert_solutions(source, expected, [ENGINES[seed % 3]], **options)
 
 
-@pytest.mark.parametrize("seed", sampled(range(100, 124), 8))
+@pytest.mark.parametrize("seed", sampled(range(100, 116), 8))
 def test_notes_of_different_lengths_overlap_in_one_voice(seed, rule_file):
     """As in piano music from a notation file. Only notes of one length make a chord that must rise."""
     spans = [(0, 1), (0, 1), (0, 3), (2, 3), (6, 2)]

@@ -5,7 +5,7 @@ import random
 HELPERS = """
 :- use_module(library(clpfd)).
 :- op(700, xfx, above).
-:- table reaches/2, ladder/2.
+:- table reaches/2, swing/2.
 
 later(A, B) :- next(A, B).
 later(A, B) :- next(A, Between), later(Between, B).
@@ -23,8 +23,9 @@ A above B :- direction(B, A, up).
 
 reaches(A, C) :- reaches(A, B), next(B, C), step(B, C).
 reaches(A, B) :- next(A, B), step(A, B).
-ladder(A, C) :- ladder(A, B), step(B, C), counterpoint(C).
-ladder(A, B) :- next(A, B).
+swing(A, A) :- swing(A, B), step(A, B).
+swing(A, B) :- swing(A, A), next(A, B).
+swing(A, B) :- next(A, B), \\+ pitch(B, a4).
 
 way(A, B, Way) :- steps(A, B, Steps), ( Steps > 0, !, Way = 1 ; Steps < 0, !, Way = -1 ; Way = 0 ).
 
@@ -115,7 +116,7 @@ class RuleWriter:
             "( next({0}, {1}) -> true ; {1} = {0} )", "note({1}), {0} @< {1}",
             "onset({0}, {2}), lowest({2}, {1})", "bar({0}, {2}), bar({1}, {2})",
             "onset({0}, {2}), sounding(_, {2}, {1})", "once(( later({0}, {1}), high({1}) ))",
-            "suspension(_, {0}, {1}, _)", "motion(_, {0}, _, {1}, contrary)", "reaches({0}, {1})", "ladder({0}, {1})",
+            "suspension(_, {0}, {1}, _)", "motion(_, {0}, _, {1}, contrary)", "reaches({0}, {1})", "swing({0}, {1})",
             "dif({0}, {1}), counterpoint({1})", "limit(2, later({0}, {1}))", "note({1}), {1} above {0}",
         ).format(old, new, time)  # fmt: skip
 
@@ -142,7 +143,7 @@ class RuleWriter:
                 "append({0}, [2], {1})", "append({1}, [_], {0})", "subtract({0}, [0, 2], {1})", "delete({0}, 1, {1})",
                 "select(1, {0}, {1})", "clumped({0}, {2}), pairs_values({2}, {1})", "append([{0}, [1], {0}], {1})",
                 "msort({0}, {2}), clumped({2}, {3}), pairs_values({3}, {1})", "flatten([{0}, [3]], {1})",
-                "predsort(compare, {0}, {1})", "union({0}, [1, 2], {1})", "intersection([0, 1, 2, 7], {0}, {1})",
+                "{0} = [{2}, {3} | _], predsort(compare, [{2}, {3}], {1})", "union({0}, [1, 2], {1})", "intersection([0, 1, 2, 7], {0}, {1})",
             )  # fmt: skip
             return f"{self.numbers(notes, earlier, depth - 1)}, {step.format(earlier, found, x, y)}"
         source, number = self.source(notes, note, 1), self.number([note], value, 0)
