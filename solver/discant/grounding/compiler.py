@@ -163,7 +163,10 @@ class Compiler:
             if joint or not any(finding.chain for finding in rule.findings):
                 self.lazy[rule.name] = rule.lazily(str(cause))
                 return []
-        self._regrounded[rule.name] = self._grounding.on_values(rule.name)
+        self._regrounded[rule.name] = [
+            own if rule.error_price is None else own.with_errors_at(rule.error_price)
+            for own in self._grounding.on_values(rule.name)
+        ]
         return self._assemblies(rule, joint)
 
     def _assembled(self, rule: GroundRule, joint: bool | None) -> Iterator[Assembly]:

@@ -1,11 +1,12 @@
 """Reading the conditions that Prolog gives as formulas."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from discant.clock import Clock
 from discant.grounding.formulas import FALSE, TRUE, Formulas, Term
+from discant.grounding.nesting import innermost_first
 from discant.grounding.view import ABSENT, View
 
 Literal = list[Any]
@@ -42,10 +43,14 @@ class Conditions:
 
     def _extremes_of(self, definition: int) -> frozenset[Extreme]:
         if definition not in self._extremes:
-            self._extremes[definition] = frozenset().union(
-                *map(self.extremes, parts_of(self._definitions[definition]))
-            )
+            for each in innermost_first(definition, self._inner, self._extremes.__contains__):
+                parts = parts_of(self._definitions[each])
+                self._extremes[each] = frozenset().union(*map(self.extremes, parts))
         return self._extremes[definition]
+
+    def _inner(self, definition: int, kinds: tuple[str, ...] = DEFINED) -> set[int]:
+        parts = parts_of(self._definitions[definition])
+        return {literal[2] for part in parts for literal in part if literal[0] in kinds}
 
     def formula(self, condition: list[Literal], anchor: int, case: Mapping[Extreme, int]) -> int:
         """The condition, where each extreme has the pitch index that `case` gives it."""
@@ -90,12 +95,16 @@ class Conditions:
         return self.formulas.shape(variable, mask)
 
     def _term(self, node: int, case: Mapping[Extreme, int]) -> int:
-        key = (node, *(case[extreme] for extreme in self._extremes_of(node)))
-        if key not in self._parsed:
-            groups, kind, *data = self._definitions[node]
-            formulas = tuple(tuple(self.formula(part, 0, case) for part in group) for group in groups)
-            self._parsed[key] = self.formulas.term(Term(kind, formulas, tuple(data)))
-        return self._parsed[key]
+        def key(each: int) -> tuple[int, ...]:
+            return (each, *(case[extreme] for extreme in self._extremes_of(each)))
+
+        if key(node) not in self._parsed:
+            inner = partial(self._inner, kinds=("node",))
+            for each in innermost_first(node, inner, lambda each: key(each) in self._parsed):
+                groups, kind, *data = self._definitions[each]
+                formulas = tuple(tuple(self.formula(part, 0, case) for part in group) for group in groups)
+                self._parsed[key(each)] = self.formulas.term(Term(kind, formulas, tuple(data)))
+        return self._parsed[key(node)]
 
     def _pair(self, mask: int, subjects: list[Any], anchor: int, case: Mapping[Extreme, int]) -> int:
         """Of two notes, Prolog puts the earlier first."""

@@ -14,6 +14,7 @@ from discant.engines.merging import distinct_rows
 from discant.engines.problem import Ints
 from discant.grounding.formulas import ALL, CONSTANT, COUNT, GRID, PAIR, SHAPE, TERM, Formulas, Term
 from discant.grounding.functions import Algebra, Function, Graph, Holding, Layer, constant, smallest
+from discant.grounding.nesting import innermost_first
 from discant.grounding.view import ABSENT, Slot, View
 
 
@@ -111,11 +112,15 @@ class Evaluator:
 
     def _term(self, number: int) -> Function:
         if number not in self._terms:
-            term = self._formulas.terms[number]
-            self._terms[number] = {"table": self._table, "sum": self._sum, "pick": self._pick}[term.kind](
-                term
-            )
+            ways = {"table": self._table, "sum": self._sum, "pick": self._pick}
+            for each in innermost_first(number, self._inner_terms, self._terms.__contains__):
+                term = self._formulas.terms[each]
+                self._terms[each] = ways[term.kind](term)
         return self._terms[number]
+
+    def _inner_terms(self, number: int) -> set[int]:
+        cases = (self._formulas[case] for group in self._formulas.terms[number].groups for case in group)
+        return {case[1] for case in cases if case[0] == TERM}
 
     def _table(self, term: Term) -> Function:
         function = constant(0)

@@ -65,6 +65,8 @@ class GroundRule:
     """Why it is lazy: a key of `_REASONS`, and the details that it takes."""
     seconds: float
     """That Prolog took."""
+    error_price: Fraction | None = None
+    """Set by `with_errors_at`."""
 
     @property
     def can_ban(self) -> bool:
@@ -97,6 +99,7 @@ class GroundRule:
 
         return replace(
             self,
+            error_price=bits,
             weight=bits if self.weight is None else self.weight,
             findings={finding: list(map(priced, proofs)) for finding, proofs in self.findings.items()},
             kinds=frozenset("avoid" if kind == "forbid" else kind for kind in self.kinds),

@@ -151,15 +151,8 @@ class OpenPassage:
         """`Task.problem` drops values that break a rule, and inversions can be joined only with them all."""
         grounding, compiler = task.grounding, Compiler(task.grounding, self.rules.clock)
         every = [*grounding.rules, *grounding.later_rules] if priced else grounding.rules
-        parts = []
-        for rule in (
-            self._as_it_applies(r).with_errors_at(Fraction(ERROR)) for r in every if self._applies(r)
-        ):
-            try:
-                parts += [part for part in compiler.all_parts([rule]) if not part.hard]
-            except RecursionError:  # a sum over a whole voice is nested that deeply
-                compiler.lazy[rule.name] = rule.lazily("combinations")
-        return compiler.problem(parts, ERROR * PER_BIT)
+        rules = (self._as_it_applies(r).with_errors_at(Fraction(ERROR)) for r in every if self._applies(r))
+        return compiler.problem(compiler.all_parts(rules), ERROR * PER_BIT)
 
     def _applies(self, rule: GroundRule) -> bool:
         """Choices, and the rules of the whole, wait until the whole stands."""
