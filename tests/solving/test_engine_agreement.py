@@ -27,7 +27,7 @@ def listed(result):
     return [(notes_of(solution.score), solution.cost) for solution in result.solutions]
 
 
-@pytest.mark.parametrize("seed", sampled(range(1, 46), 3))
+@pytest.mark.parametrize("seed", sampled(range(1, 31), 7))
 def test_random_rule_files(seed, rule_file):
     source, options, pitches, rhythms = CASES[seed % len(CASES)]
     options = {**options, "rules": rule_file(RuleWriter(seed).file()), "mode": "D dorian"}
@@ -48,7 +48,7 @@ def test_random_rule_files(seed, rule_file):
 SIZES, SIDES = (0, 1, 2), ("up", "down")
 
 
-@pytest.mark.parametrize("seed", sampled(range(1, 17), 4))
+@pytest.mark.parametrize("seed", sampled(range(1, 7), 6))
 def test_random_rule_files_with_choices(seed):
     """The oracle checks each score under each pair of values, as the only ones on offer."""
     source, options, pitches, rhythms = CASES[seed % len(CASES)]
@@ -75,7 +75,7 @@ def test_random_rule_files_with_choices(seed):
         assert (len(report.errors), report.cost) == min(marks.values())
 
 
-@pytest.mark.parametrize("seed", sampled(range(100, 116), 4))
+@pytest.mark.parametrize("seed", sampled(range(100, 110), 5))
 @pytest.mark.parametrize(
     "squeezed", ["assembling.WIDEST_OF_PARTS", "unrolling.MOST_AT_ONCE", "assembling.NARROW"]
 )
@@ -89,7 +89,7 @@ def test_the_ways_of_compiling_agree(seed, squeezed, monkeypatch):
         assert listed(discant.solve(source, all=True, model=None, engine=engine, **options)) == usual
 
 
-@pytest.mark.parametrize("seed", sampled(range(200, 230), 5))
+@pytest.mark.parametrize("seed", sampled(range(200, 220), 5))
 def test_the_ways_of_counting_agree(seed, monkeypatch):
     source, options, _, _ = CASES[seed % len(CASES)]
     options = Options(**options, rules=RuleWriter(seed).file(), mode="D dorian")

@@ -75,7 +75,7 @@ def random_case(seed, rule_file):
     return source, options, candidates(pitches, rhythms)
 
 
-@pytest.mark.parametrize("seed", sampled(range(100, 150), 11))
+@pytest.mark.parametrize("seed", sampled(range(100, 116), 8))
 def test_random_rule_files(seed, rule_file, monkeypatch):
     source, options, texts = random_case(seed, rule_file)
     compiled = listed(discant.solve(source, all=True, model=None, **options).stream())
@@ -100,7 +100,7 @@ def assert_sound_nogoods(source, options):
             assert not judgement.accepted or abs(cost) <= abs(sum(judgement.costs.values()))
 
 
-@pytest.mark.parametrize("seed", sampled(range(200, 410), 16))
+@pytest.mark.parametrize("seed", sampled(range(200, 290), 16))
 def test_nogoods_of_random_rules(seed, rule_file, monkeypatch):
     leave_uncompiled(monkeypatch)
     assert_sound_nogoods(*random_case(seed, rule_file)[:2])

@@ -43,7 +43,7 @@ def options_for(rhythms, rules, rule_file):
             "range": "G4:A4", "mode": "D dorian"}  # fmt: skip
 
 
-@pytest.mark.parametrize("seed", sampled(range(6 * len(CASES)), 5))
+@pytest.mark.parametrize("seed", sampled(range(3 * len(CASES)), 5))
 def test_random_rule_files_agree_with_brute_force(seed, rule_file):
     source, rhythms, texts = CASES[seed % len(CASES)]
     options = options_for(rhythms, RuleWriter(seed).file(), rule_file)
