@@ -65,6 +65,7 @@ class Formulas:
         self.terms: list[Term] = []
         self._term_places: list[frozenset[int]] = []
         self._with_terms: dict[int, bool] = {}
+        self._with_pitches: dict[int, bool] = {}
         self._negations = {FALSE: TRUE, TRUE: FALSE}
         self._shape_sets: dict[int, tuple[int, ...]] = {}
         self._positions: dict[int, frozenset[int]] = {}
@@ -125,6 +126,14 @@ class Formulas:
             kind, members, *_ = self._nodes[formula]
             self._with_terms[formula] = any(map(self.has_terms, members)) if kind >= ALL else kind == TERM
         return self._with_terms[formula]
+
+    def has_pitches(self, formula: int) -> bool:
+        if formula not in self._with_pitches:
+            kind, members, *_ = self._nodes[formula]
+            self._with_pitches[formula] = (
+                any(map(self.has_pitches, members)) if kind >= ALL else kind not in (CONSTANT, SHAPE)
+            )
+        return self._with_pitches[formula]
 
     def shape(self, position: int, shapes: int) -> int:
         return self._atom(SHAPE, position, shapes)

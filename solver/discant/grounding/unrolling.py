@@ -20,7 +20,7 @@ MOST_FORMULAS = 1_500_000
 MOST_AT_ONCE = 3000
 """New formulas for one finding at one place. Past that, a decision diagram is quicker."""
 MOST_IN_FREE_RHYTHM = 200_000
-"""The same where notes may be held in several voices, which diagrams are slow at."""
+"""The same where pitches may be held in several voices, which diagrams are slow at."""
 _ANY_VALUE, _SOME_SHAPES = -1, -2
 _LOST = -1
 
@@ -186,7 +186,7 @@ class PatternBuilder:
     def _most_for(self, formula: int) -> int:
         slots = self._layout.view.slots
         is_florid = len({slots[v].track for v in self._formulas.positions(formula) if slots[v].optional}) > 1
-        return MOST_IN_FREE_RHYTHM if is_florid else MOST_AT_ONCE
+        return MOST_IN_FREE_RHYTHM if is_florid and self._formulas.has_pitches(formula) else MOST_AT_ONCE
 
     def _readings(self, formula: int, variable: int) -> list[tuple[tuple[int, int], int]]:
         """Each test of the slot, with what then remains of the formula."""
