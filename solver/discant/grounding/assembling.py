@@ -153,8 +153,7 @@ class Assembly:
         earliest = min((self._formulas.first[formula] for _, formula in proofs), default=0)
         by_start: dict[int, list[int]] = {}
         for index, (proof, _) in enumerate(proofs):
-            anchors = next(int(lit[1], 16) for lit in proof.condition if lit[0] == "shape" and lit[2][1] == 0)
-            for start in self._layout.starts(voice, anchors, proof.anchor - earliest):
+            for start in self._layout.starts(voice, proof.anchor_shapes(), proof.anchor - earliest):
                 by_start.setdefault(start, []).append(index)
         levels: dict[tuple[int, ...], list[tuple[int | None, int]]] = {}
         for start, indices in by_start.items():

@@ -135,8 +135,10 @@ class Formulas:
             )
         return self._with_pitches[formula]
 
-    def shape(self, position: int, shapes: int) -> int:
-        return self._atom(SHAPE, position, shapes)
+    def shape(self, position: int, shapes: int, skipped: int = 0) -> int:
+        """Bit 0 of the mask is an absent note, and bit k the shape `skipped + k`. The rest go by sign."""
+        others = ((1 << skipped) - 1) * (shapes < 0)
+        return self._atom(SHAPE, position, (shapes >> 1 << skipped | others) << 1 | shapes & 1)
 
     def pitch(self, position: int, pitches: int, width: int) -> int:
         every = (1 << (width - 1)) - 1

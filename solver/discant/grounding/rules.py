@@ -48,6 +48,11 @@ class Proof(NamedTuple):
     anchor: int
     """In a chain, the position of the note that Prolog counted from."""
 
+    def anchor_shapes(self) -> list[int]:
+        """In a chain, those that the note at the anchor may have."""
+        digits = next(each[1] for each in self.condition if each[0] == "shape" and each[2][1] == 0)
+        return [shape for shape, bit in enumerate(reversed(f"{int(digits, 16):b}")) if bit == "1"]
+
 
 @dataclass(frozen=True)
 class GroundRule:

@@ -75,13 +75,9 @@ class Layout:
         ]
         self.cells = [reduce(or_, (each.cells for each in exits), 0) for exits in self.exits]
 
-    def starts(self, voice: OpenVoice, shapes: int, distance: int) -> set[int]:
+    def starts(self, voice: OpenVoice, shapes: Sequence[int], distance: int) -> set[int]:
         """Where a chain may begin, `distance` notes before one of `shapes`; -k lies before the voice."""
-        of_shape, places = self.variable_of_shape[voice.number], set()
-        while shapes:
-            lowest = shapes & -shapes
-            places.add(of_shape[lowest.bit_length() - 1])
-            shapes ^= lowest
+        places = set(map(self.variable_of_shape[voice.number].__getitem__, shapes))
         for _ in range(distance):
             places = {
                 before for at in places for before in ([at - 1] if at < 0 else self.predecessors[at] or [-1])
