@@ -15,8 +15,18 @@ A set is kept as the clauses that linking it has asserted. Python adds those fil
 save_state(Path) :-
     expand_file_name('{grounder,language}/*.pl', Files),
     forall(member(File, [registers, definitions | Files]), use_module(File, [])),
+    import_loaded,
     use_module(library(qsave), []),
     qsave:qsave_program(Path, [autoload(false), goal(true), toplevel(halt)]).
+
+% Otherwise the first call of each would read its file again, to see what that exports.
+import_loaded :-
+    findall(Module:Head,
+            ( module_property(Module, class(user)), module_property(Module, file(_)),
+              predicate_property(Module:Head, undefined), predicate_property(Module:Head, autoload(File)), source_file(File)
+            ),
+            Heads),
+    forall(member(Head, Heads), predicate_property(Head, defined)).
 
 %!  fingerprint(-Hash)
 %   Of the knowledge base's predicates and their sizes, to show that a state has come back as it was saved.
@@ -37,10 +47,15 @@ keep_rules(_, _) :- tabled(_), !.
 keep_rules(Path, About) :-
     findall(Module, builtins:loaded(Module), Libraries),
     findall(rule_code:Name/Arity, helper(_, Arity, _, Name), Helpers), sort(Helpers, Declared),
-    findall(Module:(Head :- Body), ( linking_fills(Module:Head), clause(Module:Head, Body) ), Clauses),
+    findall(Module:(Kept :- Body), ( linking_fills(Module:Head), clause(Module:Head, Body), kept(Head, Kept) ), Clauses),
     setup_call_cleanup(open(Path, write, Stream, [type(binary)]),
                        fast_write(Stream, kept(About, Libraries, Declared, Clauses)),
                        close(Stream)).
+
+% Only linking needs to know where each subterm was written, and that is half of a set's size.
+kept(read_file(File, Read, Comments), read_file(File, Kept, Comments)) :- !,
+    findall(clause(Term, _, Source, Above), member(clause(Term, _, Source, Above), Read), Kept).
+kept(Head, Head).
 
 linking_fills(Module:Head) :-
     member(Module, [rule_sets, sandbox_of_rules, rule_code]),

@@ -18,7 +18,10 @@ EXERCISE = "A4 D5 C#5 D5; D4 F4 E4 D4"
         (["query", "true"], ["numpy", "discant.formats.reading"]),
         (["check", EXERCISE], ["numpy", "discant.formats.reading"]),
         (["check", "exercise.musicxml"], ["numpy", "discant.formats.mei", "discant.formats.cache"]),
-        (["solve", "D4 F4 E4 D4"], ["numpy.random", "discant.formats.reading"]),
+        (
+            ["solve", "D4 F4 E4 D4"],
+            ["numpy.random", "logging", "difflib", "discant.formats.sheets", "discant.checking.report"],
+        ),
     ],
 )
 def test_modules_that_a_command_does_without(arguments, idle, tmp_path):

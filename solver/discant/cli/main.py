@@ -1,13 +1,14 @@
 """The `discant` command."""
 
-import gc
+import atexit
 import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from importlib import import_module
 from pathlib import Path
+from threading import Thread
 
 from discant.cli.arguments import parser
 from discant.cli.terminal import (
@@ -26,14 +27,32 @@ from discant.prolog.process import start_prolog_early
 
 _WITH_OWN_MODULE = ("check", "query", "vary")
 _WITHOUT_ARRAYS = ("check", "query", "convert")
+_SEARCHING = ("solve", "count", "why_not", "repair")
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     replace_closed_streams()
+    if arguments is not None:
+        return _exit_status(arguments, is_whole_process=False)
+    statuses: list[int] = []
+    atexit.register(_end_at_once, statuses)  # handlers that are registered later run before it
+    statuses.append(_exit_status(sys.argv[1:], is_whole_process=True))
+    return statuses[0]
+
+
+def _end_at_once(statuses: Sequence[int]) -> None:
+    """Python would first take every module and object apart. After a crash it still does."""
+    if statuses:
+        with suppress(OutputLost):
+            flush()
+        os._exit(statuses[0])
+
+
+def _exit_status(arguments: Sequence[str], is_whole_process: bool) -> int:
     try:
         try:
-            return _run(sys.argv[1:] if arguments is None else arguments, is_whole_process=arguments is None)
+            return _run(arguments, is_whole_process)
         except DiscantError as error:
             complain(str(error))
             return error.exit_status
@@ -70,6 +89,8 @@ def _run(arguments: Sequence[str], is_whole_process: bool) -> int:
         start_prolog_early(may_fork=is_whole_process)
     if is_whole_process and command not in _WITHOUT_ARRAYS:
         keep_freed_arrays()
+    if is_whole_process and command in _SEARCHING and "rules" not in given:
+        _load_usual_rules_meanwhile()
     module = import_module(f"discant.cli.{command if command in _WITH_OWN_MODULE else 'commands'}")
     if "cantus_voice" in given:
         from discant.setting.options import parse_cantus_voice
@@ -80,6 +101,17 @@ def _run(arguments: Sequence[str], is_whole_process: bool) -> int:
             require_input()
         note_input(Path("/dev/stdin"))
         status: int = getattr(module, f"run_{command}")(**given)
-    if is_whole_process:
-        gc.freeze()  # or Python would search all that is left for cycles as it ends
     return status
+
+
+def _load_usual_rules_meanwhile() -> None:
+    """Prolog has a core to itself while NumPy and the engines are imported."""
+    from discant.prolog.rule_files import load_rules
+    from discant.prolog.worker import prolog
+    from discant.setting.options import Options
+
+    def load() -> None:
+        with suppress(DiscantError), prolog() as worker:  # the command will meet the same error
+            load_rules(worker, Options.rules)
+
+    Thread(target=load, daemon=True).start()

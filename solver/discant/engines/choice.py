@@ -1,7 +1,6 @@
 """Picking an engine by name, or automatically."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
 
@@ -102,6 +101,8 @@ class Automatic(Sweep):
 
     def _long_count(self, plan: Plan, clock: Clock) -> int:
         """CP-SAT lists the solutions on another core meanwhile, which is quicker if they are few."""
+        from concurrent.futures import ThreadPoolExecutor, wait
+
         if not self._suits_cpsat():
             return super()._long_count(plan, clock)
         own, other = clock.share(1), Clock(clock.remaining)

@@ -23,7 +23,7 @@ from discant.formats.cache_entries import digest as digest
 from discant.formats.files import write_whole
 
 if TYPE_CHECKING:
-    from discant.formats.sheets.sheet import Piece
+    from discant.formats.pieces import Piece
 
 Value = TypeVar("Value")
 _PLAIN_VALUES = {

@@ -8,8 +8,9 @@ from discant.clock import applied_clock
 from discant.errors import InputError
 from discant.formats.files import decode, within_limit
 from discant.formats.musicxml.reader import read_musicxml
+from discant.formats.pieces import Piece, all_readable
 from discant.formats.sheets.assembly import assemble, no_notes_in
-from discant.formats.sheets.sheet import Piece, Sheet, all_readable
+from discant.formats.sheets.sheet import Sheet
 from discant.formats.xml_tree import MOST_XML_BYTES as MOST_XML_BYTES
 from discant.formats.xml_tree import opened_archive, parse_xml, unpacked
 from discant.music.score import Score

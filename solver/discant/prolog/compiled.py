@@ -6,7 +6,6 @@ and its home, a line each, and then the state. One that is stale or damaged is p
 
 import os
 import shutil
-import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -90,6 +89,8 @@ def claim_on(entry: Path) -> Path:
 
 def compile_in_background(entry: Path, installation: Installation) -> None:
     """Nobody waits for it. Nothing starts if another process is at it, or the cache cannot be written."""
+    import subprocess
+
     claim = claim_on(entry)
     with suppress(OSError):
         if time.time() - claim.stat().st_mtime > _RETRY_AFTER:

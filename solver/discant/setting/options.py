@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypedDict
 
 from discant.errors import InputError
-from discant.formats.sheets.sheet import Piece, all_readable
+from discant.formats.pieces import Piece, all_readable
 from discant.music.exercises import rebarred
 from discant.music.keys import parse_mode, signature_of
 from discant.music.score import Metre, Score

@@ -79,9 +79,10 @@ def _mode_facts(options: Options, written: str | None) -> list[Fact]:
 
 def _about_the_files_key(score: Score, setting: Setting) -> tuple[str, ...]:
     """Programs write C major unasked, so overruling that needs no word."""
-    hint = score.key_hint or ""
+    if not score.key_hint:
+        return ()
     try:
-        final, mode = parse_mode(hint)
+        final, mode = parse_mode(score.key_hint)
     except InputError:
         return ()
     if not final or f"{final.name} {mode}" in (setting.key, "C major"):

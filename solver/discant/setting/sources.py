@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from discant.errors import InputError, suggestion
 from discant.formats.files import decode, exists, read_bytes, read_text
-from discant.formats.sheets.sheet import Piece, all_readable
+from discant.formats.pieces import Piece, all_readable
 from discant.formats.text.reader import looks_like_notes, parse_scores
 from discant.formats.wording import NO_METRE
 from discant.music.exercises import exercises, in_metre, rebarred

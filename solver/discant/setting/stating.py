@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from discant.formats.text.writer import music_lines, voice_label
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.prolog.rule_files import RuleSet
@@ -74,6 +73,8 @@ def text_writer(worker: Worker, setting: Setting, rules: RuleSet) -> Callable[[S
 def _pasteable_text(
     setting: Setting, rules: RuleSet, key_matters: bool, species_matters: bool, score: Score
 ) -> str:
+    from discant.formats.text.writer import music_lines, voice_label
+
     bare = replace(
         score,
         voices=tuple(replace(voice, species=None, range=None, clef=None) for voice in score.voices),

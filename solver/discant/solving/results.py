@@ -7,8 +7,6 @@ from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Literal
 
-from discant.checking.marking import mark_solution
-from discant.checking.report import Report
 from discant.clock import Clock
 from discant.display import ShownInNotebook
 from discant.engines.base import Found
@@ -27,6 +25,8 @@ from discant.solving.task import Compiled
 
 if TYPE_CHECKING:
     from music21 import stream
+
+    from discant.checking.report import Report
 
 _GRACE = 0.5
 """Seconds past the limit, in which what was found is still turned into scores."""
@@ -102,8 +102,10 @@ class Result(ShownInNotebook):
         self._pending = solutions
         self.first(1 if streaming else None)
 
-    def check(self, solution: Solution) -> Report:
+    def check(self, solution: Solution) -> "Report":
         """The warnings and gains behind a solution's cost."""
+        from discant.checking.marking import mark_solution
+
         return mark_solution(solution.score, self.options.fixing(self.setting), solution.choices)
 
     @property
@@ -163,7 +165,7 @@ def solutions_of(
         result.conflict = conflict()
 
 
-def _priced_by_check(solution: Solution, problem: Problem, report: Report) -> Solution:
+def _priced_by_check(solution: Solution, problem: Problem, report: "Report") -> Solution:
     costs = Counter(problem.with_rules(()).costs(solution._values))
     for finding in (*report.findings, *report.gains):
         costs[finding.rule] += round(finding.cost * PER_BIT)

@@ -3,21 +3,29 @@
 import json
 import textwrap
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, cast
 
 from discant.formats.engraving.appearance import COLOURS, Appearance
 from discant.formats.json_forms import Json, choices_json, note_json, setting_json, voices_json
 from discant.formats.wording import plural
 from discant.solving.results import Result, Solution
-from discant.tasks.repair.api import Change, Repair
 from discant.views.common import choices_text, conflict_json, conflict_lines, heading
+
+if TYPE_CHECKING:
+    from discant.tasks.repair.api import Change, Repair
 
 WithCosts = Callable[[int], bool]
 """Whether to break down the cost of the solution of that rank, which takes longer than finding it."""
 
 
+def _changes(result: Result, solution: Solution) -> "list[Change] | None":
+    """Only a repair has any."""
+    return cast("Repair", result).changes(solution) if hasattr(result, "changes") else None
+
+
 def appearance(result: Result, solution: Solution) -> Appearance:
     """With the intervals, and the notes that a repair changed in colour."""
-    changes = result.changes(solution) if isinstance(result, Repair) else []
+    changes = _changes(result, solution) or []
     changed = [(note.voice, note.onset, note.pitch) for change in changes for note in change.placed]
     return Appearance(dict.fromkeys(changed, COLOURS["change"]), intervals=True)
 
@@ -28,8 +36,8 @@ def json_pieces(result: Result, with_costs: WithCosts, streamed: bool = False) -
     for number, solution in enumerate(result.stream() if streamed else result.solutions):
         entry: Json = {"voices": voices_json(solution.score), "cost": solution.cost}
         entry["choices"] = choices_json(solution.choices)
-        if isinstance(result, Repair):
-            entry["changes"] = [_change_json(change) for change in result.changes(solution)]
+        if (changes := _changes(result, solution)) is not None:
+            entry["changes"] = [_change_json(change) for change in changes]
         if with_costs(number + 1):
             entry["costs"] = solution.costs
         yield ", " * bool(number) + json.dumps(entry)
@@ -45,7 +53,7 @@ def json_pieces(result: Result, with_costs: WithCosts, streamed: bool = False) -
     yield "], " + json.dumps(rest)[1:] + "\n"
 
 
-def _change_json(change: Change) -> Json:
+def _change_json(change: "Change") -> Json:
     old, new = (note and note_json(note) for note in (change.old, change.new))
     return {"voice": change.voice, "bar": change.bar, "old": old, "new": new}
 
@@ -60,7 +68,7 @@ def lines(result: Result, with_costs: WithCosts, top: int) -> Iterator[str]:
         return
     shown = 0
     for shown, solution in enumerate(result.stream(), 1):
-        changes = result.changes(solution) if isinstance(result, Repair) else None
+        changes = _changes(result, solution)
         counted = "" if changes is None else f"{plural(len(changes), 'change')}, "
         yield f"\n% {shown}. {counted}cost {solution.cost:.2f} bits{result.verdict * (shown == 1)}"
         yield str(solution)

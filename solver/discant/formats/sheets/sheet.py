@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,10 +11,8 @@ from discant.errors import InputError
 from discant.formats.sheets.repeats import Repeats
 from discant.music.keys import NATURAL_FINALS
 from discant.music.pitch import Pitch
-from discant.music.score import Metre, Score, Voice
+from discant.music.score import Metre, Voice
 
-Piece = Score | str
-"""A tune or a movement, or why it cannot be read."""
 CLEF_NAMES = {"G2": "treble", "C1": "soprano", "C2": "mezzo", "C3": "alto", "C4": "tenor", "C5": "baritone",
               "F4": "bass", "Gv2": "treble8"}  # fmt: skip
 """By sign and line; v is an octave down."""
@@ -81,15 +79,6 @@ class Sheet:
     def remark_once(self, remark: str) -> None:
         if remark not in self.remarks:
             self.remarks.append(remark)
-
-
-def all_readable(pieces: Iterable[Piece]) -> list[Score]:
-    scores = []
-    for piece in pieces:
-        if isinstance(piece, str):
-            raise InputError(piece)
-        scores.append(piece)
-    return scores
 
 
 def metre_of(beats: int, unit: int) -> Metre:

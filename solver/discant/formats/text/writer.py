@@ -9,15 +9,14 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from discant.errors import InputError
-from discant.formats.engraving.symbols import layers_of
 from discant.formats.stated import stated_fields
 from discant.formats.text.bars import UPBEAT, quarters_text
 from discant.formats.text.voice import FERMATA, SHORTEST, TIE
 from discant.music.score import Score, Voice
 
 _LENGTHS = {
-    Fraction(4, value) * stretch: (f"/{value}" if value > 1 else "") + dots
-    for dots, stretch in (("..", Fraction(7, 4)), (".", Fraction(3, 2)), ("", Fraction(1)))
+    Fraction(quarters, value): (f"/{value}" if value > 1 else "") + dots
+    for dots, quarters in (("..", 7), (".", 6), ("", 4))
     for value in range(1, SHORTEST + 1)
     if not dots or value.bit_count() == 1
 }
@@ -46,6 +45,8 @@ def score_text(score: Score) -> str:
 
 def _layers(voice: Voice) -> list[Voice]:
     """A line cannot hold a note against others, so a pianist's hand may take several."""
+    from discant.formats.engraving.symbols import layers_of
+
     first, *others = (tuple(note for chord in layer for note in chord.notes) for layer in layers_of(voice))
     return [replace(voice, notes=first), *(Voice(own, clef=voice.clef) for own in others)]
 

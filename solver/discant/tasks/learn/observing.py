@@ -7,7 +7,7 @@ from functools import partial
 from discant.checking.report import check_loaded, require_finished
 from discant.clock import Clock, Progress
 from discant.errors import InputError, LimitReached
-from discant.formats.sheets.sheet import all_readable
+from discant.formats.pieces import all_readable
 from discant.music.exercises import without_empty_staves
 from discant.music.score import Score
 from discant.music.setting import Setting
