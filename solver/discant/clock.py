@@ -84,10 +84,6 @@ class Clock:
         finally:
             _applied.reset(token)
 
-    def __getstate__(self) -> dict[str, object]:
-        """A copy in another process keeps the same time, but reports no progress."""
-        return {**vars(self), "_progress": None}
-
     def check(self, activity: str) -> None:
         if self.remaining <= 0:
             raise OutOfTime(f"{self.expiry} while {activity}")

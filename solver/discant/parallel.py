@@ -1,4 +1,4 @@
-"""Using several cores: helper processes, which take files from a batch or share one long piece of work."""
+"""Using several cores: helper processes, which take files from a batch."""
 
 import os
 import pickle
@@ -6,8 +6,8 @@ import signal
 import sys
 import weakref
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -189,45 +189,3 @@ def _awaited(arriving: SimpleQueue[Outcome], watch: Callable[[], None]) -> Outco
         watch()
         with suppress(Empty):
             return arriving.get(timeout=0.1)
-
-
-@contextmanager
-def shared(
-    work: Callable[[Iterable[int]], Outcome], parts: int, helper: Helper, watch: Callable[[], None]
-) -> Iterator[Callable[[], list[Outcome]]]:
-    """The helper starts on a copy of the work. The function given joins in, and returns both outcomes.
-
-    `work` does the parts whose numbers it gets. If the helper fails, its parts are done here after all.
-    `watch` is called while waiting, and may raise.
-    """
-    from tempfile import TemporaryDirectory
-
-    with TemporaryDirectory(ignore_cleanup_errors=True) as claims, closing(helper):
-        job = pickle.dumps(partial(work, _Unclaimed(Path(claims), parts)))
-        theirs: SimpleQueue[_Attempt] = SimpleQueue()
-        Thread(target=lambda: theirs.put(_Attempt(partial(helper.call, job))), daemon=True).start()
-
-        def outcomes() -> list[Outcome]:
-            own = work(numbers := _Unclaimed(Path(claims), parts))
-            try:
-                return [own, _awaited(theirs, watch).outcome()] if numbers.missed else [own]
-            except LimitReached:
-                return [own, work(numbers.missed)]
-
-        yield outcomes
-
-
-class _Unclaimed:
-    """The numbers that this process is the first to claim, by making a file of that name in the folder."""
-
-    def __init__(self, folder: Path, count: int) -> None:
-        self._folder, self._count, self.missed = folder, count, list[int]()
-
-    def __iter__(self) -> Iterator[int]:
-        for number in range(self._count):
-            try:
-                (self._folder / str(number)).touch(exist_ok=False)
-            except FileExistsError:
-                self.missed.append(number)
-            else:
-                yield number

@@ -29,11 +29,10 @@ def test_resource_errors_are_in_plain_words(arguments, words, command, rule_file
 
 def test_one_large_formula_can_be_stopped():
     formulas = Formulas()
-    pairs = [formulas.pair(0, later, (1, 2, 4), 4, by_previous=False) for later in range(1, 300)]
-    large = formulas.any_of(pairs)
+    parts = [formulas.all_of([formulas.shape(n, 2), formulas.shape(n + 1, 4)]) for n in range(3000)]
     formulas.watch = lambda: Clock(0).check("compiling")
     with pytest.raises(OutOfTime):
-        formulas.read(large, 0, 1, 4)
+        formulas.negation(formulas.any_of(parts))
 
 
 def test_an_applied_clock_stops_prolog_and_batches(rule_file):

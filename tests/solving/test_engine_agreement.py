@@ -10,9 +10,9 @@ import discant
 from brute_force import CASES, accepted, candidates, notes_of
 from discant.clock import Clock
 from discant.engines.choice import engine_for
+from discant.engines.constraints import constraints_of
 from discant.engines.contraction import contracted_count
 from discant.engines.diagram import Diagram
-from discant.engines.planning import constraints_of
 from discant.engines.product import Budget, tally
 from discant.setting.options import Options
 from discant.solving.task import prepare

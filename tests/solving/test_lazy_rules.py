@@ -10,9 +10,8 @@ import discant
 from brute_force import CASES, accepted, candidates, notes_of
 from discant.clock import Clock
 from discant.engines import lazy, trials
-from discant.engines.constraints import run
+from discant.engines.constraints import constraints_of, run
 from discant.engines.nogoods import Nogoods
-from discant.engines.planning import constraints_of
 from discant.engines.sweep import Sweep
 from discant.setting.options import Options
 from discant.solving.task import prepare

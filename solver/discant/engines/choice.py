@@ -74,7 +74,7 @@ class Automatic(Sweep):
             for found in super().ranked(most):
                 yield found
         except Undecided:
-            if found:
+            if found or self.problem.unfoldings:
                 raise
             yield from self._hand_over().ranked(most)
 
@@ -82,6 +82,8 @@ class Automatic(Sweep):
         try:
             return super().solvable()
         except Undecided:
+            if self.problem.unfoldings:
+                raise
             return self._hand_over().solvable()
 
     def apart(self, others: Sequence[Values], distance: int) -> Found | None:
@@ -120,6 +122,8 @@ class Automatic(Sweep):
                 other.stop()
 
     def _suits_cpsat(self) -> bool:
+        if self.problem.unfoldings:
+            return False
         cells = sum(
             step.target.size for automaton in self.problem.automata for step in automaton.steps.values()
         )

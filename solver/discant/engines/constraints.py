@@ -1,34 +1,38 @@
-"""Constraints in the form that the sweep runs: each advances many partial solutions at once.
+"""The parts of a problem in the form that the sweep runs. Each pass gets machines of its own."""
 
-A batch of states is an array with one column for each state. `advance` takes a batch and some moves:
-move i gives the value `values[i]` to the state `origins[i]`.
-"""
-
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from discant.clock import applied_clock
+from discant.engines.counters import Counters
 from discant.engines.diagram import Diagram
-from discant.engines.problem import BANNED, Automaton, Bools, Ints, Problem, Values
+from discant.engines.machines import Differer, Follower, Machine, Stepper, run_machine
+from discant.engines.matching import Matcher
+from discant.engines.networks import network_of
+from discant.engines.problem import (
+    MATCH,
+    TARGET,
+    VARIABLE,
+    WEIGHT,
+    Automaton,
+    Bools,
+    Ints,
+    Part,
+    Pattern,
+    Problem,
+    Unfolding,
+    Values,
+)
 
-States = NDArray[np.int64]
 
-
-class Advance(NamedTuple):
-    states: States
-    allowed: Bools | None = None
-    cost: Ints | None = None
-
-
-class Constraint(Protocol):
-    start: States
+class Constraint(NamedTuple):
+    machine: Callable[[], Machine]
     floor: Ints
     """For each variable, and for the end, a lower bound on the cost from there on."""
-
-    def advance(self, variable: int, states: States, origins: Ints, values: Ints) -> Advance: ...
+    has_debts: bool = False
 
 
 def floor_from(least: Sequence[int] | Ints) -> Ints:
@@ -36,90 +40,71 @@ def floor_from(least: Sequence[int] | Ints) -> Ints:
     return np.append(np.cumsum(np.asarray(least, np.int64)[::-1])[::-1], 0)
 
 
-class AutomatonConstraint:
-    def __init__(self, automaton: Automaton, variables: int) -> None:
-        self._steps = automaton.steps
-        self._bans = {variable: bool((step.target == BANNED).any()) for variable, step in self._steps.items()}
-        self.start = np.zeros((1, 1), np.int64)
-        least = [0] * variables
-        for variable, step in self._steps.items():
-            least[variable] = 0 if step.cost is None else int(step.cost.min())
-        self.floor = floor_from(least)
-
-    def advance(self, variable: int, states: States, origins: Ints, values: Ints) -> Advance:
-        step = self._steps.get(variable)
-        if step is None:
-            return Advance(states.take(origins, axis=1))
-        cell = (states[0] * step.target.shape[1]).take(origins) + step.column.take(values)
-        target = step.target.take(cell).astype(np.int64)
-        allowed = target != BANNED if self._bans[variable] else None
-        return Advance(target[None], allowed, None if step.cost is None else step.cost.take(cell))
+def constraints_of(
+    problem: Problem, parts: Sequence[Part], scope: Sequence[int] | None = None
+) -> list[Constraint]:
+    """They will only be given the variables of `scope`. Bans come first, since they spare the others work."""
+    constraints = [
+        following_steps(part, len(problem.variables)) for part in parts if isinstance(part, Automaton)
+    ]
+    groups: dict[object, list[Pattern]] = {}
+    for pattern in (part for part in parts if isinstance(part, Pattern)):
+        groups.setdefault((pattern.name, problem.tracks_of(pattern)), []).append(pattern)
+    last = scope[-1] if scope else len(problem.variables) - 1
+    matching = [(own[0].hard, _matching(problem, own, last)) for own in groups.values()]
+    matching += [(part.hard, _unfolding(problem, part)) for part in parts if isinstance(part, Unfolding)]
+    return constraints + [constraint for _, constraint in sorted(matching, key=lambda each: not each[0])]
 
 
-class DiagramConstraint:
+def following_steps(automaton: Automaton, variables: int) -> Constraint:
+    least = np.zeros(variables, np.int64)
+    for variable, step in automaton.steps.items():
+        if step.cost is not None:
+            least[variable] = step.cost.min()
+    return Constraint(partial(Stepper, automaton.steps), floor_from(least))
+
+
+def following_paths(diagram: Diagram, variables: int) -> Constraint:
     """Accepts the paths of a diagram, and charges what its arcs cost."""
-
-    def __init__(self, diagram: Diagram, variables: int) -> None:
-        self._layers = dict(zip(diagram.scope, diagram.layers, strict=True))
-        self._keys = {v: layer.sources << 24 | layer.values for v, layer in self._layers.items()}
-        self.start = np.zeros((1, 1), np.int64)
-        self.floor = np.zeros(variables + 1, np.int64)
-
-    def advance(self, variable: int, states: States, origins: Ints, values: Ints) -> Advance:
-        if variable not in self._layers:
-            return Advance(states.take(origins, axis=1))
-        layer, keys = self._layers[variable], self._keys[variable]
-        wanted = (states[0] << 24).take(origins) | values
-        arcs = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
-        return Advance(
-            layer.targets.take(arcs).astype(np.int64)[None], keys.take(arcs) == wanted, layer.costs.take(arcs)
-        )
+    layers = dict(zip(diagram.scope, diagram.layers, strict=True))
+    return Constraint(partial(Follower, layers), np.zeros(variables + 1, np.int64))
 
 
-class DistanceConstraint:
-    """Accepts what differs from each of some solutions in enough groups of variables.
+def keeping_distance(problem: Problem, others: Sequence[Values], distance: int) -> list[Constraint]:
+    """They accept what differs from each of some solutions in so many groups of variables."""
+    groups = [variable.group for variable in problem.variables]
+    closing = floor_from([a != b for a, b in zip(groups, [*groups[1:], None], strict=True)]).tolist()
+    nothing = np.zeros(len(groups) + 1, np.int64)
+    return [
+        Constraint(partial(Differer, problem.variables, other, distance, closing), nothing, has_debts=True)
+        for other in others
+    ]
 
-    For each of them a state holds twice the groups still owed, plus 1 if the current group has counted.
-    """
 
-    def __init__(self, problem: Problem, others: Sequence[Values], distance: int) -> None:
-        self._variables = problem.variables
-        self._others = np.array(others)
-        groups = [variable.group for variable in problem.variables]
-        self._closes = [a != b for a, b in zip(groups, [*groups[1:], None], strict=True)]
-        self._groups_left = floor_from(self._closes)[1:]
-        self.start = np.full((len(others), 1), 2 * distance, np.int64)
-        self.floor = np.zeros(len(groups) + 1, np.int64)
+def _matching(problem: Problem, patterns: Sequence[Pattern], last: int) -> Constraint:
+    least = np.zeros(len(problem.variables), np.int64)
+    for pattern in (pattern for pattern in patterns if not pattern.hard or pattern.counts):
+        ends = pattern.edges[(pattern.edges[:, TARGET] == MATCH) & (pattern.edges[:, WEIGHT] < 0)]
+        places, gains = ends[:, VARIABLE], ends[:, WEIGHT]
+        if pattern.gains:
+            places, gains = np.array(list(pattern.gains.items())).T
+        np.add.at(least, np.full(len(places), last) if pattern.counts else places, gains)
+    counting = [pattern for pattern in patterns if pattern.counts]
+    counters = Counters(problem, counting) if counting else None
+    network = network_of(problem.tests, patterns)
+    return Constraint(partial(Matcher, network, problem.sizes, counters, last), floor_from(least))
 
-    def advance(self, variable: int, states: States, origins: Ints, values: Ints) -> Advance:
-        labels = self._variables[variable].labels
-        differs = labels.take(values) != labels[self._others[:, variable], None]
-        new = states.take(origins, axis=1) - (
-            differs & ((states > 0) & (states % 2 == 0)).take(origins, axis=1)
-        )
-        if not self._closes[variable]:
-            return Advance(np.where(new == 1, 0, new))
-        new &= ~1
-        return Advance(new, new.max(axis=0) <= 2 * self._groups_left[variable])
 
-    def debts(self, states: States) -> Ints:
-        """How far each state is from its goal. States are only comparable at equal debts."""
-        owed: Ints = (states >> 1).sum(axis=0)
-        return owed
+def _unfolding(problem: Problem, part: Unfolding) -> Constraint:
+    least = np.zeros(len(problem.variables), np.int64)
+    least[list(part.gains)] = list(part.gains.values())
+    return Constraint(partial(Matcher, part.network, problem.sizes), floor_from(least))
 
 
 def run(constraints: Sequence[Constraint], solutions: Ints) -> tuple[Bools, Ints]:
     """Whether the constraints accept each row of `solutions`, and what they charge for it."""
     accepted, total = np.ones(len(solutions), np.bool_), np.zeros(len(solutions), np.int64)
+    watch = partial(applied_clock().check, "applying the rules")
     for constraint in constraints:
-        states, origins = constraint.start, np.zeros(len(solutions), np.int64)
-        for variable, values in enumerate(applied_clock().each(solutions.T, "applying the rules")):
-            states, allowed, cost = constraint.advance(variable, states, origins, values)
-            if allowed is not None:
-                accepted &= allowed
-            if cost is not None:
-                total += cost
-            origins = np.where(accepted, np.arange(len(solutions)), accepted.argmax())
-            if not accepted.any():
-                return accepted, total
+        run_machine(constraint.machine(), solutions, accepted, total, watch)
     return accepted, total

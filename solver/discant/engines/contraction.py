@@ -6,6 +6,7 @@ joined two at a time, the pair with the smallest result first, until only the co
 """
 
 import heapq
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
@@ -16,9 +17,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from discant.clock import Clock
+from discant.engines.constraints import constraints_of
 from discant.engines.diagram import Diagram
 from discant.engines.merging import distinct, distinct_rows
-from discant.engines.planning import BASE, constraints_of
+from discant.engines.planning import BASE
 from discant.engines.problem import (
     ALWAYS,
     BANNED,
@@ -31,6 +33,7 @@ from discant.engines.problem import (
     Part,
     Pattern,
     Problem,
+    Unfolding,
 )
 from discant.engines.product import Budget, TooWide, product
 
@@ -77,7 +80,7 @@ def contracted_count(problem: Problem, clock: Clock) -> int:
         except TooWide:
             if isinstance(first := parts[0], Automaton):
                 network.add_automaton(first)
-            elif first.counts or not network.add_pattern(first):
+            elif not isinstance(first, Pattern) or first.counts or not network.add_pattern(first):
                 if not (alone := narrowed([free(range(len(problem.variables)))], parts, BASE)):
                     return 0
                 network.add_diagram(alone)
@@ -88,6 +91,8 @@ def contracted_count(problem: Problem, clock: Clock) -> int:
 
 def _reach(part: Part) -> int:
     """For how many variables it may have to remember something."""
+    if isinstance(part, Unfolding):
+        return sys.maxsize
     if isinstance(part, Automaton):
         return max(part.steps) - min(part.steps)
     waits = np.zeros(part.edges[:, [SOURCE, TARGET]].max() + 1, np.int64)

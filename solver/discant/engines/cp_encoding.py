@@ -8,7 +8,7 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from discant.clock import Clock
-from discant.engines.constraints import AutomatonConstraint
+from discant.engines.constraints import following_steps
 from discant.engines.diagram import Diagram, Layer
 from discant.engines.problem import ALWAYS, BANNED, MATCH, Automaton, Bools, Guard, Pattern, Problem, Values
 from discant.engines.product import Budget, product
@@ -208,7 +208,7 @@ def flows(problem: Problem, clock: Clock) -> Iterator[tuple[int, dict[int, Layer
         groups.setdefault(tuple(sorted(automaton.steps)), []).append(automaton)
     for scope, automata in groups.items():
         free = Diagram.free({variable: np.arange(problem.variables[variable].size) for variable in scope})
-        constraints = [AutomatonConstraint(automaton, len(problem.variables)) for automaton in automata]
+        constraints = [following_steps(automaton, len(problem.variables)) for automaton in automata]
         diagram = product([free], constraints, clock, "encoding", Budget()).diagram
         assert diagram, "a problem's structure always accepts something"
         yield diagram.least, dict(zip(scope, diagram.layers, strict=True))

@@ -23,7 +23,7 @@ ENDURANCE = 6_000
 
 
 class Lazy(Engine):
-    USES = Engine.USES | {"judge"}
+    USES = Engine.USES | {"judge", "unfoldings"}
 
     def __init__(self, problem: Problem, clock: Clock, engine_for: Callable[[Problem], Engine],
                  patient: bool = True) -> None:  # fmt: skip

@@ -1,4 +1,4 @@
-"""Finding equal states and equal nodes, quickly and exactly.
+"""Finding equal rows and columns, quickly and exactly.
 
 Hashes only propose a merge. Items that turn out to differ stay apart, so no result rests on luck.
 """
@@ -27,7 +27,7 @@ def _hashes(rows: Sequence[Ints] | Ints) -> NDArray[np.uint64]:
     return total
 
 
-def runs(items: NDArray[np.integer]) -> tuple[Ints, Ints]:
+def _runs(items: NDArray[np.integer]) -> tuple[Ints, Ints]:
     """Where each run of equal items starts, and its length."""
     changes = np.empty(len(items) + 1, np.bool_)
     changes[0] = changes[-1] = True
@@ -42,7 +42,7 @@ def _twins(hashes: NDArray[np.uint64]) -> Ints:
     tagged = np.sort(hashes >> index_bits << index_bits | np.arange(len(hashes), dtype=np.uint64))
     order = (tagged & ((1 << index_bits) - 1)).view(np.int64)
     tagged >>= index_bits
-    firsts, lengths = runs(tagged)
+    firsts, lengths = _runs(tagged)
     twins = np.empty(len(hashes), np.int64)
     twins[order] = order[firsts].repeat(lengths)
     return twins
@@ -91,21 +91,3 @@ def numbered(parts: Sequence[Ints], shape: tuple[int, int]) -> tuple[Ints, list[
     else:
         found, numbers = np.unique(keys, return_inverse=True)
     return numbers.reshape(shape), list(np.unravel_index(found, sizes))
-
-
-def equal_nodes(arcs: list[Ints], starts: Ints, degrees: Ints) -> Ints:
-    """For each node, the first one with the same arcs."""
-    hashes = _hashes(arcs)
-    twins = _twins(np.add.reduceat(hashes * hashes + hashes * _MULTIPLIER, starts))
-    own = np.arange(len(starts))
-    twins = np.where(degrees[twins] == degrees, twins, own)
-    partners = np.arange(len(hashes)) + np.repeat(starts[twins] - starts, degrees)
-    unequal = np.logical_or.reduce([column != column.take(partners) for column in arcs])
-    return np.where(np.logical_or.reduceat(unequal, starts), own, twins)
-
-
-def ranks_within(groups: Ints) -> Ints:
-    """For each item, how many of its group come before it."""
-    order, ranks = np.argsort(groups, kind="stable"), np.empty(len(groups), np.int64)
-    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
-    return ranks

@@ -15,10 +15,9 @@ import numpy as np
 
 from discant.clock import Clock, OutOfTime
 from discant.engines.balancing import balanced
-from discant.engines.constraints import AutomatonConstraint, Constraint, DiagramConstraint
+from discant.engines.constraints import Constraint, constraints_of, following_paths
 from discant.engines.diagram import Diagram
-from discant.engines.matching import PatternConstraint
-from discant.engines.problem import WEIGHT, Automaton, Ints, Part, Pattern, Problem
+from discant.engines.problem import WEIGHT, Ints, Part, Pattern, Problem
 from discant.engines.product import Budget, TooWide, product
 from discant.engines.tabulate import tabulate
 
@@ -75,16 +74,6 @@ def supported_values(problem: Problem, clock: Clock, budget: Budget = QUICK) -> 
     return domains
 
 
-def constraints_of(
-    problem: Problem, parts: Sequence[Part], scope: Sequence[int] | None = None
-) -> list[Constraint]:
-    size = len(problem.variables)
-    constraints: list[Constraint] = [AutomatonConstraint(p, size) for p in parts if isinstance(p, Automaton)]
-    if patterns := [part for part in parts if isinstance(part, Pattern)]:
-        constraints.append(PatternConstraint(problem, patterns, scope or range(size)))
-    return constraints
-
-
 class _Planner:
     def __init__(self, problem: Problem, clock: Clock) -> None:
         self._problem, self._clock = problem, clock
@@ -113,7 +102,7 @@ class _Planner:
             diagrams = balanced([*lanes, *guides], problem.sizes, self._clock, BALANCING_EFFORT)
             lanes, guides = diagrams[: len(lanes)], diagrams[len(lanes) :]
         lanes[0] = replace(lanes[0], least=lanes[0].least + sum(guide.least for guide in guides))
-        constraints = [DiagramConstraint(guide, len(problem.variables)) for guide in guides]
+        constraints = [following_paths(guide, len(problem.variables)) for guide in guides]
         names = list(dict.fromkeys(part.name for part in self._deferred))
         return Plan(lanes, [*constraints, *constraints_of(problem, self._deferred)], names)
 
@@ -124,7 +113,8 @@ class _Planner:
         the width.
         """
         problem = self._problem
-        local = [p for p in parts if (not p.counts if isinstance(p, Pattern) else p in problem.automata)]
+        others = {*problem.structure, *problem.scorers}
+        local = [p for p in parts if (not p.counts if isinstance(p, Pattern) else p not in others)]
         bans: list[list[Part]] = [[part] for part in parts if part in problem.structure]
         bans.append([part for part in local if part.hard])
         costs: list[list[Part]] = [

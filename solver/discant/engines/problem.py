@@ -14,6 +14,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from discant.engines.machines import run_machine
+from discant.engines.matching import Matcher
+from discant.engines.networks import Network, Tests
 from discant.lazy import cached_property
 
 Ints = NDArray[np.int64]
@@ -116,7 +119,21 @@ class Pattern:
         return self.penalty if (total < self.limit if self.is_least else total > self.limit) else 0
 
 
-Part = Pattern | Automaton
+@dataclass(frozen=True, eq=False)
+class Unfolding:
+    """A pattern without a limit that is too large to list. A node gets its edges when a search reaches it."""
+
+    name: str
+    network: Network
+    tracks: frozenset[int]
+    hard: bool
+    gains: Mapping[int, int]
+    """As a pattern's."""
+    most_cost: int
+    """No solution is charged or credited more."""
+
+
+Part = Pattern | Automaton | Unfolding
 
 
 class LazyRule(NamedTuple):
@@ -217,13 +234,14 @@ class Problem:
     automata: Sequence[Automaton] = ()
     """Of rules that remember too much for a pattern. Each either bans or charges."""
     judge: Judge | None = None
+    unfoldings: Sequence[Unfolding] = ()
 
     @property
     def parts(self) -> set[str]:
         """The fields that hold anything. An engine must use them all, or refuse the problem."""
         return {field.name for field in fields(self) if getattr(self, field.name)}
 
-    @property
+    @cached_property
     def sizes(self) -> list[int]:
         return [variable.size for variable in self.variables]
 
@@ -234,7 +252,7 @@ class Problem:
 
     @property
     def rule_parts(self) -> list[Part]:
-        return [*self.patterns, *self.automata]
+        return [*self.patterns, *self.automata, *self.unfoldings]
 
     @property
     def lazy_rules(self) -> Sequence[LazyRule]:
@@ -244,8 +262,9 @@ class Problem:
         """With these in place of its own. The lazy ones must be among its own."""
         patterns = [part for part in parts if isinstance(part, Pattern)]
         automata = [part for part in parts if isinstance(part, Automaton)]
+        unfoldings = [part for part in parts if isinstance(part, Unfolding)]
         judge = self.judge and self.judge.with_rules(lazy)
-        return replace(self, patterns=patterns, automata=automata, judge=judge)
+        return replace(self, patterns=patterns, automata=automata, unfoldings=unfoldings, judge=judge)
 
     def keeping(self, rule_names: Container[str]) -> "Problem":
         parts = [part for part in self.rule_parts if part.name in rule_names]
@@ -269,12 +288,25 @@ class Problem:
         return tracks
 
     def tracks_of(self, part: Part) -> frozenset[int]:
+        if isinstance(part, Unfolding):
+            return part.tracks
+        if len(self.tracks) == 1:
+            return frozenset(self.tracks)
         if isinstance(part, Automaton):
             return frozenset(self.variables[variable].track for variable in part.steps)
+        read = np.bincount(self._track_numbers.take(part.edges[:, VARIABLE])).nonzero()[0].tolist()
         gauged = (
             variable for gauge in (part.guard.gauges if part.guard else ()) for variable in self.gauges[gauge]
         )
-        return frozenset(self.variables[v].track for v in {*part.edges[:, VARIABLE].tolist(), *gauged})
+        return frozenset([*read, *(self.variables[variable].track for variable in gauged)])
+
+    @cached_property
+    def _track_numbers(self) -> Ints:
+        return np.array([variable.track for variable in self.variables])
+
+    @cached_property
+    def tests(self) -> Tests:
+        return Tests(self.variables)
 
     @cached_property
     def _first_tests(self) -> Ints:
@@ -304,6 +336,10 @@ class Problem:
                 column = step.column[values[variable]]
                 costs[automaton.name] += 0 if step.cost is None else int(step.cost[state, column])
                 state = step.target[state, column]
+        for part in (part for part in self.unfoldings if not part.hard):
+            machine, charged = Matcher(part.network, self.sizes), np.zeros(1, np.int64)
+            run_machine(machine, np.array([values]), np.ones(1, np.bool_), charged, lambda: None)
+            costs[part.name] += charged.item()
         readings = self.readings(values)
         passed = np.concatenate([v.tests[:, value] for v, value in zip(self.variables, values, strict=True)])
         for pattern in self.patterns:

@@ -10,10 +10,10 @@ import numpy as np
 
 from discant.clock import Clock
 from discant.engines.base import Engine
-from discant.engines.constraints import DiagramConstraint, DistanceConstraint, run
+from discant.engines.constraints import constraints_of, following_paths, keeping_distance, run
 from discant.engines.diagram import Diagram
 from discant.engines.nogoods import Nogoods, apart_from
-from discant.engines.planning import Plan, constraints_of, plan_for
+from discant.engines.planning import Plan, plan_for
 from discant.engines.problem import PER_BIT, Problem, Values
 from discant.engines.product import TooWide, product
 from discant.engines.sweep import FIRST_BEAM, PATIENT_BEAM, WHOLE, Sweep
@@ -68,7 +68,7 @@ class Proposer:
             for v, layer in zip(diagram.scope, diagram.layers, strict=True)
         ]
         draws = Diagram(layers, diagram.scope).sample(size, random)
-        costs = diagram.least + run([DiagramConstraint(diagram, len(layers))], draws)[1]
+        costs = diagram.least + run([following_paths(diagram, len(layers))], draws)[1]
         return list(map(tuple, draws[costs < self._bound()].tolist()))
 
     def _listed(self) -> Iterator[Values]:
@@ -79,7 +79,7 @@ class Proposer:
             return
         learned = relaxation.nogoods.problem()
         constraints = [*plan.constraints, *constraints_of(learned, learned.patterns)]
-        constraints += [DistanceConstraint(learned, *self._distance)] if self._distance else []
+        constraints += keeping_distance(learned, *self._distance) if self._distance else []
         with suppress(TooWide):
             for beam in (FIRST_BEAM * 6**power for power in count()):
                 bound, activity = self._bound(), f"searching {beam:,} wide"

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from discant.clock import Clock, OutOfTime
 from discant.engines.base import Engine, Found
-from discant.engines.constraints import Constraint, DistanceConstraint, run
+from discant.engines.constraints import Constraint, constraints_of, keeping_distance, run
 from discant.engines.diagram import Diagram
-from discant.engines.planning import Plan, Planner, constraints_of, plan_for
+from discant.engines.planning import Plan, Planner, plan_for
 from discant.engines.problem import PER_BIT, Problem, Values
 from discant.engines.product import Budget, Outcome, TooWide, product, tally
 from discant.errors import LimitReached
@@ -47,6 +47,8 @@ class Undecided(LimitReached):
 
 
 class Sweep(Engine):
+    USES = Engine.USES | {"unfoldings"}
+
     def __init__(
         self, problem: Problem, clock: Clock, patient: bool = True, planner: Planner | None = None
     ) -> None:
@@ -93,7 +95,7 @@ class Sweep(Engine):
 
     def apart(self, others: Sequence[Values], distance: int) -> Found | None:
         assert self._plan
-        constraints = [*self._plan.constraints, DistanceConstraint(self.problem, others, distance)]
+        constraints = [*self._plan.constraints, *keeping_distance(self.problem, others, distance)]
         for beam, (diagram, exact_below, _) in self._beams(constraints, APART_BEAM):
             if diagram:
                 return Found(*next(diagram.ranked()), proved=diagram.least <= exact_below)

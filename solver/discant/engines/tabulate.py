@@ -81,14 +81,14 @@ def _explored(counters: Counters, effects: Ints, totals: int) -> tuple[Ints, Int
     while done < (known := states.shape[1]):
         if known * effects.size > MOST_CELLS:
             return None
-        moved, applied = np.repeat(states[:, done:], choices, axis=1), np.tile(effects, known - done)
-        moved[:totals] += applied[:totals]
-        allowed = counters.update(moved, applied[totals:])
-        every = np.hstack([states, moved])
+        moved, applied = np.repeat(states.T[done:], choices, axis=0), np.tile(effects.T, (known - done, 1))
+        moved[:, :totals] += applied[:, :totals]
+        allowed = counters.update(moved, np.ascontiguousarray(applied[:, totals:]))
+        every = np.hstack([states, moved.T])
         chosen, numbers = distinct(every)
         rows.append(np.where(allowed, numbers[known:], BANNED).reshape(-1, choices))
         states, done = every[:, chosen], known
-    accepted, cost = counters.settle(states)
+    accepted, cost = counters.settle(np.ascontiguousarray(states.T))
     return np.vstack(rows), np.where(accepted, cost, _NEVER)
 
 

@@ -10,9 +10,8 @@ from itertools import filterfalse, islice
 import numpy as np
 
 from discant.engines.base import Found
-from discant.engines.constraints import Constraint, run
+from discant.engines.constraints import Constraint, constraints_of, run
 from discant.engines.mending import Fault, Judged, Mender
-from discant.engines.planning import constraints_of
 from discant.engines.problem import MOST_LAZY_COST, Judge, Nogood, Problem, Values
 from discant.engines.proposing import Distance, Proposer, Relaxation
 from discant.engines.sweep import Undecided

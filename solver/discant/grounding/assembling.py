@@ -4,20 +4,31 @@ A small formula is unrolled note by note. One that reads many notes, or computes
 out as a decision diagram: a narrow one joins the pattern, and a wide one is an automaton of its own.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from discant.clock import Clock
-from discant.engines.problem import MATCH, SOURCE, TARGET, WEIGHT, Bools, Guard, Ints, Part, Pattern
+from discant.engines.problem import (
+    MATCH,
+    TARGET,
+    WEIGHT,
+    Guard,
+    Part,
+    Pattern,
+    Unfolding,
+)
 from discant.grounding.automata import banning, charging
 from discant.grounding.evaluating import Evaluator
 from discant.grounding.formulas import ALL, ANY, COUNT, FALSE, Formulas
 from discant.grounding.functions import Function, TooLarge, smallest
+from discant.grounding.layout import Layout
 from discant.grounding.rules import Finding, GroundRule, Proof, to_cost
-from discant.grounding.unrolling import Layout, PatternBuilder
+from discant.grounding.unroller import Unfolder, leading_to
+from discant.grounding.unrolling import Bars, Gains, PatternBuilder, is_florid
 from discant.grounding.view import View
 from discant.lazy import cached_property
 
@@ -34,10 +45,15 @@ NARROW = 40
 MOST_STATES = 100_000
 """In all layers of a diagram that must be made a pattern."""
 FEW_NOTES = 4
+LISTED_IN_FREE_RHYTHM = 30_000
+"""Edges of the rules between florid voices. Further ones unfold during the search, if they may."""
+FEW_BARS = 4
+"""A finding that reaches further does not unfold, since a diagram may do far better with it."""
+MOST_UNFOLDED = 5_000_000
+"""Formulas."""
 _BAN = None
 """The level of a proof that forbids; other levels are costs."""
 
-Bars = tuple[int, ...]
 Held = tuple[Finding, list[tuple[Proof, int]]]
 """A finding, and its proofs with their formulas."""
 
@@ -45,16 +61,13 @@ Held = tuple[Finding, list[tuple[Proof, int]]]
 class Workshop:
     """What the assemblies of one problem share."""
 
-    def __init__(self, view: View, formulas: Formulas, clock: Clock, in_parts: bool) -> None:
-        self.layout, self.formulas, self.clock = Layout(view, clock), formulas, clock
+    def __init__(self, view: View, formulas: Formulas, clock: Clock, in_parts: bool, unfolds: bool) -> None:
+        self.layout, self.formulas, self.clock = Layout(view, formulas, clock), formulas, clock
         self._view, self.in_parts = view, in_parts
         self.has_overflowed = False
         """Some formula of this rule was too large to unroll, so its like are not tried."""
         self._effort = EFFORT
-
-    def __getstate__(self) -> dict[str, object]:
-        """A copy in another process works out other formulas."""
-        return {name: value for name, value in vars(self).items() if name != "evaluator"}
+        self.florid_edges_left = LISTED_IN_FREE_RHYTHM if unfolds else math.inf
 
     def start_rule(self) -> None:
         self.has_overflowed, self._effort = False, EFFORT
@@ -82,18 +95,23 @@ class Assembly:
         self._builder = partial(PatternBuilder, rule.name, self._layout, self._formulas, workshop.clock)
         self._bans, self._sums = self._builder(), self._builder()
         self._others: list[tuple[Bars, Part]] = []
+        self._unfolding: dict[bool, _Unfolding] = {}
+        """By whether it bans."""
+        self._watch = partial(workshop.clock.tick, f"compiling the rule {rule.name}")
         for tag, (finding, proofs) in enumerate(findings):
-            self._formulas.watch()
+            self._watch()
             (self._add_chain if finding.chain else self._add_slots)(finding, tag, proofs)
         if rule.least:
             self._sums.add_always(0)
-        made = (self._bans, self._pattern(self._bans, 0)), (self._sums, self._pattern(self._sums, rule.limit))
+        limits = (self._bans, 0), (self._sums, rule.limit)
+        made = [(built, self._pattern(built, limit)) for built, limit in limits if len(built)]
         self._patterns = [
             (built, pattern) for built, pattern in made if len(pattern.edges) and rule.least != 0
         ]
 
     def parts(self) -> list[Part]:
-        return [*(pattern for _, pattern in self._patterns), *(part for _, part in self._others)]
+        unfoldings = (each.part(self._rule.name) for each in self._unfolding.values())
+        return [*(pattern for _, pattern in self._patterns), *(part for _, part in self._others), *unfoldings]
 
     def bans_by_bars(self) -> Iterator[tuple[Bars, Part]]:
         yield from self._others
@@ -109,12 +127,12 @@ class Assembly:
                 yield tuple(sorted({bar for bars, _ in found for bar in bars})), replace(pattern, edges=plain)
                 continue
             for bars, number in found:
-                wanted = _leading_to(edges, matches & (edges[:, WEIGHT] == number), self._formulas.watch)
+                self._watch()
+                wanted = leading_to(edges, matches & (edges[:, WEIGHT] == number))
                 yield bars, replace(pattern, edges=plain[wanted])
 
     def _pattern(self, built: PatternBuilder, limit: int | None) -> Pattern:
         rule, edges = self._rule, built.edges()
-        edges = edges[_leading_to(edges, edges[:, TARGET] == MATCH, self._formulas.watch)]
         self._layout.edges += len(edges)
         penalty = None if rule.limit is None or rule.weight is None else to_cost(rule.weight)
         return Pattern(
@@ -150,28 +168,35 @@ class Assembly:
     def _add_chain(self, finding: Finding, tag: int, proofs: list[tuple[Proof, int]]) -> None:
         assert finding.chain
         voice, bars = self._layout.view.voices[finding.chain], self._bars(finding)
-        earliest = min((self._formulas.first[formula] for _, formula in proofs), default=0)
+        earliest = min((self._formulas.first(formula) for _, formula in proofs), default=0)
         by_start: dict[int, list[int]] = {}
         for index, (proof, _) in enumerate(proofs):
             for start in self._layout.starts(voice, proof.anchor_shapes(), proof.anchor - earliest):
                 by_start.setdefault(start, []).append(index)
-        levels: dict[tuple[int, ...], list[tuple[int | None, int]]] = {}
+        alike: dict[tuple[int, ...], list[int]] = {}
         for start, indices in by_start.items():
-            if (key := tuple(indices)) not in levels:
-                levels[key] = self._levels([proofs[index] for index in indices])
-            for level, formula in levels[key]:
+            alike.setdefault(tuple(indices), []).append(start)
+        for own, starts in alike.items():
+            for level, formula in self._levels([proofs[index] for index in own]):
                 if level is _BAN:
-                    self._bans.add_chain(formula, finding, start, earliest, None, 1, bars)
+                    self._bans.add_chain(formula, finding, starts, earliest, None, 1, bars)
                 else:
-                    self._sums.add_chain(formula, finding, start, earliest, tag, level, bars)
+                    self._sums.add_chain(formula, finding, starts, earliest, tag, level, bars)
 
     def _add_slots(self, finding: Finding, tag: int, proofs: list[tuple[Proof, int]]) -> None:
         bars, large = self._bars(finding), []
         for level, formula in self._levels(proofs):
-            if level is _BAN:
+            positions, edges = self._may_unfold(formula), len(self._bans) + len(self._sums)
+            if positions and self._workshop.florid_edges_left <= 0:
+                if (bans := level is _BAN) not in self._unfolding:
+                    self._unfolding[bans] = _Unfolding(self._layout, bans)
+                self._unfolding[bans].add(formula, positions, tag, level or 0)
+            elif level is _BAN:
                 self._ban(formula, bars)
             elif not self._unrolled(self._sums, formula, tag, level, bars):
                 large.append((level, formula))
+            if positions:
+                self._workshop.florid_edges_left -= len(self._bans) + len(self._sums) - edges
         if large and self._rule.limit is None and not self._guard:
             costs = self._workshop.worked_out(large)
             if _width(costs) * len(large) > NARROW and costs.graph.layers:
@@ -181,6 +206,18 @@ class Assembly:
                 return
         for level, formula in large:
             self._add_worked_out(self._sums, formula, tag, level, bars)
+
+    def _may_unfold(self, formula: int) -> set[int] | None:
+        """Its positions, if it is about a few neighbouring notes of several florid voices."""
+        is_plain = self._rule.level == "slots" and self._rule.limit is None and not self._guard
+        if not is_plain or self._workshop.florid_edges_left == math.inf:
+            return None
+        view, positions = self._layout.view, self._formulas.positions(formula)
+        if not is_florid(view, positions):
+            return None
+        return (
+            positions if view.slots[max(positions)].bar - view.slots[min(positions)].bar <= FEW_BARS else None
+        )
 
     def _unrolled(
         self, builder: PatternBuilder, formula: int, tag: int | None, weight: int, bars: Bars | None
@@ -273,6 +310,27 @@ class Assembly:
             )
 
 
+class _Unfolding:
+    def __init__(self, layout: Layout, bans: bool) -> None:
+        self._slots, self._bans, self._network = (
+            layout.view.slots,
+            bans,
+            Unfolder(layout, bans, MOST_UNFOLDED),
+        )
+        self._positions, self._gains, self._most_cost = set[int](), Gains(), 0
+
+    def add(self, formula: int, positions: set[int], tag: int, weight: int) -> None:
+        self._network.add(formula, positions, weight)
+        self._positions |= positions
+        self._most_cost += abs(weight)
+        if weight < 0:
+            self._gains.add(tag, positions, weight)
+
+    def part(self, name: str) -> Unfolding:
+        tracks = frozenset(self._slots[variable].track for variable in self._positions)
+        return Unfolding(name, self._network, tracks, self._bans, self._gains.by_variable(), self._most_cost)
+
+
 def _worth(proof: Proof) -> int:
     """What it adds to its rule's total. An excuse makes up for all that an `at_least` may lack."""
     if proof.kind in ("avoid", "prefer"):
@@ -282,16 +340,3 @@ def _worth(proof: Proof) -> int:
 
 def _width(function: Function) -> int:
     return max((len(layer.target) for layer in function.graph.layers), default=1)
-
-
-def _leading_to(edges: Ints, wanted: Bools, watch: Callable[[], None]) -> Bools:
-    """Which edges lie on a path that ends with one of the wanted edges."""
-    useful: set[int] = set()
-    keep, sources, targets = wanted.tolist(), edges[:, SOURCE].tolist(), edges[:, TARGET].tolist()
-    watch()
-    for index in reversed(range(len(edges))):
-        if keep[index] or (targets[index] != MATCH and targets[index] in useful):
-            keep[index] = True
-            useful.add(sources[index])
-    watch()
-    return np.array(keep, np.bool_)

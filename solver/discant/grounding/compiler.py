@@ -1,7 +1,6 @@
 """Turning ground rules into the parts of a Problem."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -11,19 +10,16 @@ import numpy as np
 
 from discant.clock import Clock
 from discant.engines.problem import (
-    TEST,
-    VARIABLE,
     Automaton,
     Guard,
     Ints,
     Judge,
     LazyRule,
     Part,
-    Pattern,
     Problem,
     Variable,
 )
-from discant.grounding.assembling import Assembly, Bars, Held, Workshop
+from discant.grounding.assembling import Assembly, Held, Workshop
 from discant.grounding.conditions import Extreme
 from discant.grounding.formulas import FALSE
 from discant.grounding.functions import TooLarge
@@ -31,30 +27,30 @@ from discant.grounding.judging import PrologJudge
 from discant.grounding.proofs import Grounding
 from discant.grounding.rules import GroundRule
 from discant.grounding.structure import structure_of
+from discant.grounding.unrolling import Bars
 from discant.grounding.view import View
-from discant.parallel import shared
 
 MOST_CASES = 30_000
 
-_Share = tuple[dict[int, list[Part]], list[list[tuple[int, int]]], dict[str, LazyRule]]
-"""The parts of some rules, each variable's tests, and the rules that are lazy."""
 _Formulas = tuple[int, ...]
 """One for each proof of a rule, in order."""
 
 
 class Compiler:
-    def __init__(self, grounding: Grounding, clock: Clock, in_parts: bool = False) -> None:
-        """`in_parts` keeps a ban's alternatives apart, which suits CP-SAT better than a wide automaton."""
+    def __init__(
+        self, grounding: Grounding, clock: Clock, in_parts: bool = False, unfolds: bool = False
+    ) -> None:
+        """`in_parts` keeps a ban's alternatives apart, which suits CP-SAT better than a wide automaton.
+
+        If it `unfolds`, the largest rules between florid voices are left for the sweep to unroll.
+        """
         self._grounding, self._clock = grounding, clock
-        self._workshop = Workshop(grounding.view, grounding.formulas, clock, in_parts)
+        self._workshop = Workshop(grounding.view, grounding.formulas, clock, in_parts, unfolds)
         self._layout = self._workshop.layout
         self.lazy: dict[str, LazyRule] = {}
         """The rules that it could not compile."""
         self._regrounded: dict[str, list[GroundRule]] = {}
         self._gauges: dict[Extreme, int] = {}
-        self.hurried = False
-        """Whether some costs were left out for lack of time."""
-        grounding.formulas.widen()
         self._known_cases: dict[tuple[str, str], list[tuple[_Formulas, Guard | None]]] = {}
         self._variables_of = {
             n: {v for v, slot in enumerate(self.view.slots) if slot.track == n} for n in self.view.voices
@@ -65,18 +61,14 @@ class Compiler:
         return self._layout.view
 
     def narrow(self, domains: Sequence[Ints]) -> None:
-        self._layout.narrow(domains)
-        for variable, slot in enumerate(self._clock.each(self.view.slots, "compiling the rules")):
-            sounding = set(slot.pitch.tolist()) - {slot.voice.silence}
-            self._grounding.formulas.pitches_at[variable] = sum(1 << pitch for pitch in sounding)
+        self._layout.narrow(domains, self._clock)
 
     def problem(self, parts: Sequence[Part], error_cost: int | None = None) -> Problem:
         """The problem with these parts, which this compiler has made, and with its lazy rules."""
-        view = self.view
-        tables = self._clock.each(self._layout.test_tables(), "compiling the rules")
+        view, self._grounding.formulas.watch = self.view, None
         variables = [
-            Variable(view.labels(slot), slot.bar, tests, slot.track)
-            for slot, tests in zip(view.slots, tables, strict=True)
+            Variable(view.labels(slot), slot.bar, self._layout.test_table(variable), slot.track)
+            for variable, slot in enumerate(self._clock.each(view.slots, "compiling the rules"))
         ]
         structure = [
             structure_of(view, v) for v in self._clock.each(view.voices.values(), "compiling the rules")
@@ -87,7 +79,7 @@ class Compiler:
         return problem.with_rules(kept, self.lazy.values())
 
     def _narrowed(self, part: Part) -> Part:
-        if isinstance(part, Pattern) or not (domains := self._layout.domains):
+        if not isinstance(part, Automaton) or not (domains := self._layout.domains):
             return part
         steps = {v: replace(step, column=step.column[domains[v]]) for v, step in part.steps.items()}
         return Automaton(part.name, steps)
@@ -98,48 +90,6 @@ class Compiler:
 
     def all_parts(self, rules: Iterable[GroundRule]) -> list[Part]:
         return [part for rule in rules for joint in (False, True) for part in self.parts(rule, joint)]
-
-    @contextmanager
-    def joint_parts_meanwhile(self, rules: Sequence[GroundRule]) -> Iterator[Callable[[], list[Part]]]:
-        """As `parts` with `joint`, on another core where there is enough to do."""
-        rules = [
-            own
-            for rule in rules
-            if rule.name not in self.lazy
-            for own in self._regrounded.get(rule.name, [rule])
-        ]
-        rules = sorted(rules, key=lambda rule: (not rule.can_ban, -len(rule.findings)))
-        work = partial(self._share, rules)
-        if len(self.view.voices) == 1:
-            yield list
-        elif rules and (helper := self._grounding.helper()):
-            for rule in rules:
-                self._cases_of(rule)  # here, so that both processes number the gauges alike
-            with shared(work, len(rules), helper, partial(self._clock.tick, "compiling the rules")) as shares:
-                yield lambda: self._gathered(shares(), len(rules))
-        else:
-            yield lambda: self._gathered([work(range(len(rules)))], len(rules))
-
-    def _share(self, rules: Sequence[GroundRule], numbers: Iterable[int]) -> _Share:
-        in_time = (n for n in numbers if rules[n].can_ban or not self._clock.hurried)
-        found = {n: self.parts(rules[n], joint=True) for n in in_time}
-        return found, [list(tests) for tests in self._layout.tests], self.lazy
-
-    def _gathered(self, shares: list[_Share], rules: int) -> list[Part]:
-        """Each process numbers its tests for itself, so their patterns are given this one's numbers."""
-        by_rule: dict[int, list[Part]] = {}
-        for found, tests, lazy in shares:
-            self.lazy |= lazy
-            pairs = zip(self._layout.tests, tests, strict=True)
-            rows = np.array([own.setdefault(t, len(own)) for own, theirs in pairs for t in theirs], np.int64)
-            firsts = np.cumsum([0, *map(len, tests)])
-            for edges in (
-                part.edges for parts in found.values() for part in parts if isinstance(part, Pattern)
-            ):
-                edges[:, TEST] = rows[firsts[edges[:, VARIABLE]] + edges[:, TEST]]
-            by_rule |= found
-        self.hurried = len(by_rule) < rules
-        return [part for number in sorted(by_rule) for part in by_rule[number]]
 
     def bans_by_bars(self, rule: GroundRule) -> dict[Bars, list[Part]]:
         """The rule's hard part, divided by the bars in which its findings lie."""
@@ -197,12 +147,13 @@ class Compiler:
         """
         formulas, slots, remaining = self._grounding.formulas, self.view.slots, iter(case)
         groups: dict[frozenset[int], list[Held]] = {}
-        for finding, proofs in rule.findings.items():
-            formulas.watch()
+        for finding, proofs in self._clock.each(rule.findings.items(), f"compiling the rule {rule.name}"):
             held = [(proof, formula) for proof in proofs if (formula := next(remaining)) != FALSE]
             voices = frozenset([finding.chain or 0])
             if finding.chain is None:
-                voices = frozenset(slots[v].track for _, formula in held for v in formulas.positions(formula))
+                voices = frozenset(
+                    slots[v].track for v in formulas.positions(*(formula for _, formula in held))
+                )
             groups.setdefault(voices, []).append((finding, held))
             own = {slots[v].track for v in finding.positions} if len(voices) > 1 else set()
             if len(own) == 1 and not together:

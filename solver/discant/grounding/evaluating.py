@@ -96,7 +96,7 @@ class Evaluator:
         """In this order, each is joined to the end of those before."""
         formulas = self._formulas
         return sorted(
-            members, key=lambda each: (max(formulas.positions(each), default=-1), -formulas.first[each])
+            members, key=lambda each: (max(formulas.positions(each), default=-1), -formulas.first(each))
         )
 
     def _count(self, members: tuple[int, ...], totals: int) -> Function:

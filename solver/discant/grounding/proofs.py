@@ -12,14 +12,11 @@ from discant.grounding.view import ABSENT, OpenVoice, Slot, View
 from discant.lazy import cached_property
 from discant.music.score import Note
 from discant.music.setting import Setting
-from discant.parallel import Helper, all_cores
 from discant.prolog.requests.grounding import Unknowns
 from discant.prolog.rule_files import RuleSet
 from discant.prolog.scores import Timeline, patience_for
 from discant.prolog.worker import Worker, prolog
 
-WORTH_A_CORE = 16
-"""Slots."""
 _MORE_PATIENCE = 3
 """A rule is grounded at several levels in turn before it is left to be lazy."""
 
@@ -51,8 +48,6 @@ class Grounding:
         )
         offers = worker.load_unknowns(self.unknowns, clock)
         bans = worker.begin_grounding(True, clock, patience)
-        self._helper: Helper | None = None
-        self._helper = self.helper()  # it starts up while Prolog works
         strict = self._received(bans())
         self._others = worker.begin_grounding(False, clock, patience) if with_costs else None
         if offers:
@@ -65,17 +60,6 @@ class Grounding:
         self.conditions = Conditions(self.view, self.variables, self._definitions, self.formulas, clock)
         self.rules = [self._rule(*row) for row in strict]
         """Those that may ban, judging by their heads."""
-
-    def __getstate__(self) -> dict[str, object]:
-        """What a helper needs to compile conditions that have been read as formulas."""
-        return {"formulas": self.formulas, "view": self.view}
-
-    def helper(self) -> Helper | None:
-        """A process of the caller's own to compile in, if there is enough to do for two."""
-        if len(self.view.voices) <= 1 or len(self.view.slots) < WORTH_A_CORE or all_cores() == 1:
-            return None
-        waiting, self._helper = self._helper, None
-        return waiting or Helper("discant.grounding.compiler")
 
     @cached_property
     def later_rules(self) -> list[GroundRule]:

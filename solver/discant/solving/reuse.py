@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from discant.clock import Clock
+from discant.engines.constraints import constraints_of
 from discant.engines.nogoods import only
 from discant.engines.planning import Plan, plan_for
 from discant.engines.problem import Bools
-from discant.engines.product import restricted
+from discant.engines.product import Budget, product
 from discant.errors import InputError
 from discant.grounding.rhythm_graph import RhythmGraph, Shape
 from discant.grounding.view import ABSENT, OpenVoice, View
@@ -39,7 +40,7 @@ class Narrowed:
     """A problem that was kept, with the given notes of one score."""
 
     def __init__(self, general: _General, score: Score, allowed: dict[int, Bools]) -> None:
-        self._general, self._allowed = general, allowed
+        self._general = general
         problem, view = general.compiled.problem, copy(general.compiled.view)
         view.score = score
         self.compiled = general.compiled._replace(problem=only(problem, allowed), view=view)
@@ -51,11 +52,12 @@ class Narrowed:
             plans[rules] = plan_for(
                 compiled.problem if rules is None else compiled.problem.keeping(rules), clock
             )
-        if not (plan := plans[rules]) or not (
-            lane := restricted(plan.lanes[0], self._allowed, clock, merge=rules is None)
-        ):
+        if not (plan := plans[rules]):
             return None
-        return plan._replace(lanes=[lane])
+        problem = self.compiled.problem
+        given = constraints_of(problem, problem.structure[len(compiled.problem.structure) :])
+        lane = product(plan.lanes, given, clock, "applying the given notes", Budget()).diagram
+        return plan._replace(lanes=[lane]) if lane else None
 
 
 class _Exercise:

@@ -83,22 +83,23 @@ class Task:
         return self._compiled(clock, engine, with_costs=False).problem.without_costs()
 
     def _compiled(self, clock: Clock, engine: str, with_costs: bool) -> Compiled:
-        compiler, is_whole = Compiler(self.grounding, clock, in_parts=engine == "cpsat"), True
-        early = [rule for rule in self.grounding.rules if rule.can_ban or with_costs]
-        parts = [part for rule in early if rule.can_ban for part in compiler.parts(rule, joint=False)]
+        unfolds = with_costs and engine in ("auto", "sweep")
+        compiler, is_whole = Compiler(self.grounding, clock, engine == "cpsat", unfolds), True
+        bans = [rule for rule in self.grounding.rules if rule.can_ban]
+        parts = [part for rule in bans for part in compiler.parts(rule, joint=False)]
         if with_costs and (domains := supported_values(compiler.problem(parts), clock)):
             compiler.narrow(domains)
-        with compiler.joint_parts_meanwhile(early) as joint_parts:
-            parts += [
-                part for rule in early if not rule.can_ban for part in compiler.parts(rule, joint=False)
+        parts += [part for rule in bans for part in compiler.parts(rule, joint=True)]
+        if with_costs:
+            costs = [
+                *(rule for rule in self.grounding.rules if not rule.can_ban),
+                *self.grounding.later_rules,
             ]
-            for joint, rule in product((False, True), self.grounding.later_rules if with_costs else ()):
+            for joint, rule in product((False, True), costs):
                 if clock.hurried:
                     is_whole = False
                     break
                 parts += compiler.parts(rule, joint)
-            parts += joint_parts()
-        is_whole &= not compiler.hurried
         return Compiled(
             compiler.problem(parts), compiler.view, is_whole, self.grounding.had_undefined_arithmetic
         )
@@ -177,10 +178,10 @@ def _with_spellings(grounded: Callable[[Sequence[OpenVoice], bool], Task], voice
                     setting: Setting, clock: Clock) -> Task:  # fmt: skip
     """A chromatic scale offers remote names only if the likely ones leave no solution."""
     task = grounded(voices, True)
-    problem, view, *_ = task.problem(clock, None)
+    problem, view, *_ = task.problem(clock, None, "backtrack")
     if setting.scale == "chromatic" and not is_solvable(problem.without_costs(), clock):
         remote = grounded(_with_every_name(voices), True)
-        compiled = remote.problem(clock, None)
+        compiled = remote.problem(clock, None, "backtrack")
         if not is_solvable(compiled.problem.without_costs(), clock):
             return task
         task, problem, view = remote, compiled.problem, compiled.view

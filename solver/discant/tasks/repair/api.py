@@ -197,7 +197,8 @@ def _more_than_any_saving(problem: Problem) -> int:
     matches = (pattern.edges[pattern.edges[:, TARGET] == MATCH, WEIGHT] for pattern in problem.patterns)
     penalties = sum(pattern.penalty or 0 for pattern in problem.patterns)
     lazy = MOST_LAZY_COST * any(rule.costs or rule.gains for rule in problem.lazy_rules)
-    return 1 + style + penalties + lazy + sum(int(np.abs(weights).sum()) for weights in matches)
+    unfolding = sum(part.most_cost for part in problem.unfoldings)
+    return 1 + style + penalties + lazy + unfolding + sum(int(np.abs(weights).sum()) for weights in matches)
 
 
 def _edits(view: View, number: int, written: Score, price: int) -> Automaton:

@@ -6,7 +6,7 @@ from typing import Literal, Unpack
 
 from discant.clock import Clock, OutOfTime, Progress
 from discant.engines.planning import plan_for
-from discant.engines.problem import Part, Pattern
+from discant.engines.problem import Automaton, Part, Pattern
 from discant.formats.wording import plural
 from discant.grounding.compiler import Compiler
 from discant.grounding.rules import GroundRule
@@ -90,11 +90,9 @@ def profile_rules(
 
 
 def _size(part: Part) -> int:
-    return (
-        len(part.edges)
-        if isinstance(part, Pattern)
-        else sum(step.target.size for step in part.steps.values())
-    )
+    if isinstance(part, Automaton):
+        return sum(step.target.size for step in part.steps.values())
+    return len(part.edges if isinstance(part, Pattern) else part.network)
 
 
 def _why(rule: GroundRule, parts: list[Part], compiler: Compiler, is_deferred: bool) -> str:
@@ -106,7 +104,7 @@ def _why(rule: GroundRule, parts: list[Part], compiler: Compiler, is_deferred: b
     if guards := sum(isinstance(part, Pattern) and bool(part.guard) for part in parts):
         reasons.append(f"it has {plural(guards, 'version')} for a voice's highest or lowest note")
     if widths := [
-        len(step.target) for part in parts if not isinstance(part, Pattern) for step in part.steps.values()
+        len(step.target) for part in parts if isinstance(part, Automaton) for step in part.steps.values()
     ]:
         reasons.append(f"it must tell up to {max(widths):,} ways to begin apart")
     if is_deferred:

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from discant.clock import Clock
-from discant.engines.constraints import run
-from discant.engines.planning import constraints_of
+from discant.engines.constraints import constraints_of, run
 from discant.engines.problem import (
     FORBIDDEN,
     PER_BIT,

@@ -1,0 +1,21 @@
+from collections.abc import Callable, Mapping, Sequence
+
+from discant.engines.diagram import Layer
+from discant.engines.problem import Bools, Ints, Step, Values, Variable
+
+class Machine: ...
+
+class Stepper(Machine):
+    def __init__(self, steps: Mapping[int, Step]) -> None: ...
+
+class Follower(Machine):
+    def __init__(self, layers: dict[int, Layer]) -> None: ...
+
+class Differer(Machine):
+    def __init__(
+        self, variables: Sequence[Variable], other: Values, distance: int, groups_after: Sequence[int]
+    ) -> None: ...
+
+def run_machine(
+    machine: Machine, solutions: Ints, accepted: Bools, totals: Ints, watch: Callable[[], None]
+) -> None: ...
