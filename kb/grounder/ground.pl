@@ -100,7 +100,7 @@ proofs(Level, Name, Definition, Weight, Reached, Proofs) :-
 budget(Level, Budget) :-
     setting(bars(Bars)), setting(voices(Voices)), flag(slots, Slots, Slots),
     (   Level == values -> Budget is 20 000 000 + 300 000 * Bars
-    ;   Budget is 300 000 + 5000 * Voices * max(Slots, Bars)
+    ;   Budget is 300 000 + 5000 * Voices * max(1, Voices - 2) ^ 2 * max(Slots, Bars)
     ).
 
 % An error may lie in a case that no solution has. If not, the rule meets it again when it is run on a score.

@@ -10,12 +10,14 @@ from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
 from discant.engines.arrays cimport ints, longs
-from discant.engines.machines cimport Machine
-from discant.engines.numbering cimport Numbering, key_of
+from discant.engines.machines cimport Machine, Move
+from discant.engines.numbering cimport Memo, Numbering, key_of
 
 import numpy as np
 
 cdef int64_t UNBOUNDED = INT64_MAX // 4
+cdef int UNKNOWN = -2
+cdef size_t MOST_REMEMBERED = 3_000_000
 ctypedef pair[int64_t, int] Ranked
 
 
@@ -26,7 +28,7 @@ cdef packed struct Arc:
 
 cdef struct Reader:
     PyObject* machine
-    int place
+    int place, row
     int64_t least_after
 
 
@@ -35,6 +37,9 @@ cdef class Frontier:
     """A state is a node in each lane, and then a state of each machine. Equal states are merged.
 
     Each layer takes `begin`, then `expand` until it is done, and then `end`.
+
+    Most states agree on what any one rule remembers, so the moves of the slow machines are remembered. They lie in
+    rows: one for a machine's state and a family of values, which are those that leave some node of the lane together.
     """
 
     cdef list machines
@@ -49,11 +54,16 @@ cdef class Frontier:
     cdef vector[vector[Arc]] built
     cdef vector[int] widths
     cdef int64_t slack, least_here
+    cdef size_t quick
+    cdef vector[int] families, columns, family_sizes
+    cdef vector[Move] remembered
+    cdef Memo rows
+    cdef int era
 
     def __init__(self, int lanes, list machines, floors, int beam, bint has_debts):
         """`floors` has a row for each variable and for the end, and a column for each machine."""
         self.lanes, self.machines, self.floors, self.beam, self.has_debts = lanes, machines, floors, beam, has_debts
-        self.length, self.following = lanes + len(machines), Numbering()
+        self.length, self.following, self.rows = lanes + len(machines), Numbering(), Memo()
         self.states.assign(self.length, 0)
         self.spent.assign(1, 0)
         self.key.resize(self.length)
@@ -76,11 +86,16 @@ cdef class Frontier:
             self.least_here += floor[index] - floor[count + index]
         cdef int64_t least_after = self.least_here
         self.readers.clear()
-        for index in range(count):
-            machine = self.machines[index]
-            if (<Machine> machine).enter(variable):
-                least_after -= floor[index] - floor[count + index]
-                self.readers.push_back(Reader(<PyObject*> machine, self.lanes + index, least_after))
+        for is_slow in (False, True):
+            self.quick = self.readers.size()
+            for index in range(count):
+                machine = self.machines[index]
+                if (<Machine> machine).is_slow == is_slow and (<Machine> machine).enter(variable):
+                    least_after -= floor[index] - floor[count + index]
+                    self.readers.push_back(Reader(<PyObject*> machine, self.lanes + index, -1, least_after))
+        if self.quick < self.readers.size():
+            self._find_families()
+            self._forget()
         self.following.clear()
         self.reached.clear()
         self.dearest.clear()
@@ -88,6 +103,47 @@ cdef class Frontier:
             node = self.states[<size_t> index * self.length + lane]
             moves += starts[node + 1] - starts[node]
         return moves
+
+    cdef int _find_families(self) except -1:
+        """Give each value a family and a column. A family goes by the value that leads it."""
+        cdef const int64_t* starts = longs(self.layer.starts)
+        cdef const int* values = ints(self.layer.values)
+        cdef int node, value, leader, size = self.layer.values.max() + 1
+        cdef size_t index
+        cdef int64_t arc
+        cdef vector[char] is_seen
+        is_seen.resize(len(self.layer.starts))
+        self.families = range(size)
+        for index in range(self.spent.size()):
+            node = self.states[index * self.length + self.lane]
+            if not is_seen[node]:
+                is_seen[node], leader = True, self._leader(values[starts[node]])
+                for arc in range(starts[node], starts[node + 1]):
+                    self.families[self._leader(values[arc])] = leader
+        self.family_sizes.assign(size, 0)
+        self.columns.resize(size)
+        for value in range(size):
+            leader = self.families[value] = self._leader(value)
+            self.columns[value] = self.family_sizes[leader]
+            self.family_sizes[leader] += 1
+        return 0
+
+    cdef int _leader(self, int value) noexcept:
+        while self.families[value] != value:
+            self.families[value] = self.families[self.families[value]]
+            value = self.families[value]
+        return value
+
+    cdef void _forget(self) noexcept:
+        self.remembered.clear()
+        self.era += 1
+
+    cdef int _row(self, int place, int state, int family) except -1:
+        cdef int row = self.rows.recall(state, family * self.length + place, self.era)
+        if row < 0:
+            row = self.rows.keep(state, family * self.length + place, self.era, self.remembered.size())
+            self.remembered.resize(row + self.family_sizes[family], Move(UNKNOWN, 0))
+        return row
 
     def expand(self, int64_t moves):
         """Make about so many moves, and say whether any are left."""
@@ -97,9 +153,14 @@ cdef class Frontier:
         cdef const int64_t* costs = longs(self.layer.costs)
         cdef int64_t arc
         cdef const int* state
+        cdef size_t index
         while self.done < <int> self.spent.size() and moves > 0:
             state = self.states.data() + <size_t> self.done * self.length
             memcpy(self.key.data(), state, 4 * self.length)
+            if self.remembered.size() > MOST_REMEMBERED:
+                self._forget()
+            for index in range(self.quick, self.readers.size()):
+                self.readers[index].row = -1
             for arc in range(starts[state[self.lane]], starts[state[self.lane] + 1]):
                 self.key[self.lane] = targets[arc]
                 self._move(state, values[arc], costs[arc])
@@ -111,13 +172,31 @@ cdef class Frontier:
         cdef int64_t spent = self.spent[self.done], affordable = self.slack - spent
         cdef int* key = self.key.data()
         cdef Reader* reader
+        cdef Reader* readers = self.readers.data()
+        cdef Move* move
         cdef size_t index
+        cdef int64_t charge
         if cost + self.least_here > affordable:
             return 0
-        for index in range(self.readers.size()):
-            reader = &self.readers[index]
-            key[reader.place] = (<Machine> reader.machine).move(state[reader.place], value, &cost)
+        for index in range(self.quick):
+            reader, charge = readers + index, 0
+            key[reader.place] = (<Machine> reader.machine).move(state[reader.place], value, &charge)
+            cost += charge
             if key[reader.place] < 0 or cost + reader.least_after > affordable:
+                return 0
+        cdef int column = self.columns[value] if self.quick < self.readers.size() else 0
+        for index in range(self.quick, self.readers.size()):
+            reader = readers + index
+            if reader.row < 0:
+                reader.row = self._row(reader.place, state[reader.place], self.families[value])
+            move = &self.remembered[reader.row + column]
+            if move.target == UNKNOWN:
+                charge = 0
+                move.target = (<Machine> reader.machine).move(state[reader.place], value, &charge)
+                move.cost = charge
+            key[reader.place] = move.target
+            cost += move.cost
+            if move.target < 0 or cost + reader.least_after > affordable:
                 return 0
         cdef int target = self.following.number(key, 0 if self.is_last else self.length)
         self.arcs.push_back(Arc(self.done, value, target, cost))

@@ -1,8 +1,10 @@
 """Deterministic machines, which read the values of the variables in order. One serves a single pass."""
 
 from libcpp.algorithm cimport lower_bound
+from libcpp.vector cimport vector
 
 from discant.engines.arrays cimport ints, longs
+from discant.engines.numbering cimport Memo
 
 import numpy as np
 
@@ -10,7 +12,7 @@ cdef int BANNED = -1
 
 
 cdef class Machine:
-    """It starts in state 0."""
+    """It starts in state 0. If it `is_slow`, its moves are worth remembering."""
 
     cdef int enter(self, int variable) except -1:
         """Go on to this variable, and say whether it matters. If not, every state stays as it is."""
@@ -127,10 +129,24 @@ def run_machine(Machine machine, solutions, accepted, totals, watch):
     cdef int* state = ints(states)
     cdef const int64_t* values = longs(rows)
     cdef int64_t* total = longs(totals)
+    cdef Memo known = Memo()
+    cdef vector[Move] moves
+    cdef int value, place
+    cdef int64_t cost
     for variable in range(variables):
-        if machine.enter(variable):
-            watch()
-            for row in range(count):
-                if state[row] != BANNED:
-                    state[row] = machine.move(state[row], values[row * variables + variable], total + row)
+        if not machine.enter(variable):
+            continue
+        watch()
+        moves.clear()
+        for row in range(count):
+            if state[row] == BANNED:
+                continue
+            value = values[row * variables + variable]
+            place = known.recall(variable, state[row], value)
+            if place < 0:
+                place, cost = known.keep(variable, state[row], value, moves.size()), 0
+                moves.push_back(Move(machine.move(state[row], value, &cost), 0))
+                moves[place].cost = cost
+            state[row] = moves[place].target
+            total[row] += moves[place].cost
     accepted &= states != BANNED

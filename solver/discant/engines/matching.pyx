@@ -13,20 +13,11 @@ from discant.engines.networks cimport BAN, COST, FIRST_COUNTER, Edge, Network
 from discant.engines.numbering cimport Numbering, key_of, length_of
 
 cdef int BANNED = -1
-cdef size_t FEWEST_MOVES = 256, MOST_MOVES = 1 << 16
-
-
-cdef struct Move:
-    int64_t question, cost
-    int target
 
 
 @cython.final
 cdef class Matcher(Machine):
-    """A state is the counters' memory, two words to a row, and then the live nodes in order.
-
-    Most partial solutions agree on what one rule remembers, so the latest moves are kept.
-    """
+    """A state is the counters' memory, two words to a row, and then the live nodes in order."""
 
     cdef Network network
     cdef Counters counters
@@ -34,9 +25,7 @@ cdef class Matcher(Machine):
     cdef int variable, last, rows
     cdef object ranks
     cdef const int64_t* rank
-    cdef int64_t size, first_question
-    cdef vector[Move] moves
-    cdef size_t misses
+    cdef int64_t size
     cdef vector[int] opening_at
     cdef vector[Edge] openings, fired
     cdef vector[int] key
@@ -51,15 +40,14 @@ cdef class Matcher(Machine):
         self.key.assign(2 * self.rows, 0)
         self.after.number(self.key.data(), self.key.size())
         self.memory.resize(self.rows)
-        self.moves.assign(FEWEST_MOVES, Move(-1, 0, 0))
+        self.is_slow = True
 
     cdef int enter(self, int variable) except -1:
         if not (self.network.reads[variable] or (self.rows and variable <= self.last)):
             return False
-        self.first_question += self.before.size * self.size
         self.before, self.after = self.after, self.before
         self.after.clear()
-        self.variable, self.size, self.misses = variable, self.sizes[variable], 0
+        self.variable, self.size = variable, self.sizes[variable]
         self.opening_at.assign(self.size, -1)
         self.openings.clear()
         if self.rows:
@@ -68,23 +56,6 @@ cdef class Matcher(Machine):
         return True
 
     cdef int move(self, int state, int value, int64_t* cost) except -2:
-        cdef int64_t question = self.first_question + state * self.size + value
-        cdef Move* known = self._place(question)
-        if known.question != question:
-            self.misses += 1
-            if 2 * self.misses > self.moves.size() and self.moves.size() < MOST_MOVES:
-                self.moves.assign(4 * self.moves.size(), Move(-1, 0, 0))
-                known = self._place(question)
-            known.question, known.cost = -1, 0
-            known.target = self._worked_out(state, value, &known.cost)
-            known.question = question
-        cost[0] += known.cost
-        return known.target
-
-    cdef inline Move* _place(self, int64_t question) noexcept:
-        return &self.moves[<size_t> question * 0x9E3779B97F4A7C15UL >> 40 & self.moves.size() - 1]
-
-    cdef int _worked_out(self, int state, int value, int64_t* cost) except -2:
         cdef const int* old = key_of(self.before, state)
         cdef int index, header = 2 * self.rows
         cdef Edge edge

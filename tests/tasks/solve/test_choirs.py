@@ -10,7 +10,7 @@ import discant
 from brute_force import accepted, candidates, notes_of
 from discant.clock import Clock
 from discant.engines import planning, sweep
-from discant.grounding import proofs
+from discant.grounding import assembling
 from melodies import FUX
 from thoroughness import THOROUGH, sampled
 
@@ -63,7 +63,7 @@ def usual():
     return best()
 
 
-@pytest.mark.parametrize(("module", "name", "value"), [(planning, "JOINT_ARCS", 0), (planning, "BALANCING_EFFORT", 0), (sweep, "FIRST_BEAM", 2), (proofs, "WORTH_A_CORE", 0)])  # fmt: skip
+@pytest.mark.parametrize(("module", "name", "value"), [(planning, "JOINT_ARCS", 0), (planning, "BALANCING_EFFORT", 0), (sweep, "FIRST_BEAM", 2), (assembling, "LISTED_IN_FREE_RHYTHM", 0)])  # fmt: skip
 def test_how_the_work_is_divided_does_not_change_the_best(module, name, value, usual, monkeypatch):
     monkeypatch.setattr(module, name, value)
     assert (best(prove=True).solutions, usual.status) == (usual.solutions, "optimal")
