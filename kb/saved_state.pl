@@ -1,13 +1,15 @@
 :- module(saved_state, [save_state/1, fingerprint/1, keep_rules/2, recall_rules/2]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- autoload('grounder/plans', [all_plans/1, adopt_plans/1]).
 :- use_module(language/builtins).
 :- use_module(language/rule_sets, []).
 :- use_module(language/sandbox).
 
 /** <module> The knowledge base and the shipped rule sets, compiled for the next start
 
-A set is kept as the clauses that linking it has asserted. Python adds those files to the state as resources.
+A set is kept as the clauses that linking it has asserted, and the grounder's plans of them.
+Python adds those files to the state as resources.
 */
 
 %!  save_state(+Path)
@@ -48,8 +50,9 @@ keep_rules(Path, About) :-
     findall(Module, builtins:loaded(Module), Libraries),
     findall(rule_code:Name/Arity, helper(_, Arity, _, Name), Helpers), sort(Helpers, Declared),
     findall(Module:(Kept :- Body), ( linking_fills(Module:Head), clause(Module:Head, Body), kept(Head, Kept) ), Clauses),
+    all_plans(Plans),
     setup_call_cleanup(open(Path, write, Stream, [type(binary)]),
-                       fast_write(Stream, kept(About, Libraries, Declared, Clauses)),
+                       fast_write(Stream, kept(About, Libraries, Declared, Clauses, Plans)),
                        close(Stream)).
 
 % Only linking needs to know where each subterm was written, and that is half of a set's size.
@@ -67,6 +70,6 @@ linking_fills(Module:Head) :-
 recall_rules(Name, About) :-
     atomic_list_concat(['res://', Name, '.rules'], Resource), exists_file(Resource),
     setup_call_cleanup(open(Resource, read, Stream, [type(binary)]),
-                       fast_read(Stream, kept(About, Libraries, Declared, Clauses)),
+                       fast_read(Stream, kept(About, Libraries, Declared, Clauses, Plans)),
                        close(Stream)),
-    maplist(load_module, Libraries), dynamic(Declared), maplist(assertz, Clauses).
+    maplist(load_module, Libraries), dynamic(Declared), maplist(assertz, Clauses), adopt_plans(Plans).

@@ -136,7 +136,7 @@ near(From, To, Notes) :-
     findall(Id-Voice, ( stretch(From, To, Stretch), in_stretch(Stretch, Id, Voice) ), Found),
     sort(Found, Notes).
 
-is_note(Term) :- nonvar(Term), ( Term = '$note'(_) -> true ; Term = '$relative'(_, _) ).
+is_note(Term) :- nonvar(Term), ( Term = '$note'(_) -> true ; Term = '$relative'(_, _, _) ).
 
 overlapping(A, VoiceA, B, VoiceB) :-
     known(A, VoiceA, span(OnsetA, EndA, _, _, _, _, _), _),

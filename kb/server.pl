@@ -3,7 +3,7 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(http/json), [atom_json_dict/3, json_write/3]).
-:- autoload('grounder/requests', [grounder_answer/3]).
+:- autoload('grounder/requests', [grounder_answer/3, ground_part/2]).
 :- use_module(language/descriptions).
 :- use_module(language/findings).
 :- autoload('language/layers', [outline/4, restore_vocabulary/1, rule_origins/2]).
@@ -31,8 +31,9 @@
 /** <module> The requests that the Python package makes, one JSON line each way
 
 A reply is {"ok": ...}, {"mistake": ...}, {"endless": ...} or {"crash": ...}.
-Lines {"working": ...} may come before it. Replies are built from lists,
-atoms and numbers; a rational is written "1/2".
+Lines {"working": ...} and {"part": ...} may come before it. Replies are built from
+lists, atoms and numbers; a rational is written "1/2". In json(List) there are only
+numbers, lists and plain ASCII strings, which Prolog and JSON write alike.
 */
 
 :- dynamic rule_step/1.
@@ -65,7 +66,7 @@ emit([]) :- !, write('[]').
 emit([First | Rest]) :- !, put_char('['), emit(First), emit_rest(Rest).
 emit(Number) :- integer(Number), !, write(Number).
 emit(Number) :- rational(Number, Top, Bottom), !, format('"~d/~d"', [Top, Bottom]).
-emit(mask(Mask)) :- !, format('"~16r"', [Mask]).
+emit(json(List)) :- !, writeq(List).
 emit(tie(Length)) :- !, emit([tie, Length]).
 emit(word(Word)) :- !, format('"~w"', [Word]).
 emit(Value) :- ( float(Value) -> Text = Value ; atom_string(Value, Text) ), json_write(current_output, Text, []).
@@ -201,6 +202,7 @@ answer(check, Request, Rules) :-
             ),
             Rules).
 answer(unknowns, Request, Reply) :- load_setting(Request), grounder_answer(unknowns, Request, Reply).
+answer(ground, Request, []) :- forall(ground_part(Request, Part), send(part-Part)).
 answer(grounder, Request, Reply) :- atom_string(Job, Request.job), grounder_answer(Job, Request, Reply).
 answer(clear, Request, []) :-
     clear_score,

@@ -1,5 +1,5 @@
 :- module(conditions,
-          [ forget_conditions/1, identify/2, redefine/2, defined/2, both/3, either/2, negation/2, decided/3, first/4,
+          [ forget_conditions/0, identify/2, redefine/2, defined/2, both/3, either/2, negation/2, decided/3, first/4,
             counted/3, at_least/3, coalesced/3
           ]).
 :- use_module(library(apply)).
@@ -10,7 +10,7 @@
 A condition is an ordered list of Key-Mask, all of which hold; [] is true, and
 what would be false fails instead. Mask is a set of values, as bits:
 
-  - shape(N): the note's shape (onset and length), where bit 0 is "absent";
+  - shape(N): the note's shape (onset and length), where bit 0 is "absent" (see shapes.pl);
   - pitch(N), pitches(A, B): its pitch, or the pitches of two notes;
   - choice(Index): which value a choice has, where bit 0 is "none";
   - node(Id): the outcome of a node of values.pl;
@@ -22,11 +22,11 @@ A negative mask is the complement of a set.
 
 :- dynamic defined/2.   % Id, Conditions or a node
 
-forget_conditions(FirstId) :-
+forget_conditions :-
     retractall(defined(_, _)),
     ( nb_current(condition_ids, Old) -> trie_destroy(Old) ; true ),
     trie_new(Trie), nb_setval(condition_ids, Trie),
-    flag(conditions, _, FirstId).
+    flag(conditions, _, 0).
 
 identify(Conditions, Id) :-
     nb_getval(condition_ids, Trie),

@@ -1,13 +1,13 @@
-:- module(ground, [start_grounding/3, ground_rules/4]).
+:- module(ground, [start_grounding/2, ground_rule/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(pairs)).
 :- use_module('../language/directives', [largest_weight/1]).
 :- use_module('../language/findings').
 :- use_module('../language/rule_sets').
 :- use_module('../language/sandbox').
 :- use_module('../score', [setting/1]).
 :- use_module(conditions).
+:- use_module(goals, [plan_for/1]).
 :- use_module(plans).
 :- use_module(prover).
 :- use_module(unknowns).
@@ -24,16 +24,14 @@ into its cases at once. If that takes too long, it is tried at the level of valu
 Failing that too, it is left to be enforced lazily.
 */
 
-:- dynamic
-    work/3,         % Inferences, Name, Place
-    has_values/0, choices_left_out/0.
+:- dynamic has_values/0, choices_left_out/0.
 
-%!  start_grounding(+Voices, +FirstId, +WithChoices)
-%   Voices describes the open voices of the loaded score. Conditions are numbered from FirstId.
+%!  start_grounding(+Voices, +WithChoices)
+%   Voices describes the open voices of the loaded score.
 %   Unless WithChoices is true, the rules that read a choice are left lazy.
-start_grounding(Voices, FirstId, WithChoices) :-
+start_grounding(Voices, WithChoices) :-
     load_unknowns(Voices),
-    forget_conditions(FirstId), forget_plans, forget_proofs, retractall(swallowed), retractall(has_values),
+    forget_conditions, refresh_plans, forget_proofs, retractall(swallowed), retractall(has_values),
     retractall(choices_left_out),
     (   \+ choice_goal(_, _, _, _) -> true
     ;   WithChoices == true -> while_grounding(( enter(values), load_choices ))
@@ -50,21 +48,6 @@ enter(Level) :-
     ;   true
     ).
 
-%!  ground_rules(+Which, +Level, -Rules, -Swallowed)
-%   Which is `bans` for the rules that may ban, `costs` for the others, or named(Name). Each is
-%   ground(Name, Weight, Family, Kinds, Reached, Seconds, Proofs). Reached is a level from Level on,
-%   or lazy(Reason), and a proof is proof(Anchor, Kind, Amount, Notes)-Condition.
-%   Swallowed says whether arithmetic has had no result under some assumption.
-ground_rules(Which, Level, Rules, Swallowed) :-
-    retractall(work(_, _, _)),
-    while_grounding(findall(Rule, ( ground_rule(Which, Level, Rule) ; blame_the_largest, fail ), Rules)),
-    ( swallowed -> Swallowed = true ; Swallowed = false ).
-
-% If memory runs out while all the rules are gathered and sent, the client names the last one that it heard of.
-blame_the_largest :-
-    findall(Work-(Name-Place), work(Work, Name, Place), All),
-    max_member(_-(Name-Place), All), announce(Name, Place).
-
 kinds(Definition, Weight, Kinds) :-
     findall(Kind, ( proof_goal(Definition, Own, _, _, Goal), clause(Goal, _), weighed(Weight, Own, 0, Kind, _) ), Found),
     sort(Found, Kinds).
@@ -75,17 +58,20 @@ is_wanted(costs, _, Kinds, Weight) :- \+ may_ban(Kinds, Weight).
 
 may_ban(Kinds, Weight) :- \+ number(Weight), member(Kind, [forbid, at_most, at_least]), memberchk(Kind, Kinds), !.
 
+%!  ground_rule(+Which, +Level, -Rule) is nondet.
+%   Which is `bans` for the rules that may ban, `costs` for the others, or named(Name). Each is
+%   ground(Name, Weight, Family, Kinds, Reached, Seconds, Proofs). Reached is a level from Level on,
+%   or lazy(Reason), and a proof is proof(Anchor, Kind, Amount, Notes)-Condition.
 ground_rule(bans, _, ground(choice, written, penalty, [forbid], values, 0, Proofs)) :-
     once(open_choice(_, _, _, _)), choice_bans(Proofs), Proofs \== [].
 ground_rule(Which, First, ground(Name, Weight, Family, Kinds, Reached, Seconds, Proofs)) :-
     rule(Name, Definition, Weight), kinds(Definition, Weight, Kinds), is_wanted(Which, Name, Kinds, Weight),
     ( open_voice(_, _) -> true ; rule_reads(Name, choices) ),
     Definition = defined(Place, _, Family),
-    statistics(inferences, Before), statistics(cputime, Since),
+    statistics(cputime, Since),
     ( choices_left_out, rule_reads(Name, choices) -> Level = lazy(choices) ; Level = First ),
-    proofs(Level, Name, Definition, Weight, Reached, Proofs),
-    statistics(inferences, After), statistics(cputime, Until),
-    Work is After - Before, Seconds is Until - Since, assertz(work(Work, Name, Place)),
+    while_grounding(proofs(Level, Name, Definition, Weight, Reached, Proofs)),
+    statistics(cputime, Until), Seconds is Until - Since,
     findall(Limit, member(proof(_, at_most, Limit, _)-_, Proofs), Limits),
     same_limit(Name, Place, Limits).
 
@@ -115,9 +101,11 @@ found_at(Level, Definition, Weight, Found) :-
     proof_goal(Definition, Kind, Amount, Notes, Goal),
     plan_goal(Goal, ground, Goal, Plan),
     (   Level == values
-    ->  separate_answers(Plan, any, context(values, none, top), proof(_, Kind, Amount, Notes), Symbolic),
+    ->  separate_answers(Plan, any, context(values, none), proof(_, Kind, Amount, Notes), Symbolic),
         plain_proofs(Weight, Symbolic, Found)
-    ;   separate_answers(Plan, any, context(Level, Anchor, top), proof(Anchor, Kind, Amount, Notes), Found)
+    ;   ( Plan = call(Goal) -> plan_of(Goal, Clauses) ; Clauses = Plan ),   % its answers are not worth keeping
+        ( Level == slots -> Anchor = none ; true ),
+        separate_answers(Clauses, any, context(Level, Anchor), proof(Anchor, Kind, Amount, Notes), Found)
     ).
 
 % Findings are told apart by their notes, so these must show where the anchor is.
@@ -128,7 +116,7 @@ finished(Name, Place, Weight, proof(Anchor, Kind0, Amount0, Notes)-Condition,
          proof(Anchor, Kind, Amount, Notes)-Condition) :-
     ( Condition \== [], is_out_of_range(Kind0, Amount0) -> assertz(swallowed), fail ; true ),
     valid_proof(Name, Place, Kind0, Amount0, Notes),
-    ( nonvar(Anchor), \+ memberchk('$relative'(_, _), Notes) -> throw(refine(slots)) ; true ),
+    ( compound(Anchor), \+ memberchk('$relative'(_, _, _), Notes) -> throw(refine(slots)) ; true ),
     weighed(Weight, Kind0, Amount0, Kind, Amount).
 
 % The highest note less the lowest is never negative, though it has such cases. Checking a solution shows a real one.

@@ -7,6 +7,7 @@
 :- autoload('../language/dependence', [rule_reads/2]).
 :- autoload(open_choices, [choose/1]).
 :- autoload(readings, [while_tracing/1, readings/2]).
+:- use_module(shapes, [shape/4]).
 :- use_module(unknowns).
 
 /** <module> Running the lazy rules as plain Prolog, on candidates for the unknowns

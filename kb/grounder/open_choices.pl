@@ -42,7 +42,7 @@ refused(_, Place) :-
 offers(Goal, Pair, Offers) :-
     plan_goal(Goal, open_choices, Goal, Plan),
     findall(Key-(Value-Condition),
-            ( prove(Plan, each, context(values, none, top), [], Holds), forced(Pair, Key-Value, Holds, Condition) ),
+            ( prove(Plan, each, context(values, none), [], Holds), forced(Pair, Key-Value, Holds, Condition) ),
             Offers).
 
 % The values keep the order in which they were offered.

@@ -349,7 +349,7 @@ value_primitive(Goal, C0, C) :-
     ;   Goal = chosen(Key, Asked)
     ->  choice_table(Own, Index, Entries, Made), equal(Own, Key, C0, C1), both(C1, Made, C2),
         value_of(choice(Index), Entries, Found), equal(Found, Asked, C2, C)
-    ;   forced(Goal, Plain, C0, C1), assume(Plain, context(slots, _, inner), Assumed),
+    ;   forced(Goal, Plain, C0, C1), assume(Plain, context(slots, none), Assumed),
         exclude(always_holds, Assumed, New), both(C1, New, C)
     ).
 

@@ -6,7 +6,7 @@
 :- use_module(unknowns).
 :- use_module(values).
 
-/** <module> Giving each proof a plain amount and plain notes
+/** <module> Giving each proof a plain kind, a plain amount and plain notes
 
 Findings are told apart by their notes, so a list of notes that depends on unknowns
 needs a proof for each of its cases. But it makes no difference how often a solution
@@ -32,8 +32,8 @@ share_of(Weight, Counts, proof(_, Kind, Amount, Notes)-Condition, proof(_, Kind,
     ;   Share = Amount
     ).
 
-plain_proof(Weight, Lists, proof(_, Kind, Amount, Notes)-C0, proof(_, Kind, PlainAmount, PlainNotes)-C) :-
-    forced(Amount, PlainAmount, C0, C1),
+plain_proof(Weight, Lists, proof(_, Either, Amount, Notes)-C0, proof(_, Kind, PlainAmount, PlainNotes)-C) :-
+    forced(Either-Amount, Kind-PlainAmount, C0, C1),
     (   is_symbolic(Notes), ground(Notes), ( Lists = [_] ; open_voice(_, _), weighed(Weight, Kind, 0, forbid, _) )
     ->  possible_items(Notes, PlainNotes), C = C1
     ;   forced(Notes, PlainNotes, C1, C)

@@ -1,10 +1,11 @@
-:- module(plans, [forget_plans/0, plan_for/1, plan_goal/4, plan_apart/4, plan_of/2, reaches_score/2, is_tabled/1]).
+:- module(plans, [refresh_plans/0, all_plans/1, adopt_plans/1, plan_goal/4, plan_apart/4, plan_of/2]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
 :- autoload(plain_forms, [aggregated/5]).
 :- autoload(waiting, [with_constraints_delayed/3]).
-:- use_module(unknowns).
+:- use_module(goals).
+:- use_module(sifting).
 
 /** <module> Preparing clauses for the prover
 
@@ -18,14 +19,33 @@ At the level of values, any argument may depend on unknowns. So nothing is
 native, and the prover looks at each built-in when it comes to it.
 */
 
-:- dynamic planned/4, reach_known/3, for_values/0.
+:- dynamic
+    planned/4,      % Head, Module, Manner, Plan
+    planned_at/1.   % the generation of the rules' clauses
 
-forget_plans :- retractall(planned(_, _, _, _)), retractall(reach_known(_, _, _)).
+%!  refresh_plans
+%   Plans do not depend on the score. They are forgotten when any clause of the rules has changed.
+refresh_plans :-
+    generation_of_rules(Generation),
+    (   planned_at(Generation) -> true
+    ;   retractall(planned(_, _, _, _)), forget_reach, forget_unfoldings,
+        retractall(planned_at(_)), assertz(planned_at(Generation))
+    ).
 
-%!  plan_for(+Level)
-plan_for(Level) :- retractall(for_values), ( Level == values -> assertz(for_values) ; true ).
+generation_of_rules(Generation) :-
+    ( module_property(rule_code, last_modified_generation(Last)) -> Generation = Last ; Generation = 0 ).
 
-manner(Manner) :- ( for_values -> Manner = values ; Manner = cases ).
+%!  all_plans(-Plans)
+%   Those that the loaded rules may need before the level of values. adopt_plans/1 takes them.
+all_plans(Plans) :-
+    refresh_plans, plan_for(slots),
+    forall(( member(Module, [rule_code, vocabulary]), current_predicate(Module:Name/Arity), functor(Head, Name, Arity),
+             home(Head, Module, Module), ( Module == vocabulary -> true ; once(clause(Module:Head, _)) ), reaches_score(Head, Module)
+           ),
+           plan_of(Module:Head, _)),
+    findall(planned(Head, Module, cases, Plan), planned(Head, Module, cases, Plan), Plans).
+
+adopt_plans(Plans) :- refresh_plans, maplist(assertz, Plans).
 
 %!  plan_of(+Goal, -Plan)
 %   The plan of all the clauses of Module:Head together.
@@ -84,23 +104,20 @@ cuts_marked(Log, Goal, Marked) :-
 
 has_cut(Goal) :- sub_term(Part, Goal), compound(Part), Part = '$cut'(_), !.
 
-conjunction([], true).
-conjunction([Goal | Goals], (Goal, Rest)) :- conjunction(Goals, Rest).
-
-conjuncts(Goal, Goals, Tail) :-
-    (   Goal == true -> Goals = Tail
-    ;   nonvar(Goal), Goal = (A, B) -> conjuncts(A, Goals, Middle), conjuncts(B, Middle, Tail)
-    ;   Goals = [Goal | Tail]
-    ).
-
 %!  plan_goal(+Goal, +Module, +Outside, -Plan)
 %   Outside holds the variables that are used outside Goal.
 plan_goal(Module:Goal, _, Outside, Plan) :- !, plan_goal(Goal, Module, Outside, Plan).
-plan_goal(Goal, Module, _, native(Module:Goal)) :- \+ for_values, \+ reaches_score(Goal, Module, []), !.
+plan_goal('$planned'(_, Found), Module, Outside, Plan) :- !,
+    (   Found = nearby(N, Each, Link)
+    ->  plan_goal(Link, Module, Outside-N, Linking), term_variables(Link, Notes), Plan = nearby(N, Notes, Each, Linking)
+    ;   Plan = Found
+    ).
+plan_goal(Goal, Module, _, native(Module:Goal)) :- \+ for_values, \+ reaches_score(Goal, Module), !.
+plan_goal(Goal, Module, Outside, Plan) :- \+ for_values, is_reading(Goal, Module), !, plan_goal((Goal, true), Module, Outside, Plan).
 plan_goal(Goal, Module, Outside, Plan) :- spelled_out(Goal, Control), !, plan_goal(Control, Module, Outside, Plan).
 plan_goal((A, B), Module, Outside, Plan) :- !,
     conjuncts((A, B), Written, []),
-    ( for_values -> with_constraints_delayed(Written, Module, Goals) ; Goals = Written ),
+    ( for_values -> with_constraints_delayed(Written, Module, Goals) ; with_shortcuts(Written, Module, Outside, Goals) ),
     sequence(Goals, Module, Outside, [], Steps),
     chain(Steps, Plan).
 plan_goal((If -> Then ; Else), Module, Outside, Plan) :- !,
@@ -124,12 +141,7 @@ plan_goal(aggregate_all(Spec, Goal, Result), Module, Outside, tally(Spec, Plan, 
     plan_goal(Goal, Module, Outside-Spec, Plan).
 plan_goal(Goal, Module, _, Plan) :-
     home(Goal, Module, Home),
-    (   Home == score, primitive(Goal)
-    ->  (   Goal =.. [Name, Relation | Rest], memberchk(Name, [timed, pitched, related])
-        ->  Primitive =.. [Name, Module:Relation | Rest]
-        ;   Primitive = Goal
-        ),
-        Plan = primitive(Primitive)
+    (   Home == score, as_primitive(Goal, Module, Primitive) -> Plan = primitive(Primitive)
     ;   Home == apply, Goal =.. [Name, Closure | Lists], \+ subsumes_term(_:_, Closure), Module \== apply
     ->  Mapping =.. [Name, Module:Closure | Lists], Plan = call(apply:Mapping)
     ;   Home == answers -> Plan = subject(answers:Goal)
@@ -145,11 +157,6 @@ spelled_out(ignore(Goal), (Goal -> true ; true)).
 spelled_out(forall(Each, Holds), \+ (Each, \+ Holds)).
 
 is_tally(Spec) :- nonvar(Spec), ( Spec == count ; Spec =.. [Name, _ | _], memberchk(Name, [max, min]) ), !.
-
-is_interpreted(sandbox_of_rules, Goal) :- !, functor(Goal, Name, _), memberchk(Name, [closure, rule_holds]).
-is_interpreted(Home, _) :- memberchk(Home, [rule_code, rule_library, vocabulary, apply, plain_forms]).
-
-is_tabled(rule_code:Goal) :- functor(Goal, Name, Arity), sandbox_of_rules:tabled(Name/Arity).
 
 %!  plan_apart(+Goal, +Module, +Outside, -Plan)
 %   For a goal whose cuts reach no further than itself.
@@ -176,11 +183,6 @@ value_plan(Goal, sandbox_of_rules, _, native(sandbox_of_rules:Goal)) :-
     functor(Goal, Name, _), memberchk(Name, [runnable, rule_goal]).
 value_plan(Goal, Module, Outside, Plan) :- collector(Goal, Collector), collecting(Collector, Module, Outside, Plan).
 
-collector(Goal, Collector) :-
-    ( ( Goal = checked(_, _, Bare) ; Goal = ordering(_, _, Bare) ) -> true ; Bare = Goal ),
-    functor(Bare, Name, Arity), memberchk(Name/Arity, [findall/3, findall/4, bagof/3, setof/3, aggregate_all/3]),
-    Collector = Bare.
-
 collecting(findall(Item, Goal, List), Module, Outside, Plan) :- collecting(findall(Item, Goal, List, []), Module, Outside, Plan).
 collecting(findall(Item, Goal, List, Tail), Module, Outside, collect(each, Item, Plan, findall(List, Tail))) :-
     plan_inner(Goal, Module, Outside-Item, Plan).
@@ -197,24 +199,17 @@ collecting(aggregate_all(Spec, Goal, Result), Module, Outside, Plan) :-
 grouping(Mode, Order, Item, Quantified, List, Module, group(Mode, Item, Bound, Goal, Plan, Order, List)) :-
     unquantified(Quantified, Bound, Goal), plan_inner(Goal, Module, Goal, Plan).
 
-unquantified(Term, Bound, Goal) :-
-    ( nonvar(Term), Term = Variables^Rest -> Bound = [Variables | More], unquantified(Rest, More, Goal) ; Bound = [], Goal = Term ).
-
 plan_inner(Goal, Module, Outside, Plan) :- inner_goal(Goal, Inner), plan_apart(Inner, Module, Outside, Plan).
-
-inner_goal(Quantified, Inner) :-
-    unquantified(Quantified, _, Goal), ( subsumes_term(_:certain(_, _, _), Goal) -> Goal = _:certain(_, _, Inner) ; Inner = Goal ).
-
-home(Goal, Module, Home) :- predicate_property(Module:Goal, implementation_module(Home)).
 
 % Done lists step(Goals, Plan) for what came before, latest first.
 sequence([], _, _, Done, Done).
 sequence([Goal | Later], Module, Outside, Done, Steps) :-
     maplist(arg(1), Done, Earlier),
     plan_goal(Goal, Module, Outside-Earlier-Later, Plan),
-    term_variables(Goal, Own), shared(Goal, Outside-Later, Live),
+    ( Goal = '$planned'(Seen, _) -> true ; Seen = Goal ),
+    term_variables(Seen, Own), shared(Seen, Outside-Later, Live),
     exclude(among(Live), Own, Dying),
-    close_block([step(Goal, Plan) | Done], Dying, Outside-Later, Closed),
+    close_block([step(Seen, Plan) | Done], Dying, Outside-Later, Closed),
     sequence(Later, Module, Outside, Closed, Steps).
 
 close_block(Done, Dying, Elsewhere, Closed) :-
@@ -234,49 +229,3 @@ chain([], native(true)).
 chain([step(_, Last) | Earlier], Plan) :- foldl(prefixed, Earlier, Last, Plan).
 
 prefixed(step(_, Plan), Rest, and(Plan, Rest)).
-
-shared(A, B, Variables) :- term_variables(A, As), term_variables(B, Bs), include(among(Bs), As, Variables).
-
-among(Variables, Variable) :- member(Other, Variables), Other == Variable, !.
-
-%!  reaches_score(+Goal, +Module)
-%   Goal may call a primitive. Before the level of values, a collecting built-in does not count.
-reaches_score(Goal, Module) :- reaches_score(Goal, Module, []).
-
-reaches_score(Goal, _, _) :- var(Goal), !.
-reaches_score(Module:Goal, _, Callers) :- !, reaches_score(Goal, Module, Callers).
-reaches_score(Goal, Module, Callers) :-
-    (   subgoals(Goal, Parts)
-    ->  member(Part, Parts), reaches_score(Part, Module, Callers)
-    ;   functor(Goal, Name, Arity), home(Goal, Module, Home),
-        (   ( Name == call ; Home == answers ) -> true
-        ;   Home == score -> primitive(Goal)
-        ;   Home == sandbox_of_rules -> memberchk(Name, [closure, rule_holds, cut_in_branch, constraint])
-        ;   is_interpreted(Home, Goal), predicate_reaches(Home:Name/Arity, Callers)
-        )
-    ),
-    !.
-
-subgoals((A, B), [A, B]).
-subgoals((A ; B), [A, B]).
-subgoals((A -> B), [A, B]).
-subgoals((A *-> B), [A, B]).
-subgoals(\+ A, [A]).
-subgoals(once(A), [A]).
-subgoals(ignore(A), [A]).
-subgoals(forall(A, B), [A, B]).
-subgoals(aggregate_all(_, Goal, _), [Goal]).
-subgoals(Goal, [Inner]) :-
-    collector(Goal, Collector), ( for_values -> true ; Goal == Collector ), arg(2, Collector, Given), inner_goal(Given, Inner).
-
-% Within a cycle of callers, "no" is only provisional.
-predicate_reaches(Predicate, Callers) :-
-    manner(Manner),
-    (   reach_known(Predicate, Manner, Answer) -> Answer == true
-    ;   \+ memberchk(Predicate, Callers),
-        Predicate = Module:Name/Arity, functor(Head, Name, Arity),
-        (   clause(Module:Head, Body), reaches_score(Body, Module, [Predicate | Callers])
-        ->  assertz(reach_known(Predicate, Manner, true))
-        ;   Callers == [], assertz(reach_known(Predicate, Manner, false)), fail
-        )
-    ).

@@ -3,7 +3,9 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- use_module(case_tables).
 :- use_module(conditions).
+:- use_module(goals, [for_values/0]).
 :- use_module(plans).
 :- use_module(unknowns).
 :- autoload(joining, [joined/3]).
@@ -53,7 +55,7 @@ forget_resting_on(Depth) :-
 %   Answers lists Values-Condition for the variables in Kept.
 answers(Plan, Mode, Context, Kept, Answers) :-
     separate_answers(Plan, Mode, Context, Kept, Found),
-    ( Context = context(values, _, _) -> joined(Mode, Found, Answers) ; Answers = Found ).
+    ( Context = context(values, _) -> joined(Mode, Found, Answers) ; Answers = Found ).
 
 %!  separate_answers(+Plan, +Mode, +Context, +Kept, -Answers)
 %   The same, but no two become one with a value that depends on unknowns.
@@ -61,13 +63,26 @@ separate_answers(Plan, Mode, Context, Kept, Answers) :-
     findall(Kept-Condition, prove(Plan, Mode, Context, [], Condition), Found),
     (   Found = [First, Second | Rest]
     ->  (   Mode == any
-        ->  keysort(Found, Sorted), group_pairs_by_key(Sorted, Groups), maplist(merged, Groups, Answers)
+        ->  keysort(Found, Sorted), merged(Sorted, Answers)
         ;   coalesce([Second | Rest], First, Answers)
         )
     ;   Answers = Found
     ).
 
-merged(Values-Conditions, Values-Any) :- either(Conditions, Any).
+merged([], []).
+merged([Answer | Later], [Merged | Answers]) :-
+    Answer = Values-Condition,
+    (   Later = [Next-_ | _], Next == Values
+    ->  conditions_of(Later, Values, Others, Rest), either([Condition | Others], Any), Merged = Values-Any
+    ;   Merged = Answer, Rest = Later
+    ),
+    merged(Rest, Answers).
+
+conditions_of(Answers, Values, Conditions, Rest) :-
+    (   Answers = [Next-Condition | Later], Next == Values
+    ->  Conditions = [Condition | Others], conditions_of(Later, Values, Others, Rest)
+    ;   Conditions = [], Rest = Answers
+    ).
 
 coalesce([], Last, [Last]).
 coalesce([Values-Next | Rest], Earlier-Current, Answers) :-
@@ -78,7 +93,7 @@ coalesce([Values-Next | Rest], Earlier-Current, Answers) :-
 
 %!  prove(+Plan, +Mode, +Context, +C0, -C) is nondet.
 prove(Plan, Mode, Context, C0, C) :-
-    ( Context = context(values, _, _) -> prove_on_values(Plan, Mode, Context, C0, C) ; step(Plan, Mode, Context, C0, C) ).
+    ( Context = context(values, _) -> prove_on_values(Plan, Mode, Context, C0, C) ; step(Plan, Mode, Context, C0, C) ).
 
 step(native(Goal), _, _, C, C) :- call(Goal).
 step(refine(Level), _, _, _, _) :- throw(refine(Level)).
@@ -86,13 +101,24 @@ step(subject(Goal), _, _, C, C) :- ( open_voice(1, _) -> throw(refine(lazy(subje
 step(and(A, B), Mode, Context, C0, C) :- prove(A, Mode, Context, C0, C1), prove(B, Mode, Context, C1, C).
 step(or(A, B), Mode, Context, C0, C) :- ( prove(A, Mode, Context, C0, C) ; prove(B, Mode, Context, C0, C) ).
 step(primitive(Goal), _, Context, C0, C) :- assume(Goal, Context, New), both(C0, New, C).
+step(naming(Goal), Mode, Context, C0, C) :- ( ground(Goal) -> C = C0 ; step(call(vocabulary:Goal), Mode, Context, C0, C) ).
+step(nearby(N, Notes, Each, Link), Mode, Context, C0, C) :-
+    (   Mode == any, var(N), \+ maplist(var, Notes) -> step(and(Link, Each), Mode, Context, C0, C)
+    ;   step(and(Each, Link), Mode, Context, C0, C)
+    ).
+step(sift(Goal, Name, Sieve), Mode, Context, C0, C) :-
+    Sieve = sieve(Test, Kept),
+    (   Mode == any, cases_of(Goal, Context, Key, Table, Value)
+    ->  sifted(Table, Name, Value, Sieve, Sifted), case_in(Sifted, Key, Kept, New), both(C0, New, C)
+    ;   step(block(Kept, and(primitive(Goal), native(Test))), Mode, Context, C0, C)
+    ).
 step(block(Kept, Plan), Mode, Context, C0, C) :-
-    arg(2, Context, Anchor),
-    answers(Plan, Mode, Context, Anchor-Kept, Answers),
-    member((Anchor-Kept)-New, Answers), both(C0, New, C).
+    arg(2, Context, Anchor), term_variables(Anchor-Kept, Open),
+    answers(Plan, Mode, Context, Open, Answers),
+    member(Open-New, Answers), both(C0, New, C).
 step(call(Goal), Mode, Context, C0, C) :-
-    arg(2, Context, Anchor), term_variables(Anchor-Goal, Open),
-    recalled(call(Goal, Mode, Context), Answers, answers_of_call(Goal, Mode, Context, Open, Answers)),
+    bearing(Context, Bearing), term_variables(Bearing-Goal, Open),
+    recalled(call(Mode, Bearing, Goal), Answers, answers_of_call(Goal, Mode, Context, Open, Answers)),
     member(Open-New, Answers), both(C0, New, C).
 step(dynamic(Module, Closure, Extra), Mode, Context, C0, C) :-
     strip_module(Module:Closure, Home, Bare),
@@ -125,16 +151,23 @@ step(tally(Spec, Plan, Result), _, Context, C0, C) :-
     first(Ranked, [], some(Best), New), both(C0, New, C),
     ( Best = [Only] -> Result = Only ; Whole =.. [Name | Best], Result = Whole ).
 
-answers_of_call(Goal, Mode, Context, Open, Answers) :- plan_of(Goal, Plan), answers(Plan, Mode, Context, Open, Answers).
+% All of a context that a call's answers can depend on. Once an anchor is picked, the notes show which it is.
+bearing(Context, Bearing) :-
+    Context = context(Level, Anchor),
+    ( var(Anchor) -> Bearing = Context ; Bearing = Level ).
 
-inner(context(Level, Anchor, _), context(Level, Anchor, inner)).
+answers_of_call(Goal, Mode, Context, Open, Answers) :-
+    plan_of(Goal, Whole), ( Whole = block(_, Plan), Context \= context(values, _) -> true ; Plan = Whole ),
+    answers(Plan, Mode, Context, Open, Answers).
+
+inner(context(Level, _), context(Level, none)).
 
 % findall/3 and its kin would take one assumption for the truth.
 sandbox_of_rules:certain_answer(_, _, Goal) :-
-    (   plans:for_values
+    (   for_values
     ->  call(Goal)
     ;   plan_goal(Goal, prover, Goal, Plan),
-        answers(Plan, each, context(slots, _, inner), Goal, Answers),
+        answers(Plan, each, context(slots, none), Goal, Answers),
         member(Goal-Condition, Answers),
         ( Condition == [] -> true ; throw(refine(values)) )
     ).

@@ -1,13 +1,14 @@
 :- module(unknowns,
-          [ load_unknowns/1, add_choice/3, open_choice/4, open_voice/2, shape/4, slot/4, primitive/1, assume/3,
+          [ load_unknowns/1, add_choice/3, open_choice/4, open_voice/2, slot/4, primitive/1, assume/3, cases_of/5,
             always_holds/1, has_open_chords/0, told_by_chord/4, pitch_count/2, slot_table/4, choice_table/4
           ]).
-:- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../score', [known/4, near/3, index_note/4, set/1, setting/1, span_from_json/2]).
+:- use_module('../score', [known/4, near/3, index_note/4, set/1, setting/1]).
+:- use_module(case_tables).
 :- use_module(conditions).
+:- use_module(shapes).
 
 /** <module> The primitives of score.pl on a score with unknowns
 
@@ -15,8 +16,8 @@ Each succeeds once for every possible answer, with the condition that it assumes
 An open voice has candidate pitches and candidate shapes. Its notes are named in
 one of two ways, which a rule never mixes:
 
-  - '$relative'(Voice, K), the K-th note or rest after an anchor. One proof
-    then stands for every place and rhythm. The anchor is anywhere, or in one
+  - '$relative'(Voice, Frame, K), the K-th note after an anchor. One proof
+    then stands for every place and rhythm. The anchor's Frame is `all`, or one
     bar when the rule asks about time;
   - '$note'(Id), the slot of a voice at one onset. This suits any rule, but
     next/2 has a case for each rhythm. A chord has a slot for each note, and a
@@ -25,64 +26,49 @@ one of two ways, which a rule never mixes:
 A goal that the current level (anywhere, bars or slots) cannot answer throws
 refine(Level), and the rule starts again.
 
-A context is context(Level, Anchor, Polarity). Anchor is unbound until a proof
-picks anchor(Voice, Frame), which it may only do where Polarity is top: outside
-any negation, condition or count.
+A context is context(Level, Anchor). Anchor is unbound until a proof picks
+anchor(Voice, Frame). It is `none` where no proof may: from the level of slots on,
+and inside any negation, condition or count.
 */
 
 :- dynamic
     open_voice/2,   % Voice, Pitches
-    shape/4,        % Index, Voice, note or rest, Span
     slot/4,         % Id, Voice, Onset, Mask of its notes
     fills/2,        % Id, Mask of all that the slot can be: notes, rests and absent
     lies_above/2,   % Id, the Id of a lower note of its chord
     open_choice/4,  % Index, Key, Values, the condition that it has one of them
-    roster/2,       % Id, Voice: all known notes and slots, in score order
-    starting/3,     % Time, Voice, Mask
-    ending/3,       % Time, Voice, Mask
-    frame/3,        % all or a bar, Voice, Mask of the notes that start there
-    cached/3.       % Hash, Key, Value
-
-:- meta_predicate remembered(+, -, 0).
+    roster/2.       % Id, Voice: all known notes and slots, in score order
 
 longest_chain(12).
 
 %!  load_unknowns(+Voices)
 %   Adds open voices to the loaded score, which holds none of their notes.
 load_unknowns(Voices) :-
-    maplist(retractall, [ open_voice(_, _), shape(_, _, _, _), slot(_, _, _, _), roster(_, _), fills(_, _),
-                          lies_above(_, _), open_choice(_, _, _, _),
-                          starting(_, _, _), ending(_, _, _), frame(_, _, _), cached(_, _, _),
-                          setting(single_line(_)) ]),
+    maplist(retractall, [ open_voice(_, _), slot(_, _, _, _), roster(_, _), fills(_, _), lies_above(_, _),
+                          open_choice(_, _, _, _), setting(single_line(_)) ]),
+    forget_shapes, forget_cases,
     flag(choices, _, 0), flag(slots, _, 0), maplist(load_voice, Voices),
     findall(Id-Voice, ( known(Id, Voice, _, _) ; slot(Id, Voice, _, _) ), Notes),
     sort(Notes, Sorted),
     forall(member(Id-Voice, Sorted), assertz(roster(Id, Voice))).
 
+% The shapes and the slots each come as the text of one list.
 load_voice(Json) :-
-    _{voice: Voice, pitches: Names, has_chords: HasChords, rising: Rising, shapes: Shapes, slots: Slots} :< Json,
+    _{voice: Voice, pitches: Names, has_chords: HasChords, rising: Rising, shapes: ShapeText, slots: SlotText} :< Json,
     maplist(atom_string, Pitches, Names),
     assertz(open_voice(Voice, Pitches)),
     ( HasChords == true -> true ; set(single_line(Voice)) ),
     maplist(load_rising, Rising),
-    forall(nth1(Index, Shapes, [Rest | Time]),
-           ( span_from_json(Time, Span), ( Rest == true -> Kind = rest ; Kind = note ),
-             assertz(shape(Index, Voice, Kind, Span)) )),
-    forall(grouped(T-I, shape(I, Voice, _, span(T, _, _, _, _, _, _)), Time, Mask), assertz(starting(Time, Voice, Mask))),
-    forall(grouped(T-I, shape(I, Voice, _, span(_, T, _, _, _, _, _)), Time, Mask), assertz(ending(Time, Voice, Mask))),
-    forall(grouped(F-I, ( shape(I, Voice, note, span(_, _, Bar, _, _, _, _)), member(F, [all, Bar]) ), Frame, Mask),
-           assertz(frame(Frame, Voice, Mask))),
-    forall(member([Id, Others | Indices], Slots), load_slot(Voice, Id, Others, Indices)).
+    term_string(Shapes, ShapeText), load_shapes(Voice, Shapes),
+    term_string(Slots, SlotText), maplist(load_slot(Voice), Slots).
 
 load_rising(Id) :-
     Below is Id - 1, forall(( Lower = Below ; lies_above(Below, Lower) ), assertz(lies_above(Id, Lower))).
 
-load_slot(Voice, Id, Others, Indices) :-
-    foldl(with_bit, Indices, 0, Mask), foldl(with_bit, Others, Mask, All), assertz(fills(Id, All)),
-    Indices = [Some | _], once(shape(Some, Voice, _, span(Onset, _, _, _, _, _, _))),
-    aggregate_all(max(End), shape_in(Voice, Mask, _, span(_, End, _, _, _, _, _)), Latest),
-    assertz(slot(Id, Voice, Onset, Mask)), flag(slots, Count, Count + 1),
-    index_note(Id, Voice, Onset, Latest).
+load_slot(Voice, [Id, Skipped, Mask, All]) :-
+    findall(End-Onset, shape_in(Voice, Skipped-Mask, _, span(Onset, End, _, _, _, _, _)), Times), max_member(Latest-Start, Times),
+    assertz(slot(Id, Voice, Start, Mask)), assertz(fills(Id, All)), add_slot_shapes(Id, Voice, Skipped-Mask),
+    flag(slots, Count, Count + 1), index_note(Id, Voice, Start, Latest).
 
 %!  add_choice(+Key, +Values, +AlwaysMade)
 add_choice(Key, Values, AlwaysMade) :-
@@ -91,86 +77,37 @@ add_choice(Key, Values, AlwaysMade) :-
     assertz(open_choice(Index, Key, Values, Made)).
 
                 /*******************************
-                *        MASKS AND TABLES      *
-                *******************************/
-
-with_bit(Index, Mask0, Mask) :- Mask is Mask0 \/ (1 << Index).
-
-bit(Mask, Index) :-
-    Mask > 0, Lowest is lsb(Mask),
-    ( Index = Lowest ; Rest is Mask xor (1 << Lowest), bit(Rest, Index) ).
-
-shape_in(Voice, Mask, Index, Span) :- bit(Mask, Index), shape(Index, Voice, _, Span).
-
-% For each Value that Goal gives, Mask has the bits that come with it.
-grouped(Pair, Goal, Value, Mask) :- table_of(Pair, Goal, Table), member(Value-Mask, Table).
-
-table_of(Pair, Goal, Table) :-
-    findall(Pair, Goal, Pairs), keysort(Pairs, Sorted), group_pairs_by_key(Sorted, Groups),
-    maplist(group_mask, Groups, Table).
-
-group_mask(Value-Indices, Value-Mask) :- foldl(with_bit, Indices, 0, Mask).
-
-remembered(Key, Value, Goal) :-
-    term_hash(Key, Hash),
-    (   cached(Hash, Key, Found) -> Value = Found ; once(Goal), assertz(cached(Hash, Key, Value)) ).
-
-% A value that every case gives assumes nothing.
-entry(Table, Full, Key, Value, Condition) :-
-    member(Value-Mask, Table),
-    ( Mask =:= Full -> Condition = [] ; Condition = [Key-Mask] ).
-
-                /*******************************
                 *          OPEN NOTES          *
                 *******************************/
 
-open_note('$relative'(Voice, _), Voice).
+open_note('$relative'(Voice, _, _), Voice).
 open_note('$note'(Id), Voice) :- slot(Id, Voice, _, _).
 
-% The shapes that the note can have, given that it is a note.
-shapes_of('$note'(Id), _, Mask) :- slot(Id, _, _, Mask).
-shapes_of('$relative'(Voice, K), context(_, Anchor, _), Mask) :-
-    remembered(shapes(Anchor, K), Mask,
-               ( reach(Anchor, K, Any), frame(all, Voice, Notes), Mask is Any /\ Notes )).
+needs_bars(context(Level, _)) :- ( Level == anywhere -> throw(refine(bars)) ; true ).
 
-reach(anchor(Voice, Frame), 0, Mask) :- !, frame(Frame, Voice, Mask), !.
-reach(Anchor, K, Mask) :-
-    Anchor = anchor(Voice, _),
-    Nearer is K - sign(K),
-    remembered(reach(Anchor, K), Mask,
-               ( reach(Anchor, Nearer, From),
-                 findall(Next, ( shape_in(Voice, From, _, Span), beside(K, Voice, Span, Next) ), Found),
-                 sort(Found, Masks), sum_list(Masks, Mask) )).
-
-beside(K, Voice, span(Onset, End, _, _, _, _, _), Mask) :-
-    ( K > 0 -> starting(End, Voice, Mask) ; ending(Onset, Voice, Mask) ).
-
-needs_bars(context(Level, _, _)) :- ( Level == anywhere -> throw(refine(bars)) ; true ).
-
-pick(Voice, Frame, context(_, Anchor, Polarity)) :-
-    (   var(Anchor), Polarity == top, setting(single_line(Voice)) -> Anchor = anchor(Voice, Frame) ; throw(refine(slots)) ).
+pick(Voice, Frame, context(_, Anchor), '$relative'(Voice, Frame, 0)) :-
+    (   var(Anchor), setting(single_line(Voice)) -> Anchor = anchor(Voice, Frame) ; throw(refine(slots)) ).
 
 % A note of an open voice, not yet named, that may sound between the two times.
 fresh(Voice, From, To, Context, N) :-
     needs_bars(Context),
     near(From, To, Near),
-    findall(Bar, ( member(Id-Voice, Near), slot(Id, _, _, Mask),
-                   once(shape_in(Voice, Mask, _, span(_, _, Bar, _, _, _, _))) ), Found),
+    findall(Bar, ( member(Id-Voice, Near), shapes_of('$note'(Id), _, Set),
+                   once(shape_in(Voice, Set, _, span(_, _, Bar, _, _, _, _))) ), Found),
     sort(Found, Bars), member(Bar, Bars),
-    pick(Voice, Bar, Context),
-    N = '$relative'(Voice, 0).
+    pick(Voice, Bar, Context, N).
 
 % The notes of some voices that may sound between the two times, in score order.
 around(Voices, From, To, Context, N) :-
     near(From, To, Near),
     (   member(Id-Voice, Near), memberchk(Voice, Voices),
-        ( Context = context(slots, _, _) -> true ; \+ open_voice(Voice, _) ),
+        ( Context = context(slots, _) -> true ; \+ open_voice(Voice, _) ),
         N = '$note'(Id)
-    ;   Context \= context(slots, _, _),
+    ;   Context \= context(slots, _),
         member(Voice, Voices), open_voice(Voice, _), fresh(Voice, From, To, Context, N)
     ).
 
-voice_of(N, Voice) :- ( N = '$relative'(Voice, _) -> true ; N = '$note'(Id), roster(Id, Voice) -> true ).
+voice_of(N, Voice) :- ( N = '$relative'(Voice, _, _) -> true ; N = '$note'(Id), roster(Id, Voice) -> true ).
 
 always_holds(shape('$note'(Id))-Mask) :- fills(Id, All), All /\ \ Mask =:= 0.
 
@@ -189,7 +126,7 @@ slot_table(pitch, N, pitch(N), Entries) :-
     open_note(N, Voice), open_voice(Voice, Pitches),
     findall(Pitch-Mask, ( nth0(Index, Pitches, Pitch), Mask is 1 << Index ), Entries).
 slot_table(span, '$note'(Id), shape('$note'(Id)), Entries) :-
-    slot(Id, Voice, _, Notes), findall(Span-Mask, ( shape_in(Voice, Notes, Index, Span), Mask is 1 << Index ), Entries).
+    shapes_of('$note'(Id), Voice, Set), findall(Span-Mask, ( shape_in(Voice, Set, Bit, Span), Mask is 1 << Bit ), Entries).
 
 choice_table(Key, Index, Entries, Made) :-
     open_choice(Index, Key, Values, Made), findall(Value-Mask, ( nth1(Bit, Values, Value), Mask is 1 << Bit ), Entries).
@@ -214,21 +151,19 @@ primitive(chosen(_, _)).
 assume(note_in(Voices, N), Context, Condition) :-
     (   nonvar(N)
     ->  voice_of(N, Voice), memberchk(Voice, Voices), Condition = []
-    ;   Context = context(slots, _, _)
+    ;   Context = context(slots, _)
     ->  ( Voices = [Voice] -> roster(Id, Voice) ; roster(Id, Voice), memberchk(Voice, Voices) ),
         N = '$note'(Id),
         ( slot(Id, _, _, Mask) -> Condition = [shape(N)-Mask] ; Condition = [] )
     ;   score:note_in(Voices, N), Condition = []
     ;   member(Voice, Voices), open_voice(Voice, _),
-        frame(Frame, Voice, Mask),
-        ( Context = context(anywhere, _, _) -> Frame == all ; Frame \== all ),
-        pick(Voice, Frame, Context),
-        N = '$relative'(Voice, 0), Condition = [shape(N)-Mask]
+        ( Context = context(anywhere, _) -> Frame = all, frame(Voice, all) ; frame(Voice, Frame), Frame \== all ),
+        pick(Voice, Frame, Context, N), exists(N, Condition)
     ).
 assume(next(A, B), Context, Condition) :-
-    (   nonvar(A) -> neighbour(A, 1, Context, B, Condition)
-    ;   nonvar(B) -> neighbour(B, -1, Context, A, Condition)
-    ;   any_note(Context, A, Exists), neighbour(A, 1, Context, B, Follows), both(Exists, Follows, Condition)
+    (   nonvar(A) -> neighbour(A, 1, B, Condition)
+    ;   nonvar(B) -> neighbour(B, -1, A, Condition)
+    ;   any_note(Context, A, Exists), neighbour(A, 1, B, Follows), both(Exists, Follows, Condition)
     ).
 assume(together(Lower, Upper), Context, Condition) :-
     (   nonvar(Lower)
@@ -246,68 +181,51 @@ assume(sounding(Voice, Time, N), Context, Condition) :-
     ),
     voice_of(N, Voice),
     (   open_note(N, _)
-    ->  needs_bars(Context), shapes_where(N, Context, covers(Time), Condition)
+    ->  needs_bars(Context), shapes_where(N, covers(Time), Condition)
     ;   score:sounding(Voice, Time, N), Condition = []
     ).
 assume(moment(Time), Context, Condition) :-
-    ( Context = context(slots, _, _) -> true ; throw(refine(slots)) ),
+    ( Context = context(slots, _) -> true ; throw(refine(slots)) ),
     findall(At-Starts, ( score:moment(At), Starts = [] ; slot(Id, _, At, Mask), Starts = [shape('$note'(Id))-Mask] ), Pairs),
     keysort(Pairs, Sorted), group_pairs_by_key(Sorted, Groups),
     member(Time-Cases, Groups), either(Cases, Condition).
-assume(timed(Relation, N, Value), Context, Condition) :-
-    (   open_note(N, Voice)
-    ->  ( memberchk(Relation, [_:span_onset, _:span_bar]) -> needs_bars(Context) ; true ),
-        shapes_of(N, Context, Full),
-        remembered(timed(Relation, Voice, Full), Table,
-                   table_of(V-I, ( shape_in(Voice, Full, I, Span), once(call(Relation, Span, V)) ), Table)),
-        entry(Table, Full, shape(N), Value, Condition)
-    ;   score:timed(Relation, N, Value), Condition = []
-    ).
-assume(pitched(Relation, X, Value), _, Condition) :-
-    (   open_sound(X, Voice)
-    ->  pitch_entry(Voice, Relation, X, Value, Condition)
-    ;   score:pitched(Relation, X, Value), Condition = []
-    ).
-assume(related(Relation, A, B, Value), _, Condition) :-
-    (   open_sound(A, VoiceA)
-    ->  (   A == B -> pitch_entry(VoiceA, twice(Relation), A, Value, Condition)
-        ;   told_by_chord(Relation, A, B, Told) -> Value = Told, Condition = []
-        ;   open_sound(B, VoiceB)
-        ->  (   A @< B -> pair_entry(VoiceA, VoiceB, Relation, pitches(A, B), Value, Condition)
-            ;   pair_entry(VoiceB, VoiceA, swapped(Relation), pitches(B, A), Value, Condition)
-            )
-        ;   score:pitch_of(B, Pitch), pitch_entry(VoiceA, call(swapped(Relation), Pitch), A, Value, Condition)
-        )
-    ;   open_sound(B, VoiceB)
-    ->  score:pitch_of(A, Pitch), pitch_entry(VoiceB, call(Relation, Pitch), B, Value, Condition)
-    ;   score:related(Relation, A, B, Value), Condition = []
-    ).
+assume(timed(Relation, N, Value), Context, Condition) :- read_value(timed(Relation, N, Value), Context, Condition).
+assume(pitched(Relation, X, Value), Context, Condition) :- read_value(pitched(Relation, X, Value), Context, Condition).
+assume(related(Relation, A, B, Value), Context, Condition) :- read_value(related(Relation, A, B, Value), Context, Condition).
 assume(extreme(Which, Voice, Sound), _, []) :-
     ( open_voice(Voice, _) -> Sound = '$extreme'(Which, Voice) ; score:extreme(Which, Voice, Sound) ).
 assume(chosen(Key, Value), Context, Condition) :-
-    ( Context = context(slots, _, _) -> true ; throw(refine(slots)) ),
+    ( Context = context(slots, _) -> true ; throw(refine(slots)) ),
     open_choice(Index, Key, Values, Made), nth1(Bit, Values, Value),
     ( Values = [_] -> Condition = Made ; Mask is 1 << Bit, Condition = [choice(Index)-Mask] ).
 
 any_note(Context, N, Condition) :-
     setting(voices(Count)), numlist(1, Count, Voices), assume(note_in(Voices, N), Context, Condition).
 
-neighbour('$relative'(Voice, K), Way, Context, Other, [shape(Other)-Mask]) :- !,
-    Next is K + Way, Other = '$relative'(Voice, Next),
+exists(N, [shape(N)-Mask]) :- shapes_of(N, _, _-Mask).
+
+neighbour('$relative'(Voice, Frame, K), Way, Other, Condition) :- !,
+    Next is K + Way, Other = '$relative'(Voice, Frame, Next),
     longest_chain(Longest),
     ( abs(Next) > Longest -> throw(refine(slots)) ; true ),
-    shapes_of(Other, Context, Mask), Mask =\= 0.
-neighbour('$note'(Id), Way, _, '$note'(OtherId), Condition) :-
-    slot(Id, Voice, Onset, Mask), !,
+    exists(Other, Condition).
+neighbour(N, Way, Other, Condition) :-
+    (   open_note(N, _)
+    ->  memoised(beside(N, Way), Found, slots_beside(N, Way, Found)), member(Other-Condition, Found)
+    ;   Condition = [], ( Way > 0 -> score:next(N, Other) ; score:next(Other, N) )
+    ).
+
+slots_beside(N, Way, Found) :- findall(Other-Condition, slot_beside(N, Way, Other, Condition), Found).
+
+slot_beside('$note'(Id), Way, '$note'(OtherId), Condition) :-
+    slot(Id, Voice, Onset, Mask),
     (   Way > 0
-    ->  grouped(End-I, shape_in(Voice, Mask, I, span(_, End, _, _, _, _, _)), Time, Own),
-        slot(OtherId, Voice, Time, Theirs)
-    ;   ending(Onset, Voice, Before), frame(all, Voice, Notes), Ending is Before /\ Notes, Own = Mask,
-        grouped(Start-I, shape_in(Voice, Ending, I, span(Start, _, _, _, _, _, _)), Time, Ends),
-        slot(OtherId, Voice, Time, Shapes), Theirs is Ends /\ Shapes, Theirs =\= 0
+    ->  time_entries(unknowns:end_of, '$note'(Id), Ends), member(End-Own, Ends), slot(OtherId, Voice, End, Theirs)
+    ;   notes_ending(Onset, Voice, Before), Own = Mask,
+        findall(Start, shape_in(Voice, Before, _, span(Start, _, _, _, _, _, _)), Times), sort(Times, Starts),
+        member(Start, Starts), slot(OtherId, Voice, Start, _), shapes_of('$note'(OtherId), _, Set), within(Before, Set, Theirs)
     ),
     both([shape('$note'(Id))-Own], [shape('$note'(OtherId))-Theirs], Condition).
-neighbour(N, Way, _, Other, []) :- ( Way > 0 -> score:next(N, Other) ; score:next(Other, N) ).
 
 % Other, of a voice from First to Last, overlaps N.
 overlap(N, First, Last, Context, Other, Condition) :-
@@ -321,7 +239,7 @@ overlap(N, First, Last, Context, Other, Condition) :-
     ;   N = '$note'(A), Other = '$note'(B),
         ( A < B -> Early = N, Late = B ; Early = Other, Late = A ),
         slot(Late, _, Onset, Mask),
-        shapes_where(Early, Context, covers(Onset), Lasts),
+        shapes_where(Early, covers(Onset), Lasts),
         both(Lasts, [shape('$note'(Late))-Mask], Condition)
     ).
 
@@ -329,41 +247,86 @@ fixed_span('$note'(Id), Span) :- known(Id, _, Span, _).
 
 extent(N, Context, From, To) :-
     (   fixed_span(N, span(From, To, _, _, _, _, _)) -> true
-    ;   needs_bars(Context), open_note(N, Voice), shapes_of(N, Context, Mask),
-        remembered(extent(Voice, Mask), From-To,
-                   ( aggregate_all(min(T), shape_in(Voice, Mask, _, span(T, _, _, _, _, _, _)), From),
-                     aggregate_all(max(T), shape_in(Voice, Mask, _, span(_, T, _, _, _, _, _)), To) ))
+    ;   needs_bars(Context), memoised(extent(N), From-To, open_extent(N, From, To))
     ).
+
+open_extent(N, From, To) :-
+    shapes_of(N, Voice, Set), once(shape_in(Voice, Set, _, span(From, _, _, _, _, _, _))),
+    time_entries(unknowns:end_of, N, Ends), last(Ends, To-_).
 
 meeting(N, span(From, To, _, _, _, _, _), Context, Condition) :-
-    (   fixed_span(N, Span) -> overlaps(From, To, Span), Condition = []
-    ;   needs_bars(Context), shapes_where(N, Context, overlaps(From, To), Condition)
+    (   fixed_span(N, Span) -> overlaps(From, To, Span, true), Condition = []
+    ;   needs_bars(Context), shapes_where(N, overlaps(From, To), Condition)
     ).
 
-overlaps(From, To, span(Onset, End, _, _, _, _, _)) :- Onset < To, From < End.
-covers(Time, span(Onset, End, _, _, _, _, _)) :- Onset =< Time, Time < End.
+end_of(span(_, End, _, _, _, _, _), End).
+overlaps(From, To, span(Onset, End, _, _, _, _, _), true) :- Onset < To, From < End.
+covers(Time, span(Onset, End, _, _, _, _, _), true) :- Onset =< Time, Time < End.
 
-shapes_where(N, Context, Test, [shape(N)-Mask]) :-
-    open_note(N, Voice), shapes_of(N, Context, Full),
-    remembered(where(Test, Voice, Full), Mask,
-               aggregate_all(sum(1 << I), ( shape_in(Voice, Full, I, Span), call(Test, Span) ), Mask)),
-    Mask =\= 0.
+shapes_where(N, Test, [shape(N)-Mask]) :-
+    memoised(where(Test, N), Entries, time_entries(unknowns:Test, N, Entries)), Entries = [true-Mask].
+
+                /*******************************
+                *        TIMES AND PITCHES     *
+                *******************************/
+
+read_value(Goal, Context, Condition) :-
+    (   cases_of(Goal, Context, Key, Table, Value) -> case_in(Table, Key, Value, Condition)
+    ;   Condition = [], score:Goal
+    ).
+
+%!  cases_of(+Primitive, +Context, -Key, -Table, -Value) is semidet.
+%   The primitive gives Value for the cases of Key in Table. It fails if all that it reads is known.
+cases_of(timed(Relation, N, Value), Context, shape(N), Table, Value) :-
+    open_note(N, _),
+    ( ( Relation = _:span_onset ; Relation = _:span_bar ) -> needs_bars(Context) ; true ),
+    memoised(timed(Relation, N), Table, time_table(Relation, N, Table)).
+cases_of(pitched(Relation, X, Value), _, pitch(X), Table, Value) :- open_sound(X, Voice), pitch_table(Voice, Relation, Table).
+cases_of(related(Relation, A, B, Value), _, Key, Table, Value) :-
+    (   open_sound(A, VoiceA)
+    ->  (   open_sound(B, VoiceB) -> cases_of_two(Relation, A, VoiceA, B, VoiceB, Key, Table)
+        ;   score:pitch_of(B, Pitch), Key = pitch(A), pitch_table(VoiceA, to(Relation, Pitch), Table)
+        )
+    ;   open_sound(B, VoiceB), score:pitch_of(A, Pitch), Key = pitch(B), pitch_table(VoiceB, from(Relation, Pitch), Table)
+    ).
+
+cases_of_two(Relation, A, VoiceA, B, VoiceB, Key, Table) :-
+    (   A == B -> Key = pitch(A), pitch_table(VoiceA, twice(Relation), Table)
+    ;   told_by_chord(Relation, A, B, Way) -> Key = pitch(A), pitch_table(VoiceA, always(Way), Table)
+    ;   A @< B -> Key = pitches(A, B), pair_table(VoiceA, VoiceB, Relation, Table)
+    ;   Key = pitches(B, A), pair_table(VoiceB, VoiceA, to(Relation), Table)
+    ).
 
 open_sound(X, Voice) :- ( X = '$extreme'(_, Voice) -> true ; open_note(X, Voice) ).
 
+from(Relation, A, B, Value) :- call(Relation, A, B, Value).
+to(Relation, B, A, Value) :- call(Relation, A, B, Value).
 twice(Relation, Pitch, Value) :- call(Relation, Pitch, Pitch, Value).
-swapped(Relation, A, B, Value) :- call(Relation, B, A, Value).
+always(Value, _, Value).
 
-pitch_entry(Voice, Relation, X, Value, Condition) :-
-    remembered(pitch(Voice, Relation), Full-Table,
-               ( open_voice(Voice, Pitches), length(Pitches, Count), Full is (1 << Count) - 1,
-                 table_of(V-I, ( nth0(I, Pitches, Pitch), once(call(Relation, Pitch, V)) ), Table) )),
-    entry(Table, Full, pitch(X), Value, Condition).
+time_table(Relation, N, Table) :- shapes_of(N, _, _-Every), time_entries(Relation, N, Entries), case_table(Every, Entries, Table).
 
-pair_entry(VoiceA, VoiceB, Relation, Key, Value, Condition) :-
-    remembered(pair(VoiceA, VoiceB, Relation), Full-Table,
-               ( open_voice(VoiceA, As), open_voice(VoiceB, Bs), length(As, Rows), length(Bs, Columns),
-                 Full is (1 << (Rows * Columns)) - 1,
-                 table_of(V-I, ( nth0(Row, As, A), nth0(Column, Bs, B), once(call(Relation, A, B, V)),
-                                 I is Row * Columns + Column ), Table) )),
-    entry(Table, Full, Key, Value, Condition).
+pitch_table(Voice, Relation, Table) :- memoised(pitch(Voice, Relation), Table, new_pitch_table(Voice, Relation, Table)).
+
+new_pitch_table(Voice, Relation, Table) :-
+    open_voice(Voice, Pitches), length(Pitches, Count), Every is (1 << Count) - 1,
+    pitch_entries(Pitches, Relation, 1, Pairs, []), masks_by_value(Pairs, Entries), case_table(Every, Entries, Table).
+
+pair_table(VoiceA, VoiceB, Relation, Table) :-
+    memoised(pair(VoiceA, VoiceB, Relation), Table, new_pair_table(VoiceA, VoiceB, Relation, Table)).
+
+new_pair_table(VoiceA, VoiceB, Relation, Table) :-
+    open_voice(VoiceA, As), open_voice(VoiceB, Bs), length(As, Rows), length(Bs, Columns),
+    Every is (1 << (Rows * Columns)) - 1,
+    pair_entries(As, Bs, Relation, Columns, 1, Pairs), masks_by_value(Pairs, Entries), case_table(Every, Entries, Table).
+
+% Bit is that of the first pitch.
+pitch_entries([], _, _, Rest, Rest).
+pitch_entries([Pitch | Pitches], Relation, Bit, Pairs, Rest) :-
+    ( call(Relation, Pitch, Value) -> Pairs = [Value-Bit | Later] ; Pairs = Later ),
+    Next is Bit << 1, pitch_entries(Pitches, Relation, Next, Later, Rest).
+
+pair_entries([], _, _, _, _, []).
+pair_entries([A | As], Bs, Relation, Columns, Bit, Pairs) :-
+    pitch_entries(Bs, from(Relation, A), Bit, Pairs, Later),
+    Next is Bit << Columns, pair_entries(As, Bs, Relation, Columns, Next, Later).

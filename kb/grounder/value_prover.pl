@@ -8,6 +8,7 @@
 :- use_module(open_lists).
 :- use_module(operations).
 :- use_module(plain_forms).
+:- use_module(goals, [is_tabled/1, reaches_score/2]).
 :- use_module(plans).
 :- use_module(prover).
 :- autoload(tabled_calls, [tabled_answer/5]).

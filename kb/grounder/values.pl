@@ -301,16 +301,16 @@ in_some_case(Key, Operand, Condition, Case) :-
 %!  node_parts(+Node, -Groups, -Data)
 %   How Python is to compute it. Each group lists conditions of which at most one holds, a table's
 %   for each class of a key. A pick has two for each member: its own condition, and its item's cases.
-node_parts(table(Keys, Id), Groups, [word(table), word(Codes)]) :-
-    tabulation(Id, Masks, Codes), maplist(class_conditions, Keys, Masks, Groups).
-node_parts(sum(A, B, Table), Groups, [word(sum) | Texts]) :-
+node_parts(table(Keys, Id), Groups, ["table", Text]) :-
+    tabulation(Id, Masks, Codes), atom_string(Codes, Text), maplist(class_conditions, Keys, Masks, Groups).
+node_parts(sum(A, B, Table), Groups, ["sum" | Texts]) :-
     findall(Cases, ( member(Value, [A, B]), findall(Case, case_of(Value, _, Case), Cases) ), Groups),
-    findall(word(Text),
+    findall(Text,
             ( member('$value'(_, Own), [A, B, '$value'(_, Table)]), table(Own, Entries), pairs_keys(Entries, Numbers),
-              atomic_list_concat(Numbers, ' ', Text)
+              atomic_list_concat(Numbers, ' ', Joined), atom_string(Joined, Text)
             ),
             Texts).
-node_parts(pick(K, Members, Terms), Groups, [word(pick), K, Codes]) :-
+node_parts(pick(K, Members, Terms), Groups, ["pick", K, Codes]) :-
     foldl(member_groups(Terms), Members, Codes, Groups, []).
 
 class_conditions(Key, Masks, Conditions) :- findall([Key-Mask], member(Mask, Masks), Conditions).

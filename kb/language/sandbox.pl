@@ -267,7 +267,7 @@ constraint(Place, Module, Goal) :- checked(Place, Module, Goal).
 
 % A note that is only known as "the k-th after another" has no place in an order.
 placed(Term) :-
-    (   grounding, sub_term(Part, Term), compound(Part), Part = '$relative'(_, _)
+    (   grounding, sub_term(Part, Term), compound(Part), Part = '$relative'(_, _, _)
     ->  throw(refine(slots))
     ;   true
     ).

@@ -1,7 +1,7 @@
 :- use_module(library(plunit)).
 :- use_module('../../kb/grounder/conditions').
 
-:- begin_tests(conditions, [setup(forget_conditions(1))]).
+:- begin_tests(conditions, [setup(forget_conditions)]).
 
 test(masks_of_one_key_intersect, Both == [pitch(a)-4, pitch(b)-1]) :- both([pitch(a)-6], [pitch(a)-12, pitch(b)-1], Both).
 

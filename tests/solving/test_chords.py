@@ -12,9 +12,9 @@ import pytest
 import discant
 from brute_force import accepted, notes_of
 from discant.formats.text.reader import parse_score
-from discant.grounding.proofs import Grounding
 from discant.music.pitch import Pitch
 from discant.music.score import Note, Score, Voice
+from laziness import leave_uncompiled
 from random_rules import RuleWriter
 from thoroughness import sampled
 
@@ -88,15 +88,6 @@ class ChordRuleWriter(RuleWriter):
         ).format(self.one(*notes), self.one(*notes), self.fresh(), self.fresh(), self.fresh())  # fmt: skip
 
 
-def make_lazy(monkeypatch):
-    read = Grounding._rule
-
-    def lazily(self, name, weight, least, heads, reached, seconds, proofs):
-        return read(self, name, weight, least, heads, ["lazy", "effort"], seconds, [])
-
-    monkeypatch.setattr(Grounding, "_rule", lazily)
-
-
 def assert_solutions(source, expected, engines=ENGINES, **options):
     for engine in engines:
         result = discant.solve(source, all=True, model=None, engine=engine, **options)
@@ -119,7 +110,7 @@ def test_random_rule_files(seed, rule_file, monkeypatch):
     }
     expected = accepted(candidates(pitches, rhythms), **options)
     assert_solutions(source, expected, **options)
-    make_lazy(monkeypatch)
+    leave_uncompiled(monkeypatch)
     assert_solutions(source, expected, [ENGINES[seed % 3]], **options)
 
 

@@ -1,6 +1,6 @@
 """Rules that cannot be compiled, and a way to treat any rule as one of them."""
 
-from discant.grounding.proofs import Grounding
+from discant.grounding.arrivals import Arrivals
 
 DIGEST = """
 % A number below 1000 that depends on all the notes' names, in a way that no automaton can follow.
@@ -15,11 +15,11 @@ five([A, B, C, D, E]) :- counterpoint(A), next(A, B), next(B, C), next(C, D), ne
 
 
 def leave_uncompiled(monkeypatch, is_lazy=lambda name: True):
-    ground_rule = Grounding._rule
+    ground_rule = Arrivals._rule
 
-    def lazily(self, name, weight, least, heads, reached, seconds, proofs):
+    def lazily(self, variables, name, weight, least, heads, reached, seconds, proofs):
         if name != "choice" and is_lazy(name):
             reached, proofs = ["lazy", "effort"], []
-        return ground_rule(self, name, weight, least, heads, reached, seconds, proofs)
+        return ground_rule(self, variables, name, weight, least, heads, reached, seconds, proofs)
 
-    monkeypatch.setattr(Grounding, "_rule", lazily)
+    monkeypatch.setattr(Arrivals, "_rule", lazily)

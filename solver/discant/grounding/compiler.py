@@ -20,9 +20,9 @@ from discant.engines.problem import (
     Variable,
 )
 from discant.grounding.assembling import Assembly, Held, Workshop
-from discant.grounding.conditions import Extreme
 from discant.grounding.formulas import FALSE
 from discant.grounding.functions import TooLarge
+from discant.grounding.glossary import Extreme
 from discant.grounding.judging import PrologJudge
 from discant.grounding.proofs import Grounding
 from discant.grounding.rules import GroundRule

@@ -6,9 +6,8 @@ just before the first notes at which a rule that reads it can be decided.
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any
 
-from discant.grounding.conditions import DEFINED, Definitions, Literal, parts_of
+from discant.grounding.glossary import Definition, Literal, Notes
 from discant.grounding.view import Choice, View
 from discant.prolog.requests.grounding import Offer
 
@@ -18,28 +17,29 @@ _Subjects = tuple[frozenset[int], frozenset[int]]
 """Notes' ids, and choices' numbers."""
 
 
-def placed_choices(offers: Sequence[Offer], proofs: Iterable[list[Any]], definitions: Definitions,
+def placed_choices(offers: Sequence[Offer], proofs: Iterable[tuple[Notes, list[Literal]]],
                    roster: Sequence[tuple[Fraction, int]], view: View) -> list[Choice]:  # fmt: skip
     """A proof is its notes and its condition. The `roster` has each note's onset and voice."""
-    defined: dict[int, _Subjects] = {}
+    defined: dict[Definition, _Subjects] = {}
 
     def subjects(conditions: Iterable[list[Literal]]) -> _Subjects:
         notes, choices = set[int](), set[int]()
-        for kind, _, *own in (literal for condition in conditions for literal in condition):
-            if kind in DEFINED:
-                if own[0] not in defined:
-                    defined[own[0]] = subjects(parts_of(definitions[own[0]]))
-                notes |= defined[own[0]][0]
-                choices |= defined[own[0]][1]
+        for literal in (literal for condition in conditions for literal in condition):
+            if definition := literal.definition:
+                if definition not in defined:
+                    defined[definition] = subjects(definition.conditions)
+                notes |= defined[definition][0]
+                choices |= defined[definition][1]
             else:
-                (choices if kind == "choice" else notes).update(n for n in own if isinstance(n, int))
+                numbers = (n for n in literal.subjects if isinstance(n, int))
+                (choices if literal.kind == "choice" else notes).update(numbers)
         return frozenset(notes), frozenset(choices)
 
     places: dict[int, tuple[Fraction, int]] = {}
     among_choices: set[frozenset[int]] = set()
     for listed, condition in proofs:
         read, choices = subjects([condition])
-        notes = read or {note for note in listed if isinstance(note, int)}
+        notes = read or set(listed.ids)
         if choices and not notes:
             among_choices.add(choices)
         elif choices:

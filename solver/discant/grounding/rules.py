@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from discant.engines.problem import PER_BIT, LazyRule
-from discant.grounding.conditions import Literal
+from discant.grounding.glossary import Literal
 
 COUNTED = ("at_most", "at_least", "excuse")
 _REASONS = {
@@ -50,8 +50,8 @@ class Proof(NamedTuple):
 
     def anchor_shapes(self) -> list[int]:
         """In a chain, those that the note at the anchor may have."""
-        digits = next(each[1] for each in self.condition if each[0] == "shape" and each[2][1] == 0)
-        return [shape for shape, bit in enumerate(reversed(f"{int(digits, 16):b}")) if bit == "1"]
+        own = next(each for each in self.condition if each.kind == "shape" and each.subjects[0][1] == 0)
+        return [shape for shape, bit in enumerate(reversed(f"{own.mask:b}"), own.skipped) if bit == "1"]
 
 
 @dataclass(frozen=True)

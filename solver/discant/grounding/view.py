@@ -7,7 +7,7 @@ A voice with chords has a slot for each note of a chord, from the lowest up. Its
 A choice has a slot too, whose shapes are the numbers of its values, and in which nothing sounds.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -18,6 +18,7 @@ import numpy as np
 from discant.clock import applied_clock
 from discant.engines.problem import Bools, Ints, Values
 from discant.grounding.rhythm_graph import RhythmGraph, Shape
+from discant.lazy import cached_property
 from discant.music.pitch import Pitch
 from discant.music.rule import Chosen
 from discant.music.score import Note, Score, pitch_of
@@ -134,6 +135,21 @@ class Slot:
     @property
     def seat(self) -> Seat:
         return seat_of(self.onset, self.rank)
+
+    @property
+    def skipped(self) -> int:
+        """How many shapes come before its own."""
+        return self.shapes[0] - 1
+
+    @cached_property
+    def possible(self) -> int:
+        """The mask of all that it can be."""
+        return self.mask(self.shapes) | self.optional << ABSENT
+
+    def mask(self, shapes: Iterable[int]) -> int:
+        """Bit k stands for the shape `skipped + k`."""
+        skipped = self.skipped
+        return sum(1 << shape - skipped for shape in shapes)
 
     @property
     def track(self) -> int:

@@ -1,11 +1,13 @@
 """Trading JSON lines with Prolog, which is a process of its own so that it can always be stopped."""
 
 import atexit
+import fcntl
 import json
 import os
 import queue
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
@@ -17,6 +19,8 @@ from discant.prolog.process import HOW_TO_INSTALL, new_prolog
 
 PATIENCE = 10.0
 """Seconds that one rule may take on a short score before the worker is killed."""
+_PIPE_BYTES = 2**20
+"""Prolog can write so much while Python is too busy to listen."""
 
 
 class Connection:
@@ -27,7 +31,8 @@ class Connection:
         self._working: tuple[bytes, float] | None = None
         """The latest line of this request that names a rule, and when it came."""
         self._has_answered = False
-        self._finish_latest: Callable[[], None] | None = None
+        self._receive_more: Callable[[], None] | None = None
+        """Waits for the next line of a reply that has not ended."""
         self.file_names: list[str] = []
         """The rule files that it holds, by number."""
         self.loaded: Any = None
@@ -54,11 +59,37 @@ class Connection:
         self, request: str, clock: Clock | None = None, patience: float = PATIENCE, **fields: object
     ) -> Any:
         """Send one request and return its result. `patience` is the time allowed for each rule."""
-        return self._begin(request, clock, patience, **fields)()
+        with own_turn():
+            self._send(request, fields)
+            return self._result(request, clock or applied_clock(), patience)[1]
 
-    def _begin(self, request: str, clock: Clock | None = None, patience: float = PATIENCE,
-              **fields: object) -> Callable[[], Any]:  # fmt: skip
-        """Send a request, and return the function that waits for its result."""
+    def _parts(self, request: str, clock: Clock, patience: float, **fields: object) -> Iterator[Any]:
+        """Send a request that is answered in parts. Prolog goes on whether they are taken or not."""
+        self._send(request, fields)
+        arrived = deque[tuple[str, Any]]()
+
+        def receive() -> None:
+            self._receive_more = None
+            try:
+                arrived.append(self._result(request, clock, patience))
+            except DiscantError as error:
+                arrived.append(("error", error))
+            if arrived[-1][0] == "part":
+                self._receive_more = receive
+
+        def next_part() -> Any:
+            with own_turn():
+                if not arrived:
+                    receive()
+                kind, value = arrived[0]
+                if kind == "error":
+                    raise value
+                return arrived.popleft()[1] if kind == "part" else None
+
+        self._receive_more = receive
+        return iter(next_part, None)
+
+    def _send(self, request: str, fields: dict[str, object]) -> None:
         self.finish_request()
         self._working = None
         assert self._process.stdin
@@ -66,34 +97,14 @@ class Connection:
             line = json.dumps({"request": request, **fields}, ensure_ascii=False)
             self._process.stdin.write(line.encode(errors="replace") + b"\n")
             self._process.stdin.flush()
-        outcome: list[Any] = []
-        limit = clock or applied_clock()
-
-        def finish() -> None:
-            with own_turn():
-                if not outcome:
-                    self._finish_latest = None
-                    try:
-                        outcome.append(self._result(request, limit, patience))
-                    except DiscantError as error:
-                        outcome.append(error)
-
-        def result() -> Any:
-            if not outcome:
-                finish()
-            if isinstance(outcome[0], DiscantError):
-                raise outcome[0]
-            return outcome[0]
-
-        self._finish_latest = finish
-        return result
 
     def finish_request(self) -> None:
         """Wait for a request that is still running."""
-        if self._finish_latest:
-            self._finish_latest()
+        while self._receive_more:
+            self._receive_more()
 
-    def _result(self, request: str, clock: Clock, patience: float) -> Any:
+    def _result(self, request: str, clock: Clock, patience: float) -> tuple[str, Any]:
+        """`ok` or `part`, and its content."""
         try:
             kind, value, rule = self._reply(clock, patience)
         except BaseException:
@@ -108,11 +119,13 @@ class Connection:
             raise self._exhausted(rule)
         if kind == "crash":
             raise RuleError(f"Prolog could not {request} this: {value}")
-        return value
+        return kind, value
 
     def _listen(self) -> None:
         assert self._process.stdout
-        with self._process.stdout as output:
+        with self._process.stdout as pipe, open(pipe.fileno(), "rb", _PIPE_BYTES, closefd=False) as output:
+            with suppress(AttributeError, OSError):  # only Linux has it, and only up to a quota
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
             for line in output:
                 if line.startswith(b'{"working"'):
                     self._working, self._has_answered = (line, time.monotonic()), True

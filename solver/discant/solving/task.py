@@ -85,8 +85,9 @@ class Task:
     def _compiled(self, clock: Clock, engine: str, with_costs: bool) -> Compiled:
         unfolds = with_costs and engine in ("auto", "sweep")
         compiler, is_whole = Compiler(self.grounding, clock, engine == "cpsat", unfolds), True
+        arriving = (rule for rule in self.grounding.arriving() if rule.can_ban)
+        parts = [part for rule in arriving for part in compiler.parts(rule, joint=False)]
         bans = [rule for rule in self.grounding.rules if rule.can_ban]
-        parts = [part for rule in bans for part in compiler.parts(rule, joint=False)]
         if with_costs and (domains := supported_values(compiler.problem(parts), clock)):
             compiler.narrow(domains)
         parts += [part for rule in bans for part in compiler.parts(rule, joint=True)]

@@ -1,6 +1,6 @@
 """Running the rules on a score with unknowns."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -49,20 +49,19 @@ class Ruling(NamedTuple):
 
 
 class GroundingRequests(Connection):
-    def load_unknowns(self, unknowns: Unknowns, clock: Clock, first_id: int = 0) -> list[Offer]:
-        """The conditions that Prolog defines from now on are numbered from `first_id`."""
+    def load_unknowns(self, unknowns: Unknowns, clock: Clock) -> list[Offer]:
         offers = self._ask(
             "unknowns", clock, unknowns.patience, score=unknowns.known, given=setting_facts(unknowns.setting),
-            open=[], unknowns=unknowns.open_voices, first_id=first_id, choices=unknowns.with_choices,
+            open=[], unknowns=unknowns.open_voices, choices=unknowns.with_choices,
         )  # fmt: skip
         return [Offer(key, list(map(_chosen, values)), bool(optional)) for key, values, optional in offers]
 
-    def begin_grounding(self, may_ban: bool, clock: Clock, patience: float) -> Callable[[], list[Any]]:
-        """Start on the rules that `may_ban`, or on the others. The function waits for their conditions."""
-        return self._begin("grounder", clock, patience, job="ground", strict=may_ban)
+    def ground(self, with_costs: bool, clock: Clock, patience: float) -> Iterator[list[Any]]:
+        """A row for each rule that may ban, as it is done. With costs, then an empty row and the others."""
+        return self._parts("ground", clock, patience, costs=with_costs)
 
-    def ground_on_values(self, rule: str, clock: Clock, patience: float) -> list[Any]:
-        return list(self._ask("grounder", clock, patience, job="ground", rule=rule))
+    def ground_on_values(self, rule: str, clock: Clock, patience: float) -> Iterator[list[Any]]:
+        return self._parts("ground", clock, patience, rule=rule)
 
     def make_choices(self, values: Iterable[int]) -> None:
         """The number of a value for each choice, from 1, or 0 for none."""
