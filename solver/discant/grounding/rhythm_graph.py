@@ -4,7 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby, islice, pairwise, takewhile
+from functools import cache, partial
+from itertools import groupby, pairwise
+from math import lcm
 from typing import NamedTuple
 
 from discant.clock import applied_clock
@@ -61,26 +63,33 @@ class _Stretch(NamedTuple):
     given: _Struck = ()
 
 
-_Place = tuple[int, Rhythm]
+_Cells = tuple[tuple[str, int], ...]
+"""A rhythm whose lengths are whole ticks, which are far quicker to add and compare than fractions."""
+_Place = tuple[int, _Cells]
 """A stretch's index, and what is left of one of its rhythms."""
+_Event = tuple[int, bool, _Struck]
+"""A note or a rest: its length, whether it is a rest, and what is given."""
 
 
 def rhythm_graph(voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Sequence[Rhythm]],
                  struck: Sequence[Fraction] = ()) -> RhythmGraph:  # fmt: skip
     """No note is held through a time in `struck`, which is in order."""
-    stretches = list(_stretches(voice, score, rhythms_of_bar))
-    start = (Fraction(0), frozenset((0, rhythm) for rhythm in stretches[0].rhythms), _BEFORE)
+    stretches, clock = list(_stretches(voice, score, rhythms_of_bar)), applied_clock()
+    ticks = lcm(*{cell.length.denominator for each in stretches for own in each.rhythms for cell in own})
+    openings = [[(n, _in_ticks(own, ticks)) for own in each.rhythms] for n, each in enumerate(stretches)]
+    events = cache(partial(_events, [each.given for each in stretches], openings))
+    quarters, strokes = cache(partial(Fraction, denominator=ticks)), [time * ticks for time in struck]
+    start = (0, frozenset(openings[0]), _BEFORE)
     nodes, edges = [start], dict[int, list[tuple[Shape, int]]]()
     numbers = {start: 0}
-    for number, (time, places, phase) in enumerate(nodes):
-        applied_clock().check("laying out the rhythms")
-        onward: dict[tuple[Fraction, bool, _Struck], set[_Place]] = {}
+    for number, (time, places, phase) in enumerate(clock.each(nodes, "laying out the rhythms")):
+        onward: dict[_Event, set[_Place]] = {}
         for place in sorted(places):
-            for length, rest, given, after in _events(stretches, place):
-                onward.setdefault((length, rest, given), set()).update(after)
+            for event, after in events(place):
+                onward.setdefault(event, set()).update(after)
         edges[number] = []
         for (length, rest, given), reached in onward.items():
-            if not rest and bisect_right(struck, time) < bisect_left(struck, time + length):
+            if not rest and bisect_right(strokes, time) < bisect_left(strokes, time + length):
                 continue
             for later in [phase] if rest else [] if phase == _AFTER else [_INSIDE, _AFTER]:
                 node = (time + length, frozenset(reached), later)
@@ -88,7 +97,7 @@ def rhythm_graph(voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Seq
                     numbers[node] = len(nodes)
                     nodes.append(node)
                 opens, closes = not rest and phase == _BEFORE, not rest and later == _AFTER
-                shape = Shape(time, node[0], rest, opens, closes, None)
+                shape = Shape(quarters(time), quarters(node[0]), rest, opens, closes, None)
                 edges[number].append((_holding(shape, given), numbers[node]))
 
     useful = {number for number, (_, places, phase) in enumerate(nodes) if not places and phase == _AFTER}
@@ -101,6 +110,10 @@ def rhythm_graph(voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Seq
     return RhythmGraph({number: edges[number] for number in sorted(useful)})
 
 
+def _in_ticks(rhythm: Rhythm, ticks: int) -> _Cells:
+    return tuple([(kind, length.numerator * ticks // length.denominator) for kind, length in rhythm])
+
+
 def _holding(plain: Shape, notes: _Struck) -> Shape:
     shape = None
     for rank, (pitch, overhang) in reversed(list(enumerate(notes))):
@@ -111,8 +124,8 @@ def _holding(plain: Shape, notes: _Struck) -> Shape:
 def rhythm_in_bar(voice: Voice, score: Score, bar: int) -> Rhythm:
     """The rhythm that a written voice has there. Of notes that overlap, the first one counts."""
     (time, end), cells = score.music_span(bar), list[Cell]()
-    first = bisect_left(voice.notes, time, key=lambda note: note.onset)
-    for note in takewhile(lambda note: note.onset < end, islice(voice.notes, max(0, first - 1), None)):
+    first, last = (bisect_left(voice.notes, each, key=_onset) for each in (time, end))
+    for note in voice.notes[max(0, first - 1) : last]:
         if note.end <= time or (cells and note.onset < time):
             continue
         if note.onset > time:
@@ -167,31 +180,29 @@ def _tied(before: _Struck, after: _Struck) -> _Struck | None:
 
 
 def _events(
-    stretches: list[_Stretch], start: _Place
-) -> Iterator[tuple[Fraction, bool, _Struck, list[_Place]]]:
-    """The notes or rests that can begin at a place: length, whether a rest, what is given, places after."""
-    rest = start[1][0].kind == "rest"
-    pending: list[tuple[_Place, Fraction, _Struck]] = [(start, Fraction(0), ())]
-    seen = set()
+    givens: list[_Struck], openings: list[list[_Place]], start: _Place
+) -> list[tuple[_Event, list[_Place]]]:
+    """Those that can begin at a place, each with the places after it. `openings` begin each stretch."""
+    rest = start[1][0][0] == "rest"
+    pending: list[tuple[_Place, int, _Struck]] = [(start, 0, ())]
+    seen, events = set(), []
     while pending:
         state = pending.pop()
         (index, cells), length, before = state
-        if state in seen or (given := _tied(before, stretches[index].given)) is None:
+        if state in seen or (given := _tied(before, givens[index])) is None:
             continue
         seen.add(state)
-        length += cells[0].length
-        at_end = len(cells) == 1 and index + 1 == len(stretches)
-        if len(cells) > 1:
-            after = [(index, cells[1:])]
-        else:
-            after = [] if at_end else [(index + 1, rhythm) for rhythm in stretches[index + 1].rhythms]
-        rests = [place for place in after if place[1][0].kind == "rest"]
-        notes = [place for place in after if place[1][0].kind != "rest"]
-        if cells[0].kind == "tie":
+        kind, own = cells[0]
+        length += own
+        at_end = len(cells) == 1 and index + 1 == len(openings)
+        after = [(index, cells[1:])] if len(cells) > 1 else [] if at_end else openings[index + 1]
+        notes = [place for place in after if place[1][0][0] != "rest"]
+        if kind == "tie":
             pending += [(place, length, given) for place in notes]
             continue
         if rest:  # rests in a row are one rest
-            pending += [(place, length, given) for place in rests]
+            pending += [(place, length, given) for place in after if place[1][0][0] == "rest"]
             after = notes
         if after or at_end:
-            yield length, rest, given, after
+            events.append(((length, rest, given), after))
+    return events

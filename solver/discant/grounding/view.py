@@ -7,10 +7,12 @@ A voice with chords has a slot for each note of a chord, from the lowest up. Its
 A choice has a slot too, whose shapes are the numbers of its values, and in which nothing sounds.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache, partial
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -63,11 +65,19 @@ class OpenVoice:
         self.width = self.silence + 1
         self._free = sorted(self.pitches.index(pitch) for pitch in set(candidates))
 
+    @cached_property
+    def first_spellings(self) -> Ints:
+        """For each pitch index, the first that is the same key of the piano."""
+        keys = [pitch.midi for pitch in self.pitches]
+        return np.array([*map(keys.index, keys), self.silence])
+
     def choices(self, shape: Shape) -> list[int]:
         if shape.rest:
             return [self.silence]
         if shape.given:
             return [self.pitches.index(shape.given)]
+        if not (self._needless or self._written):
+            return self._free
         needless = self._needless.get(seat_of(shape.onset, shape.rank))
         free = (
             [index for index in self._free if self.pitches[index] not in needless] if needless else self._free
@@ -146,6 +156,10 @@ class Slot:
         """The mask of all that it can be."""
         return self.mask(self.shapes) | self.optional << ABSENT
 
+    def own_shapes(self) -> Ints:
+        """For each value, the bit that its shape has in a mask."""
+        return np.maximum(self.shape - self.skipped, ABSENT)
+
     def mask(self, shapes: Iterable[int]) -> int:
         """Bit k stands for the shape `skipped + k`."""
         skipped = self.skipped
@@ -206,9 +220,7 @@ class View:
 
     def labels(self, slot: Slot) -> Ints:
         """Equal for values that start the same key of the piano, so that bars differ when they sound so."""
-        keys = [pitch.midi for pitch in slot.voice.pitches]
-        first_spellings = np.array([*map(keys.index, keys), slot.voice.silence])
-        return np.where(slot.shape == ABSENT, slot.voice.silence, first_spellings[slot.pitch])
+        return slot.voice.first_spellings[slot.pitch]
 
     def successor(self, voice: OpenVoice, shape: Shape) -> int | None:
         """The slot whose values hold this shape's pitch as the one before."""
@@ -237,19 +249,17 @@ def _choice_slot(choice: Choice, score: Score) -> Slot:
 
 
 def _slots(voice: OpenVoice, score: Score) -> list[Slot]:
-    starting: dict[tuple[Fraction, int], list[int]] = {}
+    choices = {index: tuple(voice.choices(shape)) for index, shape in voice.shapes.items()}
     before: dict[Fraction, set[int]] = {}
-    for index, shape in voice.shapes.items():
-        starting.setdefault((shape.onset, shape.rank), []).append(index)
-        if not voice.has_chords:
-            before.setdefault(shape.end, set()).update(voice.choices(shape))
+    for index, shape in () if voice.has_chords else voice.shapes.items():
+        before.setdefault(shape.end, set()).update(choices[index])
+    values = cache(partial(_values, voice.silence))
     slots: list[Slot] = []
     reach = Fraction(0)
-    for (onset, rank), indices in applied_clock().each(sorted(starting.items()), "laying out the notes"):
-        previous = sorted(before.get(onset, [voice.silence]))
-        pairs = [(ABSENT, voice.silence)] + [(i, p) for i in indices for p in voice.choices(voice.shapes[i])]
-        shapes, pitches = np.repeat(np.array(pairs), [1] + [len(previous)] * (len(pairs) - 1), axis=0).T
-        befores = np.concatenate([[voice.silence], np.tile(previous, len(pairs) - 1)])
+    for onset, rank, indices in applied_clock().each(_seats(voice), "laying out the notes"):
+        previous = tuple(sorted(before.get(onset, [voice.silence])))
+        places, befores, pitches = values(previous, *(choices[index] for index in indices))
+        shapes = np.array([ABSENT, *indices])[places]
         optional = reach > onset
         if rank:
             optional = slots[-1].optional or not all(voice.shapes[i].mate for i in slots[-1].shapes)
@@ -257,3 +267,19 @@ def _slots(voice: OpenVoice, score: Score) -> list[Slot]:
         slots.append(Slot(voice, onset, bar, indices, shapes, befores, pitches, optional, rank=rank))
         reach = max(reach, voice.shapes[indices[-1]].end)
     return slots
+
+
+def _seats(voice: OpenVoice) -> Iterator[tuple[Fraction, int, list[int]]]:
+    """Each onset and rank in order, with the shapes that start there."""
+    for onset, starting in groupby(voice.shapes.items(), lambda item: item[1].onset):
+        by_rank: dict[int, list[int]] = {}
+        for index, shape in starting:
+            by_rank.setdefault(shape.rank, []).append(index)
+        yield from ((onset, rank, by_rank[rank]) for rank in sorted(by_rank))
+
+
+def _values(silence: int, previous: tuple[int, ...], *choices: tuple[int, ...]) -> tuple[Ints, Ints, Ints]:
+    """For each value of a slot: which of its shapes, from 1, the pitch before, and the pitch."""
+    pairs = [(ABSENT, silence)] + [(place, pitch) for place, own in enumerate(choices, 1) for pitch in own]
+    places, pitches = np.repeat(np.array(pairs).T, [1] + [len(previous)] * (len(pairs) - 1), axis=1)
+    return places, np.concatenate([[silence], np.tile(previous, len(pairs) - 1)]), pitches

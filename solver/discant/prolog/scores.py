@@ -32,7 +32,12 @@ class Timeline:
         return time.numerator * self.ticks // time.denominator
 
     def span(self, onset: Fraction, end: Fraction, opens: bool, closes: bool) -> list[object]:
-        return [*self._place(self._tick(onset), self._tick(end)), self.score.bar_before(end), opens, closes]
+        stop = self._tick(end)
+        is_whole = not self.ticks % end.denominator
+        return [*self._place(self._tick(onset), stop), self._bar_before(stop + (not is_whole)), opens, closes]
+
+    def _bar_before(self, tick: int) -> int:
+        return bisect_left(self._lines, tick) - 1 + self._first_bar
 
     def _place(self, start: int, stop: int) -> list[int]:
         """The score would find the same bar, but fractions are slow to compare."""
@@ -58,8 +63,7 @@ class Timeline:
                 span = self.span(note.onset, end, start == first, start == last)
             else:
                 stop = start + self._tick(note.duration)
-                last_bar = bisect_left(self._lines, stop) - 1 + self._first_bar
-                span = [*self._place(start, stop), last_bar, start == first, start == last]
+                span = [*self._place(start, stop), self._bar_before(stop), start == first, start == last]
             rows.append([number, voice, note.pitch.atom if note.pitch else "?", *span])
         lines = [*self._lines[:-1], self._tick(score.length)]
         bars = [

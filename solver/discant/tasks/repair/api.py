@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise, zip_longest
+from itertools import pairwise, product, zip_longest
 from typing import Unpack
 
 import numpy as np
@@ -204,13 +204,15 @@ def _more_than_any_saving(problem: Problem) -> int:
 def _edits(view: View, number: int, written: Score, price: int) -> Automaton:
     """Charges for each slot that does not start what the written voice starts there."""
     voice, steps = view.voices[number], {}
+    target, cost = np.zeros((1, 2), np.int32), np.array([[price, 0]])
     starting: dict[Fraction, list[Note]] = {}
     for note in written.voices[number - 1].notes:
         starting.setdefault(note.onset, []).append(note)
     for variable, slot in view.slots_of(voice):
-        kept = (slot.pitch == voice.silence) & (slot.onset not in starting)
-        for note in starting.get(slot.onset, ()):
-            shapes = [index for index in slot.shapes if voice.shapes[index].release == note.end]
-            kept |= np.isin(slot.shape, shapes) & (slot.pitch == voice.pitches.index(pitch_of(note)))
-        steps[variable] = Step(kept.astype(np.int64), np.zeros((1, 2), np.int32), np.array([[price, 0]]))
+        notes = starting.get(slot.onset, [])
+        kept = (slot.pitch == voice.silence) & (not notes)
+        for note, index in product(notes, slot.shapes):
+            if voice.shapes[index].release == note.end:
+                kept |= (slot.shape == index) & (slot.pitch == voice.pitches.index(pitch_of(note)))
+        steps[variable] = Step(kept.astype(np.int64), target, cost)
     return Automaton("changes", steps)
