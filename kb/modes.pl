@@ -48,12 +48,8 @@ signature(Final, Mode, Sharps) :-
 %   ?- mode_scale(g, dorian, [g, a, bb, c, d, e, f]).
 mode_scale(Final, Mode, Names) :-
     signature(Final, Mode, _),
-    findall(Name,
-            ( between(1, 7, Degree),
-              spelled(Pitch, Name, Place, _, _), Place // 7 =:= 4,
-              degree_of(Final, Mode, Pitch, Degree/0)
-            ),
-            Names).
+    findall(Degree-Name, ( pitch_name(Name, _, _), atom_concat(Name, 4, Pitch), degree_of(Final, Mode, Pitch, Degree/0) ), Pairs),
+    keysort(Pairs, Sorted), findall(Name, member(_-Name, Sorted), Names).
 
 %!  degree_of(+Final, +Mode, +Pitch, -Place)
 %   Place is Degree/Alteration: cs5 in D dorian is 7/1.

@@ -23,7 +23,8 @@ grounder/unknowns.pl gives the same ten for a score with unknowns.
     setting/1,
     known/4,        % Id, Voice, Span, Pitch
     follows/2,      % Id, Id
-    in_stretch/3,   % Stretch, Id, Voice
+    in_stretch/5,   % Stretch, Id, Voice, From, To
+    found_near/4,   % a hash of the times, From, To, what near/3 gives
     onset_of_some/1,
     choice_made/2,  % Key, Value
     bar_span/4,     % Bar, Metre, From, To. An upbeat and a short last bar have their real lengths
@@ -33,7 +34,7 @@ grounder/unknowns.pl gives the same ten for a score with unknowns.
 :- meta_predicate timed(2, +, ?), pitched(2, +, ?), related(3, +, +, ?).
 
 clear_score :-
-    forall(member(Fact, [ setting(_), known(_, _, _, _), follows(_, _), in_stretch(_, _, _),
+    forall(member(Fact, [ setting(_), known(_, _, _, _), follows(_, _), in_stretch(_, _, _, _, _), found_near(_, _, _, _),
                           onset_of_some(_), choice_made(_, _), bar_span(_, _, _, _), measure(_, _, _), bound(_, _, _) ]),
            retractall(Fact)).
 
@@ -105,7 +106,10 @@ add_note(Id, Voice, Name, Time) :-
     index_note(Id, Voice, Onset, End).
 
 % Notes are indexed by the stretches of four quarters that they touch.
-index_note(Id, Voice, From, To) :- forall(stretch(From, To, Stretch), assertz(in_stretch(Stretch, Id, Voice))).
+index_note(Id, Voice, From, To) :-
+    ( found_near(_, _, _, _) -> retractall(found_near(_, _, _, _)) ; true ),
+    Start is float(From), End is float(To),
+    forall(stretch(From, To, Stretch), assertz(in_stretch(Stretch, Id, Voice, Start, End))).
 
 stretch(From, To, Stretch) :-
     First is floor(From) div 4, Last is max(First, (ceiling(To) - 1) div 4),
@@ -114,7 +118,7 @@ stretch(From, To, Stretch) :-
 index_times :-
     retractall(follows(_, _)), retractall(onset_of_some(_)),
     forall(( known(A, Voice, span(_, End, _, _, _, _, _), _),
-             Stretch is floor(End) div 4, in_stretch(Stretch, B, Voice),
+             Stretch is floor(End) div 4, Start is float(End), in_stretch(Stretch, B, Voice, Start, _),
              known(B, _, span(End, _, _, _, _, _, _), _)
            ),
            assertz(follows(A, B))),
@@ -133,14 +137,21 @@ index_pitches :-
 %!  near(+From, +To, -Notes)
 %   Notes lists Id-Voice, in score order, for all that may sound between the two times.
 near(From, To, Notes) :-
-    findall(Id-Voice, ( stretch(From, To, Stretch), in_stretch(Stretch, Id, Voice) ), Found),
-    sort(Found, Notes).
+    term_hash(From-To, Hash),
+    (   found_near(Hash, From, To, Found) -> true
+    ;   Start is float(From), End is float(To),     % floats keep the order of times, and are far quicker to compare
+        findall(Id-Voice, ( stretch(From, To, Stretch), in_stretch(Stretch, Id, Voice, Onset, Until), Onset =< End, Start =< Until ), All),
+        sort(All, Found), assertz(found_near(Hash, From, To, Found))
+    ),
+    Notes = Found.
 
 is_note(Term) :- nonvar(Term), ( Term = '$note'(_) -> true ; Term = '$relative'(_, _, _) ).
 
-overlapping(A, VoiceA, B, VoiceB) :-
+% Side compares the voice of B with that of A.
+overlapping(A, Side, B) :-
     known(A, VoiceA, span(OnsetA, EndA, _, _, _, _, _), _),
-    (   var(B) -> near(OnsetA, EndA, Near), member(B-VoiceB, Near) ; true ),
+    (   var(B) -> near(OnsetA, EndA, Near), member(B-VoiceB, Near) ; known(B, VoiceB, _, _) ),
+    compare(Side, VoiceB, VoiceA),
     known(B, VoiceB, span(OnsetB, EndB, _, _, _, _, _), _),
     OnsetA < EndB, OnsetB < EndA.
 
@@ -160,11 +171,7 @@ next('$note'(A), '$note'(B)) :- follows(A, B).
 %!  together(?Lower, ?Upper)
 %   The notes overlap in time, and Lower is in the voice that is written lower.
 together('$note'(Lower), '$note'(Upper)) :-
-    (   var(Lower), nonvar(Upper)
-    ->  overlapping(Upper, Above, Lower, Below)
-    ;   overlapping(Lower, Below, Upper, Above)
-    ),
-    Below > Above.
+    ( var(Lower), nonvar(Upper) -> overlapping(Upper, >, Lower) ; overlapping(Lower, <, Upper) ).
 
 %!  sounding(?Voice, +Time, ?Note)
 sounding(Voice, Time, '$note'(Id)) :-

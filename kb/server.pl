@@ -4,6 +4,7 @@
 :- use_module(library(lists)).
 :- use_module(library(http/json), [atom_json_dict/3, json_write/3]).
 :- autoload('grounder/requests', [grounder_answer/3, ground_part/2]).
+:- autoload('grounder/ground', [forget_grounding/0]).
 :- use_module(language/descriptions).
 :- use_module(language/findings).
 :- autoload('language/layers', [outline/4, restore_vocabulary/1, rule_origins/2]).
@@ -50,6 +51,7 @@ serve :-
         catch(( answer(Name, Request, Result) -> Reply = ok-Result ; Reply = crash-"the request failed" ),
               Error, trouble(Error, Reply)),
         send(Reply),
+        ( Name == ground -> forget_grounding ; true ),     % while the client works
         fail
     ).
 

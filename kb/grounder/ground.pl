@@ -1,4 +1,4 @@
-:- module(ground, [start_grounding/2, ground_rule/3]).
+:- module(ground, [start_grounding/2, ground_rule/3, forget_grounding/0]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../language/directives', [largest_weight/1]).
@@ -6,6 +6,7 @@
 :- use_module('../language/rule_sets').
 :- use_module('../language/sandbox').
 :- use_module('../score', [setting/1]).
+:- use_module(case_tables, [forget_cases/0]).
 :- use_module(conditions).
 :- use_module(goals, [plan_for/1]).
 :- use_module(plans).
@@ -30,13 +31,15 @@ Failing that too, it is left to be enforced lazily.
 %   Voices describes the open voices of the loaded score.
 %   Unless WithChoices is true, the rules that read a choice are left lazy.
 start_grounding(Voices, WithChoices) :-
-    load_unknowns(Voices),
-    forget_conditions, refresh_plans, forget_proofs, retractall(swallowed), retractall(has_values),
-    retractall(choices_left_out),
+    forget_grounding, load_unknowns(Voices), refresh_plans, retractall(swallowed), retractall(choices_left_out),
     (   \+ choice_goal(_, _, _, _) -> true
     ;   WithChoices == true -> while_grounding(( enter(values), load_choices ))
     ;   assertz(choices_left_out)
     ).
+
+%!  forget_grounding
+%   Frees what was remembered along the way. The unknowns stay.
+forget_grounding :- forget_cases, forget_conditions, forget_proofs, retractall(has_values).
 
 while_grounding(Goal) :- setup_call_cleanup(assertz(grounding), once(Goal), retractall(grounding)).
 
@@ -99,13 +102,12 @@ instead(Trouble, Level, Next) :-
 
 found_at(Level, Definition, Weight, Found) :-
     proof_goal(Definition, Kind, Amount, Notes, Goal),
-    plan_goal(Goal, ground, Goal, Plan),
     (   Level == values
-    ->  separate_answers(Plan, any, context(values, none), proof(_, Kind, Amount, Notes), Symbolic),
+    ->  plan_goal(Goal, ground, Goal, Plan),
+        separate_answers(Plan, any, context(values, none), proof(_, Kind, Amount, Notes), Symbolic),
         plain_proofs(Weight, Symbolic, Found)
-    ;   ( Plan = call(Goal) -> plan_of(Goal, Clauses) ; Clauses = Plan ),   % its answers are not worth keeping
-        ( Level == slots -> Anchor = none ; true ),
-        separate_answers(Clauses, any, context(Level, Anchor), proof(Anchor, Kind, Amount, Notes), Found)
+    ;   plan_of(Goal, Plan), ( Level == slots -> Anchor = none ; true ),
+        separate_answers(Plan, any, context(Level, Anchor), proof(Anchor, Kind, Amount, Notes), Found)
     ).
 
 % Findings are told apart by their notes, so these must show where the anchor is.

@@ -112,4 +112,4 @@ slot_before(Id, Before) :-
         slot_within(Earlier, Onset, Voice, Before), Before < Id
     ).
 
-slot_within(From, To, Voice, Id) :- score:stretch(From, To, Stretch), score:in_stretch(Stretch, Id, Voice).
+slot_within(From, To, Voice, Id) :- score:stretch(From, To, Stretch), score:in_stretch(Stretch, Id, Voice, _, _).

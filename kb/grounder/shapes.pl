@@ -100,20 +100,24 @@ reached(Voice, Frame, K, Found) :-
 
 %!  time_entries(+Relation, +Note, -Entries)
 %   Entries lists Value-Mask, in order, for what Relation gives for the spans of an open note.
-%   Relation is run once on each shape of a bar, for all the notes that may start there.
+%   Notes in a chain share most of their shapes, so for those Relation is run a bar at a time.
+time_entries(Relation, '$note'(Id), Entries) :- !, slot_shapes(Id, Voice, Set), entries_of(Relation, Voice, Set, Entries).
 time_entries(Relation, Note, Entries) :-
     shapes_of(Note, Voice, Set), Set = Skipped-Mask, Lowest is lsb(Mask), Highest is msb(Mask),
     span_at(Voice, Skipped, Lowest, span(_, _, First, _, _, _, _)),
     span_at(Voice, Skipped, Highest, span(_, _, Last, _, _, _, _)),
     sets_in_bars(Relation, Voice, First, Last, Sets), entries_within(Sets, Set, Entries).
 
+entries_of(Relation, Voice, Set, Entries) :-
+    findall(Value-Mask, ( shape_in(Voice, Set, Bit, Span), ( call(Relation, Span, Value) -> Mask is 1 << Bit ) ), Pairs),
+    masks_by_value(Pairs, Entries).
+
 sets_in_bars(Relation, Voice, First, Last, Sets) :-
     memoised(in_bars(Relation, Voice, First, Last), Sets, new_sets_in_bars(Relation, Voice, First, Last, Sets)).
 
 new_sets_in_bars(Relation, Voice, Bar, Bar, Sets) :- !,
     (   in_frame(Bar, Voice, Skipped-Notes)
-    ->  findall(Value-Mask, ( shape_in(Voice, Skipped-Notes, Bit, Span), once(call(Relation, Span, Value)), Mask is 1 << Bit ), Pairs),
-        masks_by_value(Pairs, Entries), maplist(skipping(Skipped), Entries, Sets)
+    ->  entries_of(Relation, Voice, Skipped-Notes, Entries), maplist(skipping(Skipped), Entries, Sets)
     ;   Sets = []
     ).
 new_sets_in_bars(Relation, Voice, First, Last, Sets) :-

@@ -37,6 +37,7 @@ and inside any negation, condition or count.
     fills/2,        % Id, Mask of all that the slot can be: notes, rests and absent
     lies_above/2,   % Id, the Id of a lower note of its chord
     open_choice/4,  % Index, Key, Values, the condition that it has one of them
+    has_rhythms/0,  % some slot can be more than one thing
     roster/2.       % Id, Voice: all known notes and slots, in score order
 
 longest_chain(12).
@@ -45,8 +46,8 @@ longest_chain(12).
 %   Adds open voices to the loaded score, which holds none of their notes.
 load_unknowns(Voices) :-
     maplist(retractall, [ open_voice(_, _), slot(_, _, _, _), roster(_, _), fills(_, _), lies_above(_, _),
-                          open_choice(_, _, _, _), setting(single_line(_)) ]),
-    forget_shapes, forget_cases,
+                          open_choice(_, _, _, _), has_rhythms, setting(single_line(_)) ]),
+    forget_shapes,
     flag(choices, _, 0), flag(slots, _, 0), maplist(load_voice, Voices),
     findall(Id-Voice, ( known(Id, Voice, _, _) ; slot(Id, Voice, _, _) ), Notes),
     sort(Notes, Sorted),
@@ -68,6 +69,7 @@ load_rising(Id) :-
 load_slot(Voice, [Id, Skipped, Mask, All]) :-
     findall(End-Onset, shape_in(Voice, Skipped-Mask, _, span(Onset, End, _, _, _, _, _)), Times), max_member(Latest-Start, Times),
     assertz(slot(Id, Voice, Start, Mask)), assertz(fills(Id, All)), add_slot_shapes(Id, Voice, Skipped-Mask),
+    ( popcount(All) > 1, \+ has_rhythms -> assertz(has_rhythms) ; true ),
     flag(slots, Count, Count + 1), index_note(Id, Voice, Start, Latest).
 
 %!  add_choice(+Key, +Values, +AlwaysMade)
@@ -83,7 +85,9 @@ add_choice(Key, Values, AlwaysMade) :-
 open_note('$relative'(Voice, _, _), Voice).
 open_note('$note'(Id), Voice) :- slot(Id, Voice, _, _).
 
-needs_bars(context(Level, _)) :- ( Level == anywhere -> throw(refine(bars)) ; true ).
+% An anchor in a bar saves a case for each rhythm, so it is of no use if there is only one.
+needs_bars(context(Level, _)) :-
+    (   Level \== anywhere -> true ; has_rhythms -> throw(refine(bars)) ; throw(refine(slots)) ).
 
 pick(Voice, Frame, context(_, Anchor), '$relative'(Voice, Frame, 0)) :-
     (   var(Anchor), setting(single_line(Voice)) -> Anchor = anchor(Voice, Frame) ; throw(refine(slots)) ).
@@ -97,14 +101,14 @@ fresh(Voice, From, To, Context, N) :-
     sort(Found, Bars), member(Bar, Bars),
     pick(Voice, Bar, Context, N).
 
-% The notes of some voices that may sound between the two times, in score order.
-around(Voices, From, To, Context, N) :-
+% The notes of the voices from First to Last that may sound between the two times, in score order.
+around(First, Last, From, To, Context, N) :-
     near(From, To, Near),
-    (   member(Id-Voice, Near), memberchk(Voice, Voices),
+    (   member(Id-Voice, Near), Voice >= First, Voice =< Last,
         ( Context = context(slots, _) -> true ; \+ open_voice(Voice, _) ),
         N = '$note'(Id)
     ;   Context \= context(slots, _),
-        member(Voice, Voices), open_voice(Voice, _), fresh(Voice, From, To, Context, N)
+        open_voice(Voice, _), between(First, Last, Voice), fresh(Voice, From, To, Context, N)
     ).
 
 voice_of(N, Voice) :- ( N = '$relative'(Voice, _, _) -> true ; N = '$note'(Id), roster(Id, Voice) -> true ).
@@ -155,10 +159,10 @@ assume(note_in(Voices, N), Context, Condition) :-
     ->  ( Voices = [Voice] -> roster(Id, Voice) ; roster(Id, Voice), memberchk(Voice, Voices) ),
         N = '$note'(Id),
         ( slot(Id, _, _, Mask) -> Condition = [shape(N)-Mask] ; Condition = [] )
-    ;   score:note_in(Voices, N), Condition = []
-    ;   member(Voice, Voices), open_voice(Voice, _),
+    ;   member(Voice, Voices), open_voice(Voice, _),    % first, to learn soon if the rule needs another level
         ( Context = context(anywhere, _) -> Frame = all, frame(Voice, all) ; frame(Voice, Frame), Frame \== all ),
         pick(Voice, Frame, Context, N), exists(N, Condition)
+    ;   score:note_in(Voices, N), Condition = []
     ).
 assume(next(A, B), Context, Condition) :-
     (   nonvar(A) -> neighbour(A, 1, B, Condition)
@@ -176,8 +180,8 @@ assume(together(Lower, Upper), Context, Condition) :-
     ).
 assume(sounding(Voice, Time, N), Context, Condition) :-
     (   nonvar(N) -> true
-    ;   setting(voices(Count)), findall(Voice, between(1, Count, Voice), Voices),
-        around(Voices, Time, Time, Context, N)
+    ;   setting(voices(Count)), ( var(Voice) -> First = 1, Last = Count ; integer(Voice), First = Voice, Last = Voice ),
+        around(First, Last, Time, Time, Context, N)
     ),
     voice_of(N, Voice),
     (   open_note(N, _)
@@ -229,10 +233,10 @@ slot_beside('$note'(Id), Way, '$note'(OtherId), Condition) :-
 
 % Other, of a voice from First to Last, overlaps N.
 overlap(N, First, Last, Context, Other, Condition) :-
-    numlist(First, Last, Voices),
+    First =< Last,
     (   nonvar(Other)
-    ->  voice_of(Other, Voice), memberchk(Voice, Voices)
-    ;   extent(N, Context, From, To), around(Voices, From, To, Context, Other)
+    ->  voice_of(Other, Voice), between(First, Last, Voice)
+    ;   extent(N, Context, From, To), around(First, Last, From, To, Context, Other)
     ),
     (   fixed_span(N, Span) -> meeting(Other, Span, Context, Condition)
     ;   fixed_span(Other, Span) -> meeting(N, Span, Context, Condition)
@@ -264,7 +268,7 @@ overlaps(From, To, span(Onset, End, _, _, _, _, _), true) :- Onset < To, From < 
 covers(Time, span(Onset, End, _, _, _, _, _), true) :- Onset =< Time, Time < End.
 
 shapes_where(N, Test, [shape(N)-Mask]) :-
-    memoised(where(Test, N), Entries, time_entries(unknowns:Test, N, Entries)), Entries = [true-Mask].
+    memoised(where(N, Test), Entries, time_entries(unknowns:Test, N, Entries)), Entries = [true-Mask].
 
                 /*******************************
                 *        TIMES AND PITCHES     *

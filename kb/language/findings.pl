@@ -77,7 +77,7 @@ finding(Head) :-
 %!  valid_proof(+Name, +Place, +Kind, +Amount, +Notes)
 valid_proof(Name, Place, Kind, Amount, Notes) :-
     largest_weight(Most),
-    (   is_list(Notes), nth1(Index, Notes, Note), var(Note)
+    (   \+ ground(Notes), is_list(Notes), nth1(Index, Notes, Note), var(Note)
     ->  mistake(Place, "the rule ~q gives no value to note ~d of its list; \c
                         a variable gets none inside \\+ or forall", [Name, Index])
     ;   \+ ( is_list(Notes), maplist(is_note, Notes) )
