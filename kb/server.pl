@@ -10,6 +10,7 @@
 :- autoload('language/layers', [outline/4, restore_vocabulary/1, rule_origins/2]).
 :- use_module(language/mistakes).
 :- use_module(language/queries).
+:- use_module(language/remembering).
 :- use_module(language/rule_sets).
 :- autoload('learning/aspects', [described_situation/1, observed/2, spoken/2]).
 :- autoload('learning/tasks', [load_task/4, whole_relation/3, called/6, constant_text/2, covered/2]).
@@ -197,8 +198,9 @@ answer(named_in_rules, _, [Widest, Names]) :- named_in_rules(Widest, Names).
 answer(check, Request, Rules) :-
     findall(gap(Voice, From, To),
             ( member([Voice, [A, B], [C, D]], Request.get(gaps, [])), From is A rdiv B, To is C rdiv D ), Gaps),
+    while_remembering(findall(Name-Weight-All, ( rule(Name, _, Weight), findings(Name, All), All \== [] ), Broken)),
     findall([Name, Weight, Found],
-            ( rule(Name, _, Weight), findings(Name, All), All \== [],
+            ( member(Name-Weight-All, Broken),
               ( Gaps == [] -> Findings = All ; settled_findings(Gaps, Name, All, Findings), Findings \== [] ),
               findall([word(Kind), Amount, Ids], ( member(found(Kind, Amount, Notes), Findings), maplist(arg(1), Notes, Ids) ), Found)
             ),

@@ -15,7 +15,7 @@ forbid(wrong_rhythm, [N]) :-
 
 % N does not start with each note of the cantus that it meets, or ends the exercise too soon.
 out_of_step(N) :-
-    cantus(Firm), against(N, Firm),
+    against(N, Firm), cantus(Firm),
     ( \+ struck_with(N, Firm) ; last_note(N), short_of_a_bar(N), \+ short_of_a_bar(Firm) ).
 
 licensed(N) :- many_voices, \+ last_note(N), ( half(N) ; strong(N), lasts(N, 6) ; cadential(N) ).

@@ -15,13 +15,16 @@ if TYPE_CHECKING:
     from tempfile import TemporaryDirectory
 
 MOST_TEXT_BYTES = 2_000_000
+_USUAL_BYTES = 64_000
+"""Few files are longer, and room for the longest takes more time than reading a short one."""
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
     note_input(path)
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            data = file.read(min(limit, _USUAL_BYTES))
+            data += file.read(limit + 1 - len(data)) if len(data) == min(limit, _USUAL_BYTES) else b""
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     return within_limit(data, str(path), limit)

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from math import lcm
 from typing import NamedTuple
 
 from discant.display import ShownInNotebook
@@ -163,6 +164,12 @@ class Score(ShownInNotebook):
         return tuple(lines)
 
     @cached_property
+    def _barlines_in_ticks(self) -> tuple[int, list[int]]:
+        """With the ticks to a quarter. Fractions are slow to compare."""
+        ticks = lcm(*{line.denominator for line in self.barlines})
+        return ticks, [line.numerator * ticks // line.denominator for line in self.barlines]
+
+    @cached_property
     def pickup(self) -> Fraction:
         """What the first bar lacks, when it is an upbeat."""
         return (
@@ -174,7 +181,7 @@ class Score(ShownInNotebook):
         """An empty bar may be one that is still to be written, or may part two exercises."""
         return self.notated and not self.rests_stand
 
-    @property
+    @cached_property
     def first_bar(self) -> int:
         """An upbeat is bar 0."""
         return 0 if self.pickup else 1
@@ -198,11 +205,13 @@ class Score(ShownInNotebook):
 
     def bar_at(self, time: Fraction) -> int:
         """The number of the bar in which a note that starts at `time` lies."""
-        return bisect_right(self.barlines, time) - 1 + self.first_bar
+        (ticks, lines), (top, bottom) = self._barlines_in_ticks, time.as_integer_ratio()
+        return bisect_right(lines, top * ticks // bottom) - 1 + self.first_bar
 
     def bar_before(self, time: Fraction) -> int:
         """The number of the bar in which a note that ends at `time` ends."""
-        return bisect_left(self.barlines, time) - 1 + self.first_bar
+        (ticks, lines), (top, bottom) = self._barlines_in_ticks, time.as_integer_ratio()
+        return bisect_left(lines, -(-top * ticks // bottom)) - 1 + self.first_bar
 
     def offset(self, time: Fraction) -> Fraction:
         """Quarters since the downbeat."""
@@ -227,7 +236,10 @@ class Score(ShownInNotebook):
     def in_order(self) -> list[tuple[int, Note]]:
         """Each note with its voice number, by onset and then from the top voice down."""
         notes = [(number, note) for number, voice in enumerate(self.voices, 1) for note in voice.notes]
-        return sorted(notes, key=lambda pair: (pair[1].onset, pair[0]))
+        onsets = [note.onset.as_integer_ratio() for _, note in notes]
+        ticks = lcm(*{bottom for _, bottom in onsets})
+        times = [top * ticks // bottom for top, bottom in onsets]
+        return [notes[place] for place in sorted(range(len(notes)), key=times.__getitem__)]
 
     def placed_notes(self) -> "list[PlacedNote]":
         """The notes of a finished score, in order."""

@@ -70,7 +70,7 @@ def check_all(
     sources: list[ScoreSource] = []
     sheet = file_of(against)
     with prolog() as worker:
-        judging.prepared(worker)
+        described = judging.prepared(worker)[1].rules
     for score in scores:
         try:
             found = list(expand(score))
@@ -82,7 +82,8 @@ def check_all(
         ] or found
     check_file = partial(_check_file, judging)
     for outcomes in each_of(check_file, sources, processes, progress, prolog_is_ready=True):
-        yield from outcomes
+        for each in outcomes:
+            yield replace(each, report=replace(each.report, rules=described)) if each.report else each
 
 
 @dataclass
@@ -112,6 +113,7 @@ class _Judging:
 
 
 def _check_file(judging: _Judging, source: ScoreSource) -> list[Checked]:
+    """Its reports lack the rules, which take longer to send to another process than the findings."""
     name, outcomes = name_of(source), []
     with prolog() as worker:
         judge, rules = judging.prepared(worker)
@@ -125,7 +127,7 @@ def _check_file(judging: _Judging, source: ScoreSource) -> list[Checked]:
                 outcomes.append(replace(outcome, error=score))
                 continue
             try:
-                outcomes.append(replace(outcome, report=judge(score, outcome.label)))
+                outcomes.append(replace(outcome, report=replace(judge(score, outcome.label), rules={})))
             except InputError as error:
                 outcomes.append(replace(outcome, error=str(error)))
     return outcomes

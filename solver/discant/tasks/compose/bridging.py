@@ -96,6 +96,10 @@ class Bridges:
         firsts = self._firsts()
         choices = [_shuffled(start, self._steps_at(start).start, firsts, np.zeros(len(firsts), int), random)]
         dead_ends: set[tuple[int, ...]] = set()
+        visits = np.zeros(chain.exact.count, np.int64)
+
+        def take_back() -> None:
+            visits[chain.exact.source[path.pop()[1]]] -= 1
 
         def position() -> tuple[int, ...]:
             """Steps from different pieces often make the same music."""
@@ -107,14 +111,16 @@ class Bridges:
             applied_clock().check("composing")
             if (choice := next(choices[-1], None)) is None:
                 choices.pop()
-                dead_ends.update([position()] if path else ())
-                del path[-1:]
+                if path:
+                    dead_ends.add(position())
+                    take_back()
                 continue
             time, step, run = choice
             path.append((time, step))
+            visits[chain.exact.source[step]] += 1
             if (reached := position()) in dead_ends or not allows(path):
                 dead_ends.add(reached)
-                path.pop()
+                take_back()
             elif (time := time + int(chain.length[step])) == self._gap.end:
                 return path
             else:
@@ -124,8 +130,7 @@ class Bridges:
                 ahead = self._ahead[time][runs % RUN, np.arange(len(runs))] * (runs < RUN)
                 if uses is not None:
                     onward = chain.exact.target[steps]
-                    visits = (onward[:, None] == chain.exact.source[[each for _, each in path]]).sum(axis=1)
-                    ahead = ahead * chain.prefers.reused_chord ** np.minimum(uses[onward] + visits, 8)
+                    ahead = ahead * chain.prefers.reused_chord ** np.minimum(uses[onward] + visits[onward], 8)
                 choices.append(_shuffled(time, steps.start, ahead * links, runs, random))
         return None
 
