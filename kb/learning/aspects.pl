@@ -11,6 +11,8 @@ A situation finds a few notes. Its aspects are those notes, or pairs of them,
 and a rule adds tests of some of their traits. All of it is plain vocabulary.
 */
 
+:- dynamic values_known/3.  % Hash, the aspect's name and notes, Values
+
 %!  situation(?Words, ?Reach, ?Notes, ?Goal, ?Aspects)
 %   Reach is far if a weight on it would slow the solver down.
 situation("a note of the counterpoint", near, ['Note' = A], counterpoint(A), [note(A, "it"), height(A, "it")]).
@@ -100,8 +102,19 @@ sharing(Notes, Notes-Trait, Trait).
 %!  observed(+Reaches, -Rows)
 %   For each situation in turn: a row of its traits' values for each time that it occurs in the score.
 observed(Reaches, Rows) :-
-    situation(_, Reach, Notes, Goal, Aspects), traits(Aspects, Traits, Notes),
-    findall(Values, ( memberchk(Reach, Reaches), Goal, maplist(value, Traits, Values) ), Rows).
+    retractall(values_known(_, _, _)),
+    situation(_, Reach, Notes, Goal, Aspects), maplist(measurable(Notes), Aspects, Measurable),
+    findall(Values, ( memberchk(Reach, Reaches), Goal, foldl(add_values, Measurable, Values, []) ), Rows).
+
+% An aspect has the same values in every situation, whatever it is called there.
+measurable(Notes, Aspect, Key-Traits) :- Aspect =.. Parts, exclude(string, Parts, Key), traits([Aspect], Traits, Notes).
+
+add_values(Key-Traits, Values, Later) :-
+    term_hash(Key, Hash),
+    (   values_known(Hash, Key, Own) -> true
+    ;   maplist(value, Traits, Own), assertz(values_known(Hash, Key, Own))
+    ),
+    append(Own, Later, Values).
 
 value(t(_, holds(Goal, _), _), Value) :- !, ( \+ Goal -> Value = 0 ; Value = 1 ).
 value(t(_, Test, _), Value) :- findall(Found, once(measured(Test, Found)), All), ( All = [Value] -> true ; Value = "" ).

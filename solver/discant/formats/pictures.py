@@ -1,6 +1,8 @@
 """Scores as SVG and PNG, through verovio and resvg."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from html import escape
 from importlib.resources import files
 from xml.etree import ElementTree
@@ -23,7 +25,15 @@ _FONTS = "Times, Liberation Serif, DejaVu Serif, serif"
 
 def engrave(score: Score, appearance: Appearance, width: int = WIDE, seed: int = 1) -> list[str]:
     """SVG pages, each as tall as its systems. Pictures in one document need different seeds."""
-    musicxml = to_musicxml(score, appearance)
+    return engraver(score, appearance)(width, seed)
+
+
+def engraver(score: Score, appearance: Appearance) -> Callable[[int, int], list[str]]:
+    """As `engrave`, for several widths and seeds."""
+    return partial(_pages, to_musicxml(score, appearance), score, appearance)
+
+
+def _pages(musicxml: bytes, score: Score, appearance: Appearance, width: int, seed: int) -> list[str]:
     roomy = any(voice.unknowns for voice in score.voices)
     verovio.enableLog(verovio.LOG_OFF)
     toolkit = verovio.toolkit(False)

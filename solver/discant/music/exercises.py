@@ -16,9 +16,11 @@ def exercises(score: Score) -> list[Score]:
     """Double bars, or empty bars, part exercises when the parts have a cantus of their own."""
     if score.underlay or score.without_cantus:
         return [score]
+    if not (score.double_bars or score.may_have_blanks):
+        return [score]
     spans = _busy_bars(score)
-    busy = {bar for first, last in spans for bar in range(first, last + 1)}
-    held = {bar for first, last in spans for bar in range(first + 1, last + 1)}
+    busy = {bar for span in spans for bar in span}
+    held = {bar for span in spans for bar in span[1:]}
     cuts = {score.bar_at(time) for time in score.double_bars} - held
     cuts |= {bar for bar in busy if bar - 1 not in busy and score.may_have_blanks}
     starts = sorted({min(busy) if score.may_have_blanks else score.first_bar, *(cuts & busy)})
@@ -98,15 +100,15 @@ def with_blanks_open(score: Score) -> Score:
 
 
 def empty_bars(score: Score, voice: Voice) -> list[int]:
-    busy = {bar for n in voice.notes for bar in range(score.bar_at(n.onset), score.bar_before(n.end) + 1)}
+    busy = {bar for n in voice.notes for bar in score.bars_of(n)}
     return [bar for bar in score.bar_numbers if bar not in busy]
 
 
-def _busy_bars(score: Score) -> set[tuple[int, int]]:
-    """The first and last bar of each note or free bar."""
-    spans = {(note.onset, note.end) for voice in score.voices for note in voice.notes}
-    spans |= {score.music_span(score.bar_at(bar.onset)) for voice in score.voices for bar in voice.free_bars}
-    return {(score.bar_at(onset), score.bar_before(end)) for onset, end in spans}
+def _busy_bars(score: Score) -> set[range]:
+    """The bars of each note or free bar."""
+    free = {score.bar_at(bar.onset) for voice in score.voices for bar in voice.free_bars}
+    written = {score.bars_of(note) for voice in score.voices for note in voice.notes}
+    return written | {range(bar, bar + 1) for bar in free}
 
 
 def _even_length(voice: Voice) -> Fraction | None:

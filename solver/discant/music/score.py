@@ -213,6 +213,13 @@ class Score(ShownInNotebook):
         (ticks, lines), (top, bottom) = self._barlines_in_ticks, time.as_integer_ratio()
         return bisect_left(lines, -(-top * ticks // bottom)) - 1 + self.first_bar
 
+    def bars_of(self, note: Note) -> range:
+        """The numbers of those in which it sounds."""
+        (ticks, lines), (start, per) = self._barlines_in_ticks, note.onset.as_integer_ratio()
+        length, unit = note.duration.as_integer_ratio()
+        end = -(-(start * unit + length * per) * ticks // (per * unit))
+        return range(self.bar_at(note.onset), bisect_left(lines, end) + self.first_bar)
+
     def offset(self, time: Fraction) -> Fraction:
         """Quarters since the downbeat."""
         bar = self.bar_at(time)

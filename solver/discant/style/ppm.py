@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,11 @@ Counts = Counter[Context]
 
 
 def count_grams(sequences: Iterable[Sequence[str]], order: int) -> Counts:
-    return Counter(
-        gram[start:]
-        for sequence in sequences
-        for gram in grams(sequence, order)
-        for start in range(len(gram))
-    )
+    counts = Counts()
+    for gram, count in Counter(chain.from_iterable(grams(each, order) for each in sequences)).items():
+        for start in range(len(gram)):
+            counts[gram[start:]] += count
+    return counts
 
 
 def grams(sequence: Sequence[str], order: int) -> Iterator[Context]:

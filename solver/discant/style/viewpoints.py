@@ -62,11 +62,20 @@ class Surroundings:
 
     def __init__(self, score: Score, others: Sequence[Voice]) -> None:
         self._score = score
-        self._others = [([note.onset for note in voice.notes], voice.notes) for voice in others]
+        self._others = [
+            (
+                [float(note.onset) for note in voice.notes],
+                [(float(note.end), note.pitch) for note in voice.notes],
+            )
+            for voice in others
+        ]
 
-    def against(self, time: Fraction) -> Pitch | None:
-        latest = [notes[index - 1] for onsets, notes in self._others if (index := bisect_right(onsets, time))]
-        sounding = [note.pitch for note in latest if note.pitch and note.end > time]
+    def against(self, time: Fraction, own: int | None = None) -> Pitch | None:
+        """The voice at the index `own` is left out."""
+        now = float(time)  # fractions are slow to compare
+        others = (voice for number, voice in enumerate(self._others) if number != own)
+        latest = [notes[index - 1] for onsets, notes in others if (index := bisect_right(onsets, now))]
+        sounding = [pitch for end, pitch in latest if pitch and end > now]
         return min(sounding, key=lambda pitch: pitch.height, default=None)
 
     def offset(self, time: Fraction) -> Fraction | None:
@@ -78,8 +87,8 @@ def phrases(score: Score) -> Iterator[list[Event]]:
     notes = [note for voice in score.voices for note in voice.notes if note.pitch]
     end = max(note.end for note in notes)
     final = min((note.pitch for note in notes if note.pitch and note.end == end), key=lambda p: p.height)
-    for voice in score.voices:
-        around = Surroundings(score, [other for other in score.voices if other is not voice])
+    around = Surroundings(score, score.voices)
+    for own, voice in enumerate(score.voices):
         phrase: list[Event] = []
         time = None
         for note in voice.notes:
@@ -93,7 +102,7 @@ def phrases(score: Score) -> Iterator[list[Event]]:
                         note.pitch,
                         previous,
                         final,
-                        around.against(note.onset),
+                        around.against(note.onset, own),
                         around.offset(note.onset),
                         note.duration,
                     )

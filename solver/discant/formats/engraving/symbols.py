@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from discant.music.pitch import Pitch
 from discant.music.score import Note, Score, Voice
 
+_MOST_REMEMBERED = 4096
 _LONGEST = Fraction(16)
 
 
@@ -48,16 +50,28 @@ class Symbol:
     @property
     def value(self) -> Fraction:
         """Its length as it is written, without its dots and outside its tuplet."""
-        return _power_of_two(self.length / tuplet_ratio(self.length)) if self.length else Fraction(1, 2)
+        return _value_and_dots(*self.length.as_integer_ratio())[0]
 
     @property
     def dots(self) -> int:
-        return (self.length / tuplet_ratio(self.length) / self.value).denominator.bit_length() - 1
+        return _value_and_dots(*self.length.as_integer_ratio())[1]
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _value_and_dots(numerator: int, denominator: int) -> tuple[Fraction, int]:
+    plain = Fraction(numerator, denominator) / _tuplet_ratio(denominator)
+    value = _power_of_two(plain) if plain else Fraction(1, 2)
+    return value, (plain / value).denominator.bit_length() - 1
 
 
 def tuplet_ratio(length: Fraction) -> Fraction:
     """2/3 for a length in a triplet, 4/5 in a quintuplet, and 1 outside tuplets."""
-    odd = length.denominator // (length.denominator & -length.denominator)
+    return _tuplet_ratio(length.denominator)
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _tuplet_ratio(denominator: int) -> Fraction:
+    odd = denominator // (denominator & -denominator)
     return _power_of_two(Fraction(odd)) / odd
 
 
@@ -145,24 +159,25 @@ def _without_whole_rest(symbol: Symbol) -> list[Symbol]:
     return [Symbol(symbol.voice, start, half, ()) for start in (symbol.start, symbol.start + half)]
 
 
-def _written_lengths(start: Fraction, end: Fraction, beat: Fraction, is_rest: bool) -> list[Fraction]:
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _written_lengths(start: Fraction, end: Fraction, beat: Fraction, is_rest: bool) -> tuple[Fraction, ...]:
     """Values that add up to a stretch of a bar, parted at the beats where one will not do."""
     if start == end:
-        return []
+        return ()
     length, ratio = end - start, tuplet_ratio(end - start)
     plain = min(_LONGEST, _power_of_two(length / ratio)) * ratio
     is_single = length in (plain, plain * Fraction(3, 2), plain * Fraction(7, 4))
     in_step = all(ratio.denominator % tuplet_ratio(time).denominator == 0 for time in (start, end))
     if is_single and in_step and not (is_rest and start % beat):
-        return [length]
+        return (length,)
     for step in (beat, Fraction(1)) if ratio != 1 or not in_step else (beat,):
         cut = (start // step + 1) * step if start % step else end // step * step
         if start < cut < end:
             return _written_lengths(start, cut, beat, is_rest) + _written_lengths(cut, end, beat, is_rest)
     if is_single:
-        return [length]
+        return (length,)
     first = plain * Fraction(3, 2) if length > plain * Fraction(3, 2) else plain
-    return [first, *_written_lengths(start + first, end, beat, is_rest)]
+    return first, *_written_lengths(start + first, end, beat, is_rest)
 
 
 def _tuplet_groups(symbols: list[Symbol], downbeat: Fraction) -> Iterator[list[Symbol]]:

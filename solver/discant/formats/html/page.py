@@ -14,7 +14,7 @@ from discant.errors import InputError
 from discant.formats.engraving.appearance import COLOURS, Appearance, note_id
 from discant.formats.html.plots import Plot
 from discant.formats.midi.writer import quarters_a_minute
-from discant.formats.pictures import NARROW, WIDE, engrave
+from discant.formats.pictures import NARROW, WIDE, engrave, engraver
 from discant.formats.wording import sentence
 from discant.music.pitch import Pitch
 from discant.music.rule import Rule
@@ -104,8 +104,9 @@ def drawn(panel: Panel, seeds: Iterator[int]) -> dict[str, object]:
     pictures, sounds, tempo = {}, [], 0
     if score := panel.score:
         try:
+            pages = engraver(score, panel.appearance)
             for name, width in (("wide", WIDE), ("narrow", NARROW)):
-                pictures[name] = _inline(engrave(score, panel.appearance, width, next(seeds)))
+                pictures[name] = _inline(pages(width, next(seeds)))
         except InputError as error:
             if not (panel.lines or panel.marks or panel.families):
                 raise

@@ -78,7 +78,9 @@ class SavedNote(NamedTuple):
     def ends_at(self, time: Fraction, tick: Fraction) -> bool:
         """Whether a key that is released then has been held as Discant wrote it."""
         start, end = played_span(self.onset, self.length)
-        return abs(start - self.time) <= tick and abs(end - time) <= tick
+        return (start, end) == (self.time, time) or (
+            abs(start - self.time) <= tick and abs(end - time) <= tick
+        )
 
 
 def played_span(onset: Fraction, length: Fraction) -> tuple[Fraction, Fraction]:
@@ -114,7 +116,12 @@ def voice_record(voice: Voice, channel: int) -> bytes:
 
 def note_record(note: Note, onset: Fraction, fermata: bool) -> bytes:
     """It holds only the onset's place within a quarter, so that it stays true when whole bars are moved."""
-    return _record("note", note.pitch, onset % 1, note.duration, int(fermata))
+    return _note_record(note.pitch, onset % 1, note.duration, fermata)
+
+
+@lru_cache(maxsize=4096)
+def _note_record(pitch: Pitch, place: Fraction, length: Fraction, fermata: bool) -> bytes:
+    return _record("note", pitch, place, length, int(fermata))
 
 
 def _record(*words: object) -> bytes:

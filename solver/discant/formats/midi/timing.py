@@ -35,7 +35,7 @@ class Stroke(NamedTuple):
         if not self.saved or (self.midi - self.saved.pitch.midi) % 12:
             return None
         semitones = self.midi - self.saved.pitch.midi
-        return self.saved.pitch.moved(semitones // 12 * 7, semitones)
+        return self.saved.pitch.moved(semitones // 12 * 7, semitones) if semitones else self.saved.pitch
 
 
 def grid_of(onsets: set[Fraction]) -> tuple[int, bool]:

@@ -16,6 +16,7 @@ from discant.formats.midi.records import (
     track_name,
     voice_record,
 )
+from discant.formats.sheets.sheet import in_time
 from discant.music.keys import Key
 from discant.music.score import Note, Score, Voice
 
@@ -46,7 +47,7 @@ def to_midi(score: Score) -> bytes:
     for events in tracks:
         track, now = file.add_track(), 0
         events.append((score.length + score.pickup, mido.MetaMessage("end_of_track")))
-        for time, message in sorted(events, key=lambda event: (event[0], event[1].type != "note_off")):
+        for time, message in sorted(events, key=lambda e: (in_time(e[0]), e[1].type != "note_off")):
             message.time = round(time * _TICKS) - now
             track.append(message)
             now += message.time
@@ -115,7 +116,9 @@ def _voice_events(voice: Voice, channel: int, silence: Fraction, held: set[Note]
     for note in (*voice.graces, *voice.notes):
         if note.pitch:
             start, end = played_span(note.onset + silence, note.duration)
-            events.append((start, _record(note_record(note, note.onset + silence, note in held))))
+            events.append(
+                (start, _record(note_record(note, note.onset + silence, bool(held) and note in held)))
+            )
             for time, kind in ((start, "note_on"), (end, "note_off")):
                 events.append((time, mido.Message(kind, channel=channel, note=note.pitch.midi, velocity=80)))
     return events

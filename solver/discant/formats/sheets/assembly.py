@@ -9,7 +9,7 @@ from typing import TypeVar
 from discant.errors import InputError
 from discant.formats.sheets.phrasing import fermatas_of, slurs_of
 from discant.formats.sheets.repeats import route_of
-from discant.formats.sheets.sheet import Head, Sheet
+from discant.formats.sheets.sheet import Head, Sheet, in_time
 from discant.formats.sheets.sizes import refuse_oversize
 from discant.formats.sheets.voices import voices_of
 from discant.formats.stated import with_stated_fields
@@ -32,7 +32,7 @@ def assemble(sheet: Sheet) -> Score:
     if not any(head.duration for head in heads):
         raise no_notes_in(sheet)
     refuse_oversize(voices=len(sheet.staves))
-    if max(Counter(head.onset for head in heads).values()) > MOST_AT_ONCE:
+    if max(Counter(head.onset.as_integer_ratio() for head in heads).values()) > MOST_AT_ONCE:
         raise InputError(f"more than {MOST_AT_ONCE} notes start at once")
     for pitch in {head.pitch for head in heads}:
         if abs(pitch.alteration) > 2 or not 0 <= pitch.octave <= 9 or pitch.midi > 127:
@@ -50,7 +50,7 @@ def assemble(sheet: Sheet) -> Score:
     refuse_oversize(voices=len(voices))
     if graces := sum(len(voice.graces) for voice in voices):
         remarks.append(f"rules do not see grace notes ({graces} here)")
-    length = max(sheet.length, *(note.end for voice in voices for note in voice.notes))
+    length = max(sheet.length, *(note.end for voice in voices for note in voice.notes), key=in_time)
     if route := route_of(sheet.repeats, length, sheet.double_bars):
         remarks.append(NOT_PLAYED_OUT)
     if not sheet.metres:
@@ -83,11 +83,14 @@ def assemble(sheet: Sheet) -> Score:
 
 def _joined(heads: list[Head]) -> list[Head]:
     """Tied heads become one. The later may be respelled, or stand in another layer."""
+    if not any(head.tied for head in heads):
+        return sorted(heads, key=lambda head: (*in_time(head.onset), not head.continues))
     joined: list[Head] = []
     waiting: dict[tuple[Fraction, int], list[int]] = {}
     open_ties = {(head.onset + head.duration, head.pitch, head.layer) for head in heads if head.tied}
     for head in sorted(
-        heads, key=lambda h: (h.onset, not h.continues, (h.onset, h.pitch, h.layer) not in open_ties)
+        heads,
+        key=lambda h: (*in_time(h.onset), not h.continues, (h.onset, h.pitch, h.layer) not in open_ties),
     ):
         midi, index = head.pitch.midi, len(joined)
         if head.duration and (fitting := waiting.get((head.onset, midi))):

@@ -81,6 +81,11 @@ class Sheet:
             self.remarks.append(remark)
 
 
+def in_time(time: Fraction) -> tuple[float, Fraction]:
+    """A key to sort by. The float nearly always decides, and is far quicker to compare."""
+    return time.numerator / time.denominator, time
+
+
 def metre_of(beats: int, unit: int) -> Metre:
     if not (0 < beats < 100 and 0 < unit <= 64):
         raise InputError(f"cannot use the metre {beats}/{unit}")

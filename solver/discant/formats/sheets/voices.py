@@ -9,7 +9,7 @@ from itertools import groupby, pairwise, product
 from statistics import fmean
 from typing import NamedTuple
 
-from discant.formats.sheets.sheet import Head
+from discant.formats.sheets.sheet import Head, in_time
 from discant.formats.sheets.sizes import refuse_oversize
 from discant.music.score import Note, Voice
 
@@ -46,7 +46,9 @@ def voices_of(heads: list[Head], label: Voice, is_one_voice: bool = False) -> tu
     return [
         replace(
             label,
-            notes=_notes(sorted(part, key=lambda head: (head.onset, head.duration, head.pitch.height))),
+            notes=_notes(
+                sorted(part, key=lambda head: (in_time(head.onset), head.duration, head.pitch.height))
+            ),
             graces=_notes([head for head in graces if homes.get(head.layer, 0) == number]),
             shares_staff=number > 0 and not steady,
         )

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 
 from discant.errors import InputError
 from discant.formats.text.bars import BarCounter, quarters_text
@@ -102,7 +103,7 @@ class VoiceReader:
         value = int(event["value"] or 1)
         if not 1 <= value <= SHORTEST:
             raise InputError(f"{token!r} has no such length; /2 is a half note and /32 a thirty-second")
-        duration = Fraction(4, value) * (2 - Fraction(1, 2 ** len(event["dots"])))
+        duration = _length(value, len(event["dots"]))
         pitches = _parse_pitches(event["what"])
         if self._tied and not pitches:
             raise InputError("a note is tied to a rest")
@@ -123,6 +124,11 @@ class VoiceReader:
         self.free_bars.append(FreeBar(self.bars.time))
         self._latest = 0
         return self.bars.length
+
+
+@cache
+def _length(value: int, dots: int) -> Fraction:
+    return Fraction(4, value) * (2 - Fraction(1, 2**dots))
 
 
 def _parse_pitches(text: str) -> Pitches:
