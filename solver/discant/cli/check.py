@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from discant.cli.terminal import complain, progress_line, show
+from discant.cli.progress import progress_line
+from discant.cli.terminal import complain, show
 from discant.parallel import all_cores
 from discant.tasks.check.api import check_all
 from discant.views.check import GRADEBOOK, INDEX, KINDS, json_form, lines, save_marking, summary_lines

@@ -14,7 +14,8 @@ from typing import Any
 import discant
 from discant.cli.arguments import defaults_of
 from discant.cli.pieces import KINDS, MOST_FILES, deliver, named, piece_output, require_few_files
-from discant.cli.terminal import complain, progress_line, put, rule_warnings, show
+from discant.cli.progress import progress_line
+from discant.cli.terminal import complain, put, rule_warnings, show
 from discant.clock import Clock
 from discant.errors import InputError
 from discant.formats.engraving.appearance import PLAIN
@@ -49,7 +50,7 @@ def run_repair(as_json: bool, output: str | None = None, **given: Any) -> int:
 
 
 def _search(search: "Callable[..., discant.Result]", as_json: bool, output: str | None, **given: Any) -> int:
-    from discant.views.solve import appearance, json_pieces, lines
+    from discant.views.solve import appearance, best_so_far, json_pieces, lines
 
     clock, streamed = Clock(given.get("time_limit")), "all" in given
     top = (defaults_of(search) | given)["top"]
@@ -58,6 +59,8 @@ def _search(search: "Callable[..., discant.Result]", as_json: bool, output: str 
         return not streamed and (rank == 1 or clock.remaining > -_GRACE)
 
     with piece_output(output, as_json, given.get("sample") or top) as target, progress_line() as progress:
+        if progress and search is discant.solve:
+            given["on_answer"] = lambda solution: progress.answer(best_so_far(solution))
         result = search(**given, progress=progress)
     if target:
         best = result.first(MOST_FILES + 1 if target.kind == "/" else 1)

@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from discant.cli.terminal import complain, flush, progress_line, require_input, say, show
+from discant.cli.progress import progress_line
+from discant.cli.terminal import complain, flush, require_input, say, show
 from discant.errors import DiscantError, InputError
 from discant.formats.files import exists, write_whole
 from discant.formats.tables import to_csv

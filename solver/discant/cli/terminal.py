@@ -17,11 +17,9 @@ from discant.errors import InputError
 from discant.prolog.rule_warnings import RuleWarning
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_QUIET_FOR = 1.0
-"""Seconds before progress shows."""
 
 
-def _plain(text: str, encoding: str) -> str:
+def plain(text: str, encoding: str) -> str:
     """Text from users' files cannot steer the terminal."""
     return _CONTROLS.sub("?", text).encode(encoding, "replace").decode(encoding)
 
@@ -74,7 +72,7 @@ def flush() -> None:
 
 
 def say(text: str = "") -> None:
-    put([_plain(text, sys.stdout.encoding or "utf-8") + "\n"])
+    put([plain(text, sys.stdout.encoding or "utf-8") + "\n"])
 
 
 def show(shown: Mapping[str, object] | Iterable[str]) -> None:
@@ -87,7 +85,7 @@ def complain(text: str) -> None:
     try:
         flush()
     finally:
-        _aside(f"discant: {_plain(text, sys.stderr.encoding or 'utf-8')}\n")
+        aside(f"discant: {plain(text, sys.stderr.encoding or 'utf-8')}\n")
 
 
 rule_warnings: list[str] = []
@@ -104,7 +102,7 @@ def showing_rule_warnings() -> Iterator[None]:
             usual(message, category, *place, **more)
         elif str(message) not in rule_warnings:
             rule_warnings.append(str(message))
-            _aside("\r\x1b[K" * sys.stderr.isatty())  # a line of progress may stand there
+            aside("\r\x1b[J" * sys.stderr.isatty())  # a line of progress may stand there
             complain(f"warning: {message}")
 
     rule_warnings.clear()
@@ -113,7 +111,7 @@ def showing_rule_warnings() -> Iterator[None]:
         yield
 
 
-def _aside(text: str) -> None:
+def aside(text: str) -> None:
     """If this fails there is nowhere to say so, and the exit status still tells what happened."""
     try:
         print(text, end="", file=sys.stderr, flush=True)
@@ -121,24 +119,3 @@ def _aside(text: str) -> None:
         _abandon(sys.stderr)
 
 
-@contextmanager
-def progress_line() -> Iterator[Progress | None]:
-    """Shows what long work is doing, on one line of a terminal that is wiped afterwards."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    started = time.monotonic()
-    due, over = started + _QUIET_FOR, False
-
-    def report(activity: str) -> None:
-        nonlocal due
-        if not over and (now := time.monotonic()) >= due:
-            due = now + 0.2
-            _aside(f"\r\x1b[K{now - started:.0f} s: {_plain(activity, 'ascii')[:70]}")
-
-    try:
-        yield report
-    finally:
-        over = True
-        if due > started + _QUIET_FOR:
-            _aside("\r\x1b[K")

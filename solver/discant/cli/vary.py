@@ -10,7 +10,8 @@ from typing import Any
 
 from discant.cli.pieces import deliver, piece_output
 from discant.cli.rating import rate_in_terminal
-from discant.cli.terminal import progress_line, say
+from discant.cli.progress import progress_line
+from discant.cli.terminal import say
 from discant.errors import InputError
 from discant.tasks.vary.api import vary, vary_stepwise
 from discant.tasks.vary.results import Variations

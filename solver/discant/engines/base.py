@@ -45,8 +45,8 @@ class Engine(Solver, ABC):
         self.bound = -math.inf
         """No solution costs less."""
         self.samples_exactly = True
-        self.found: Callable[[int], None] = lambda _: None
-        """Hears the cost of the best solution so far."""
+        self.found: Callable[[Found], None] = lambda _: None
+        """May hear of the best solution so far, before `ranked` gives any."""
 
     @abstractmethod
     def ranked(self, most: int | None = None) -> Iterator[Found]:

@@ -8,6 +8,7 @@ cdef packed struct Move:
 
 cdef class Machine:
     cdef bint is_slow
+    cdef public int64_t ban_cost
 
     cdef int enter(self, int variable) except -1
     cdef int move(self, int state, int value, int64_t* cost) except -2

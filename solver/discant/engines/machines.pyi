@@ -3,7 +3,10 @@ from collections.abc import Callable, Mapping, Sequence
 from discant.engines.diagram import Layer
 from discant.engines.problem import Bools, Ints, Step, Values, Variable
 
-class Machine: ...
+class Machine:
+    ban_cost: int
+    """Unless it is 0, a pattern that bans a match charges this for it instead."""
+
 
 class Stepper(Machine):
     def __init__(self, steps: Mapping[int, Step]) -> None: ...

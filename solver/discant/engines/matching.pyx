@@ -73,7 +73,9 @@ cdef class Matcher(Machine):
             if edge.target >= 0:
                 self.key.push_back(edge.target)
             elif edge.target == BAN:
-                return BANNED
+                if not self.ban_cost:
+                    return BANNED
+                cost[0] += self.ban_cost
             elif edge.target == COST:
                 cost[0] += edge.weight
             else:

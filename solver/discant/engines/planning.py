@@ -1,11 +1,10 @@
 """Dividing a problem among decision diagrams that stay narrow.
 
-Each track gets a lane: a diagram of all that concerns it alone. What concerns several goes into one more
-joint diagram, over as many tracks as fit, with their bans but none of their own costs. Whatever fits
-nowhere is deferred to the search.
+Each track gets a lane: a diagram of all that concerns it alone. What relates several goes into one more
+joint diagram, with their bans but none of their own costs. Whatever fits nowhere is deferred to the search.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 from math import prod
@@ -23,9 +22,11 @@ from discant.engines.tabulate import tabulate
 
 QUICK = Budget(layer_arcs=200_000)
 THOROUGH = Budget(layer_arcs=5_000_000)
-BASE = Budget(layer_arcs=400_000, arcs=16_000_000)
+BASE = Budget(layer_arcs=400_000, arcs=40_000_000)
 JOINT_ARCS = 2_500_000
-"""The most, by estimate, that the joint diagram may have."""
+"""The most, by estimate, that a joint diagram may have."""
+JOINT_ARCS_OF_A_LAYER, LONG_JOINT_ARCS = 25_000, 12_000_000
+"""One of many layers may have more."""
 BALANCING_EFFORT = 25_000_000
 
 
@@ -36,6 +37,8 @@ class Plan(NamedTuple):
     constraints: Sequence[Constraint]
     deferred: Sequence[str]
     """The names of what no diagram holds."""
+    is_tangled: bool = False
+    """Some of that relates several tracks, so the lanes' costs to go are a poor guide."""
 
 
 Planner = Callable[[Clock], Plan | None]
@@ -96,15 +99,16 @@ class _Planner:
                 self._deferred += penalties
             else:
                 guides += [guide for part in penalties if (guide := self._narrowed(lane, [part])) is not lane]
-        guides += self._joint_diagram(bare)
-        self._deferred += [part for parts in self._parts.values() for part in parts]
+        for tracks in _connected(self._parts):
+            guides += self._joint_diagram({track: bare[track] for track in sorted(tracks)})
         if guides and any(layer.costs.any() for diagram in (*lanes, *guides) for layer in diagram.layers):
             diagrams = balanced([*lanes, *guides], problem.sizes, self._clock, BALANCING_EFFORT)
             lanes, guides = diagrams[: len(lanes)], diagrams[len(lanes) :]
         lanes[0] = replace(lanes[0], least=lanes[0].least + sum(guide.least for guide in guides))
         constraints = [following_paths(guide, len(problem.variables)) for guide in guides]
         names = list(dict.fromkeys(part.name for part in self._deferred))
-        return Plan(lanes, [*constraints, *constraints_of(problem, self._deferred)], names)
+        is_tangled = any(len(problem.tracks_of(part)) > 1 for part in self._deferred)
+        return Plan(lanes, [*constraints, *constraints_of(problem, self._deferred)], names, is_tangled)
 
     def _stages(
         self, parts: list[Part], scope: Sequence[int]
@@ -135,16 +139,13 @@ class _Planner:
         return bans, costs, penalties
 
     def _joint_diagram(self, bare: dict[int, Diagram]) -> list[Diagram]:
-        """Over the largest set of tracks that promises to fit."""
-        sets = (set(tracks) for count in range(len(bare), 1, -1) for tracks in combinations(bare, count))
-        sized = [(_estimate([bare[track] for track in tracks]), tracks) for tracks in sets if self._parts]
-        fitting = [(-len(tracks), size, sorted(tracks)) for size, tracks in sized if size <= JOINT_ARCS]
-        if not fitting or self._clock.hurried:
-            return []
-        tracks = min(fitting)[2]
-        parts = [part for own in list(self._parts) if own <= {*tracks} for part in self._parts.pop(own)]
-        lanes = [bare[track] for track in tracks]
+        """Of all that relates these tracks, if it promises to fit."""
+        parts = [part for tracks, own in self._parts.items() if tracks <= bare.keys() for part in own]
+        lanes = list(bare.values())
         scope = sorted(variable for lane in lanes for variable in lane.scope)
+        if _estimate(lanes) > max(JOINT_ARCS, min(JOINT_ARCS_OF_A_LAYER * len(scope), LONG_JOINT_ARCS)):
+            self._deferred += parts
+            return []
         (bans,), costs, penalties = self._stages(parts, scope)
         joint = self._multiplied(lanes, bans)
         if joint is None:
@@ -185,6 +186,14 @@ class _Planner:
         if diagram is None:
             raise _Unsolvable
         return diagram
+
+
+def _connected(related: Iterable[frozenset[int]]) -> list[frozenset[int]]:
+    groups: list[frozenset[int]] = []
+    for tracks in related:
+        touched = [group for group in groups if group & tracks]
+        groups = [*(group for group in groups if group not in touched), tracks.union(*touched)]
+    return groups
 
 
 def _estimate(lanes: Sequence[Diagram]) -> float:

@@ -44,13 +44,14 @@ class _Step(NamedTuple):
 
 
 def product(lanes: Sequence[Diagram], constraints: Sequence[Constraint], clock: Clock, activity: str,
-            budget: Budget, bound: float = math.inf, beam: int | None = None) -> Outcome:  # fmt: skip
+            budget: Budget, bound: float = math.inf, beam: int | None = None, ban_cost: int = 0) -> Outcome:  # fmt: skip
     """Sweep through diagrams of distinct variables, merging partial solutions that have the same future.
 
     Paths dearer than `bound` may be dropped. A `beam` keeps only that many promising states in each layer.
+    With a `ban_cost`, a path may break the bans of patterns, and pays that much each time.
     """
     steps, least = _steps(lanes), sum(lane.least for lane in lanes)
-    frontier, floors = _frontier(steps, len(lanes), constraints, beam)
+    frontier, floors = _frontier(steps, len(lanes), constraints, beam, ban_cost)
     floors_by_variable = (least + floors.sum(axis=1)).tolist()
     exact_below, size, moves = math.inf, 0, 0
     for done, (variable, lane, layer) in enumerate(steps):
@@ -73,7 +74,7 @@ def product(lanes: Sequence[Diagram], constraints: Sequence[Constraint], clock: 
 def tally(lanes: Sequence[Diagram], constraints: Sequence[Constraint], clock: Clock, budget: Budget) -> int:
     """How many paths `product` would have. It keeps only one layer, so that one may be far wider."""
     steps, moves = _steps(lanes), 0
-    frontier, _ = _frontier(steps, len(lanes), constraints, None)
+    frontier, _ = _frontier(steps, len(lanes), constraints, None, 0)
     paths: NDArray[np.int64 | np.object_] = np.ones(1, np.int64)
     for done, (variable, lane, layer) in enumerate(steps):
         clock.tick(f"counting ({100 * done // len(steps)}%)")
@@ -107,7 +108,7 @@ def _steps(lanes: Sequence[Diagram]) -> list[_Step]:
 
 
 def _frontier(
-    steps: Sequence[_Step], lanes: int, constraints: Sequence[Constraint], beam: int | None
+    steps: Sequence[_Step], lanes: int, constraints: Sequence[Constraint], beam: int | None, ban_cost: int
 ) -> tuple[Frontier, Ints]:
     """With the floor of each constraint as a column."""
     floors = np.zeros((steps[-1].variable + 2, len(constraints)), np.int64)
@@ -117,4 +118,6 @@ def _frontier(
         [each.machine() for each in constraints],
         any(each.has_debts for each in constraints),
     )
+    for machine in machines:
+        machine.ban_cost = ban_cost
     return Frontier(lanes, machines, floors, beam or 0, has_debts), floors

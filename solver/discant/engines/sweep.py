@@ -17,6 +17,7 @@ from discant.clock import Clock, OutOfTime
 from discant.engines.base import Engine, Found
 from discant.engines.constraints import Constraint, constraints_of, keeping_distance, run
 from discant.engines.diagram import Diagram
+from discant.engines.improving import Improver
 from discant.engines.planning import Plan, Planner, plan_for
 from discant.engines.problem import PER_BIT, Problem, Values
 from discant.engines.product import Budget, Outcome, TooWide, product, tally
@@ -38,6 +39,15 @@ PATIENT_BEAM = 20_000
 SAMPLING_BEAM = 2_000
 EFFORT = 4_000_000
 """With several tracks, the moves spent on a proof once there is a solution, unless the engine is patient."""
+LONG = 200
+"""Variables. A problem with more gets more effort in proportion."""
+IMPROVING_EFFORT, IMPROVING_PATIENCE = 6_000_000, 60
+"""Moves, and fruitless rounds in a row."""
+SMALL_SHARE = 12
+"""The quick answer, and each solution after the best, are improved with this part of that."""
+QUICK_BEAM, CAREFUL_BEAM = 100, 2000
+HOPELESS = 25 * PER_BIT
+"""A first beam whose bound lies this far below the best will not lead to a proof."""
 MOST_DRAWS = 400_000
 _TANGLED = "the rules relate too many notes for the sweep engine to finish"
 
@@ -54,7 +64,8 @@ class Sweep(Engine):
     ) -> None:
         super().__init__(problem, clock)
         self._planner = planner or partial(plan_for, problem)
-        self._effort = math.inf if patient or len(problem.tracks) == 1 else EFFORT
+        self._length = max(1, len(problem.variables) / LONG)
+        self._effort = math.inf if patient or len(problem.tracks) == 1 else EFFORT * self._length
 
     @cached_property
     def _plan(self) -> Plan | None:
@@ -68,15 +79,15 @@ class Sweep(Engine):
             return
         given: set[Values] = set()
         spare: list[tuple[int, Values]] = []
-        first = HURRIED_BEAM if self.clock.hurried else FIRST_BEAM
         try:
-            for beam, outcome in self._beams(plan.constraints, first, lambda: _bound(spare, most)):
+            for beam, outcome in self._attempts(plan, spare, most):
                 diagram, exact_below = outcome.diagram, outcome.exact_below
                 if diagram:
                     paths = islice(diagram.ranked(), most or 1)
                     in_time = {next(paths), *takewhile(lambda _: self.clock.remaining > 0, paths)}
+                    if not spare or diagram.least < spare[0][0]:
+                        self.found(Found(*min(in_time), proved=False))
                     spare[:] = sorted({*spare, *in_time})[: most or 1]
-                    self.found(spare[0][0])
                 self.bound = max(self.bound, min([exact_below, *(cost for cost, _ in spare[:1])]))
                 for cost, values in self._listed(diagram) if diagram else ():
                     if cost > exact_below or (cost == exact_below and (beam < PATIENT_BEAM or not most)):
@@ -93,10 +104,38 @@ class Sweep(Engine):
             )
             raise
 
+    def _attempts(self, plan: Plan, best: list[tuple[int, Values]], most: int | None) -> Iterator[tuple[int, Outcome]]:
+        """Ever wider beams, with their widths. The caller keeps the `best` of what they find.
+
+        Where the tracks are tangled, a quick answer comes first and is improved. Those have no width.
+        """
+        if plan.is_tangled and most:
+            improver = Improver(self.problem, plan.lanes, plan.constraints, self.clock)
+            with suppress(TooWide):
+                for beam, share in ((QUICK_BEAM, SMALL_SHARE), (CAREFUL_BEAM, 1)):
+                    yield 0, Outcome(improver.fresh(beam), -math.inf, 0)
+                    for diagram in self._better(improver, *best[0], share) if best else ():
+                        yield 0, Outcome(diagram, -math.inf, 0)
+        first = HURRIED_BEAM if self.clock.hurried else FIRST_BEAM
+        for beam, outcome in self._beams(plan.constraints, first, lambda: _bound(best, most)):
+            yield beam, outcome
+            if plan.is_tangled and best and self._effort < math.inf and best[0][0] - outcome.exact_below > HOPELESS:
+                return
+
+    def _better(self, improver: Improver, cost: int, values: Values, share: int) -> Iterator[Diagram]:
+        return improver.better(cost, values, IMPROVING_PATIENCE // share, IMPROVING_EFFORT * self._length / share)
+
     def apart(self, others: Sequence[Values], distance: int) -> Found | None:
-        assert self._plan
-        constraints = [*self._plan.constraints, *keeping_distance(self.problem, others, distance)]
+        plan = self._plan
+        assert plan
+        constraints = [*plan.constraints, *keeping_distance(self.problem, others, distance)]
+        improver = Improver(self.problem, plan.lanes, constraints, self.clock)
         for beam, (diagram, exact_below, _) in self._beams(constraints, APART_BEAM):
+            if plan.is_tangled and exact_below < math.inf:
+                with suppress(TooWide):
+                    diagram = diagram or (improver.fresh(APART_BEAM) if beam == APART_BEAM else None)
+                    for better in self._better(improver, *next(diagram.ranked()), SMALL_SHARE) if diagram else ():
+                        diagram = better
             if diagram:
                 return Found(*next(diagram.ranked()), proved=diagram.least <= exact_below)
             if exact_below == math.inf or beam > PATIENT_BEAM:
@@ -106,7 +145,7 @@ class Sweep(Engine):
     def solvable(self) -> bool:
         if self._plan is None:
             return False
-        for _, (diagram, exact_below, _) in self._beams(self._plan.constraints, FIRST_BEAM):
+        for _, (diagram, exact_below, _) in self._attempts(self._plan, [], 1):
             if diagram or exact_below == math.inf:
                 return diagram is not None
         raise Undecided(_TANGLED)
@@ -195,9 +234,7 @@ class Sweep(Engine):
         try:
             while True:
                 known = bound()
-                activity = f"searching {beam:,} wide" + (
-                    f", best so far {known / PER_BIT:.1f}" if known < math.inf else ""
-                )
+                activity = f"searching {beam:,} wide"
                 budget = WHOLE._replace(moves=effort if known < math.inf else math.inf)
                 outcome = product(self._plan.lanes, constraints, self.clock, activity, budget, known, beam)
                 yield beam, outcome

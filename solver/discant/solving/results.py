@@ -133,25 +133,32 @@ class Result(ShownInNotebook):
         return solution.cost, solution._values
 
 
+def solution_maker(result: Result, compiled: Compiled) -> Callable[[Found], Solution]:
+    with prolog() as worker:
+        text_of = text_writer(worker, result.setting, load_rules(worker, result.rules))
+
+    def made(found: Found) -> Solution:
+        view, values = compiled.view, found.values
+        costs = partial(compiled.problem.costs, values)
+        return Solution(view.finished(values), found.cost / PER_BIT, costs, values, text_of, view.choices(values))
+
+    return made
+
+
 def solutions_of(
     found: Iterator[Found], result: Result, compiled: Compiled, conflict: Explanation, clock: Clock
 ) -> Iterator[Solution]:
     """The engine's solutions as scores. It records in `result` how the search goes."""
-    problem, view, has_all_costs, may_be_undefined = compiled
-    with prolog() as worker:
-        text_of = text_writer(worker, result.setting, load_rules(worker, result.rules))
+    (problem, _, has_all_costs, may_be_undefined), made = compiled, solution_maker(result, compiled)
     try:
-        for cost, values, proved in found:
+        for each in found:
             if clock.remaining <= 0:
                 result.stopped = clock.expiry
                 if clock.remaining < -_GRACE and result.status != "unknown":
                     break
             if result.status == "unknown":
-                result.status = "optimal" if proved and has_all_costs else "feasible"
-            costs = partial(problem.costs, values)
-            solution = Solution(
-                view.finished(values), cost / PER_BIT, costs, values, text_of, view.choices(values)
-            )
+                result.status = "optimal" if each.proved and has_all_costs else "feasible"
+            solution = made(each)
             if not has_all_costs:
                 result.stopped = result.stopped or "the time limit left no time to weigh every rule"
                 solution = _priced_by_check(solution, problem, result.check(solution))

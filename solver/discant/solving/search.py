@@ -20,7 +20,7 @@ from discant.prolog.worker import prolog
 from discant.setting.options import Options
 from discant.solving import reuse
 from discant.solving.conflicts import explain
-from discant.solving.results import Explanation, Result, solutions_of
+from discant.solving.results import Explanation, Result, Solution, solution_maker, solutions_of
 from discant.solving.task import Blank, Compiled, Task, task_of
 from discant.style.model import StyleModel
 
@@ -37,6 +37,7 @@ class Search:
     seed: int = 0
     prove: bool = False
     engine: str = "auto"
+    on_answer: Callable[[Solution], None] | None = None
 
     def __post_init__(self) -> None:
         check_numbers(top=self.top, sample=self.sample, min_distance=self.min_distance, seed=self.seed)
@@ -81,6 +82,9 @@ class Search:
         if priorities:
             searched = replace(searched, scorers=[*searched.scorers, *priorities])
         engine = engine_for(self.engine, searched, clock, self.prove or self.all, planner)
+        if (tell := self.on_answer) and compiled.has_all_costs and len(problem.tracks) > 1:
+            made = solution_maker(result, compiled)
+            engine.found = lambda found: tell(made(found))
         if self.sample:
             found = _drawn(problem, engine, self.sample, self.seed)
         elif self.all:

@@ -85,6 +85,10 @@ def lines(result: Result, with_costs: WithCosts, top: int) -> Iterator[str]:
         yield f"\n% Found no more that differ in {bars}; --min-distance 0 lists closer ones."
 
 
+def best_so_far(solution: Solution) -> str:
+    return f"% best so far: cost {solution.cost:.2f} bits\n{solution}"
+
+
 def _comment(text: str) -> str:
     filled = textwrap.fill(text, 100, initial_indent="%    ", subsequent_indent="%    ")
     return filled.replace("\N{NO-BREAK SPACE}", " ")

@@ -1,5 +1,6 @@
 """`solve` and `count`."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Unpack
 
@@ -10,7 +11,7 @@ from discant.prolog.worker import prolog
 from discant.setting.options import Options, SettingOptions
 from discant.setting.sources import ScoreSource
 from discant.solving import reuse
-from discant.solving.results import Result
+from discant.solving.results import Result, Solution
 from discant.solving.search import Search
 from discant.solving.task import ModelSource, blank_of, load_model, task_of
 
@@ -31,16 +32,18 @@ def solve(
     prove: bool = False,
     time_limit: float | None = None,
     progress: Progress | None = None,
+    on_answer: Callable[[Solution], None] | None = None,
     **options: Unpack[SettingOptions],
 ) -> Result:
     """Write counterpoint to a cantus, or fill the `?` of a score.
 
     Gives the `top` best that differ in `min_distance` bars (by default half of the free ones, or
     failing that a third), or `sample` random ones, or `all`. With several voices to write, a long
-    proof that the first is best is only attempted with `prove`.
+    proof that the first is best is only attempted with `prove`, and `on_answer` is given each better
+    solution as it is found.
     """
     check_numbers(time_limit=time_limit)
-    search = Search(top, min_distance, sample, uniform, all, seed, prove, engine)
+    search = Search(top, min_distance, sample, uniform, all, seed, prove, engine, on_answer)
     clock = Clock(time_limit or (None if all else TIME_LIMIT), progress)
     given, style = Options(**options), load_model(model)
     return search.run(partial(blank_of, score, given, voices, below, clock), given, style, clock)
