@@ -35,7 +35,12 @@ def keywords(function):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_flags_and_keywords_agree(name):
     flags = {action.dest for action in COMMANDS[name]._actions} - {"help", "as_json", "output"}
-    taken = keywords(getattr(discant, FUNCTIONS.get(name, name))) - {"progress", "on_answer", "processes", "output"}
+    taken = keywords(getattr(discant, FUNCTIONS.get(name, name))) - {
+        "progress",
+        "on_answer",
+        "processes",
+        "output",
+    }
     assert (flags - taken, taken - flags) == (ONLY_FLAGS.get(name, set()), ONLY_KEYWORDS.get(name, set()))
 
 

@@ -34,7 +34,10 @@ class Status:
     def _draw(self, heading: str) -> None:
         """The cursor goes back to the first line, so that whatever comes next can wipe all from there."""
         columns, rows = shutil.get_terminal_size()
-        wrapped = (textwrap.wrap(line, max(10, columns - 1), subsequent_indent="  ") for line in self._answer.splitlines())
+        wrapped = (
+            textwrap.wrap(line, max(10, columns - 1), subsequent_indent="  ")
+            for line in self._answer.splitlines()
+        )
         lines = [heading[: columns - 1], *(line for own in wrapped for line in own)][: max(1, rows - 1)]
         back = f"\x1b[{len(lines) - 1}A" if lines[1:] else ""
         aside("\r" + "\x1b[K\n".join(plain(line, "ascii") for line in lines) + "\x1b[J" + back)

@@ -5,14 +5,12 @@ import json
 import os
 import re
 import sys
-import time
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
-from discant.clock import Progress
 from discant.errors import InputError
 from discant.prolog.rule_warnings import RuleWarning
 
@@ -117,5 +115,3 @@ def aside(text: str) -> None:
         print(text, end="", file=sys.stderr, flush=True)
     except OSError:
         _abandon(sys.stderr)
-
-

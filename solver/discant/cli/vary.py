@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from discant.cli.pieces import deliver, piece_output
-from discant.cli.rating import rate_in_terminal
 from discant.cli.progress import progress_line
+from discant.cli.rating import rate_in_terminal
 from discant.cli.terminal import say
 from discant.errors import InputError
 from discant.tasks.vary.api import vary, vary_stepwise

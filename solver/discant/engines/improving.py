@@ -1,7 +1,7 @@
 """Improving a solution that no beam can prove best: some of its values stay, and the rest are swept again.
 
-With most variables fixed, a narrow beam sees nearly all that the others can do. What is free changes from round
-to round: one track throughout, or several in some stretches. Where narrow beams end in dead ends, the same
+With most variables fixed, a narrow beam sees nearly all that the others can do. What is free goes from round
+to round: one track throughout, or several in some stretches. Where narrow beams run into dead ends, such
 rounds find a first solution, from a candidate that pays for each ban that it breaks.
 """
 
@@ -65,7 +65,9 @@ class Improver:
 
     def _free(self) -> Bools:
         random, tracks = self._random, list(self._problem.tracks)
-        chosen = random.choice(tracks, random.integers(min(len(tracks), MOST_TRACKS_AT_ONCE)) + 1, replace=False)
+        chosen = random.choice(
+            tracks, random.integers(min(len(tracks), MOST_TRACKS_AT_ONCE)) + 1, replace=False
+        )
         stretch, gap = random.choice(STRETCHES), random.choice(GAPS) * (len(chosen) > 1)
         is_in_stretch = (self._groups + random.integers(stretch + gap)) % (stretch + gap) < stretch
         return np.asarray((self._tracks[:, None] == chosen).any(axis=1) & is_in_stretch)
@@ -80,7 +82,11 @@ class Improver:
                 if not free[v]
             }
             staying = [following_steps(Automaton("staying", steps), len(values))]
-            kept = product([lane], staying, self._clock, "improving the answer", Budget()).diagram if steps else lane
+            kept = (
+                product([lane], staying, self._clock, "improving the answer", Budget()).diagram
+                if steps
+                else lane
+            )
             assert kept
             lanes.append(kept)
         return lanes

@@ -7,7 +7,6 @@ class Machine:
     ban_cost: int
     """Unless it is 0, a pattern that bans a match charges this for it instead."""
 
-
 class Stepper(Machine):
     def __init__(self, steps: Mapping[int, Step]) -> None: ...
 

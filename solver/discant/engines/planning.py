@@ -6,7 +6,6 @@ joint diagram, with their bans but none of their own costs. Whatever fits nowher
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import combinations
 from math import prod
 from typing import NamedTuple
 

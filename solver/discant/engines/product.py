@@ -44,7 +44,8 @@ class _Step(NamedTuple):
 
 
 def product(lanes: Sequence[Diagram], constraints: Sequence[Constraint], clock: Clock, activity: str,
-            budget: Budget, bound: float = math.inf, beam: int | None = None, ban_cost: int = 0) -> Outcome:  # fmt: skip
+            budget: Budget, bound: float = math.inf, beam: int | None = None,
+            ban_cost: int = 0) -> Outcome:  # fmt: skip
     """Sweep through diagrams of distinct variables, merging partial solutions that have the same future.
 
     Paths dearer than `bound` may be dropped. A `beam` keeps only that many promising states in each layer.

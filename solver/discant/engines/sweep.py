@@ -104,7 +104,9 @@ class Sweep(Engine):
             )
             raise
 
-    def _attempts(self, plan: Plan, best: list[tuple[int, Values]], most: int | None) -> Iterator[tuple[int, Outcome]]:
+    def _attempts(
+        self, plan: Plan, best: list[tuple[int, Values]], most: int | None
+    ) -> Iterator[tuple[int, Outcome]]:
         """Ever wider beams, with their widths. The caller keeps the `best` of what they find.
 
         Where the tracks are tangled, a quick answer comes first and is improved. Those have no width.
@@ -119,11 +121,18 @@ class Sweep(Engine):
         first = HURRIED_BEAM if self.clock.hurried else FIRST_BEAM
         for beam, outcome in self._beams(plan.constraints, first, lambda: _bound(best, most)):
             yield beam, outcome
-            if plan.is_tangled and best and self._effort < math.inf and best[0][0] - outcome.exact_below > HOPELESS:
+            if (
+                plan.is_tangled
+                and best
+                and self._effort < math.inf
+                and best[0][0] - outcome.exact_below > HOPELESS
+            ):
                 return
 
     def _better(self, improver: Improver, cost: int, values: Values, share: int) -> Iterator[Diagram]:
-        return improver.better(cost, values, IMPROVING_PATIENCE // share, IMPROVING_EFFORT * self._length / share)
+        return improver.better(
+            cost, values, IMPROVING_PATIENCE // share, IMPROVING_EFFORT * self._length / share
+        )
 
     def apart(self, others: Sequence[Values], distance: int) -> Found | None:
         plan = self._plan
@@ -134,7 +143,9 @@ class Sweep(Engine):
             if plan.is_tangled and exact_below < math.inf:
                 with suppress(TooWide):
                     diagram = diagram or (improver.fresh(APART_BEAM) if beam == APART_BEAM else None)
-                    for better in self._better(improver, *next(diagram.ranked()), SMALL_SHARE) if diagram else ():
+                    for better in (
+                        self._better(improver, *next(diagram.ranked()), SMALL_SHARE) if diagram else ()
+                    ):
                         diagram = better
             if diagram:
                 return Found(*next(diagram.ranked()), proved=diagram.least <= exact_below)

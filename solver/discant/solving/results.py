@@ -140,7 +140,9 @@ def solution_maker(result: Result, compiled: Compiled) -> Callable[[Found], Solu
     def made(found: Found) -> Solution:
         view, values = compiled.view, found.values
         costs = partial(compiled.problem.costs, values)
-        return Solution(view.finished(values), found.cost / PER_BIT, costs, values, text_of, view.choices(values))
+        return Solution(
+            view.finished(values), found.cost / PER_BIT, costs, values, text_of, view.choices(values)
+        )
 
     return made
 
