@@ -43,7 +43,7 @@ def floor_from(least: Sequence[int] | Ints) -> Ints:
 def constraints_of(
     problem: Problem, parts: Sequence[Part], scope: Sequence[int] | None = None
 ) -> list[Constraint]:
-    """They will only be given the variables of `scope`. Bans come first, since they spare the others work."""
+    """They will only be given the variables of `scope`. Bans and gains come first, to save work."""
     constraints = [
         following_steps(part, len(problem.variables)) for part in parts if isinstance(part, Automaton)
     ]
@@ -53,7 +53,9 @@ def constraints_of(
     last = scope[-1] if scope else len(problem.variables) - 1
     matching = [(own[0].hard, _matching(problem, own, last)) for own in groups.values()]
     matching += [(part.hard, _unfolding(problem, part)) for part in parts if isinstance(part, Unfolding)]
-    return constraints + [constraint for _, constraint in sorted(matching, key=lambda each: not each[0])]
+    return constraints + [
+        constraint for _, constraint in sorted(matching, key=lambda each: (not each[0], each[1].floor[0]))
+    ]
 
 
 def following_steps(automaton: Automaton, variables: int) -> Constraint:

@@ -2,13 +2,14 @@
 
 import heapq
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from discant.clock import Clock
+from discant.engines.paths import Counts
 from discant.engines.problem import PER_BIT, Ints, Values
 from discant.lazy import cached_property
 
@@ -23,8 +24,8 @@ class Layer:
     costs: Ints
 
     @property
-    def sources(self) -> Ints:
-        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+    def sources(self) -> NDArray[np.int32]:
+        return np.arange(len(self.starts) - 1, dtype=np.int32).repeat(self.starts[1:] - self.starts[:-1])
 
 
 @dataclass(frozen=True)
@@ -55,40 +56,39 @@ class Diagram:
     def arcs(self) -> int:
         return sum(len(layer.values) for layer in self.layers)
 
-    def repriced(self, costs: Sequence[Ints], onward: Sequence[Ints]) -> "Diagram":
-        """With other costs on its arcs, given the cheapest way on from each node under them."""
-        layers = [
-            replace(layer, costs=own + onward[depth + 1][layer.targets] - onward[depth][layer.sources])
-            for depth, (layer, own) in enumerate(zip(self.layers, costs, strict=True))
-        ]
-        return Diagram(layers, self.scope, self.least + int(onward[0][0]))
-
     def count(self, clock: Clock) -> int:
-        paths: NDArray[np.int64 | np.object_] = np.ones(1, np.int64)
-        for layer in reversed(self.layers):
-            clock.tick("counting")
-            if paths.dtype != object and int(paths.max()) * len(layer.values) >= 2**63:
-                paths = paths.astype(object)
-            paths = np.add.reduceat(paths[layer.targets], layer.starts[:-1])
-        return int(paths[0])
+        return self._paths(clock, (0,), backwards=True)[0][0]
 
     def marginals(self, sizes: Mapping[int, int], clock: Clock) -> dict[int, NDArray[np.object_]]:
         """For some variables, each given with its size, the paths through each value."""
-        kind = np.int64 if self.count(clock) < 2**63 else object
-        before, after = [np.ones(1, kind)], [np.ones(1, kind)]
-        for layer in self.layers[: max(sizes)]:
-            clock.tick("counting")
-            before.append(np.zeros(layer.targets.max() + 1, kind))
-            np.add.at(before[-1], layer.targets, before[-2][layer.sources])
-        for layer in self.layers[: min(sizes) : -1]:
-            clock.tick("counting")
-            after.append(np.add.reduceat(after[-1][layer.targets], layer.starts[:-1]))
+        before = self._paths(clock, sizes, backwards=False)
+        after = self._paths(clock, [variable + 1 for variable in sizes], backwards=True)
         counts = {variable: np.zeros(size, object) for variable, size in sizes.items()}
         for variable, totals in counts.items():
             layer = self.layers[variable]
-            paths = before[variable][layer.sources] * after[len(self.layers) - 1 - variable][layer.targets]
-            np.add.at(totals, layer.values, paths.astype(object))
+            ends = (
+                np.array(before[variable], object)[layer.sources],
+                np.array(after[variable + 1], object)[layer.targets],
+            )
+            np.add.at(totals, layer.values, ends[0] * ends[1])
         return counts
+
+    def _paths(self, clock: Clock, depths: Collection[int], backwards: bool) -> dict[int, list[int]]:
+        """For each node at these depths, its paths from the start or to the end."""
+        counts, widths, found = Counts.one(), [*self.widths, 1], {}
+        for depth in range(len(self.layers), -1, -1) if backwards else range(len(widths)):
+            if depth in depths:
+                found[depth] = counts.numbers()
+            if len(found) == len(depths):
+                break
+            clock.tick("counting")
+            layer, earlier, counts = self.layers[depth - backwards], counts, counts.following()
+            if backwards:
+                counts.add(earlier, layer.targets, layer.sources, widths[depth - 1])
+            else:
+                counts.add(earlier, layer.sources, layer.targets, widths[depth + 1])
+            counts.carry()
+        return found
 
     def ranked(self) -> Iterator[tuple[int, Values]]:
         """Every path with its cost, cheapest first, and in the order of their values at equal cost."""

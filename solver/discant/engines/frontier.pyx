@@ -137,6 +137,7 @@ cdef class Frontier:
     cdef void _forget(self) noexcept:
         self.remembered.clear()
         self.era += 1
+        self.rows.written = 0  # so that it only grows if one era fills it
 
     cdef int _row(self, int place, int state, int family) except -1:
         cdef int row = self.rows.recall(state, family * self.length + place, self.era)
@@ -220,9 +221,9 @@ cdef class Frontier:
 
     def take_arcs(self):
         """The sources and targets of the moves since this was last asked, which are then forgotten."""
-        sources, targets = np.empty((2, self.arcs.size()), np.int64)
-        cdef int64_t* source = longs(sources)
-        cdef int64_t* target = longs(targets)
+        sources, targets = np.empty((2, self.arcs.size()), np.int32)
+        cdef int* source = ints(sources)
+        cdef int* target = ints(targets)
         cdef size_t index
         for index in range(self.arcs.size()):
             source[index], target[index] = self.arcs[index].source, self.arcs[index].target

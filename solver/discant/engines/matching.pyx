@@ -47,6 +47,8 @@ cdef class Matcher(Machine):
             return False
         self.before, self.after = self.after, self.before
         self.after.clear()
+        if not self.rows:
+            self.after.number(NULL, 0)  # the most common state needs no looking up
         self.variable, self.size = variable, self.sizes[variable]
         self.opening_at.assign(self.size, -1)
         self.openings.clear()
@@ -86,6 +88,8 @@ cdef class Matcher(Machine):
             if self.variable == self.last and not self.counters.close(self.memory.data(), cost):
                 return BANNED
             memcpy(self.key.data(), self.memory.data(), 4 * header)
+        if self.key.empty():
+            return 0
         sort(self.key.begin() + header, self.key.end())
         return self.after.number(self.key.data(), unique(self.key.begin() + header, self.key.end()) - self.key.begin())
 

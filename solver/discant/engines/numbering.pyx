@@ -36,7 +36,8 @@ cdef class Numbering:
         cdef int index, found
         for index in range(0, length - 1, 2):
             memcpy(&pair, key + index, 8)
-            total = mixed(total, pair)
+            pair *= MULTIPLIER
+            total = (total << 23 | total >> 41) + (pair ^ pair >> 32)
         total = mixed(total, <unsigned> key[length - 1] if length & 1 else 0) * MULTIPLIER >> 32
         cdef size_t mask = self.places.size() - 1, place = total & mask
         while self.places[place]:

@@ -87,26 +87,33 @@ class _Planner:
 
     def plan(self) -> Plan:
         problem = self._problem
-        bare, lanes, guides = {}, [], []
+        bare, lanes, penalties = {}, [], {}
         for track, scope in problem.tracks.items():
-            bans, costs, penalties = self._stages(self._parts.pop(frozenset([track]), []), scope)
+            bans, costs, penalties[track] = self._stages(self._parts.pop(frozenset([track]), []), scope)
             bare[track] = lane = self._staged(
                 Diagram.free({v: np.arange(problem.variables[v].size) for v in scope}), bans
             )
             lanes.append(self._staged(lane, costs))
+        guides = [
+            guide
+            for tracks in _connected(self._parts)
+            for guide in self._joint_diagram({track: bare[track] for track in sorted(tracks)})
+        ]
+        is_tangled = any(len(problem.tracks_of(part)) > 1 for part in self._deferred)
+        is_worth_balancing = bool(guides) or not is_tangled
+        for track, own in penalties.items():
             if len(problem.tracks) == 1:
-                self._deferred += penalties
+                self._deferred += own
             else:
-                guides += [guide for part in penalties if (guide := self._narrowed(lane, [part])) is not lane]
-        for tracks in _connected(self._parts):
-            guides += self._joint_diagram({track: bare[track] for track in sorted(tracks)})
-        if guides and any(layer.costs.any() for diagram in (*lanes, *guides) for layer in diagram.layers):
+                guides += [
+                    guide for part in own if (guide := self._narrowed(bare[track], [part])) is not bare[track]
+                ]
+        if guides and is_worth_balancing and problem.has_costs:
             diagrams = balanced([*lanes, *guides], problem.sizes, self._clock, BALANCING_EFFORT)
             lanes, guides = diagrams[: len(lanes)], diagrams[len(lanes) :]
         lanes[0] = replace(lanes[0], least=lanes[0].least + sum(guide.least for guide in guides))
         constraints = [following_paths(guide, len(problem.variables)) for guide in guides]
         names = list(dict.fromkeys(part.name for part in self._deferred))
-        is_tangled = any(len(problem.tracks_of(part)) > 1 for part in self._deferred)
         return Plan(lanes, [*constraints, *constraints_of(problem, self._deferred)], names, is_tangled)
 
     def _stages(

@@ -6,12 +6,12 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from discant.clock import Clock
 from discant.engines.constraints import Constraint
 from discant.engines.diagram import Diagram, Layer
 from discant.engines.frontier import Frontier
+from discant.engines.paths import Counts
 from discant.engines.problem import Ints
 
 _CHUNK = 20_000
@@ -76,28 +76,25 @@ def tally(lanes: Sequence[Diagram], constraints: Sequence[Constraint], clock: Cl
     """How many paths `product` would have. It keeps only one layer, so that one may be far wider."""
     steps, moves = _steps(lanes), 0
     frontier, _ = _frontier(steps, len(lanes), constraints, None, 0)
-    paths: NDArray[np.int64 | np.object_] = np.ones(1, np.int64)
+    paths = Counts.one()
     for done, (variable, lane, layer) in enumerate(steps):
         clock.tick(f"counting ({100 * done // len(steps)}%)")
         moves += frontier.begin(variable, lane, layer, math.inf, done + 1 == len(steps))
         if moves > budget.moves:
             raise TooWide
-        if paths.dtype != object and float(paths.sum(dtype=np.float64)) * len(layer.values) > 2**62:
-            paths = paths.astype(object)
-        reached, goes_on = paths[:0], True
+        reached, goes_on = paths.following(), True
         while goes_on:
             clock.check("counting")
             goes_on = frontier.expand(5 * _CHUNK)
             if frontier.width * (len(lanes) + len(constraints) + 8) > budget.arcs:
                 raise TooWide
-            if frontier.width > len(reached):
-                reached = np.append(reached, np.zeros(frontier.width, paths.dtype))
-            sources, targets = frontier.take_arcs()
-            np.add.at(reached, targets, paths.take(sources))
-        if not len(paths := reached[: frontier.width]):
+            reached.add(paths, *frontier.take_arcs(), frontier.width)
+        if not frontier.width:
             return 0
         frontier.end()
-    return sum(paths.tolist())
+        reached.carry()
+        paths = reached
+    return paths.numbers()[0]
 
 
 def _steps(lanes: Sequence[Diagram]) -> list[_Step]:

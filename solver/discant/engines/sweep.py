@@ -41,7 +41,7 @@ EFFORT = 4_000_000
 """With several tracks, the moves spent on a proof once there is a solution, unless the engine is patient."""
 LONG = 200
 """Variables. A problem with more gets more effort in proportion."""
-IMPROVING_EFFORT, IMPROVING_PATIENCE = 6_000_000, 60
+IMPROVING_EFFORT, IMPROVING_PATIENCE = 3_000_000, 60
 """Moves, and fruitless rounds in a row."""
 SMALL_SHARE = 12
 """The quick answer, and each solution after the best, are improved with this part of that."""

@@ -51,7 +51,7 @@ class Compiler:
         """The rules that it could not compile."""
         self._regrounded: dict[str, list[GroundRule]] = {}
         self._gauges: dict[Extreme, int] = {}
-        self._known_cases: dict[tuple[str, str], list[tuple[_Formulas, Guard | None]]] = {}
+        self._known_cases: dict[object, list[tuple[dict[frozenset[int], list[Held]], Guard | None]]] = {}
         self._variables_of = {
             n: {v for v, slot in enumerate(self.view.slots) if slot.track == n} for n in self.view.voices
         }
@@ -86,6 +86,8 @@ class Compiler:
 
     def parts(self, rule: GroundRule, joint: bool) -> list[Part]:
         """Those that relate several open voices, or else those that concern one at most."""
+        if joint and len(self.view.voices) == 1:
+            return []
         return [part for assembly in self._assemblies(rule, joint) for part in assembly.parts()]
 
     def all_parts(self, rules: Iterable[GroundRule]) -> list[Part]:
@@ -124,13 +126,15 @@ class Compiler:
         self._grounding.formulas.watch = self._watch(rule)
         by_bars = joint is None
         known_bars = self._grounding.known_bars if by_bars else None
-        if not (cases := self._cases_of(rule)):
+        if (key := (rule.name, rule.level, rule.limit is not None or by_bars)) not in self._known_cases:
+            self._known_cases[key] = [
+                (self._by_voices(rule, formulas, key[-1]), guard) for formulas, guard in self._cases(rule)
+            ]
+        if not self._known_cases[key]:
             raise TooLarge("extremes")
         self._workshop.start_rule()
-        for formulas, guard in cases:
-            for voices, findings in self._by_voices(
-                rule, formulas, rule.limit is not None or by_bars
-            ).items():
+        for groups, guard in self._known_cases[key]:
+            for voices, findings in groups.items():
                 if by_bars or joint == (len(voices) > 1):
                     yield Assembly(self._workshop, rule, guard, findings, known_bars)
 
@@ -150,7 +154,7 @@ class Compiler:
         for finding, proofs in self._clock.each(rule.findings.items(), f"compiling the rule {rule.name}"):
             held = [(proof, formula) for proof in proofs if (formula := next(remaining)) != FALSE]
             voices = frozenset([finding.chain or 0])
-            if finding.chain is None:
+            if finding.chain is None and len(self._variables_of) > 1:
                 voices = frozenset(
                     slots[v].track for v in formulas.positions(*(formula for _, formula in held))
                 )
@@ -164,11 +168,6 @@ class Compiler:
         if together:
             return {frozenset().union(*groups): [each for group in groups.values() for each in group]}
         return groups
-
-    def _cases_of(self, rule: GroundRule) -> list[tuple[_Formulas, Guard | None]]:
-        if (key := (rule.name, rule.level)) not in self._known_cases:
-            self._known_cases[key] = self._cases(rule)
-        return self._known_cases[key]
 
     def _cases(self, rule: GroundRule) -> list[tuple[_Formulas, Guard | None]]:
         """A rule about a voice's highest or lowest pitch has a case for each pitch that it may be.

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,16 +91,12 @@ class Task:
         if with_costs and (domains := supported_values(compiler.problem(parts), clock)):
             compiler.narrow(domains)
         parts += [part for rule in bans for part in compiler.parts(rule, joint=True)]
-        if with_costs:
-            costs = [
-                *(rule for rule in self.grounding.rules if not rule.can_ban),
-                *self.grounding.later_rules,
-            ]
-            for joint, rule in product((False, True), costs):
-                if clock.hurried:
-                    is_whole = False
-                    break
-                parts += compiler.parts(rule, joint)
+        others = (rule for rule in self.grounding.rules if not rule.can_ban)
+        for rule in chain(others, self.grounding.arriving(later=True)) if with_costs else ():
+            if clock.hurried:
+                is_whole = False
+                break
+            parts += compiler.all_parts([rule])
         return Compiled(
             compiler.problem(parts), compiler.view, is_whole, self.grounding.had_undefined_arithmetic
         )
