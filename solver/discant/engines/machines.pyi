@@ -18,6 +18,9 @@ class Differer(Machine):
         self, variables: Sequence[Variable], other: Values, distance: int, groups_after: Sequence[int]
     ) -> None: ...
 
+class Sorter(Machine):
+    def __init__(self, variable: int, kinds: Ints) -> None: ...
+
 def run_machine(
     machine: Machine, solutions: Ints, accepted: Bools, totals: Ints, watch: Callable[[], None]
 ) -> None: ...

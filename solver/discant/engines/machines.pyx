@@ -121,6 +121,26 @@ cdef class Differer(Machine):
         return self.distance - (state >> 1)
 
 
+cdef class Sorter(Machine):
+    """Accepts all. It remembers the kind of one variable's value as a debt, so that a beam keeps every kind."""
+
+    cdef int asked, variable
+    cdef vector[int] kinds
+
+    def __init__(self, int variable, kinds):
+        self.asked, self.kinds = variable, kinds.tolist()
+
+    cdef int enter(self, int variable) except -1:
+        self.variable = variable
+        return variable >= self.asked
+
+    cdef int move(self, int state, int value, int64_t* cost) except -2:
+        return self.kinds[value] if self.variable == self.asked else state
+
+    cdef int debt(self, int state) noexcept:
+        return state
+
+
 def run_machine(Machine machine, solutions, accepted, totals, watch):
     """Strike out of `accepted` the rows that it bans, and add what it charges for the others to `totals`."""
     cdef Py_ssize_t count = solutions.shape[0], variables = solutions.shape[1], row, variable

@@ -48,10 +48,13 @@ class _Unsolvable(Exception):
     pass
 
 
-def plan_for(problem: Problem, clock: Clock) -> Plan | None:
-    """None when that alone shows that there is no solution."""
+def plan_for(problem: Problem, clock: Clock, lanes: Sequence[Diagram] = (), joins: bool = True) -> Plan | None:
+    """None when that alone shows that there is no solution.
+
+    It may start from a lane for each track. Unless it `joins` them, all that relates several is deferred.
+    """
     try:
-        return _Planner(problem, clock).plan()
+        return _Planner(problem, clock, joins).plan(lanes)
     except _Unsolvable:
         return None
 
@@ -77,22 +80,21 @@ def supported_values(problem: Problem, clock: Clock, budget: Budget = QUICK) -> 
 
 
 class _Planner:
-    def __init__(self, problem: Problem, clock: Clock) -> None:
-        self._problem, self._clock = problem, clock
+    def __init__(self, problem: Problem, clock: Clock, joins: bool) -> None:
+        self._problem, self._clock, self._joins = problem, clock, joins
         self._deferred: list[Part] = []
         self._parts: dict[frozenset[int], list[Part]] = {}
         parts: list[Part] = [*problem.structure, *problem.rule_parts, *problem.scorers]
         for part in parts:
             self._parts.setdefault(problem.tracks_of(part), []).append(part)
 
-    def plan(self) -> Plan:
+    def plan(self, starts: Sequence[Diagram]) -> Plan:
         problem = self._problem
         bare, lanes, penalties = {}, [], {}
-        for track, scope in problem.tracks.items():
+        for number, (track, scope) in enumerate(problem.tracks.items()):
             bans, costs, penalties[track] = self._stages(self._parts.pop(frozenset([track]), []), scope)
-            bare[track] = lane = self._staged(
-                Diagram.free({v: np.arange(problem.variables[v].size) for v in scope}), bans
-            )
+            start = starts[number] if starts else Diagram.free({v: np.arange(problem.sizes[v]) for v in scope})
+            bare[track] = lane = self._staged(start, bans)
             lanes.append(self._staged(lane, costs))
         guides = [
             guide
@@ -149,7 +151,7 @@ class _Planner:
         parts = [part for tracks, own in self._parts.items() if tracks <= bare.keys() for part in own]
         lanes = list(bare.values())
         scope = sorted(variable for lane in lanes for variable in lane.scope)
-        if _estimate(lanes) > max(JOINT_ARCS, min(JOINT_ARCS_OF_A_LAYER * len(scope), LONG_JOINT_ARCS)):
+        if not self._joins or _estimate(lanes) > max(JOINT_ARCS, min(JOINT_ARCS_OF_A_LAYER * len(scope), LONG_JOINT_ARCS)):
             self._deferred += parts
             return []
         (bans,), costs, penalties = self._stages(parts, scope)

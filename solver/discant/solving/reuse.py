@@ -1,7 +1,7 @@
 """Compiling an exercise once, however its given notes change.
 
-When the same cantus and rules come a second time, they are compiled with every bar of the counterpoint
-free, and kept. Given notes then only take arcs out of the decision diagrams.
+When the same cantus and rules come a second time, or with few notes given, they are compiled with every bar of
+the counterpoint free, and kept. Given notes then only take arcs out of the decision diagrams.
 """
 
 from collections import defaultdict
@@ -32,8 +32,8 @@ MOST_BARS = 32
 
 class _General(NamedTuple):
     compiled: Compiled
-    plans: dict[frozenset[str] | None, Plan | None]
-    """For the whole problem, and for those of some of its rules alone."""
+    plans: list[Plan | None]
+    """Its one plan, once that has been made."""
 
 
 class Narrowed:
@@ -45,17 +45,17 @@ class Narrowed:
         view.score = score
         self.compiled = general.compiled._replace(problem=only(problem, allowed), view=view)
 
-    def plan(self, clock: Clock, rules: frozenset[str] | None = None) -> Plan | None:
+    def plan(self, clock: Clock) -> Plan | None:
         """None if there is no solution."""
         compiled, plans = self._general
-        if rules not in plans:
-            plans[rules] = plan_for(
-                compiled.problem if rules is None else compiled.problem.keeping(rules), clock
-            )
-        if not (plan := plans[rules]):
+        if not (plan := plans[0] if plans else plan_for(compiled.problem, clock)):
             return None
+        if not (plans or clock.hurried):
+            plans.append(plan)
         problem = self.compiled.problem
         given = constraints_of(problem, problem.structure[len(compiled.problem.structure) :])
+        if not given:
+            return plan
         lane = product(plan.lanes, given, clock, "applying the given notes", Budget()).diagram
         return plan._replace(lanes=[lane]) if lane else None
 
@@ -78,18 +78,22 @@ def narrowed(
     blank: Blank, clock: Clock, with_costs: bool, model: StyleModel | None = None
 ) -> Narrowed | None:
     """None if the score must be compiled by itself. The worker holds the score."""
-    if not (_is_exercise(blank) and (exercise := _met(blank)).calls > 1):
+    if not _is_exercise(blank):
+        return None
+    exercise, (own,) = _met(blank), blank.voices
+    free_bars = len(blank.score.voices[own.number - 1].free_bars)
+    if exercise.calls == 1 and 2 * free_bars < blank.score.bars:
         return None
     freed = _freed(blank)
     with prolog() as worker:
         try:
-            voice = exercise.voice or open_voice(
-                worker, freed, blank.voices[0].number, blank.rules, blank.final_bar
+            voice = exercise.voice or (
+                own if freed == blank.score else open_voice(worker, freed, own.number, blank.rules, blank.final_bar)
             )
         except InputError:
             return None
         exercise.voice = voice
-        if not _has_room(voice, blank.voices[0]):
+        if not (voice is own or _has_room(voice, own)):
             return None
         general = exercise.bans
         counts = model and {name: (ppm.order, ppm.counts) for name, ppm in model.viewpoints.items()}
@@ -102,12 +106,12 @@ def narrowed(
             )
             if compiled.problem.judge or not compiled.has_all_costs:
                 return None
-            general = _General(compiled, {})
+            general = _General(compiled, [])
             if with_costs:
                 exercise.priced = counts, general
             else:
                 exercise.bans = general
-    return Narrowed(general, blank.score, _allowed(general.compiled.view, blank.voices[0]))
+    return Narrowed(general, blank.score, _allowed(general.compiled.view, own))
 
 
 def _is_exercise(blank: Blank) -> bool:

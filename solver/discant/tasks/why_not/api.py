@@ -16,6 +16,7 @@ from discant.engines.choice import is_solvable, marginals
 from discant.engines.conflicts import minimal_conflict
 from discant.engines.nogoods import only
 from discant.engines.problem import Problem
+from discant.engines.support import Kind, Support
 from discant.errors import InputError
 from discant.grounding.view import View, seat_of
 from discant.limits import TIME_LIMIT, check_numbers
@@ -237,32 +238,32 @@ def _bans(blank: Blank, clock: Clock) -> _Bans:
 def _counted(bans: _Bans, variables: Sequence[int], clock: Clock) -> Iterator[Candidate]:
     """One sweep under some rules tells about every candidate, so the sweeps are shared."""
     problem, view, reused = bans
-    slots = {variable: view.slots[variable] for variable in variables}
-    names = problem.rule_names
+    if not (slots := {variable: view.slots[variable] for variable in variables}):
+        return
+    names, completions = problem.rule_names, Counter[Kind]()
+    for variable, counts in marginals(problem, list(slots), clock, reused.plan if reused else None).items():
+        for value in np.flatnonzero(counts).tolist():
+            completions[variable, int(slots[variable].pitch[value])] += int(counts[value])
+    support = Support(replace(problem, judge=None), {v: slot.pitch for v, slot in slots.items()}, clock)
+    excluded = [key for key in support.every if not completions[key] and key[1] != slots[key[0]].voice.silence]
 
     @cache
-    def completions(rules: frozenset[str]) -> Counter[tuple[int, int]]:
-        """By variable and pitch."""
-        totals: Counter[tuple[int, int]] = Counter()
-        planner = partial(reused.plan, rules=rules) if reused else None
-        for variable, counts in marginals(problem.keeping(rules), list(slots), clock, planner).items():
-            for value in np.flatnonzero(counts).tolist():
-                totals[variable, int(slots[variable].pitch[value])] += int(counts[value])
-        return totals
+    def possible(rules: frozenset[str]) -> set[Kind]:
+        return support.under(rules, excluded)
 
-    def is_possible(key: tuple[int, int], rules: Sequence[str]) -> bool:
+    def is_possible(key: Kind, rules: Sequence[str]) -> bool:
         """Under a lazy rule and few others, there are too many candidates to count."""
-        if not (kept := problem.keeping(rules)).judge:
-            return bool(completions(frozenset(rules))[key])
+        if not (problem.judge and (kept := problem.keeping(rules)).judge):
+            return key in possible(frozenset(rules))
         return is_solvable(only(kept, {key[0]: slots[key[0]].pitch == key[1]}), clock)
 
-    def reasons(key: tuple[int, int]) -> tuple[tuple[str, ...], bool]:
+    def reasons(key: Kind) -> tuple[tuple[str, ...], bool]:
         if alone := tuple(name for name in names if not is_possible(key, [name])):
             return alone, False
         return tuple(minimal_conflict(names, partial(is_possible, key))), True
 
-    for variable, pitch in completions(frozenset()) if slots else ():
-        slot, total = slots[variable], completions(frozenset(names))[variable, pitch]
+    for variable, pitch in support.every:
+        slot, total = slots[variable], completions[variable, pitch]
         if pitch != slot.voice.silence:
             place = slot.voice.number, slot.onset, view.score.offset(slot.onset) + 1
             excluded_by, jointly = ((), False) if total else reasons((variable, pitch))

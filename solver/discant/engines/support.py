@@ -1,0 +1,65 @@
+"""Which values of a few variables some solution has, under one set of rules after another."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from discant.clock import Clock
+from discant.engines.constraints import Constraint
+from discant.engines.diagram import Diagram
+from discant.engines.machines import Sorter
+from discant.engines.planning import Plan, plan_for
+from discant.engines.problem import Ints, Problem
+from discant.engines.product import Budget, product
+from discant.engines.sweep import Sweep
+
+WITNESS_BEAM = 8
+"""For each kind."""
+
+Kind = tuple[int, int]
+"""A variable, and a number that some of its values share."""
+
+
+class Support:
+    def __init__(self, problem: Problem, kinds: Mapping[int, Ints], clock: Clock) -> None:
+        """The problem only bans, and has no judge. `kinds` has that of each value, by variable."""
+        self._problem, self._kinds, self._clock = replace(problem, structure=()), kinds, clock
+        bare = plan_for(problem.keeping(()), clock)
+        self._lanes = bare.lanes if bare else ()
+        self.every = self._shown_by(self._lanes)
+        """The kinds that there are without any rule, by variable."""
+
+    def under(self, rules: Collection[str], wanted: Collection[Kind]) -> set[Kind]:
+        """Those of the wanted that these rules leave.
+
+        Each track's own rules exclude most of what is excluded, and a narrow beam finds most of the rest. Only
+        if some are still in doubt are the tracks multiplied.
+        """
+        problem, clock = self._problem.keeping(rules), self._clock
+        if not self._lanes or not (plan := plan_for(problem, clock, self._lanes, joins=False)):
+            return set()
+        left = set(wanted).intersection(self._shown_by(plan.lanes))
+        if not plan.constraints or all(self._are_witnessed(plan, v, left) for v in self._kinds):
+            return left
+        counts = Sweep(problem, clock, planner=partial(plan_for, problem, lanes=self._lanes)).marginals(list(self._kinds))
+        return left & {(v, kind) for v, own in counts.items() for kind in self._kinds[v][own > 0].tolist()}
+
+    def _are_witnessed(self, plan: Plan, variable: int, kinds: set[Kind]) -> bool:
+        if not (own := {kind for kind in kinds if kind[0] == variable}):
+            return True
+        floor = np.zeros(len(self._problem.variables) + 1, np.int64)
+        sorting = Constraint(partial(Sorter, variable, self._kinds[variable]), floor, has_debts=True)
+        beam = WITNESS_BEAM * (int(self._kinds[variable].max()) + 1)
+        found = product(plan.lanes, [*plan.constraints, sorting], self._clock, "trying each note", Budget(), beam=beam)
+        return found.diagram is not None and own.issubset(self._shown_by([found.diagram]))
+
+    def _shown_by(self, diagrams: Sequence[Diagram]) -> list[Kind]:
+        layers = {v: layer for each in diagrams for v, layer in zip(each.scope, each.layers, strict=True)}
+        return [
+            (variable, kind)
+            for variable, kinds in self._kinds.items()
+            if variable in layers
+            for kind in np.bincount(kinds.take(layers[variable].values)).nonzero()[0].tolist()
+        ]
