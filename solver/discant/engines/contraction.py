@@ -139,7 +139,10 @@ class _Network:
         for variable, layer, width in zip(diagram.scope, diagram.layers, widths, strict=True):
             view = self._view(variable, np.arange(self._problem.variables[variable].size))
             after = self._wire(width) if width else None
-            self._add({before: layer.sources.astype(np.int64), view: layer.values, after: layer.targets}, len(layer.values))
+            self._add(
+                {before: layer.sources.astype(np.int64), view: layer.values, after: layer.targets},
+                len(layer.values),
+            )
             before = after
 
     def add_pattern(self, pattern: Pattern) -> bool:

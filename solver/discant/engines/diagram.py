@@ -4,6 +4,7 @@ import heapq
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,25 @@ class Layer:
     @property
     def sources(self) -> NDArray[np.int32]:
         return np.arange(len(self.starts) - 1, dtype=np.int32).repeat(self.starts[1:] - self.starts[:-1])
+
+
+class _Turn(NamedTuple):
+    """Leaving a path by the next best arc of one node."""
+
+    cost: int
+    place: tuple[int, int]
+    """Among the path's turns, in the order of their values."""
+    depth: int
+    value: int
+    node: int
+    choice: int
+
+
+_Entry = tuple[int, Values, int, int]
+
+
+def _entries(path: list[int], turns: list[_Turn]) -> Iterator[_Entry]:
+    return ((turn.cost, (*path[: turn.depth], turn.value), turn.node, turn.choice) for turn in sorted(turns))
 
 
 @dataclass(frozen=True)
@@ -106,20 +126,27 @@ class Diagram:
                 known[depth, node] = sorted(zip(*parts, strict=True))
             return known[depth, node]
 
-        # An entry is a prefix whose last value is the choice-th best arc of a node.
-        waiting: list[tuple[int, Values, int, int]] = [(self.least, (arcs(0, 0)[0][1],), 0, 0)]
+        # An entry is a prefix whose last value is the choice-th best arc of a node. It is the cheapest turn off
+        # some path that has been given, and brings the path's dearer turns along.
+        waiting: list[tuple[int, Values, int, int, Iterator[_Entry]]] = [
+            (self.least, (arcs(0, 0)[0][1],), 0, 0, iter(()))
+        ]
         while waiting:
-            cost, prefix, node, choice = heapq.heappop(waiting)
-            path = list(prefix[:-1])
+            cost, prefix, node, choice, siblings = heapq.heappop(waiting)
+            path, turns = list(prefix[:-1]), []
             for depth in range(len(path), len(self.layers)):
                 options = arcs(depth, node)
+                own, value, target = options[choice]
                 if choice + 1 < len(options):
-                    extra = options[choice + 1][0] - options[choice][0]
-                    heapq.heappush(waiting, (cost + extra, (*path, options[choice + 1][1]), node, choice + 1))
-                _, value, node = options[choice]
+                    dearer, other, _ = options[choice + 1]
+                    place = (0, depth) if other < value else (1, -depth)
+                    turns.append(_Turn(cost + dearer - own, place, depth, other, node, choice + 1))
                 path.append(value)
-                choice = 0
+                node, choice = target, 0
             yield cost, tuple(path)
+            for entries in (siblings, _entries(path, turns)):
+                if entry := next(entries, None):
+                    heapq.heappush(waiting, (*entry, entries))
 
     @cached_property
     def _chances(self) -> list[NDArray[np.float64]]:

@@ -48,7 +48,9 @@ class _Unsolvable(Exception):
     pass
 
 
-def plan_for(problem: Problem, clock: Clock, lanes: Sequence[Diagram] = (), joins: bool = True) -> Plan | None:
+def plan_for(
+    problem: Problem, clock: Clock, lanes: Sequence[Diagram] = (), joins: bool = True
+) -> Plan | None:
     """None when that alone shows that there is no solution.
 
     It may start from a lane for each track. Unless it `joins` them, all that relates several is deferred.
@@ -93,7 +95,9 @@ class _Planner:
         bare, lanes, penalties = {}, [], {}
         for number, (track, scope) in enumerate(problem.tracks.items()):
             bans, costs, penalties[track] = self._stages(self._parts.pop(frozenset([track]), []), scope)
-            start = starts[number] if starts else Diagram.free({v: np.arange(problem.sizes[v]) for v in scope})
+            start = (
+                starts[number] if starts else Diagram.free({v: np.arange(problem.sizes[v]) for v in scope})
+            )
             bare[track] = lane = self._staged(start, bans)
             lanes.append(self._staged(lane, costs))
         guides = [
@@ -111,7 +115,9 @@ class _Planner:
                     guide for part in own if (guide := self._narrowed(bare[track], [part])) is not bare[track]
                 ]
         if guides and is_worth_balancing and problem.has_costs:
-            diagrams = balanced([*lanes, *guides], problem.sizes, self._clock, BALANCING_EFFORT)
+            diagrams = balanced(
+                [*lanes, *guides], problem.sizes, self._clock, BALANCING_EFFORT * problem.length
+            )
             lanes, guides = diagrams[: len(lanes)], diagrams[len(lanes) :]
         lanes[0] = replace(lanes[0], least=lanes[0].least + sum(guide.least for guide in guides))
         constraints = [following_paths(guide, len(problem.variables)) for guide in guides]
@@ -151,7 +157,9 @@ class _Planner:
         parts = [part for tracks, own in self._parts.items() if tracks <= bare.keys() for part in own]
         lanes = list(bare.values())
         scope = sorted(variable for lane in lanes for variable in lane.scope)
-        if not self._joins or _estimate(lanes) > max(JOINT_ARCS, min(JOINT_ARCS_OF_A_LAYER * len(scope), LONG_JOINT_ARCS)):
+        if not self._joins or _estimate(lanes) > max(
+            JOINT_ARCS, min(JOINT_ARCS_OF_A_LAYER * len(scope), LONG_JOINT_ARCS)
+        ):
             self._deferred += parts
             return []
         (bans,), costs, penalties = self._stages(parts, scope)

@@ -29,6 +29,7 @@ FORBIDDEN = 2**50
 """In a table, the cost of what is banned."""
 MOST_LAZY_COST = 10**10
 """What the rules that are not compiled are taken to charge at most, where a price must outweigh them."""
+USUAL_VARIABLES = 200
 ALWAYS = MATCH = 0
 """In a pattern, node 0 is both the source that is always live and the target that is a match."""
 VARIABLE, SOURCE, TEST, TARGET, WEIGHT = range(5)
@@ -244,6 +245,11 @@ class Problem:
     @cached_property
     def sizes(self) -> list[int]:
         return [variable.size for variable in self.variables]
+
+    @property
+    def length(self) -> float:
+        """1, or for a long problem how many times more effort it deserves."""
+        return max(1, len(self.variables) / USUAL_VARIABLES)
 
     @property
     def rule_names(self) -> list[str]:

@@ -34,7 +34,7 @@ class Support:
     def under(self, rules: Collection[str], wanted: Collection[Kind]) -> set[Kind]:
         """Those of the wanted that these rules leave.
 
-        Each track's own rules exclude most of what is excluded, and a narrow beam finds most of the rest. Only
+        Each track's own rules exclude most of what is excluded, and a narrow beam finds the rest. Only
         if some are still in doubt are the tracks multiplied.
         """
         problem, clock = self._problem.keeping(rules), self._clock
@@ -43,7 +43,9 @@ class Support:
         left = set(wanted).intersection(self._shown_by(plan.lanes))
         if not plan.constraints or all(self._are_witnessed(plan, v, left) for v in self._kinds):
             return left
-        counts = Sweep(problem, clock, planner=partial(plan_for, problem, lanes=self._lanes)).marginals(list(self._kinds))
+        counts = Sweep(problem, clock, planner=partial(plan_for, problem, lanes=self._lanes)).marginals(
+            list(self._kinds)
+        )
         return left & {(v, kind) for v, own in counts.items() for kind in self._kinds[v][own > 0].tolist()}
 
     def _are_witnessed(self, plan: Plan, variable: int, kinds: set[Kind]) -> bool:
@@ -52,7 +54,9 @@ class Support:
         floor = np.zeros(len(self._problem.variables) + 1, np.int64)
         sorting = Constraint(partial(Sorter, variable, self._kinds[variable]), floor, has_debts=True)
         beam = WITNESS_BEAM * (int(self._kinds[variable].max()) + 1)
-        found = product(plan.lanes, [*plan.constraints, sorting], self._clock, "trying each note", Budget(), beam=beam)
+        found = product(
+            plan.lanes, [*plan.constraints, sorting], self._clock, "trying each note", Budget(), beam=beam
+        )
         return found.diagram is not None and own.issubset(self._shown_by([found.diagram]))
 
     def _shown_by(self, diagrams: Sequence[Diagram]) -> list[Kind]:

@@ -39,8 +39,6 @@ PATIENT_BEAM = 20_000
 SAMPLING_BEAM = 2_000
 EFFORT = 4_000_000
 """With several tracks, the moves spent on a proof once there is a solution, unless the engine is patient."""
-LONG = 200
-"""Variables. A problem with more gets more effort in proportion."""
 IMPROVING_EFFORT, IMPROVING_PATIENCE = 3_000_000, 60
 """Moves, and fruitless rounds in a row."""
 SMALL_SHARE = 12
@@ -64,8 +62,7 @@ class Sweep(Engine):
     ) -> None:
         super().__init__(problem, clock)
         self._planner = planner or partial(plan_for, problem)
-        self._length = max(1, len(problem.variables) / LONG)
-        self._effort = math.inf if patient or len(problem.tracks) == 1 else EFFORT * self._length
+        self._effort = math.inf if patient or len(problem.tracks) == 1 else EFFORT * self.problem.length
 
     @cached_property
     def _plan(self) -> Plan | None:
@@ -131,7 +128,7 @@ class Sweep(Engine):
 
     def _better(self, improver: Improver, cost: int, values: Values, share: int) -> Iterator[Diagram]:
         return improver.better(
-            cost, values, IMPROVING_PATIENCE // share, IMPROVING_EFFORT * self._length / share
+            cost, values, IMPROVING_PATIENCE // share, IMPROVING_EFFORT * self.problem.length / share
         )
 
     def apart(self, others: Sequence[Values], distance: int) -> Found | None:

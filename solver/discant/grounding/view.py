@@ -66,6 +66,13 @@ class OpenVoice:
         self._free = sorted(self.pitches.index(pitch) for pitch in set(candidates))
 
     @cached_property
+    def numbered_edges(self) -> dict[int, list[tuple[int, int]]]:
+        """Those of the graph, with the number of each shape."""
+        return {
+            node: [(self.index_of[s], after) for s, after in own] for node, own in self.graph.edges.items()
+        }
+
+    @cached_property
     def first_spellings(self) -> Ints:
         """For each pitch index, the first that is the same key of the piano."""
         keys = [pitch.midi for pitch in self.pitches]

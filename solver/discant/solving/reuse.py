@@ -1,10 +1,10 @@
 """Compiling an exercise once, however its given notes change.
 
-When the same cantus and rules come a second time, or with few notes given, they are compiled with every bar of
-the counterpoint free, and kept. Given notes then only take arcs out of the decision diagrams.
+When the same cantus and rules come a second time, or with few notes given, they are compiled with every bar
+of the counterpoint free, and kept. Given notes then only take arcs out of the decision diagrams.
 """
 
-from collections import defaultdict
+from collections.abc import Container
 from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,7 +18,6 @@ from discant.engines.planning import Plan, plan_for
 from discant.engines.problem import Bools
 from discant.engines.product import Budget, product
 from discant.errors import InputError
-from discant.grounding.rhythm_graph import RhythmGraph, Shape
 from discant.grounding.view import ABSENT, OpenVoice, View
 from discant.music.score import FreeBar, Score
 from discant.prolog.worker import prolog
@@ -64,6 +63,8 @@ class _Exercise:
     def __init__(self, key: tuple[object, ...]) -> None:
         self.key = key
         self.calls = 0
+        self.is_lazy = False
+        """Some rule is, unless notes are given."""
         self.voice: OpenVoice | None = None
         self.bans: _General | None = None
         self.priced: tuple[object, _General] | None = None
@@ -82,18 +83,20 @@ def narrowed(
         return None
     exercise, (own,) = _met(blank), blank.voices
     free_bars = len(blank.score.voices[own.number - 1].free_bars)
-    if exercise.calls == 1 and 2 * free_bars < blank.score.bars:
+    if exercise.is_lazy or (exercise.calls == 1 and 2 * free_bars < blank.score.bars):
         return None
     freed = _freed(blank)
     with prolog() as worker:
         try:
             voice = exercise.voice or (
-                own if freed == blank.score else open_voice(worker, freed, own.number, blank.rules, blank.final_bar)
+                own
+                if freed == blank.score
+                else open_voice(worker, freed, own.number, blank.rules, blank.final_bar)
             )
         except InputError:
             return None
         exercise.voice = voice
-        if not (voice is own or _has_room(voice, own)):
+        if (twins := _twins(voice, own)) is None:
             return None
         general = exercise.bans
         counts = model and {name: (ppm.order, ppm.counts) for name, ppm in model.viewpoints.items()}
@@ -104,14 +107,18 @@ def narrowed(
             compiled = (
                 task.problem(clock, model) if with_costs else Compiled(task.bans(clock), task.view, True)
             )
-            if compiled.problem.judge or not compiled.has_all_costs:
-                return None
             general = _General(compiled, [])
-            if with_costs:
-                exercise.priced = counts, general
+            if compiled.problem.judge:
+                exercise.is_lazy = True
+                if voice is not own:
+                    return None
+            elif with_costs:
+                exercise.priced = (counts, general) if compiled.has_all_costs else None
             else:
                 exercise.bans = general
-    return Narrowed(general, blank.score, _allowed(general.compiled.view, own))
+    return Narrowed(
+        general, blank.score, _allowed(general.compiled.view, own, twins) if voice is not own else {}
+    )
 
 
 def _is_exercise(blank: Blank) -> bool:
@@ -141,45 +148,47 @@ def _met(blank: Blank) -> _Exercise:
     return exercise
 
 
-def _has_room(general: OpenVoice, own: OpenVoice) -> bool:
-    """Whether the rhythms of the general voice that have only shapes of its own are just its own rhythms."""
-    shapes = {_plain(shape) for shape in own.shapes.values()}
-    if own.pitches != general.pitches or len(shapes) < len(own.shapes):
-        return False
+def _twins(general: OpenVoice, own: OpenVoice) -> dict[int, int] | None:
+    """The general voice's number for each of its own shapes.
+
+    None unless the rhythms of the general voice that have only those shapes are just its own rhythms.
+    """
+    if own is general:
+        return {index: index for index in own.shapes}
+    twins = {
+        index: general.index_of.get(shape._replace(given=None), ABSENT) for index, shape in own.shapes.items()
+    }
+    if own.pitches != general.pitches or len({ABSENT, *twins.values()}) <= len(twins):
+        return None
+    own_edges, general_edges = own.numbered_edges, general.numbered_edges
     pairs, pending = {(0, 0)}, [(0, 0)]
     while pending:
         node, twin = pending.pop()
-        for shape, after in own.graph.edges[node]:
-            onward = [later for same, later in general.graph.edges[twin] if same == _plain(shape)]
+        for index, after in own_edges[node]:
+            onward = [later for same, later in general_edges[twin] if same == twins[index]]
             if len(onward) != 1:
-                return False
+                return None
             if (pair := (after, onward[0])) not in pairs:
                 pairs.add(pair)
                 pending.append(pair)
-    return _paths(own.graph, {*own.shapes.values()}) == _paths(general.graph, shapes)
+    return twins if _paths(own, twins.keys()) == _paths(general, {*twins.values()}) else None
 
 
-def _paths(graph: RhythmGraph, shapes: set[Shape]) -> int:
-    def onset(node: int) -> float:
-        return float(graph.edges[node][0][0].onset) if graph.edges[node] else np.inf
-
-    paths: dict[int, int] = defaultdict(int)
-    for node in sorted(graph.edges, key=onset, reverse=True):
-        edges = graph.edges[node]
-        paths[node] = sum(paths[after] for shape, after in edges if shape in shapes) if edges else 1
+def _paths(voice: OpenVoice, shapes: Container[int]) -> int:
+    """Shapes are numbered in the order of their onsets."""
+    edges = voice.numbered_edges
+    paths = {node: 1 for node, own in edges.items() if not own}
+    for node in sorted(edges.keys() - paths.keys(), key=lambda node: -edges[node][0][0]):
+        paths[node] = sum(paths[after] for index, after in edges[node] if index in shapes)
     return paths[0]
 
 
-def _plain(shape: Shape) -> Shape:
-    return shape._replace(given=None)
-
-
-def _allowed(view: View, own: OpenVoice) -> dict[int, Bools]:
+def _allowed(view: View, own: OpenVoice, twins: dict[int, int]) -> dict[int, Bools]:
     """For each variable, the values that are left. That a slot is absent follows from the others."""
     (general,) = view.voices.values()
     table = np.zeros((len(general.shapes) + 1, general.width), np.bool_)
     table[ABSENT] = True
-    for shape in own.shapes.values():
-        table[general.index_of[_plain(shape)], own.choices(shape)] = True
+    for index, shape in own.shapes.items():
+        table[twins[index], own.choices(shape)] = True
     masks = (table[slot.shape, slot.pitch] for slot in view.slots)
     return {variable: mask for variable, mask in enumerate(masks) if not mask.all()}

@@ -245,7 +245,9 @@ def _counted(bans: _Bans, variables: Sequence[int], clock: Clock) -> Iterator[Ca
         for value in np.flatnonzero(counts).tolist():
             completions[variable, int(slots[variable].pitch[value])] += int(counts[value])
     support = Support(replace(problem, judge=None), {v: slot.pitch for v, slot in slots.items()}, clock)
-    excluded = [key for key in support.every if not completions[key] and key[1] != slots[key[0]].voice.silence]
+    excluded = [
+        key for key in support.every if not completions[key] and key[1] != slots[key[0]].voice.silence
+    ]
 
     @cache
     def possible(rules: frozenset[str]) -> set[Kind]:
