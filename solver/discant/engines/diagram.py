@@ -126,7 +126,7 @@ class Diagram:
                 known[depth, node] = sorted(zip(*parts, strict=True))
             return known[depth, node]
 
-        # An entry is a prefix whose last value is the choice-th best arc of a node. It is the cheapest turn off
+        # An entry is a prefix whose last value is the choice-th best arc of a node. It is a turn off
         # some path that has been given, and brings the path's dearer turns along.
         waiting: list[tuple[int, Values, int, int, Iterator[_Entry]]] = [
             (self.least, (arcs(0, 0)[0][1],), 0, 0, iter(()))
