@@ -13,9 +13,9 @@ import numpy as np
 
 from discant.clock import Clock, OutOfTime
 from discant.engines.balancing import balanced
-from discant.engines.constraints import Constraint, constraints_of, following_paths
+from discant.engines.constraints import Constraint, constraints_of, following_paths, following_steps
 from discant.engines.diagram import Diagram
-from discant.engines.problem import WEIGHT, Ints, Part, Pattern, Problem
+from discant.engines.problem import WEIGHT, Automaton, Ints, Part, Pattern, Problem
 from discant.engines.product import Budget, TooWide, product
 from discant.engines.tabulate import tabulate
 
@@ -24,8 +24,8 @@ THOROUGH = Budget(layer_arcs=5_000_000)
 BASE = Budget(layer_arcs=400_000, arcs=40_000_000)
 JOINT_ARCS = 2_500_000
 """The most, by estimate, that a joint diagram may have."""
-JOINT_ARCS_OF_A_LAYER, LONG_JOINT_ARCS = 25_000, 12_000_000
-"""One of many layers may have more."""
+USUAL_LAYERS, MOST_GROWTH = 100, 5
+"""With more layers it may have more in proportion, up to so many times."""
 BALANCING_EFFORT = 25_000_000
 
 
@@ -38,6 +38,13 @@ class Plan(NamedTuple):
     """The names of what no diagram holds."""
     is_tangled: bool = False
     """Some of that relates several tracks, so the lanes' costs to go are a poor guide."""
+
+    def including(self, automaton: Automaton, clock: Clock) -> "Plan | None":
+        """A plan of one lane, with a narrow automaton multiplied in. None if that leaves no solution."""
+        (lane,) = self.lanes
+        steps = following_steps(automaton, len(lane.scope))
+        narrowed = product([lane], [steps], clock, "applying the rules", Budget()).diagram
+        return self._replace(lanes=[narrowed]) if narrowed else None
 
 
 Planner = Callable[[Clock], Plan | None]
@@ -157,8 +164,8 @@ class _Planner:
         parts = [part for tracks, own in self._parts.items() if tracks <= bare.keys() for part in own]
         lanes = list(bare.values())
         scope = sorted(variable for lane in lanes for variable in lane.scope)
-        if not self._joins or _estimate(lanes) > max(
-            JOINT_ARCS, min(JOINT_ARCS_OF_A_LAYER * len(scope), LONG_JOINT_ARCS)
+        if not self._joins or _estimate(lanes) > JOINT_ARCS * np.clip(
+            len(scope) / USUAL_LAYERS, 1, MOST_GROWTH
         ):
             self._deferred += parts
             return []

@@ -12,11 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from discant.clock import Clock
-from discant.engines.constraints import constraints_of
 from discant.engines.nogoods import only
 from discant.engines.planning import Plan, plan_for
 from discant.engines.problem import Bools
-from discant.engines.product import Budget, product
 from discant.errors import InputError
 from discant.grounding.view import ABSENT, OpenVoice, View
 from discant.music.score import FreeBar, Score
@@ -51,12 +49,8 @@ class Narrowed:
             return None
         if not (plans or clock.hurried):
             plans.append(plan)
-        problem = self.compiled.problem
-        given = constraints_of(problem, problem.structure[len(compiled.problem.structure) :])
-        if not given:
-            return plan
-        lane = product(plan.lanes, given, clock, "applying the given notes", Budget()).diagram
-        return plan._replace(lanes=[lane]) if lane else None
+        given = self.compiled.problem.structure[len(compiled.problem.structure) :]
+        return plan.including(given[0], clock) if given else plan
 
 
 class _Exercise:

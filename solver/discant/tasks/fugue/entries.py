@@ -179,13 +179,14 @@ class Entries:
             draft.put(voice, [*rhythm, *last], self._firmness)
             passage = OpenPassage(draft, voice, start, end, middle, invertible=True)
             passage.fill()
-            if not self._faults(voice, start, end):
+            if not (faults := self._faults(voice, start, end)):
                 break
         for _ in range(1 + len(rhythm) // rules["notes_per_omission"]):
-            if faults := self._faults(voice, start, end):
+            if faults:
                 draft.remove(voice, faults[0][0])
+                faults = self._faults(voice, start, end)
         notes = [note for note in draft.notes(voice, start, end) if note.onset >= start]
-        if (faults := self._faults(voice, start, end)) or not notes:
+        if faults or not notes:
             raise Impossible("accompanied", passage.conflict() or conflict_of(rules, [e for _, e in faults]))
         return notes
 

@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import product
+from functools import cache, partial
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from discant.checking.judging import setting_in_key
+from discant.clock import Clock
 from discant.engines.choice import engine_for, is_solvable
 from discant.engines.joining import joined
-from discant.engines.problem import PER_BIT, Automaton, Problem, Step
+from discant.engines.planning import Plan, plan_for
+from discant.engines.problem import PER_BIT, Automaton, Problem, Step, Values
 from discant.grounding.compiler import Compiler
 from discant.grounding.proofs import Grounding
 from discant.grounding.rhythm_graph import rhythm_graph
@@ -83,7 +86,8 @@ class OpenPassage:
             problem = joined(problem, other, self.rules["inversion_divisor"])
         least = self.rules["worth_mending"] if self._sees_all else 0
         wishes = {n.onset: (pitch_of(n).place, max(firmness, least)) for n, firmness in self._open if n.pitch}
-        pitches = self._best(problem, view, wishes)
+        search = _Search(problem, self.rules.clock)
+        pitches = self._best(search, view, wishes)
         if period:
             firmness = self.rules["sequence_firmness"]
             first = self.start + period if self.end - self.start >= 3 * period else self.start
@@ -95,7 +99,7 @@ class OpenPassage:
                     for time, model in product(pitches, fixed)
                     if (time - model) % period == 0
                 }
-                pitches = self._best(problem, view, repeats | wishes)
+                pitches = self._best(search, view, repeats | wishes)
         for onset, pitch in pitches.items():
             self.draft.set_pitch(self.voice, onset, pitch)
 
@@ -150,7 +154,7 @@ class OpenPassage:
     def _problem(self, task: Task, priced: bool) -> Problem:
         """`Task.problem` drops values that break a rule, and inversions can be joined only with them all."""
         grounding, compiler = task.grounding, Compiler(task.grounding, self.rules.clock)
-        every = [*grounding.rules, *grounding.later_rules] if priced else grounding.rules
+        every = chain(grounding.arriving(), grounding.arriving(later=True) if priced else ())
         rules = (self._as_it_applies(r).with_errors_at(Fraction(ERROR)) for r in every if self._applies(r))
         return compiler.problem(compiler.all_parts(rules), ERROR * PER_BIT)
 
@@ -171,13 +175,12 @@ class OpenPassage:
         }
         return replace(rule, findings=findings, kinds=frozenset(["forbid"]))
 
-    def _best(self, problem: Problem, view: View, wishes: Wishes) -> dict[Fraction, Pitch]:
+    def _best(self, search: "_Search", view: View, wishes: Wishes) -> dict[Fraction, Pitch]:
         steps, opened = {}, {each.note.onset for each in self._open}
         for variable, slot in enumerate(view.slots):
             row = np.rint(PER_BIT * self._costs(slot, wishes)).astype(np.int64)
             steps[variable] = Step(np.arange(len(row)), np.zeros((1, len(row)), np.int32), row[None])
-        problem = replace(problem, scorers=[Automaton("wishes", steps)])
-        values = next(engine_for("auto", problem, self.rules.clock, patient=False).ranked(1)).values
+        values = search.best(Automaton("wishes", steps))
         chosen = ((slot, value) for slot, value in zip(view.slots, values, strict=True) if not slot.choice)
         return {slot.onset: slot.voice.pitches[slot.pitch[v]] for slot, v in chosen if slot.onset in opened}
 
@@ -190,6 +193,21 @@ class OpenPassage:
         (place, bits), chance = wishes.get(slot.onset, (0, 0)), self.rules["random_cost"]
         costs = [bits * (p.place != place) + chance * self.draft.random.random() for p in slot.voice.pitches]
         return np.array([*costs, 0])[slot.pitch]
+
+
+class _Search:
+    """Applies the rules once, for one set of wishes after another."""
+
+    def __init__(self, problem: Problem, clock: Clock) -> None:
+        self._problem, self._clock = problem, clock
+        self._plan = cache(partial(plan_for, problem))
+
+    def best(self, wishes: Automaton) -> Values:
+        def planner(clock: Clock) -> Plan | None:
+            return (plan := self._plan(self._clock)) and plan.including(wishes, clock)
+
+        problem = replace(self._problem, scorers=[wishes])
+        return next(engine_for("auto", problem, self._clock, False, planner).ranked(1)).values
 
 
 def inversions(lines: Voices, still: int, choices: Sequence[Pitch] = ()) -> Iterator[Voices]:
