@@ -22,7 +22,7 @@ from discant.engines.tabulate import tabulate
 QUICK = Budget(layer_arcs=200_000)
 THOROUGH = Budget(layer_arcs=5_000_000)
 BASE = Budget(layer_arcs=400_000, arcs=40_000_000)
-JOINT_ARCS = 2_500_000
+JOINT_ARCS = 3_500_000
 """The most, by estimate, that a joint diagram may have."""
 USUAL_LAYERS, MOST_GROWTH = 100, 5
 """With more layers it may have more in proportion, up to so many times."""

@@ -238,12 +238,12 @@ class Sweep(Engine):
                bound: Callable[[], float] = lambda: math.inf) -> Iterator[tuple[int, Outcome]]:  # fmt: skip
         """Ever wider beams, until the budget is spent."""
         assert self._plan
-        effort = self._effort
+        effort, first = self._effort, beam
         try:
             while True:
                 known = bound()
                 activity = f"searching {beam:,} wide"
-                budget = WHOLE._replace(moves=effort if known < math.inf else math.inf)
+                budget = WHOLE._replace(moves=effort if known < math.inf and beam > first else math.inf)
                 outcome = product(self._plan.lanes, constraints, self.clock, activity, budget, known, beam)
                 yield beam, outcome
                 if known == math.inf and not outcome.diagram and constraints is self._plan.constraints:

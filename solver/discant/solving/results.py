@@ -51,6 +51,10 @@ class Solution(ShownInNotebook):
         """What each rule and each viewpoint (`style:interval`, ...) adds to the cost."""
         return {name: cost / PER_BIT for name, cost in self._costs().items()}
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy gets the costs, not the problem that they are worked out from."""
+        return {**vars(self), "_costs": self._costs().copy}
+
     def to_music21(self) -> "stream.Score":
         from discant.formats.musicxml.stream_writer import to_stream
 
