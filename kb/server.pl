@@ -38,7 +38,7 @@ lists, atoms and numbers; a rational is written "1/2". In json(List) there are o
 numbers, lists and plain ASCII strings, which Prolog and JSON write alike.
 */
 
-:- dynamic rule_step/1.
+:- dynamic rule_step/1, set_is_shipped/0.
 
 serve :-
     set_prolog_flag(stack_limit, 300 000 000),
@@ -61,7 +61,10 @@ trouble(mistake(at(File, Line), Message, Word, Known), mistake-[File, Line, Mess
 trouble(endless(Name, at(File, Line)), endless-[Name, File, Line]) :- !.
 trouble(Error, crash-Text) :- format(string(Text), "~W", [Error, [max_depth(12), quoted(true)]]).
 
-findings:working_on(Name, at(File, Line)) :- send(working-[Name, File, Line]).
+findings:working_on(Name, at(File, Line)) :- \+ nb_current(is_brief, true), send(working-[Name, File, Line]).
+
+% A shipped set checks a short score at once, and naming each of its rules would take a fifth of that time.
+briefly_if_shipped :- ( set_is_shipped, setting(bars(Bars)), Bars =< 100 -> b_setval(is_brief, true) ; true ).
 
 send(Key-Value) :- format('{"~w":', [Key]), emit(Value), format('}~n'), flush_output.
 
@@ -81,7 +84,7 @@ emit_rest([Item | Rest]) :- put_char(','), emit(Item), emit_rest(Rest).
                 *          RULE FILES          *
                 *******************************/
 
-answer(forget, _, []) :- retractall(rule_step(_)), noted(forget_rules), know_template([], []).
+answer(forget, _, []) :- retractall(rule_step(_)), retractall(set_is_shipped), noted(forget_rules), know_template([], []).
 answer(read, Request, Parents) :- noted(read_rule_file(Request.file, Request.text, Parents)).
 answer(link, Request, []) :- noted(link_rule_file(Request.file, Request.parents, Request.template)).
 answer(outline, Request, [Count, Rules, Dropped]) :- outline(Request.file, Count, Rules, Dropped).
@@ -93,7 +96,7 @@ answer(keep, Request, []) :-
 answer(recall, Request, Reply) :-
     (   current_prolog_flag(saved_program, true), answer(forget, Request, _),
         recall_rules(Request.name, about(Names, Texts, Steps))
-    ->  forall(member(Step, Steps), assertz(rule_step(Step))),
+    ->  forall(member(Step, Steps), assertz(rule_step(Step))), assertz(set_is_shipped),
         answer(declarations, Request, Declarations), Reply = [Names, Texts, Declarations]
     ;   Reply = []
     ).
@@ -198,6 +201,7 @@ answer(named_in_rules, _, [Widest, Names]) :- named_in_rules(Widest, Names).
 answer(check, Request, Rules) :-
     findall(gap(Voice, From, To),
             ( member([Voice, [A, B], [C, D]], Request.get(gaps, [])), From is A rdiv B, To is C rdiv D ), Gaps),
+    briefly_if_shipped,
     while_remembering(findall(Name-Weight-All, ( rule(Name, _, Weight), findings(Name, All), All \== [] ), Broken)),
     findall([Name, Weight, Found],
             ( member(Name-Weight-All, Broken),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import lru_cache
 
 from discant.checking.gaps import Gap, open_bars
 from discant.display import ShownInNotebook
@@ -116,11 +117,17 @@ def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet,
         if rules.rules[rule].message == rules.rules[rule].description:
             message += remark
         own = tuple(notes[n] for n in dict.fromkeys(places))
-        found.append(Finding(rule, severity, message, own, round(Fraction(cost) * 1000) / 1000))
+        found.append(Finding(rule, severity, message, own, _rounded(cost)))
     found.sort(key=_place)
     gains = tuple(finding for finding in found if finding.severity == "gain")
     faults = tuple(finding for finding in found if finding.severity != "gain")
     return Report(score, setting, faults, gains, rules.rules, choices=chosen)
+
+
+@lru_cache(maxsize=1024)
+def _rounded(cost: float) -> float:
+    """As the solver counts it."""
+    return round(Fraction(cost) * 1000) / 1000
 
 
 def _place(finding: Finding) -> tuple[Fraction, str, str]:
@@ -129,6 +136,8 @@ def _place(finding: Finding) -> tuple[Fraction, str, str]:
 
 def _filled(template: str, notes: list[PlacedNote]) -> str:
     """{1} is the pitch of the first note that the rule lists."""
+    if "{" not in template:
+        return template
     return re.sub(
         r"\{([1-9][0-9]?)\}",
         lambda m: str(notes[int(m[1]) - 1].pitch) if int(m[1]) <= len(notes) else m[0],

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cache
 from math import lcm
 from typing import NamedTuple
 
@@ -33,7 +34,7 @@ class Metre(NamedTuple):
 
     @property
     def length(self) -> Fraction:
-        return Fraction(4 * self.beats, self.unit)
+        return _quarters(self.beats, self.unit)
 
     @property
     def period(self) -> Fraction:
@@ -42,6 +43,11 @@ class Metre(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.beats}/{self.unit}"
+
+
+@cache
+def _quarters(beats: int, unit: int) -> Fraction:
+    return Fraction(4 * beats, unit)
 
 
 COMMON_TIME = Metre(4, 4)
@@ -154,6 +160,10 @@ class Score(ShownInNotebook):
     @cached_property
     def barlines(self) -> tuple[Fraction, ...]:
         """Where each bar starts, and where the last one ends."""
+        if not (self.metre_changes or self.bar_starts):
+            (top, bottom), bars = self.metre.length.as_integer_ratio(), -(-self.length // self.metre.length)
+            if bars <= MOST_BARS:
+                return tuple(Fraction(bar * top, bottom) for bar in range(bars + 1))
         changes = [time for time, _ in self.metre_changes]
         lines = list(self.bar_starts) or [Fraction(0)]
         while lines[-1] < self.length:

@@ -31,7 +31,9 @@ Location = Path | RuleText
 
 
 def shipped_sets() -> list[str]:
-    return sorted(path.stem for path in SHIPPED.glob("*.pl"))
+    return sorted(
+        entry.name.removesuffix(".pl") for entry in os.scandir(SHIPPED) if entry.name.endswith(".pl")
+    )
 
 
 def is_shipped_name(source: OneSource) -> bool:

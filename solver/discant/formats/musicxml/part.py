@@ -65,6 +65,9 @@ class _Cursor:
         self._exact: dict[Fraction, Fraction] = {}
 
     def advance(self, counted: Fraction, exact: Fraction) -> None:
+        if counted is exact and self._counted is self.time:
+            self._counted = self.time = exact_time(self.time + exact)
+            return
         self._counted, self.time = exact_time(self._counted + counted), exact_time(self.time + exact)
         if self._counted != self.time:
             self._exact[self._counted] = self.time

@@ -104,6 +104,8 @@ def _with_rests_written_out(measures: list[Element], parts: int) -> Iterator[Ele
 
 def _length(bars: list[Bar], metre: Metre) -> Fraction:
     """Notes decide before rests, since a rest that fills a bar is often written too long."""
+    if all(bar.has_notes and bar.written == metre.length for bar in bars):
+        return metre.length
     filled = [bar for bar in bars if bar.has_notes] or bars
     length = max(max(bar.written, min(bar.skipped, metre.length)) for bar in filled)
     if length < metre.length and any(bar.written == metre.length and not bar.is_one_rest for bar in bars):

@@ -1,6 +1,7 @@
 """Pitches, lengths, metres and transpositions, as MusicXML writes them."""
 
 from fractions import Fraction
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from discant.errors import InputError
@@ -35,7 +36,7 @@ def lengths_of(note: Element, division: Fraction) -> tuple[Fraction, Fraction]:
     """In quarters, as the file counts it and exactly. They differ where a tuplet's length was rounded."""
     duration, tuplet = note.findtext("duration"), note.find("time-modification")
     if duration is not None and tuplet is None:
-        counted = decimal(duration, "a note's <duration>") * division
+        counted = _counted(duration, *division.as_integer_ratio())
         return counted, counted
     shown = dotted(QUARTERS.get(words_of(note.find("type")), Fraction(0)), len(note.findall("dot")))
     if tuplet is not None:
@@ -43,8 +44,13 @@ def lengths_of(note: Element, division: Fraction) -> tuple[Fraction, Fraction]:
         shown /= integer(tuplet.findtext("actual-notes"), "a tuplet's <actual-notes>", 1, 9999)
     if duration is None and shown:
         return shown, shown
-    counted = decimal(duration, "a note's <duration>") * division
+    counted = _counted(duration, *division.as_integer_ratio())
     return counted, shown if shown and abs(shown - counted) < max(division, shown / 20) else counted
+
+
+@lru_cache(maxsize=1024)
+def _counted(duration: str | None, quarters: int, divisions: int) -> Fraction:
+    return decimal(duration, "a note's <duration>") * quarters / divisions
 
 
 def ties_of(note: Element) -> tuple[bool, bool]:
