@@ -15,6 +15,7 @@ from discant.engines.constraints import Constraint, following_steps
 from discant.engines.diagram import Diagram
 from discant.engines.problem import BANNED, Automaton, Bools, Problem, Step, Values
 from discant.engines.product import Budget, product
+from discant.lazy import cached_property
 
 BEAM = 250
 MOST_TRACKS_AT_ONCE = 4
@@ -31,10 +32,14 @@ class Improver:
         self, problem: Problem, lanes: Sequence[Diagram], constraints: Sequence[Constraint], clock: Clock
     ) -> None:
         self._problem, self._lanes, self._constraints, self._clock = problem, lanes, constraints, clock
-        self._random = np.random.default_rng(0)
         self._tracks = np.array([variable.track for variable in problem.variables])
         self._groups = np.array([variable.group for variable in problem.variables])
         self.moves = 0
+
+    @cached_property
+    def _random(self) -> "np.random.Generator":
+        """Most searches never need it, and it takes long to import."""
+        return np.random.default_rng(0)
 
     def fresh(self, beam: int) -> Diagram | None:
         """The best that a beam of this width finds, with its broken bans mended; None if that fails."""
