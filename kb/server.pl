@@ -34,7 +34,7 @@
 
 A reply is {"ok": ...}, {"mistake": ...}, {"endless": ...} or {"crash": ...}.
 Lines {"working": ...} and {"part": ...} may come before it. Replies are built from
-lists, atoms and numbers; a rational is written "1/2". In json(List) there are only
+lists, atoms and numbers; a rational is written "1/2". In json(Term) there are only
 numbers, lists and plain ASCII strings, which Prolog and JSON write alike.
 */
 
@@ -43,7 +43,7 @@ numbers, lists and plain ASCII strings, which Prolog and JSON write alike.
 serve :-
     set_prolog_flag(stack_limit, 300 000 000),
     forall(member(Stream, [user_input, user_output]), set_stream(Stream, encoding(utf8))),
-    prompt(_, ''),
+    set_stream(user_output, buffer(full)), prompt(_, ''),
     repeat,
     read_string(user_input, "\n", "", End, Line),
     (   End == -1 -> !
@@ -66,16 +66,22 @@ findings:working_on(Name, at(File, Line)) :- \+ nb_current(is_brief, true), send
 % A shipped set checks a short score at once, and naming each of its rules would take a fifth of that time.
 briefly_if_shipped :- ( set_is_shipped, setting(bars(Bars)), Bars =< 100 -> b_setval(is_brief, true) ; true ).
 
-send(Key-Value) :- format('{"~w":', [Key]), emit(Value), format('}~n'), flush_output.
+send(Line) :- send_with_next(Line), flush_output.
+
+send_with_next(Key-Value) :- format('{"~w":', [Key]), emit(Value), format('}~n').
 
 emit([]) :- !, write('[]').
 emit([First | Rest]) :- !, put_char('['), emit(First), emit_rest(Rest).
 emit(Number) :- integer(Number), !, write(Number).
 emit(Number) :- rational(Number, Top, Bottom), !, format('"~d/~d"', [Top, Bottom]).
-emit(json(List)) :- !, writeq(List).
+emit(json(Term)) :- !, writeq(Term).
 emit(tie(Length)) :- !, emit([tie, Length]).
 emit(word(Word)) :- !, format('"~w"', [Word]).
-emit(Value) :- ( float(Value) -> Text = Value ; atom_string(Value, Text) ), json_write(current_output, Text, []).
+emit(Number) :- float(Number), !, json_write(current_output, Number, []).
+emit(Value) :-
+    (   split_string(Value, "", "abcdefghijklmnopqrstuvwxyz_", [""]) -> emit(word(Value))
+    ;   atom_string(Value, Text), json_write(current_output, Text, [])
+    ).
 
 emit_rest([]) :- put_char(']').
 emit_rest([Item | Rest]) :- put_char(','), emit(Item), emit_rest(Rest).
@@ -210,7 +216,8 @@ answer(check, Request, Rules) :-
             ),
             Rules).
 answer(unknowns, Request, Reply) :- load_setting(Request), grounder_answer(unknowns, Request, Reply).
-answer(ground, Request, []) :- forall(ground_part(Request, Part), send(part-Part)).
+% Each part leaves with the line that names the next rule, so that the client is woken once.
+answer(ground, Request, []) :- forall(ground_part(Request, Part), send_with_next(part-Part)).
 answer(grounder, Request, Reply) :- atom_string(Job, Request.job), grounder_answer(Job, Request, Reply).
 answer(clear, Request, []) :-
     clear_score,

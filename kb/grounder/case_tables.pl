@@ -5,7 +5,8 @@
 
 /** <module> The cases of one unknown: each value that a primitive may give, with the mask under which it does
 
-A table is known by its number. Equal tables have the same one, whichever notes they are about.
+A table of pitches serves many notes, and is kept under a number. A table of times is small and serves one note,
+so it is listed(Every, Entries). Every is the mask of all that the unknown can be, and an entry is Value-Mask.
 */
 
 :- dynamic
@@ -39,27 +40,29 @@ merged_masks([Next-Own | Pairs], Value, Mask, Entries) :-
     ).
 
 %!  case_table(+Every, +Entries, -Table)
-%   Every is the mask of all that the unknown can be.
-case_table(Every, Entries, Table) :- memoised(table(Every, Entries), Table, new_table(Every, Entries, Table)).
-
-new_table(Every, Entries, Table) :-
+case_table(Every, Entries, Table) :-
     flag(case_tables, Table, Table + 1), assertz(every_case(Table, Every)),
-    forall(member(Value-Mask, Entries),
-           ( Mask =:= Every -> assertz(case(Table, Value, every)) ; assertz(case(Table, Value, Mask)) )).
+    forall(member(Value-Mask, Entries), assertz(case(Table, Value, Mask))).
 
 %!  case_in(+Table, +Key, ?Value, -Condition) is nondet.
 %   A value that every case gives assumes nothing.
 case_in(Table, Key, Value, Condition) :-
-    case(Table, Value, Mask),
-    ( Mask == every -> Condition = [] ; Condition = [Key-Mask] ).
+    entry(Table, Every, Value, Mask),
+    ( Mask =:= Every -> Condition = [] ; Condition = [Key-Mask] ).
+
+entry(listed(Every, Entries), Every, Value, Mask) :- !, member(Value-Mask, Entries).
+entry(Table, Every, Value, Mask) :- every_case(Table, Every), case(Table, Value, Mask).
 
 %!  sifted(+Table, +Name, ?Value, +Sieve, -Sifted)
 %   Sieve is sieve(Test, Kept). Sifted has the cases of Kept, over the values that pass Test.
 %   Name stands for the text of Value and Sieve, and has their variables.
 sifted(Table, Name, Value, Sieve, Sifted) :-
-    memoised(sifted(Table, Name), Sifted, new_sifted(Table, Value, Sieve, Sifted)).
+    (   Table = listed(Every, _) -> passing(Table, Value, Sieve, Entries), Sifted = listed(Every, Entries)
+    ;   memoised(sifted(Table, Name), Sifted, sifted_table(Table, Value, Sieve, Sifted))
+    ).
 
-new_sifted(Table, Value, sieve(Test, Kept), Sifted) :-
-    every_case(Table, Every),
-    findall(Kept-Mask, ( case(Table, Value, Own), call(Test), ( Own == every -> Mask = Every ; Mask = Own ) ), Pairs),
-    masks_by_value(Pairs, Entries), case_table(Every, Entries, Sifted).
+sifted_table(Table, Value, Sieve, Sifted) :-
+    every_case(Table, Every), passing(Table, Value, Sieve, Entries), case_table(Every, Entries, Sifted).
+
+passing(Table, Value, sieve(Test, Kept), Entries) :-
+    findall(Kept-Mask, ( entry(Table, _, Value, Mask), call(Test) ), Pairs), masks_by_value(Pairs, Entries).

@@ -21,7 +21,7 @@ A condition lists its literals, and a proof is [Charge, Notes | Condition].
 
 %!  with_glossary(-Glossary, :Goal) is nondet.
 with_glossary(Glossary, Goal) :-
-    setup_call_cleanup(( trie_new(Glossary), flag(entries, _, 0) ), Goal, trie_destroy(Glossary)).
+    setup_call_cleanup(trie_new(Glossary), Goal, trie_destroy(Glossary)).
 
 %!  abridged(+Proofs, +Glossary, -Rows, -Entries)
 %   Entries are those that are new.
@@ -34,7 +34,7 @@ rows([proof(_, Kind, Amount, Notes)-Condition | Proofs], Glossary, [Row | Rows])
 numbers([], _, []) --> [].
 numbers([Part | Parts], Glossary, [Number | Numbers]) -->
     (   { trie_lookup(Glossary, Part, Number) } -> []
-    ;   entry(Part, Glossary, Entry), [Entry], { flag(entries, Number, Number + 1), trie_insert(Glossary, Part, Number) }
+    ;   entry(Part, Glossary, Entry), [Entry], { trie_property(Glossary, value_count(Number)), trie_insert(Glossary, Part, Number) }
     ),
     numbers(Parts, Glossary, Numbers).
 

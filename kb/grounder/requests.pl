@@ -31,7 +31,7 @@ part(Request, Glossary, Part) :-
     ).
 
 % Swallowed says whether arithmetic has had no result under some assumption.
-shown_rule(Which, First, Glossary, [json(Entries), Swallowed, Name, Weight, Least, Words, Level, Seconds, json(Rows)]) :-
+shown_rule(Which, First, Glossary, [json(Entries), Swallowed, Name, Weight, Least, Words, Level, json(Seconds), json(Rows)]) :-
     ground_rule(Which, First, ground(Name, Weight, Family, Kinds, Reached, Seconds, Proofs)),
     ( swallowed -> Swallowed = 1 ; Swallowed = 0 ),
     ( Family = at_least(Limit) -> Least = [Limit] ; Least = [] ),

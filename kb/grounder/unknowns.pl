@@ -308,7 +308,7 @@ to(Relation, B, A, Value) :- call(Relation, A, B, Value).
 twice(Relation, Pitch, Value) :- call(Relation, Pitch, Pitch, Value).
 always(Value, _, Value).
 
-time_table(Relation, N, Table) :- shapes_of(N, _, _-Every), time_entries(Relation, N, Entries), case_table(Every, Entries, Table).
+time_table(Relation, N, listed(Every, Entries)) :- shapes_of(N, _, _-Every), time_entries(Relation, N, Entries).
 
 pitch_table(Voice, Relation, Table) :- memoised(pitch(Voice, Relation), Table, new_pitch_table(Voice, Relation, Table)).
 
