@@ -22,7 +22,7 @@ from discant.engines.problem import (
 from discant.grounding.assembling import Assembly, Held, Workshop
 from discant.grounding.formulas import FALSE
 from discant.grounding.functions import TooLarge
-from discant.grounding.glossary import Extreme
+from discant.grounding.glossary import Extreme, extremes_in
 from discant.grounding.judging import PrologJudge
 from discant.grounding.proofs import Grounding
 from discant.grounding.rules import GroundRule
@@ -177,9 +177,7 @@ class Compiler:
         grounding = self._grounding
         grounding.formulas.watch = watch = self._watch(rule)
         proofs = [proof for proofs in rule.findings.values() for proof in proofs]
-        extremes = sorted(
-            frozenset().union(*(grounding.conditions.extremes(proof.condition) for proof in proofs))
-        )
+        extremes = sorted(extremes_in(literal for proof in proofs for literal in proof.condition))
         sizes = [len(self.view.voices[voice].pitches) for voice, _ in extremes]
         if prod(sizes) > MOST_CASES:
             return []

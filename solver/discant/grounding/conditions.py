@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from discant.grounding.formulas import FALSE, TRUE, Formulas, Term
-from discant.grounding.glossary import Definition, Extreme, Literal, extremes_in, is_extreme
+from discant.grounding.glossary import Definition, Extreme, Literal, is_extreme
 from discant.grounding.nesting import innermost_first
 from discant.grounding.view import View
 
@@ -17,10 +17,6 @@ class Conditions:
         self._defined: dict[tuple[object, ...], int] = {}
         self._literals: dict[int, dict[Literal, int]] = {}
         """By anchor, the formulas of those that depend on no extreme."""
-
-    def extremes(self, condition: list[Literal]) -> frozenset[Extreme]:
-        """The highest and lowest pitches that a condition depends on."""
-        return extremes_in(condition)
 
     def formula(self, condition: list[Literal], anchor: int, case: Mapping[Extreme, int]) -> int:
         """The condition, where each extreme has the pitch index that `case` gives it."""
