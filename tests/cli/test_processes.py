@@ -57,6 +57,16 @@ def test_progress_shows_and_ctrl_c_leaves_no_process(busy, rule_file):
         os.kill(worker, 0)
 
 
+def test_a_terminal_shows_the_best_answer_so_far():
+    process, terminal = on_a_terminal("solve", "fux_dorian", "--voices", 8, "--prove", "--time-limit", 30, LINES="40")
+    shown = read_until(terminal, "cantus:")
+    assert "% best so far: cost" in shown and process.poll() is None
+    process.send_signal(signal.SIGINT)
+    assert "\x1b[J" in read_until(terminal, "interrupted")
+    assert process.wait(timeout=30) == 130
+    os.close(terminal)
+
+
 def test_the_prompt_recalls_goals_of_an_earlier_run(tmp_path):
     for keys in (b"midi(c4, M)\n", b"\x1b[A\x1b[A\n"):
         process, terminal = on_a_terminal("query", XDG_STATE_HOME=str(tmp_path), TERM="xterm")

@@ -41,6 +41,7 @@ EFFORT = 4_000_000
 """With several tracks, the moves spent on a proof once there is a solution, unless the engine is patient."""
 IMPROVING_EFFORT, IMPROVING_PATIENCE = 3_000_000, 60
 """Moves, and fruitless rounds in a row."""
+PATIENT_FACTOR = 5
 SMALL_SHARE = 12
 """The quick answer, and each solution after the best, are improved with this part of that."""
 QUICK_BEAM, CAREFUL_BEAM = 100, 2000
@@ -127,9 +128,10 @@ class Sweep(Engine):
                 return
 
     def _better(self, improver: Improver, cost: int, values: Values, share: int) -> Iterator[Diagram]:
-        return improver.better(
-            cost, values, IMPROVING_PATIENCE // share, IMPROVING_EFFORT * self.problem.length / share
-        )
+        if self._effort == math.inf and share == 1:
+            return improver.better(cost, values, PATIENT_FACTOR * IMPROVING_PATIENCE, math.inf)
+        effort = IMPROVING_EFFORT * self.problem.length
+        return improver.better(cost, values, IMPROVING_PATIENCE // share, effort / share)
 
     def apart(self, others: Sequence[Values], distance: int) -> Found | None:
         plan = self._plan
