@@ -7,6 +7,7 @@ rounds find a first solution, from a candidate that pays for each ban that it br
 
 import math
 from collections.abc import Iterator, Sequence
+from random import Random
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from discant.engines.constraints import Constraint, following_steps
 from discant.engines.diagram import Diagram
 from discant.engines.problem import BANNED, Automaton, Bools, Problem, Step, Values
 from discant.engines.product import Budget, product
-from discant.lazy import cached_property
 
 BEAM = 250
 MOST_TRACKS_AT_ONCE = 4
@@ -32,14 +32,10 @@ class Improver:
         self, problem: Problem, lanes: Sequence[Diagram], constraints: Sequence[Constraint], clock: Clock
     ) -> None:
         self._problem, self._lanes, self._constraints, self._clock = problem, lanes, constraints, clock
+        self._random = Random(0)
         self._tracks = np.array([variable.track for variable in problem.variables])
         self._groups = np.array([variable.group for variable in problem.variables])
         self.moves = 0
-
-    @cached_property
-    def _random(self) -> "np.random.Generator":
-        """Most searches never need it, and it takes long to import."""
-        return np.random.default_rng(0)
 
     def fresh(self, beam: int) -> Diagram | None:
         """The best that a beam of this width finds, with its broken bans mended; None if that fails."""
@@ -70,11 +66,9 @@ class Improver:
 
     def _free(self) -> Bools:
         random, tracks = self._random, list(self._problem.tracks)
-        chosen = random.choice(
-            tracks, random.integers(min(len(tracks), MOST_TRACKS_AT_ONCE)) + 1, replace=False
-        )
+        chosen = random.sample(tracks, random.randint(1, min(len(tracks), MOST_TRACKS_AT_ONCE)))
         stretch, gap = random.choice(STRETCHES), random.choice(GAPS) * (len(chosen) > 1)
-        is_in_stretch = (self._groups + random.integers(stretch + gap)) % (stretch + gap) < stretch
+        is_in_stretch = (self._groups + random.randrange(stretch + gap)) % (stretch + gap) < stretch
         return np.asarray((self._tracks[:, None] == chosen).any(axis=1) & is_in_stretch)
 
     def _around(self, values: Values, free: Bools) -> list[Diagram]:

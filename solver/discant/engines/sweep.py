@@ -44,7 +44,7 @@ IMPROVING_EFFORT, IMPROVING_PATIENCE = 3_000_000, 60
 PATIENT_FACTOR = 5
 SMALL_SHARE = 12
 """The quick answer, and each solution after the best, are improved with this part of that."""
-QUICK_BEAM, CAREFUL_BEAM = 100, 2000
+QUICK_BEAM, CAREFUL_BEAM = 100, 3000
 HOPELESS = 25 * PER_BIT
 """A first beam whose bound lies this far below the best will not lead to a proof."""
 MOST_DRAWS = 400_000
