@@ -58,7 +58,9 @@ def test_progress_shows_and_ctrl_c_leaves_no_process(busy, rule_file):
 
 
 def test_a_terminal_shows_the_best_answer_so_far():
-    process, terminal = on_a_terminal("solve", "fux_dorian", "--voices", 8, "--prove", "--time-limit", 30, LINES="40")
+    process, terminal = on_a_terminal(
+        "solve", "fux_dorian", "--voices", 8, "--prove", "--time-limit", 30, LINES="40"
+    )
     shown = read_until(terminal, "cantus:")
     assert "% best so far: cost" in shown and process.poll() is None
     process.send_signal(signal.SIGINT)

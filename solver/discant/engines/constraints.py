@@ -27,6 +27,9 @@ from discant.engines.problem import (
     Values,
 )
 
+_SHARE_OF_A_GROUP = 0.1
+"""Of all the edges."""
+
 
 class Constraint(NamedTuple):
     machine: Callable[[], Machine]
@@ -47,11 +50,9 @@ def constraints_of(
     constraints = [
         following_steps(part, len(problem.variables)) for part in parts if isinstance(part, Automaton)
     ]
-    groups: dict[object, list[Pattern]] = {}
-    for pattern in (part for part in parts if isinstance(part, Pattern)):
-        groups.setdefault((pattern.name, problem.tracks_of(pattern)), []).append(pattern)
+    groups = _groups(problem, [part for part in parts if isinstance(part, Pattern)])
     last = scope[-1] if scope else len(problem.variables) - 1
-    matching = [(own[0].hard, _matching(problem, own, last)) for own in groups.values()]
+    matching = [(own[0].hard, _matching(problem, own, last)) for own in groups]
     matching += [(part.hard, _unfolding(problem, part)) for part in parts if isinstance(part, Unfolding)]
     return constraints + [
         constraint for _, constraint in sorted(matching, key=lambda each: (not each[0], each[1].floor[0]))
@@ -81,6 +82,25 @@ def keeping_distance(problem: Problem, others: Sequence[Values], distance: int) 
         Constraint(partial(Differer, problem.variables, other, distance, closing), nothing, has_debts=True)
         for other in others
     ]
+
+
+def _groups(problem: Problem, patterns: Sequence[Pattern]) -> list[list[Pattern]]:
+    """Those of a group share a machine.
+
+    Each machine adds to every move's work, but a large one seldom meets a state twice. So small patterns
+    about the same tracks go together. Counters stay with their own rule.
+    """
+    room, groups = sum(len(pattern.edges) for pattern in patterns) * _SHARE_OF_A_GROUP, list[list[Pattern]]()
+    filling: dict[object, tuple[list[Pattern], int]] = {}
+    for pattern in sorted(patterns, key=lambda pattern: len(pattern.edges)):
+        kind = pattern.name if pattern.counts else pattern.hard, problem.tracks_of(pattern)
+        group, edges = filling.get(kind, ([], 0))
+        if not group or (edges + len(pattern.edges) > room and not pattern.counts):
+            group, edges = [], 0
+            groups.append(group)
+        group.append(pattern)
+        filling[kind] = group, edges + len(pattern.edges)
+    return groups
 
 
 def _matching(problem: Problem, patterns: Sequence[Pattern], last: int) -> Constraint:
