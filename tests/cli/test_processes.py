@@ -61,7 +61,7 @@ def test_a_terminal_shows_the_best_answer_so_far():
     process, terminal = on_a_terminal(
         "solve", "fux_dorian", "--voices", 8, "--prove", "--time-limit", 30, LINES="40"
     )
-    shown = read_until(terminal, "cantus:")
+    shown = read_until(terminal, "bass 2:")
     assert "% best so far: cost" in shown and process.poll() is None
     process.send_signal(signal.SIGINT)
     assert "\x1b[J" in read_until(terminal, "interrupted")
