@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from discant.engines.problem import PER_BIT, LazyRule
@@ -25,7 +26,12 @@ _REASONS = {
 
 
 def to_cost(bits: Fraction) -> int:
-    return round(bits * PER_BIT)
+    return _thousandths(bits.numerator, bits.denominator)
+
+
+@lru_cache(4096)
+def _thousandths(numerator: int, denominator: int) -> int:
+    return round(Fraction(numerator * PER_BIT, denominator))
 
 
 class Finding(NamedTuple):

@@ -106,7 +106,7 @@ def verdicts_of(
     rule: str, weight: str | float, proofs: list[tuple[str, Any, list[int]]]
 ) -> Iterator[Verdict]:
     def bits(amount: str | float) -> float:
-        return float(Fraction(amount))
+        return float(Fraction(amount) if isinstance(amount, str) else amount)
 
     for kind, amount, notes in proofs:
         if kind == "forbid":

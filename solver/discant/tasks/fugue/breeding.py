@@ -6,11 +6,11 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
+from discant.checking.judging import LineJudge, setting_in_key
 from discant.clock import applied_clock
 from discant.errors import InputError, RuleError
-from discant.music.score import Note
+from discant.music.score import Note, Score, Voice
 from discant.music.spelling import spell
-from discant.prolog.connection import PATIENCE
 from discant.solving.evolution import Breeding
 from discant.tasks.fugue.rules import FugueRules
 
@@ -58,6 +58,9 @@ class Breeder:
         self._scale = [midi for midi, pitch in self._spelled.items() if -1 <= pitch.fifths - sharps <= 5]
         if not self._scale:
             raise RuleError(f"{rules.rule_set.name}: subject_pitches spans no note of the key")
+        frame = Score((Voice(()),), self._bins * self._bin_length, rules.metre)
+        self._judge = LineJudge(rules.rule_set, frame, self._bin_length.denominator)
+        self._setting = setting_in_key(rules.rule_set, rules.key, frame)
         self._verdicts: dict[object, tuple[float, list[int], list[float]]] = {}
         """A subject's fitness, and the bins and costs of its faults."""
 
@@ -87,10 +90,11 @@ class Breeder:
         if (spans := spans_of(genome)) not in self._verdicts:
             rules, error_cost = self._rules, float(self._rules["subject_error_cost"])
             rules.clock.tick("breeding a subject")
-            rules.load(rules.excerpt([self.notes(genome)], self._bins * self._bin_length))
-            verdicts = rules.worker.verdicts(PATIENCE)
+            unit = self._bin_length.numerator
+            notes = [(self._spelled[midi].atom, at * unit, (at + count) * unit) for at, count, midi in spans]
+            verdicts = self._judge.verdicts(notes, self._setting)
             charges = [(error_cost if v.severity == "error" else v.cost, v.notes) for v in verdicts]
-            faults = [(spans[note][0], cost) for cost, notes in charges if cost > 0 for note in notes]
+            faults = [(spans[note][0], cost) for cost, own in charges if cost > 0 for note in own]
             fitness = round(-sum(cost for cost, _ in charges), 3)
             self._verdicts[spans] = fitness, [at for at, _ in faults], [cost for _, cost in faults]
         return self._verdicts[spans][0]

@@ -66,8 +66,11 @@ class Draft:
         return added
 
     def _sounding(self, voice: int, start: Fraction, end: Fraction) -> slice:
-        first = bisect_right(self.voices[voice], start, key=lambda each: each.note.end)
-        return slice(first, bisect_left(self.voices[voice], end, key=_onset))
+        """No two notes of a voice overlap."""
+        notes = self.voices[voice]
+        first = bisect_left(notes, start, key=_onset)
+        is_held = first > 0 and notes[first - 1].note.end > start
+        return slice(first - is_held, bisect_left(notes, end, first - is_held, key=_onset))
 
     def clear(self, voice: int, start: Fraction, end: Fraction) -> None:
         notes, there = self.voices[voice], self._sounding(voice, start, end)
@@ -76,6 +79,11 @@ class Draft:
 
     def remove(self, voice: int, onset: Fraction) -> None:
         del self.voices[voice][bisect_left(self.voices[voice], onset, key=_onset)]
+
+    def firmness_at(self, voice: int, onset: Fraction) -> float:
+        """Of the note that starts there. If none does, there is nothing to change."""
+        there = self.voices[voice][bisect_left(self.voices[voice], onset, key=_onset) :][:1]
+        return there[0].firmness if there and there[0].note.onset == onset else FIXED
 
     def set_pitch(self, voice: int, onset: Fraction, pitch: Pitch | None) -> None:
         notes = self.voices[voice]
@@ -87,7 +95,8 @@ class Draft:
         return [note for note, _ in self.voices[voice][self._sounding(voice, start, end)] if note.pitch]
 
     def is_taken(self, voice: int, time: Fraction) -> bool:
-        return any(note.onset <= time < note.end for note, _ in self.voices[voice])
+        latest = bisect_right(self.voices[voice], time, key=_onset) - 1
+        return latest >= 0 and time < self.voices[voice][latest].note.end
 
     def lines(self, start: Fraction, end: Fraction) -> list[list[Note]]:
         return [self.notes(voice, start, end) for voice in range(len(VOICES))]

@@ -137,22 +137,28 @@ class Entries:
             voices = (voice, *order)
             near = map(nearest_octave, lines, map(self.rules.middle, voices))
             repeat_cost = self.rules["same_layout_cost"] * self._layouts[voices]
+            against = {
+                (upper, lower): _sounding_at(one, other)
+                for (upper, one), (lower, other) in permutations(zip(voices, lines, strict=False), 2)
+            }
             for placed in product(*([in_octave(line, octave) for octave in (-1, 0, 1)] for line in near)):
-                cost = self._layout_cost(dict(zip(voices, placed, strict=False)), len(voices))
+                cost = self._layout_cost(dict(zip(voices, placed, strict=False)), against, len(voices))
                 choices.append((cost + repeat_cost, voices, placed))
         _, voices, placed = min(choices, key=lambda choice: choice[0])
         self._layouts[voices] += 1
         return list(voices[1:]), list(placed)
 
-    def _layout_cost(self, lines: dict[int, list[Note]], voice_count: int) -> float:
+    def _layout_cost(
+        self, lines: dict[int, list[Note]], against: dict[tuple[int, int], list[int]], voice_count: int
+    ) -> float:
+        """`against` has, for two voices, the place of the second's note at each note of the first."""
         rules, cost = self.rules, 0.0
         (widest, wide_cost), (narrowest, narrow_cost) = rules["wide_gap_cost"], rules["narrow_gap_cost"]
         for voice, line in lines.items():
             before = self.draft.notes(voice, line[0].onset - rules.pulse, line[0].onset)
             cost += self.draft.register_cost(voice, line, before, (), rules["out_of_range_cost"][0])
         for upper, lower in combinations(sorted(lines), 2):
-            onsets = [note.onset for note in lines[lower]]
-            below = (lines[lower][max(0, bisect_right(onsets, note.onset) - 1)] for note in lines[upper])
+            below = (lines[lower][place] for place in against[upper, lower])
             gaps = [pitch_of(a).midi - pitch_of(b).midi for a, b in zip(lines[upper], below, strict=True)]
             cost += rules["crossing_cost"] * sum(gap <= 0 for gap in gaps) / len(gaps)
             if (upper, lower) == (SOPRANO, ALTO):
@@ -210,3 +216,8 @@ class Entries:
                 theirs = sum(pitch_of(note).place for note in line) / len(line)
                 middle = min(middle, theirs - room) if other < voice else max(middle, theirs + room)
         return round(middle)
+
+
+def _sounding_at(line: Line, other: Line) -> list[int]:
+    onsets = [note.onset for note in other]
+    return [max(0, bisect_right(onsets, note.onset) - 1) for note in line]

@@ -82,5 +82,5 @@ class Repair(Mender[Report, Finding]):
     def _loose(self, finding: Finding) -> list[tuple[float, int, Fraction]]:
         """The firmness, voice and onset of those of its notes that may change, the least firm first."""
         named = {(note.voice - 1, note.onset) for note in finding.notes}
-        every = ((firm, v, n.onset) for v, tones in enumerate(self._draft.voices) for n, firm in tones)
-        return sorted(each for each in every if each[1:] in named and each[0] < FIXED)
+        firm = ((self._draft.firmness_at(voice, onset), voice, onset) for voice, onset in named)
+        return sorted(each for each in firm if each[0] < FIXED)
