@@ -127,12 +127,7 @@ def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet,
 @lru_cache(maxsize=1024)
 def _rounded(cost: float) -> float:
     """As the solver counts it."""
-    return _rounded(cost)
-
-
-@lru_cache(4096)
-def _rounded(bits: float) -> float:
-    return round(Fraction(bits) * 1000) / 1000
+    return round(Fraction(cost) * 1000) / 1000
 
 
 def _place(finding: Finding) -> tuple[Fraction, str, str]:
