@@ -1,7 +1,7 @@
 """The engines, and brute force through `check`, give the same solutions at the same costs."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -142,3 +142,11 @@ def test_engines_agree_with_the_style_model_and_distance(species):
     results = [listed(discant.solve("D4 F4 G4 E4 D4", engine=engine, **options)) for engine in ENGINES]
     assert results[0]
     assert results[0] == results[1] == results[2]
+
+
+def test_a_limit_counts_the_findings_of_the_cantus_too():
+    options = {"range": "A4:D5", "mode": "D dorian"}
+    options["rules"] = "at_most(thirds, 2, [A, B]) :- next(A, B), steps(A, B, Steps), abs(Steps) =:= 2."
+    lines = product(range(4), repeat=4)
+    expected = sum(sum(abs(a - b) == 2 for a, b in pairwise(line)) <= 1 for line in lines)
+    assert discant.count("? ? ? ?; D4 F4 E4 D4", scale="C D E F G A B", **options) == expected

@@ -153,7 +153,7 @@ class Compiler:
         groups: dict[frozenset[int], list[Held]] = {}
         for finding, proofs in self._clock.each(rule.findings.items(), f"compiling the rule {rule.name}"):
             held = [(proof, formula) for proof in proofs if (formula := next(remaining)) != FALSE]
-            voices = frozenset([finding.chain or 0])
+            voices = frozenset([finding.chain] if finding.chain else self._variables_of)
             if finding.chain is None and len(self._variables_of) > 1:
                 voices = frozenset(
                     slots[v].track for v in formulas.positions(*(formula for _, formula in held))
