@@ -158,7 +158,7 @@ assume(note_in(Voices, N), Context, Condition) :-
     ;   Context = context(slots, _)
     ->  ( Voices = [Voice] -> roster(Id, Voice) ; roster(Id, Voice), memberchk(Voice, Voices) ),
         N = '$note'(Id),
-        ( slot(Id, _, _, Mask) -> Condition = [shape(N)-Mask] ; Condition = [] )
+        ( slot(Id, _, _, Mask) -> with_shape(N, Mask, Condition) ; Condition = [] )
     ;   member(Voice, Voices), open_voice(Voice, _),    % first, to learn soon if the rule needs another level
         ( Context = context(anywhere, _) -> Frame = all, frame(Voice, all) ; frame(Voice, Frame), Frame \== all ),
         pick(Voice, Frame, Context, N), exists(N, Condition)
@@ -190,7 +190,7 @@ assume(sounding(Voice, Time, N), Context, Condition) :-
     ).
 assume(moment(Time), Context, Condition) :-
     ( Context = context(slots, _) -> true ; throw(refine(slots)) ),
-    findall(At-Starts, ( score:moment(At), Starts = [] ; slot(Id, _, At, Mask), Starts = [shape('$note'(Id))-Mask] ), Pairs),
+    findall(At-Starts, ( score:moment(At), Starts = [] ; slot(Id, _, At, Mask), with_shape('$note'(Id), Mask, Starts) ), Pairs),
     keysort(Pairs, Sorted), group_pairs_by_key(Sorted, Groups),
     member(Time-Cases, Groups), either(Cases, Condition).
 assume(timed(Relation, N, Value), Context, Condition) :- read_value(timed(Relation, N, Value), Context, Condition).
@@ -205,6 +205,9 @@ assume(chosen(Key, Value), Context, Condition) :-
 
 any_note(Context, N, Condition) :-
     setting(voices(Count)), numlist(1, Count, Voices), assume(note_in(Voices, N), Context, Condition).
+
+% Where the rhythm is given there is nothing to assume, and a negation can fail at once.
+with_shape(N, Mask, Condition) :- ( always_holds(shape(N)-Mask) -> Condition = [] ; Condition = [shape(N)-Mask] ).
 
 exists(N, [shape(N)-Mask]) :- shapes_of(N, _, _-Mask).
 
@@ -229,7 +232,7 @@ slot_beside('$note'(Id), Way, '$note'(OtherId), Condition) :-
         findall(Start, shape_in(Voice, Before, _, span(Start, _, _, _, _, _, _)), Times), sort(Times, Starts),
         member(Start, Starts), slot(OtherId, Voice, Start, _), shapes_of('$note'(OtherId), _, Set), within(Before, Set, Theirs)
     ),
-    both([shape('$note'(Id))-Own], [shape('$note'(OtherId))-Theirs], Condition).
+    with_shape('$note'(Id), Own, One), with_shape('$note'(OtherId), Theirs, Other), both(One, Other, Condition).
 
 % Other, of a voice from First to Last, overlaps N.
 overlap(N, First, Last, Context, Other, Condition) :-
@@ -244,7 +247,7 @@ overlap(N, First, Last, Context, Other, Condition) :-
         ( A < B -> Early = N, Late = B ; Early = Other, Late = A ),
         slot(Late, _, Onset, Mask),
         shapes_where(Early, covers(Onset), Lasts),
-        both(Lasts, [shape('$note'(Late))-Mask], Condition)
+        with_shape('$note'(Late), Mask, Starts), both(Lasts, Starts, Condition)
     ).
 
 fixed_span('$note'(Id), Span) :- known(Id, _, Span, _).
@@ -267,8 +270,10 @@ end_of(span(_, End, _, _, _, _, _), End).
 overlaps(From, To, span(Onset, End, _, _, _, _, _), true) :- Onset < To, From < End.
 covers(Time, span(Onset, End, _, _, _, _, _), true) :- Onset =< Time, Time < End.
 
-shapes_where(N, Test, [shape(N)-Mask]) :-
-    memoised(where(N, Test), Entries, time_entries(unknowns:Test, N, Entries)), Entries = [true-Mask].
+shapes_where(N, Test, Condition) :-
+    memoised(where(N, Test), Found,
+             findall(Own, ( time_entries(unknowns:Test, N, [true-Mask]), with_shape(N, Mask, Own) ), Found)),
+    Found = [Condition].
 
                 /*******************************
                 *        TIMES AND PITCHES     *
