@@ -16,6 +16,7 @@
 :- autoload('learning/tasks', [load_task/4, whole_relation/3, called/6, constant_text/2, covered/2]).
 :- autoload('language/unused', [unused_helpers/3]).
 :- use_module(cantus_firmi).
+:- use_module(chords, [load_harmony/1]).
 :- autoload(saved_state, [save_state/1, fingerprint/1, keep_rules/2, recall_rules/2]).
 :- autoload(definitions, [definable/2, answers/3]).
 :- autoload('export/standalone', [standalone_text/3]).
@@ -220,7 +221,7 @@ answer(unknowns, Request, Reply) :- load_setting(Request), grounder_answer(unkno
 answer(ground, Request, []) :- forall(ground_part(Request, Part), send_with_next(part-Part)).
 answer(grounder, Request, Reply) :- atom_string(Job, Request.job), grounder_answer(Job, Request, Reply).
 answer(clear, Request, []) :-
-    clear_score,
+    clear_score, load_harmony(_{}),
     forall(( member(Given, Request.given), given(Given, mode(Final, Mode)) ),
            ( ignore(( mode_name(Mode), signature(Final, Mode, 0) )), set(mode(Final, Mode)) )).
 answer(query, Request, Rows) :-
@@ -236,7 +237,7 @@ answer(standalone, Request, Text) :-
 noted(Step) :- assertz(rule_step(Step)), call(Step).
 
 load_setting(Request) :-
-    ( get_dict(score, Request, Score) -> load_score(Score) ; forget_setting ),
+    ( get_dict(score, Request, Score) -> load_score(Score), load_harmony(Score) ; forget_setting ),
     maplist(given, Request.given, Given),
     settle(Given, Request.open).
 

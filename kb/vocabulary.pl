@@ -17,6 +17,7 @@
 :- reexport(rhythms, [bar_rhythm/4]).
 :- reexport(cantus_firmi).
 :- reexport(answers).
+:- reexport(chord_words).
 :- reexport(template, except([know_template/2, template_clause/2, template_head/2])).
 :- use_module(library(apply)).
 :- use_module(library(lists)).

@@ -28,7 +28,7 @@ conjuncts(Goal, Goals, Tail) :-
     ).
 
 is_interpreted(sandbox_of_rules, Goal) :- !, functor(Goal, Name, _), memberchk(Name, [closure, rule_holds]).
-is_interpreted(Home, _) :- memberchk(Home, [rule_code, rule_library, vocabulary, apply, plain_forms]).
+is_interpreted(Home, _) :- memberchk(Home, [rule_code, rule_library, vocabulary, chord_words, apply, plain_forms]).
 
 is_tabled(rule_code:Goal) :- functor(Goal, Name, Arity), sandbox_of_rules:tabled(Name/Arity).
 

@@ -5,6 +5,7 @@
 :- use_module('../language/findings').
 :- use_module('../language/rule_sets').
 :- use_module('../language/sandbox').
+:- use_module('../chords', [chord_place/3]).
 :- use_module('../score', [setting/1]).
 :- use_module(case_tables, [forget_cases/0]).
 :- use_module(conditions).
@@ -32,7 +33,7 @@ Failing that too, it is left to be enforced lazily.
 %   Unless WithChoices is true, the rules that read a choice are left lazy.
 start_grounding(Voices, WithChoices) :-
     forget_grounding, load_unknowns(Voices), refresh_plans, retractall(swallowed), retractall(choices_left_out),
-    (   \+ choice_goal(_, _, _, _) -> true
+    (   \+ choice_goal(_, _, _, _), \+ chord_place(_, _, [_, _ | _]) -> true
     ;   WithChoices == true -> while_grounding(( enter(values), load_choices ))
     ;   assertz(choices_left_out)
     ).

@@ -3,6 +3,7 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(library(terms), [mapsubterms/3]).
+:- use_module('../chords', [chord_place/3]).
 :- use_module('../language/findings').
 :- use_module('../language/mistakes').
 :- use_module('../language/rule_sets').
@@ -13,7 +14,7 @@
 :- use_module(prover).
 :- use_module(unknowns).
 
-/** <module> The unknowns that choice/2 declares
+/** <module> The unknowns that choice/2 declares, and the chords that have several readings
 
 A value may be on offer only for some of the notes still to be chosen. It is then
 banned for the others, and a key of which no value is on offer has none.
@@ -25,7 +26,10 @@ most_choices(20 000).
 most_values(5000).
 
 load_choices :-
-    retractall(barred(_, _, _)), choice_goal(Key, Value, Goal, Place),
+    retractall(barred(_, _, _)), ( choice_goal(Key, Value, Goal, Place) -> load_declared(Key, Value, Goal, Place) ; true ),
+    forall(chord_place(From, _, [One, Other | More]), add_choice('$chord'(From), [One, Other | More], true)).
+
+load_declared(Key, Value, Goal, Place) :-
     catch(watched(choice, Place, 30 000 000, offers(Goal, Key-Value, Offers)), refine(Why), refused(Why, Place)),
     ( ground(Offers) -> true ; mistake(Place, "a choice's key and value must have no variable left in them", []) ),
     keysort(Offers, Sorted), group_pairs_by_key(Sorted, Groups),

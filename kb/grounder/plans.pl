@@ -39,8 +39,8 @@ generation_of_rules(Generation) :-
 %   Those that the loaded rules may need before the level of values. adopt_plans/1 takes them.
 all_plans(Plans) :-
     refresh_plans, plan_for(slots),
-    forall(( member(Module, [rule_code, vocabulary]), current_predicate(Module:Name/Arity), functor(Head, Name, Arity),
-             home(Head, Module, Module), ( Module == vocabulary -> true ; once(clause(Module:Head, _)) ), reaches_score(Head, Module)
+    forall(( member(Module, [rule_code, vocabulary, chord_words]), current_predicate(Module:Name/Arity), functor(Head, Name, Arity),
+             home(Head, Module, Module), ( Module \== rule_code -> true ; once(clause(Module:Head, _)) ), reaches_score(Head, Module)
            ),
            plan_of(Module:Head, _)),
     findall(planned(Head, Module, cases, Plan), planned(Head, Module, cases, Plan), Plans).

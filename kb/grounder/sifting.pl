@@ -31,7 +31,7 @@ unfolded_or_kept(Module, Goal, Goals) :-
 unfolded(Qualified, Goals) :-
     strip_module(Qualified, Module, Goal), \+ subgoals(Goal, _), home(Goal, Module, Home),
     (   Home == score -> as_primitive(Goal, Module, Primitive), gives(Primitive, _), Goals = ['$reading'(Primitive)]
-    ;   memberchk(Home, [rule_code, vocabulary]), known_unfolding(Goal, Home, Goals), Goals \== none
+    ;   memberchk(Home, [rule_code, vocabulary, chord_words]), known_unfolding(Goal, Home, Goals), Goals \== none
     ).
 
 % It is none while it is being looked for, which ends any recursion.

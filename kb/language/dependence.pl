@@ -13,7 +13,7 @@ maplist/3 or call/2. So it may say yes in vain, but never says no wrongly.
 */
 
 %!  rules_read(+Aspect)
-%   Some rule may read the key, the species, the names of intervals, or the spelling that tells G sharp from A flat.
+%   Some rule may read the key, the chords, the species, the names of intervals, or the spelling that tells G sharp from A flat.
 rules_read(Aspect) :-
     findall(Stored, ( rule(_, defined(_, Stored, _), _) ; choice_goal(_, _, _:Goal, _), functor(Goal, Stored, _) ), Rules),
     reaches(Aspect, Rules, Rules).
@@ -32,7 +32,7 @@ reaches(Aspect, [Name | Waiting], Seen) :-
     ).
 
 body_of(Name, Body) :-
-    member(Module, [rule_code, vocabulary, answers]),
+    member(Module, [rule_code, vocabulary, answers, chord_words]),
     current_predicate(Module:Name/Arity), functor(Head, Name, Arity),
     \+ predicate_property(Module:Head, imported_from(_)), \+ predicate_property(Module:Head, foreign),
     clause(Module:Head, Body).
@@ -41,9 +41,11 @@ meant_by(Word, Word) :- atom(Word).
 meant_by(Word, Stored) :- helper(Word, _, _, Stored).
 meant_by(rule_holds, Stored) :- rule(_, _, defined(_, Stored, _), _).
 
-reads(Goal, choices) :- functor(Goal, chosen, _, _).
+reads(Goal, choices) :- functor(Goal, chosen, _, _), \+ subsumes_term(chosen('$chord'(_), _), Goal).
+reads(Goal, chords) :- functor(Goal, Name, _, _), memberchk(Name, [chord_place, place_at, places_during]).
 reads(known(_, _, _, _), subject).
 reads(mode(_, _), key).
+reads(Goal, key) :- reads(Goal, chords).
 reads(species(_, _), species).
 reads(related(Relation, _, _, _), intervals) :- ( Relation == interval_between ; Relation == simple_interval_between ).
 reads(pitched(Relation, _, _), spelling) :- \+ by_key_number(Relation).

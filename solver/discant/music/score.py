@@ -12,6 +12,7 @@ from typing import NamedTuple
 from discant.display import ShownInNotebook
 from discant.errors import InputError
 from discant.lazy import cached_property
+from discant.music.chords import ChordPlace, Figures, Numeral
 from discant.music.pitch import Pitch
 from discant.music.underlay import Underlay
 
@@ -152,6 +153,12 @@ class Score(ShownInNotebook):
     """False when the file only gave key numbers, and the spelling is ours."""
     underlay: Underlay | None = None
     """The neumes and text of a chant."""
+    figures: tuple[Figures, ...] = ()
+    """Under its lowest voice, in order of time."""
+    numerals: tuple[Numeral, ...] = ()
+    """Those that are written in it, in order of time."""
+    chords: tuple[ChordPlace, ...] = field(default=(), compare=False)
+    """What the rules are told of its harmony. They are worked out from the rest, and never saved."""
     ontimes: tuple[tuple[Fraction, int, float], ...] = field(default=(), compare=False)
     """From a point set: each onset and MIDI note, with the time as the file writes it."""
     remarks: tuple[str, ...] = field(default=(), compare=False)

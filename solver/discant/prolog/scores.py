@@ -23,7 +23,8 @@ class Timeline:
     def __init__(self, score: Score, other_times: Iterable[Fraction] = ()) -> None:
         self.score = score
         own = (time for voice in score.voices for note in voice.notes for time in (note.onset, note.duration))
-        times = (*own, *score.barlines, score.length, score.pickup, *other_times)
+        marked = (mark.onset for marks in (score.figures, score.numerals, score.chords) for mark in marks)
+        times = (*own, *marked, *score.barlines, score.length, score.pickup, *other_times)
         self.ticks = lcm(*{time.denominator for time in times})
         self._lines, self._pickup = list(map(self._tick, score.barlines)), self._tick(score.pickup)
         self._first_bar = score.first_bar
@@ -77,7 +78,26 @@ class Timeline:
             "fermatas": [int(time * self.ticks) for time in score.fermatas],
             "names": [first_word(voice) for voice in score.voices],
             "notes": json.dumps(rows),
+            **self._harmony_json(),
         }
+
+    def _harmony_json(self) -> ScoreJson:
+        score, tick = self.score, self._tick
+        tables = {
+            "figures": [[tick(onset), holds, figures] for onset, figures, holds in score.figures],
+            "numerals": [[tick(numeral.onset), numeral.text] for numeral in score.numerals],
+            "chords": [
+                [tick(onset), tick(end), [[name_atom(key.tonic), key.mode, text] for key, text in readings]]
+                for onset, end, readings in score.chords
+            ],
+        }
+        found: ScoreJson = {
+            name: json.dumps(rows, ensure_ascii=False) for name, rows in tables.items() if rows
+        }
+        if score.figures:
+            signatures = [(Fraction(0), score.sharps or 0), *score.signature_changes]
+            found["signatures"] = [[tick(time), sharps] for time, sharps in reversed(signatures)]
+        return found
 
 
 def score_json(score: Score) -> ScoreJson:
