@@ -70,7 +70,7 @@ chord(_, Degree, Root, Quality, Inversion) -->
     { augmented_sixth(Name, Degree, Root, Quality, Size, Usual) }, word(Name),
     ( ( [] ; word('6') ), { Inversion = Usual } ; word('53'), { Inversion = 0 } ; figures(Size, Inversion) ).
 chord(Mode, Degree, Root, Quality, Inversion) -->
-    accidentals(Shift), roman(Degree, Case), mark(Case, Triad, Seventh), figures(Size, Inversion),
+    accidentals(Shift), roman(Degree, Case), mark(Case, Triad, Seventh), figures(Size, Inversion), changes,
     { root_of(Mode, Degree, Case, Shift, Root), quality_of(Size, Triad, Seventh, Mode, Degree, Root, Quality) }.
 
 augmented_sixth('It', 4, 6, italian_sixth, triad, 1).
@@ -94,6 +94,7 @@ mark(capital, major, Seventh) --> major_seventh(Seventh).
 mark(small, minor, Seventh) --> major_seventh(Seventh).
 
 major_seventh(5) --> word(maj).
+major_seventh(-2) --> [d].
 major_seventh(_) --> [].
 
 figures(Size, Inversion) --> { figures(Figures, Size, Inversion) }, word(Figures).
@@ -108,6 +109,15 @@ figures('43', seventh(_), 2).
 figures('42', seventh(_), 3).
 figures('9', ninth(_), 0).
 figures(b9, ninth(-5), 0).
+figures('54', triad, 0).                % a suspended fourth, an eleventh and a thirteenth count as outside the chord
+figures('11', seventh(_), 0).
+figures('13', seventh(_), 0).
+
+% Notes that are added or left out, as in V7[no5], do not make it another chord.
+changes --> [].
+changes --> ['['], letters, [']'].
+
+letters --> [] ; [_], letters.
 
 % In minor, small vi and vii stand on the raised degrees. A sharp before them, or a flat before VI or VII, only reminds.
 root_of(Mode, Degree, Case, Shift, Root) :-
@@ -127,9 +137,12 @@ quality_of(seventh(Seventh), Triad, Marked, Mode, Degree, Root, Quality) :-
     ;   Seventh = -2
     ),
     quality_factors(Triad, Factors), append(Factors, [seventh-Seventh], All), quality_factors(Quality, All).
-quality_of(ninth(Ninth), major, _, Mode, Degree, Root, Quality) :-
+quality_of(ninth(Ninth), major, Marked, Mode, Degree, Root, Quality) :-
+    Marked \== 5,
     ( nonvar(Ninth) -> true ; Above is Degree + 1, scale_fifths(Mode, Above, Own), Ninth is Own - Root ),
     quality_factors(Quality, [_, _, _, _, ninth-Ninth]).
+quality_of(ninth(_), Triad, Marked, Mode, Degree, Root, Quality) :-     % any other ninth is outside the chord
+    quality_of(seventh(_), Triad, Marked, Mode, Degree, Root, Quality).
 
 %!  usual_numeral(?Mode, ?Numeral)
 %   Analysis and harmonisation choose among these.

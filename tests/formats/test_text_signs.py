@@ -161,7 +161,6 @@ def test_on_one_line_an_upbeat_has_a_rest_before_it():
         ("C4 | ^ D4", "must follow a note"),
         ("C4^^", "must follow a note"),
         ("C4 ^D4", "a sharp like G#4"),
-        ("C4^{G: V7} D4", "voice 1, bar 2: '{G: V7}' is not a pitch"),
         ("C4^/2", "write a fermata like G4/2"),
         ("[C4 ?]~ [D4 E4]", "C4 \\? is tied to D4 E4"),
         ("[? ?]~ [? ? ?]", "a tie joins equal pitches"),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
+from discant.music.marks import with_marks_moved
 from discant.music.playing import NOT_PLAYED_OUT
 from discant.music.score import FreeBar, Metre, Note, Score, Voice
 
@@ -64,7 +65,7 @@ def in_metre(score: Score, metre: Metre, as_species: bool = True) -> Score:
     notes = tuple(replace(note, onset=bar * length, duration=length) for bar, note in enumerate(voice.notes))
     scale = length / 4
     return replace(
-        score,
+        with_marks_moved(score, lambda time: time * scale),
         voices=(replace(voice, notes=notes),),
         length=len(notes) * length,
         route=tuple((start * scale, end * scale) for start, end in score.route),
@@ -149,7 +150,7 @@ def _section(score: Score, first: int, after: int) -> Score:
     named_at = max((time for time, _ in score.key_hint_changes if time <= start), default=0)
     is_outdated = any(named_at < time <= start for time, _ in score.signature_changes)
     return replace(
-        score,
+        with_marks_moved(score, lambda time: time - start if start <= time < start + length else None),
         voices=voices,
         length=length,
         metre=metre,

@@ -8,10 +8,13 @@ from itertools import accumulate, groupby, islice
 from typing import NamedTuple, TypeVar
 
 from discant.errors import InputError
+from discant.music.chords import Figures, Numeral
+from discant.music.marks import each_with_key, keys_where_they_change
 from discant.music.score import MOST_BARS, MOST_NOTES, Note, Score
 
 NOT_PLAYED_OUT = "repeat signs are not played out"
 Value = TypeVar("Value")
+Mark = TypeVar("Mark", Figures, Numeral)
 
 
 class _Leg(NamedTuple):
@@ -58,6 +61,8 @@ def played_out(score: Score) -> Score:
         route=(),
         fermatas=tuple(time + shift for time, shift in _met(score.fermatas, legs, lambda time: time)),
         slurs=_slurs(score, legs),
+        figures=tuple(_marks(score.figures, legs)),
+        numerals=keys_where_they_change(_marks(each_with_key(score.numerals), legs)),
         remarks=tuple(remark for remark in score.remarks if remark != NOT_PLAYED_OUT),
     )
     starts = _whole_bars(played, lines, {leg.start + leg.shift for leg in legs})
@@ -142,6 +147,11 @@ def _tied(pieces: list[_Piece]) -> tuple[Note, ...]:
 
 def _graces(graces: tuple[Note, ...], legs: list[_Leg]) -> Iterator[Note]:
     return (replace(note, onset=note.onset + shift) for note, shift in _met(graces, legs, lambda n: n.onset))
+
+
+def _marks(marks: Iterable[Mark], legs: list[_Leg]) -> list[Mark]:
+    played = (mark._replace(onset=mark.onset + shift) for mark, shift in _met(marks, legs, lambda m: m.onset))
+    return _bounded(played, MOST_NOTES, f"{MOST_NOTES:,} figures or numerals")
 
 
 def _changes(

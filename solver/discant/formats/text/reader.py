@@ -119,7 +119,7 @@ def _music(systems: list[_System], headers: dict[str, _Line], name: str, opening
                 labels[index] = _relabelled(labels[index], parse_label(label))
             reader.bars.take_metre(metre)
             try:
-                reader.read(music, is_last=system is systems[-1])
+                reader.read(music, is_last=system is systems[-1], line=line.number)
             except InputError as error:
                 place = f"voice {index + 1}, bar {reader.bars.number}"
                 raise InputError(f"{name}:{line.number}: {place}: {_brief(error)}") from None
@@ -132,6 +132,10 @@ def _music(systems: list[_System], headers: dict[str, _Line], name: str, opening
     doubles = sorted({time for reader in readers for time in reader.double_bars if 0 < time < bars.time})
     fermatas = fermata_times(span for reader in readers for span in reader.fermatas)
     score = Score(voices, bars.time, opening, tuple(changes), double_bars=tuple(doubles), fermatas=fermatas)
+    if any(reader.braces for reader in readers):
+        from discant.formats.text.braces import with_marks
+
+        score = with_marks(score, [reader.braces for reader in readers], name)
     if not odd_lengths:
         return score
     starts = tuple(line for line in bars.lines if line < bars.time)
@@ -196,7 +200,7 @@ def _common_bars(readers: list[VoiceReader], system: _System, name: str) -> BarC
 
 def _label_and_music(line: str) -> tuple[str, str]:
     """The label ends at the last colon that is not in braces."""
-    colon = re.sub(r"\{[^{}]*\}", lambda found: " " * len(found[0]), line).rfind(":")
+    colon = _with_braces_blank(line).partition("{")[0].rfind(":")
     return line[: max(colon, 0)], line[colon + 1 :]
 
 
@@ -248,7 +252,7 @@ def _sort_lines(text: str, name: str) -> tuple[dict[str, _Line], list[_System]]:
     systems = [_System(None, [])]
     late: list[tuple[int, str]] = []  # the headers that stand below some music
     for number, whole in enumerate(text.splitlines(), 1):
-        line = whole.partition("%")[0].strip()
+        line = _without_comment(whole).strip()
         if not systems[0].voices and _is_bare_title(line):
             first, title = headers.get("title", (number, ""))
             headers["title"] = _Line(first, f"{title} {line}".strip())
@@ -275,6 +279,15 @@ def _sort_lines(text: str, name: str) -> tuple[dict[str, _Line], list[_System]]:
             f"{name}:{late[0][0]}: only the metre can change; put the {late[0][1]} above the music"
         )
     return headers, systems
+
+
+def _without_comment(line: str) -> str:
+    """In braces, as in `{ii%7}`, the sign is part of a numeral."""
+    return line[: len(_with_braces_blank(line).partition("%")[0])]
+
+
+def _with_braces_blank(line: str) -> str:
+    return re.sub(r"\{[^{}]*\}", lambda found: " " * len(found[0]), line) if "{" in line else line
 
 
 def _is_bare_title(line: str) -> bool:

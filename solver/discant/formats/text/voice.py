@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+from typing import NamedTuple
 
 from discant.errors import InputError
 from discant.formats.text.bars import BarCounter, quarters_text
@@ -24,6 +25,16 @@ Pitches = list[Pitch | None]
 """Of a note or a chord. A rest has none."""
 
 
+class Braces(NamedTuple):
+    """Figures or numerals, not yet read, and the time of the event before them."""
+
+    text: str
+    start: Fraction
+    end: Fraction
+    line: int
+    bar: int
+
+
 class VoiceReader:
     """It is given the voice's line of each system in turn."""
 
@@ -34,6 +45,8 @@ class VoiceReader:
         self.double_bars: list[Fraction] = []
         self.fermatas: list[tuple[Fraction, Fraction]] = []
         """The start and end of each note, rest or free bar that has one."""
+        self.braces: list[Braces] = []
+        self._written = Fraction(0), bars.number  # the time and bar of the latest event, tied to or not
         self._latest = 0  # how many notes the latest event has
         self._since = Fraction(0)  # when it began, or the note that it is tied from
         self._signs: set[str] | None = None  # those that it has; None before the first event
@@ -47,13 +60,17 @@ class VoiceReader:
     def _tied(self) -> bool:
         return TIE in (self._signs or ())
 
-    def read(self, music: str, is_last: bool) -> None:
+    def read(self, music: str, is_last: bool, line: int) -> None:
         start, tokens = self.bars.time, _TOKEN.findall(HYPHEN.sub(" ", music))
         for count, token in enumerate(tokens, 1):
             if token.startswith("|"):
                 self._bar_line(token, closes_score=is_last and count == len(tokens))
             elif token in (TIE, FERMATA):
                 self._sign(token, follows_event=count > 1 and not tokens[count - 2].startswith("|"))
+            elif token.startswith("{"):
+                if count == 1 or tokens[count - 2].startswith("|"):
+                    raise InputError(f"{token} must follow a note or a rest")
+                self.braces.append(Braces(token, self._written[0], self.bars.time, line, self._written[1]))
             else:
                 self._event(token)
         if self.bars.time == start:
@@ -85,6 +102,7 @@ class VoiceReader:
             self.free_bars[-1] = replace(self.free_bars[-1], runs_on=True)
 
     def _event(self, token: str) -> None:
+        self._written = self.bars.time, self.bars.number
         is_held = self._tied and self._latest > 0 and token != "?"
         if not is_held:
             self._since, self._has_fermata = self.bars.time, False

@@ -5,14 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from itertools import accumulate, groupby, pairwise, repeat
+from typing import TYPE_CHECKING, NamedTuple
 
 from discant.errors import InputError
 from discant.formats.stated import stated_fields
 from discant.formats.text.bars import UPBEAT, quarters_text
 from discant.formats.text.voice import FERMATA, SHORTEST, TIE
+from discant.music.marks import with_marks_moved
 from discant.music.score import Score, Voice
+
+if TYPE_CHECKING:
+    from discant.formats.text.braces import BraceWriter
 
 _LENGTHS = {
     Fraction(quarters, value): (f"/{value}" if value > 1 else "") + dots
@@ -20,6 +24,7 @@ _LENGTHS = {
     for value in range(1, SHORTEST + 1)
     if not dots or value.bit_count() == 1
 }
+_QUARTERS = {text: length for length, text in _LENGTHS.items()}
 _REST = "r"
 
 
@@ -58,7 +63,7 @@ def music_lines(score: Score, labels: list[str]) -> list[str]:
         for bar, length in _odd_lengths(score).items()
     ]
     events = _with_fermatas([list(_events(voice, score)) for voice in score.voices], score.fermatas)
-    columns = zip(*(_bars(own, score) for own in events), strict=True)
+    columns = zip(*(_bars(own, score, is_lowest=own is events[-1]) for own in events), strict=True)
     doubles = set(score.double_bars)
     bars = zip(pairwise(score.barlines), columns, strict=True)
     for index, (metre, system) in enumerate(groupby(bars, lambda bar: score.metre_at(bar[0][0]))):
@@ -102,7 +107,7 @@ def voice_lines(score: Score, labels: list[str]) -> list[str]:
         double_bars=tuple(time + rest for time in score.double_bars),
         fermatas=tuple(time + rest for time in score.fermatas),
     )
-    return music_lines(later, labels)
+    return music_lines(with_marks_moved(later, lambda time: time + rest), labels)
 
 
 def voice_label(voice: Voice) -> str:
@@ -115,23 +120,42 @@ def voice_label(voice: Voice) -> str:
     return " ".join([*name.split(), *(f"{option}={value}" for option, value in options.items() if value)])
 
 
-def _bars(events: list[_Event], score: Score) -> list[str]:
+def _bars(events: list[_Event], score: Score, is_lowest: bool) -> list[str]:
+    braces = None
+    if is_lowest and (score.figures or score.numerals):
+        from discant.formats.text.braces import BraceWriter
+
+        braces = BraceWriter(score)
     bars: list[list[str]] = [[] for _ in score.bar_numbers]
     for what, start, end, runs_on, has_fermata in events:
         first = score.bar_at(start) - score.first_bar
         if what is None:
-            bars[first].append("?" + FERMATA * has_fermata + TIE * runs_on)
+            bars[first].append(
+                "?" + (braces.text(start, end) if braces else "") + FERMATA * has_fermata + TIE * runs_on
+            )
             continue
         cuts = [start, *score.barlines[first + 1 : score.bar_before(end) - score.first_bar + 1], end]
         pieces = [
-            (bar, length) for bar, (a, b) in enumerate(pairwise(cuts), first) for length in _lengths(b - a)
+            (bar, length, marks)
+            for bar, (a, b) in enumerate(pairwise(cuts), first)
+            for length, marks in (
+                _marked_lengths(a, b, braces) if braces else zip(_lengths(b - a), repeat(""))
+            )
         ]
         marked = 1 if what == _REST else len(pieces)
-        for count, (bar, length) in enumerate(pieces, 1):
+        for count, (bar, length, marks) in enumerate(pieces, 1):
             tied = what != _REST and (count < len(pieces) or runs_on)
             signs = FERMATA * (has_fermata and count == marked) + TIE * tied
-            bars[bar].append(what + (length or ("/1" if what == "?" else "")) + signs)
+            bars[bar].append(what + (length or ("/1" if what == "?" else "")) + marks + signs)
     return [" ".join(bar) for bar in bars]
+
+
+def _marked_lengths(start: Fraction, end: Fraction, braces: "BraceWriter") -> Iterator[tuple[str, str]]:
+    """The written lengths of a note within one bar, each with its braces."""
+    for time, stop in pairwise([start, *braces.cuts(start, end), end]):
+        lengths = _lengths(stop - time)
+        times = accumulate((_QUARTERS[length] for length in lengths), initial=time)
+        yield from zip(lengths, (braces.text(a, b) for a, b in pairwise(times)), strict=True)
 
 
 def _events(voice: Voice, score: Score) -> Iterator[_Event]:
