@@ -108,7 +108,12 @@ step(nearby(N, Notes, Each, Link), Mode, Context, C0, C) :-
     ).
 step(sift(Goal, Name, Sieve), Mode, Context, C0, C) :-
     Sieve = sieve(Test, Kept),
-    (   Mode == any, cases_of(Goal, Context, Key, Table, Value)
+    (   Mode == any, is_certain(Goal)
+    ->  C = C0,
+        (   ground(Kept) -> \+ \+ ( certain_value(Goal), call(Test) )
+        ;   findall(Kept, ( certain_value(Goal), call(Test) ), Found), sort(Found, Distinct), member(Kept, Distinct)
+        )
+    ;   Mode == any, cases_of(Goal, Context, Key, Table, Value)
     ->  sifted(Table, Name, Value, Sieve, Sifted), case_in(Sifted, Key, Kept, New), both(C0, New, C)
     ;   step(block(Kept, and(primitive(Goal), native(Test))), Mode, Context, C0, C)
     ).

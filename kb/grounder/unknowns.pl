@@ -1,6 +1,6 @@
 :- module(unknowns,
           [ load_unknowns/1, add_choice/3, open_choice/4, open_voice/2, slot/4, primitive/1, assume/3, cases_of/5,
-            always_holds/1, has_open_chords/0, told_by_chord/4, pitch_count/2, slot_table/4, choice_table/4
+            is_certain/1, certain_value/1, always_holds/1, has_open_chords/0, told_by_chord/4, pitch_count/2, slot_table/4, choice_table/4
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -35,6 +35,7 @@ and inside any negation, condition or count.
     open_voice/2,   % Voice, Pitches
     slot/4,         % Id, Voice, Onset, Mask of its notes
     fills/2,        % Id, Mask of all that the slot can be: notes, rests and absent
+    only_span/2,    % Id, the Span of a slot that is always that one note
     lies_above/2,   % Id, the Id of a lower note of its chord
     open_choice/4,  % Index, Key, Values, the condition that it has one of them
     has_rhythms/0,  % some slot can be more than one thing
@@ -45,8 +46,8 @@ longest_chain(12).
 %!  load_unknowns(+Voices)
 %   Adds open voices to the loaded score, which holds none of their notes.
 load_unknowns(Voices) :-
-    maplist(retractall, [ open_voice(_, _), slot(_, _, _, _), roster(_, _), fills(_, _), lies_above(_, _),
-                          open_choice(_, _, _, _), has_rhythms, setting(single_line(_)) ]),
+    maplist(retractall, [ open_voice(_, _), slot(_, _, _, _), roster(_, _), fills(_, _), only_span(_, _),
+                          lies_above(_, _), open_choice(_, _, _, _), has_rhythms, setting(single_line(_)) ]),
     forget_shapes,
     flag(choices, _, 0), flag(slots, _, 0), maplist(load_voice, Voices),
     findall(Id-Voice, ( known(Id, Voice, _, _) ; slot(Id, Voice, _, _) ), Notes),
@@ -70,6 +71,7 @@ load_slot(Voice, [Id, Skipped, Mask, All]) :-
     findall(End-Onset, shape_in(Voice, Skipped-Mask, _, span(Onset, End, _, _, _, _, _)), Times), max_member(Latest-Start, Times),
     assertz(slot(Id, Voice, Start, Mask)), assertz(fills(Id, All)), add_slot_shapes(Id, Voice, Skipped-Mask),
     ( popcount(All) > 1, \+ has_rhythms -> assertz(has_rhythms) ; true ),
+    forall(( popcount(All) =:= 1, shape_in(Voice, Skipped-Mask, _, Span) ), assertz(only_span(Id, Span))),
     flag(slots, Count, Count + 1), index_note(Id, Voice, Start, Latest).
 
 %!  add_choice(+Key, +Values, +AlwaysMade)
@@ -250,7 +252,7 @@ overlap(N, First, Last, Context, Other, Condition) :-
         with_shape('$note'(Late), Mask, Starts), both(Lasts, Starts, Condition)
     ).
 
-fixed_span('$note'(Id), Span) :- known(Id, _, Span, _).
+fixed_span('$note'(Id), Span) :- ( known(Id, _, Found, _) -> true ; only_span(Id, Found) ), Span = Found.
 
 extent(N, Context, From, To) :-
     (   fixed_span(N, span(From, To, _, _, _, _, _)) -> true
@@ -280,9 +282,18 @@ shapes_where(N, Test, Condition) :-
                 *******************************/
 
 read_value(Goal, Context, Condition) :-
-    (   cases_of(Goal, Context, Key, Table, Value) -> case_in(Table, Key, Value, Condition)
-    ;   Condition = [], score:Goal
+    (   \+ is_certain(Goal), cases_of(Goal, Context, Key, Table, Value) -> case_in(Table, Key, Value, Condition)
+    ;   Condition = [], certain_value(Goal)
     ).
+
+%!  is_certain(+Primitive) is semidet.
+%   It reads the time of a note whose rhythm is given, or only given pitches. certain_value/1 then runs it.
+is_certain(timed(_, N, _)) :- fixed_span(N, _).
+is_certain(pitched(_, X, _)) :- \+ open_sound(X, _).
+is_certain(related(_, A, B, _)) :- \+ open_sound(A, _), \+ open_sound(B, _).
+
+certain_value(timed(Relation, N, Value)) :- !, fixed_span(N, Span), call(Relation, Span, Found), !, Value = Found.
+certain_value(Goal) :- score:Goal.
 
 %!  cases_of(+Primitive, +Context, -Key, -Table, -Value) is semidet.
 %   The primitive gives Value for the cases of Key in Table. It fails if all that it reads is known.
