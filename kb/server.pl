@@ -2,7 +2,7 @@
 :- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(http/json), [atom_json_dict/3, json_write/3]).
+:- use_module(library(http/json), [json_write/3]).
 :- autoload('grounder/requests', [grounder_answer/3, ground_part/2]).
 :- autoload('grounder/ground', [forget_grounding/0]).
 :- use_module(language/descriptions).
@@ -48,7 +48,7 @@ serve :-
     repeat,
     read_string(user_input, "\n", "", End, Line),
     (   End == -1 -> !
-    ;   atom_json_dict(Line, Request, []),
+    ;   request_in(Line, Request),
         atom_string(Name, Request.request),
         catch(( answer(Name, Request, Result) -> Reply = ok-Result ; Reply = crash-"the request failed" ),
               Error, trouble(Error, Reply)),
@@ -56,6 +56,17 @@ serve :-
         ( Name == ground -> forget_grounding ; true ),     % while the client works
         fail
     ).
+
+% JSON as Python writes it is also a Prolog term, and Prolog reads terms far faster.
+request_in(Line, Request) :- term_string(Term, Line, [double_quotes(string)]), with_dicts(Term, Request).
+
+with_dicts({}, _{}) :- !.
+with_dicts({Fields}, Dict) :- !, field_pairs(Fields, Pairs), dict_pairs(Dict, _, Pairs).
+with_dicts([First | Rest], Items) :- !, maplist(with_dicts, [First | Rest], Items).
+with_dicts(Value, Value).
+
+field_pairs((Field, Fields), [Pair | Pairs]) :- !, field_pairs(Field, [Pair]), field_pairs(Fields, Pairs).
+field_pairs(Name:Term, [Key-Value]) :- atom_string(Key, Name), with_dicts(Term, Value).
 
 trouble(mistake(at(File, Line), Message, Word, Known), mistake-[File, Line, Message, Text, Known]) :- !,
     format(string(Text), "~w", [Word]).
@@ -205,17 +216,18 @@ answer(key, Request, [Final, Mode]) :-
     ignore(memberchk(mode(Final, Mode), Given)), find_key(Kind, Given, Final, Mode).
 answer(rules_read, Request, Reads) :- plain(Request.aspect, Aspect), ( rules_read(Aspect) -> Reads = 1 ; Reads = 0 ).
 answer(named_in_rules, _, [Widest, Names]) :- named_in_rules(Widest, Names).
-answer(check, Request, Rules) :-
+answer(check, Request, []) :-
     findall(gap(Voice, From, To),
             ( member([Voice, [A, B], [C, D]], Request.get(gaps, [])), From is A rdiv B, To is C rdiv D ), Gaps),
     briefly_if_shipped,
     while_remembering(findall(Name-Weight-All, ( rule(Name, _, Weight), findings(Name, All), All \== [] ), Broken)),
-    findall([Name, Weight, Found],
+    findall([Name, Weight, json(Found)],
             ( member(Name-Weight-All, Broken),
               ( Gaps == [] -> Findings = All ; settled_findings(Gaps, Name, All, Findings), Findings \== [] ),
-              findall([word(Kind), Amount, Ids], ( member(found(Kind, Amount, Notes), Findings), maplist(arg(1), Notes, Ids) ), Found)
+              maplist(shown_finding, Findings, Found)
             ),
-            Rules).
+            Rules),
+    send_with_next(part-Rules).
 answer(unknowns, Request, Reply) :- load_setting(Request), grounder_answer(unknowns, Request, Reply).
 % Each part leaves with the line that names the next rule, so that the client is woken once.
 answer(ground, Request, []) :- forall(ground_part(Request, Part), send_with_next(part-Part)).
@@ -232,6 +244,10 @@ answer(standalone, Request, Text) :-
     ( Request.title == "" -> Labels = Names ; Labels = [title(Request.title) | Names] ),
     findall(Step, ( Request.rules == true, rule_step(Step) ), Steps),
     standalone_text(Labels, Steps, Text).
+
+shown_finding(found(Kind, Amount, Notes), [Word, Shown, Ids]) :-
+    atom_string(Kind, Word), maplist(arg(1), Notes, Ids),
+    ( rational(Amount, Top, Bottom), Bottom > 1 -> format(string(Shown), "~d/~d", [Top, Bottom]) ; Shown = Amount ).
 
 % An exported score loads its rules by the same steps.
 noted(Step) :- assertz(rule_step(Step)), call(Step).

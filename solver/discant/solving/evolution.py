@@ -30,6 +30,8 @@ class Breeding(Generic[Gene]):
     identity: Callable[[tuple[Gene, ...]], Hashable] = tuple
     """Equal for genomes that come to the same thing. A generation has only one of them."""
     admits: Callable[[tuple[Gene, ...]], bool] = lambda _: True
+    on_birth: Callable[[tuple[Gene, ...]], None] = lambda _: None
+    """Told of each new child, which can then be judged while the next is bred."""
 
     def offspring(self, parents: Generation[Gene], random: Random) -> list[tuple[Gene, ...]]:
         """As many as the parents. Places that no new child can fill go to the fittest parents."""
@@ -44,6 +46,7 @@ class Breeding(Generic[Gene]):
             child = self.mutate(child, random)
             if (identity := self.identity(child)) not in children and self.admits(child):
                 children[identity] = child
+                self.on_birth(child)
         ranked.sort(key=lambda genome: self.identity(genome) in children)
         return [*children.values(), *ranked][:size]
 

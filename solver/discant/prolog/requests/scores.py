@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from discant.clock import applied_clock
 from discant.music.keys import Key
 from discant.music.pitch import Pitch, parse_name
 from discant.music.score import PlacedNote, Score, Voice
@@ -69,10 +70,13 @@ class ScoreRequests(Connection):
     def verdicts(
         self, patience: float, gaps: Sequence[tuple[int, Fraction, Fraction]] = ()
     ) -> Iterator[Verdict]:
-        """What the rules find, whatever may be written in the `gaps` of some voices."""
+        """What the rules find, whatever may be written in the `gaps` of some voices.
+
+        It returns at once, and Prolog works until the first verdict is taken.
+        """
         spans = [[voice, start.as_integer_ratio(), end.as_integer_ratio()] for voice, start, end in gaps]
-        found = self._ask("check", patience=patience, gaps=spans)
-        return (verdict for rule, weight, proofs in found for verdict in verdicts_of(rule, weight, proofs))
+        parts = self._parts("check", applied_clock(), patience, gaps=spans)
+        return (verdict for found in parts for rule in found for verdict in verdicts_of(*rule))
 
     def query(self, goal: str, notes: Sequence[PlacedNote] = (), patience: float = PATIENCE) -> list[Answer]:
         """The goal may use the rule file's helpers. `notes` are those of the loaded score, in order."""

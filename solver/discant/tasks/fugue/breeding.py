@@ -1,6 +1,8 @@
 """Evolving a subject from random notes, on a grid of equal bins. Its fitness comes from a rule file."""
 
+from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from random import Random
 from statistics import fmean
@@ -11,6 +13,7 @@ from discant.clock import applied_clock
 from discant.errors import InputError, RuleError
 from discant.music.score import Note, Score, Voice
 from discant.music.spelling import spell
+from discant.prolog.requests.scores import Verdict
 from discant.solving.evolution import Breeding
 from discant.tasks.fugue.rules import FugueRules
 
@@ -25,6 +28,7 @@ class Bin(NamedTuple):
 
 
 Genome = tuple[Bin, ...]
+Spans = tuple[tuple[int, int, int], ...]
 
 
 class Fitness(NamedTuple):
@@ -34,7 +38,14 @@ class Fitness(NamedTuple):
     mean: float
 
 
-def spans_of(genome: Genome) -> tuple[tuple[int, int, int], ...]:
+class Judgement(NamedTuple):
+    fitness: float
+    fault_bins: list[int]
+    fault_costs: list[float]
+
+
+@lru_cache(maxsize=64)
+def spans_of(genome: Genome) -> Spans:
     """The first bin, the number of bins and the pitch of each note. A link into a rest ends its note."""
     notes: list[tuple[int, int, int]] = []
     for index, (midi, style) in enumerate(genome):
@@ -61,8 +72,10 @@ class Breeder:
         frame = Score((Voice(()),), self._bins * self._bin_length, rules.metre)
         self._judge = LineJudge(rules.rule_set, frame, self._bin_length.denominator)
         self._setting = setting_in_key(rules.rule_set, rules.key, frame)
-        self._verdicts: dict[object, tuple[float, list[int], list[float]]] = {}
-        """A subject's fitness, and the bins and costs of its faults."""
+        self._at_the_judge: dict[Spans, Iterator[Verdict]] = {}
+        self._judged_children: dict[Spans, Judgement] = {}
+        """They guide no mutation until their generation is complete."""
+        self._judgements: dict[Spans, Judgement] = {}
 
     def evolved(self, population: int, generations: int, random: Random) -> tuple[list[Note], list[Fitness]]:
         places = applied_clock().each(range(population), "breeding a subject")
@@ -73,6 +86,7 @@ class Breeder:
             crossover=0.25,
             identity=spans_of,
             admits=lambda g: bool(spans_of(g)),
+            on_birth=self._submit,
         )
         curve = []
         for generation in islice(breeding.generations(first, self._fitness, random), generations + 1):
@@ -86,22 +100,39 @@ class Breeder:
     def _random_bin(self, random: Random) -> Bin:
         return Bin(random.randint(self._lowest, self._highest), random.choice(_STYLES))
 
-    def _fitness(self, genome: Genome) -> float:
-        if (spans := spans_of(genome)) not in self._verdicts:
-            rules, error_cost = self._rules, float(self._rules["subject_error_cost"])
-            rules.clock.tick("breeding a subject")
-            unit = self._bin_length.numerator
-            notes = [(self._spelled[midi].atom, at * unit, (at + count) * unit) for at, count, midi in spans]
-            verdicts = self._judge.verdicts(notes, self._setting)
+    def _submit(self, genome: Genome) -> None:
+        """Prolog judges it while the verdicts on the one before are read, and the next is bred."""
+        spans = spans_of(genome)
+        if spans in self._judgements or spans in self._judged_children or spans in self._at_the_judge:
+            return
+        self._rules.clock.tick("breeding a subject")
+        unit = self._bin_length.numerator
+        notes = [(self._spelled[midi].atom, at * unit, (at + count) * unit) for at, count, midi in spans]
+        verdicts = self._judge.verdicts(notes, self._setting)
+        self._read_verdicts()
+        self._at_the_judge[spans] = verdicts
+
+    def _read_verdicts(self) -> None:
+        error_cost = float(self._rules["subject_error_cost"])
+        while self._at_the_judge:
+            spans, verdicts = self._at_the_judge.popitem()
             charges = [(error_cost if v.severity == "error" else v.cost, v.notes) for v in verdicts]
             faults = [(spans[note][0], cost) for cost, own in charges if cost > 0 for note in own]
             fitness = round(-sum(cost for cost, _ in charges), 3)
-            self._verdicts[spans] = fitness, [at for at, _ in faults], [cost for _, cost in faults]
-        return self._verdicts[spans][0]
+            bins, costs = [at for at, _ in faults], [cost for _, cost in faults]
+            self._judged_children[spans] = Judgement(fitness, bins, costs)
+
+    def _fitness(self, genome: Genome) -> float:
+        if (spans := spans_of(genome)) not in self._judgements:
+            self._submit(genome)
+            if spans in self._at_the_judge:
+                self._read_verdicts()
+            self._judgements[spans] = self._judged_children.pop(spans)
+        return self._judgements[spans].fitness
 
     def _mutated(self, genome: Genome, random: Random) -> Genome:
         """Changes fall mostly where the rules found fault, and there are more while there are many faults."""
-        _, places, costs = self._verdicts.get(spans_of(genome), (0, [], []))
+        _, places, costs = self._judgements.get(spans_of(genome), (0, [], []))
         bins = list(genome)
         for _ in range(1 + int(random.random() * sum(costs) / 25)):
             is_aimed = sum(costs) and random.random() < 0.6
