@@ -53,8 +53,7 @@ class Builder:
                 case Episode():
                     self._episode(section, sections[number + 1 :])
         self._cadence()
-        for episode in self._planned:
-            self._episodes.write(episode)
+        self._episodes.write(self._planned)
         self._fill_free_notes()
         if (report := Repair(self.draft).run()).errors:
             raise Impossible("worked out", conflict_of(rules, report.errors))

@@ -68,9 +68,32 @@ class Episodes:
         draft.plan_chords([c._replace(start=max(c.start, settled)) for c in chords])
         return chords, step
 
-    def write(self, episode: PlannedEpisode) -> None:
+    def write(self, episodes: Sequence[PlannedEpisode]) -> None:
+        """Those that lie apart are filled side by side, a voice of each in turn. Any other waits for them."""
+        room = self.rules.metre.length + self.rules.pulse
+        apart: list[PlannedEpisode] = []
+        for episode in episodes:
+            if apart and episode.chords[0].start < apart[-1].chords[-1].end + room:
+                self._write_together(apart)
+                apart = []
+            apart.append(episode)
+        self._write_together(apart)
+
+    def _write_together(self, episodes: Sequence[PlannedEpisode]) -> None:
+        for episode in episodes:
+            self._lay_out(episode)
+        voices = map(VOICES.index, self.rules["episode_writing_order"])
+        OpenPassage.fill_in_turn([self._passage(e, v) for v in voices for e in episodes if v in e.voices])
+
+    def _passage(self, episode: PlannedEpisode, voice: int) -> OpenPassage:
+        start, end = episode.chords[0].start, episode.chords[-1].end + self.rules.pulse
+        period = 2 * self.rules.metre.period if len(episode.chords) > 3 else None
+        return OpenPassage(self.draft, voice, start, end, only_new=True, period=period, step=episode.step)
+
+    def _lay_out(self, episode: PlannedEpisode) -> None:
+        """The fragments, and a rhythm for the rest."""
         rules, draft, chords = self.rules, self.draft, episode.chords
-        start, end, period = chords[0].start, chords[-1].end, rules.metre.period
+        start, end = chords[0].start, chords[-1].end
         (figure, onward), source = self._figure(episode.fragment)
         draft.passages.append(Passage("episode", None, start, end, f"on {source}, to {episode.goal}"))
         shares = self._fragments(episode, figure)
@@ -87,10 +110,6 @@ class Episodes:
                 draft.put(voice, [Note(None, breath, stop - breath)] if breath < stop else [])
             if voice != episode.resting and not draft.is_taken(voice, end):
                 draft.put(voice, [Note(None, end, rules.pulse)])
-        for voice in map(VOICES.index, rules["episode_writing_order"]):
-            if voice in episode.voices:
-                passage = OpenPassage(draft, voice, start, end + rules.pulse, only_new=True)
-                passage.fill(2 * period if len(chords) > 3 else None, episode.step)
 
     def _sustain(
         self, voice: int, line: Line, chords: Sequence[Chord], stop: Fraction, onward: int | None

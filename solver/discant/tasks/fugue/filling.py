@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
-from itertools import chain, product
+from itertools import chain, product, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,7 @@ from discant.grounding.view import OpenVoice, Slot, View
 from discant.music.pitch import Pitch
 from discant.music.rule import Chosen, Conflict
 from discant.music.score import Note, pitch_of
+from discant.music.setting import Setting
 from discant.solving.conflicts import explain
 from discant.solving.task import Task
 from discant.tasks.fugue.draft import FIXED, Draft
@@ -45,6 +46,12 @@ class Mending(NamedTuple):
     choices: Mapping[str, Chosen]
 
 
+class _Inversion(NamedTuple):
+    view: View
+    setting: Setting
+    has_costs: bool
+
+
 @dataclass
 class OpenPassage:
     """The notes of a voice that start between two times, but for a subject's."""
@@ -59,6 +66,9 @@ class OpenPassage:
     """It must also keep the rules with each other voice in the bass, where costs count if two sound."""
     only_new: bool = False
     mending: Mending | None = None
+    period: Fraction | None = None
+    step: int = 0
+    """With a `period`, the notes come again after it, so much higher."""
 
     def __post_init__(self) -> None:
         self.rules = self.draft.rules
@@ -74,28 +84,47 @@ class OpenPassage:
         self._window = min(times) - self.rules.pulse, max(times) + self.rules.pulse
         self._sees_all = self.draft.length and min(times) <= 0 and max(times) >= self.draft.length
 
-    def fill(self, period: Fraction | None = None, step: int = 0) -> None:
-        """With a `period`, the notes come again after it, `step` higher."""
-        if not self._open:
-            return
+    def fill(self) -> None:
+        self.fill_in_turn([self])
+
+    @staticmethod
+    def fill_in_turn(passages: Sequence["OpenPassage"]) -> None:
+        """While one is searched, Prolog grounds the next, unless that depends on the notes to be found."""
+        unfilled = [passage for passage in passages if passage._open]
+        begun = None
+        for passage, following in zip_longest(unfilled, unfilled[1:]):
+            task, turns = begun or passage._begin(passage._inversions(with_costs=True))
+            is_apart = following and passage._is_apart_from(following)
+            coming = following._inversions(with_costs=True) if is_apart else None
+            problem = passage._problem(task, turns[0].has_costs)
+            for turn in turns[1:]:
+                other = passage._problem(passage._task(turn), turn.has_costs)
+                problem = joined(problem, other, passage.rules["inversion_divisor"])
+            begun = following._begin(coming) if coming and not problem.lazy_rules else None
+            passage._choose_pitches(task.view, problem)
+
+    def _is_apart_from(self, other: "OpenPassage") -> bool:
+        return self._window[1] <= other._window[0] or other._window[1] <= self._window[0]
+
+    def _begin(self, turns: Sequence[_Inversion]) -> tuple[Task, Sequence[_Inversion]]:
+        """Set Prolog to work on the first."""
         start, end = self._window
         self.rules.worker.know_chords([c for c in self.draft.chords if c.end > start and c.start < end])
-        problems = ((task.view, self._problem(task, priced)) for task, priced in self._tasks(with_costs=True))
-        view, problem = next(problems)
-        for _, other in problems:
-            problem = joined(problem, other, self.rules["inversion_divisor"])
+        return self._task(turns[0]), turns
+
+    def _choose_pitches(self, view: View, problem: Problem) -> None:
         least = self.rules["worth_mending"] if self._sees_all else 0
         wishes = {n.onset: (pitch_of(n).place, max(firmness, least)) for n, firmness in self._open if n.pitch}
         search = _Search(problem, self.rules.clock)
         pitches = self._best(search, view, wishes)
-        if period:
+        if period := self.period:
             firmness = self.rules["sequence_firmness"]
             first = self.start + period if self.end - self.start >= 3 * period else self.start
             # The first note of each repetition is chosen first, so that the pattern leads into the next.
             pattern = [time for time in pitches if first <= time < first + period]
             for fixed in (pattern[:1], pattern):
                 repeats = {
-                    time: (pitches[model].place + step * ((time - model) // period), firmness)
+                    time: (pitches[model].place + self.step * ((time - model) // period), firmness)
                     for time, model in product(pitches, fixed)
                     if (time - model) % period == 0
                 }
@@ -105,7 +134,7 @@ class OpenPassage:
 
     def conflict(self) -> tuple[Conflict, ...]:
         """Why no pitches keep the rules, if the voices as they stand or one inversion alone show it."""
-        for task, _ in self._tasks(with_costs=False):
+        for task in map(self._task, self._inversions(with_costs=False)):
             if not is_solvable(task.bans(self.rules.clock), self.rules.clock):
                 return explain(task, self.rules.clock)
         return ()
@@ -128,8 +157,7 @@ class OpenPassage:
             choices[note.onset] = [pitch for pitch in every if abs(pitch.alteration) <= 2]
         return choices
 
-    def _tasks(self, with_costs: bool) -> Iterator[tuple[Task, bool]]:
-        """One for each inversion, and whether its costs count."""
+    def _inversions(self, with_costs: bool) -> list[_Inversion]:
         rules, choices = self.rules, self._choices()
         pitches = [pitch for own in choices.values() for pitch in own]
         needless = {onset: set(pitches) - set(own) for onset, own in choices.items()}
@@ -138,6 +166,7 @@ class OpenPassage:
         unknown = [replace(note, pitch=None) for note, _ in self._open]
         lines[self.voice] = sorted([*given, *unknown], key=lambda note: note.onset)
         is_last = self.draft.length and self._window[1] > self.draft.length - rules.metre.length
+        turns = []
         for turn, turned in enumerate(inversions(lines, self.voice, pitches) if self.invertible else [lines]):
             score = rules.excerpt(list(turned.values()), self.draft.length if is_last else None)
             number = list(turned).index(self.voice) + 1
@@ -145,11 +174,15 @@ class OpenPassage:
             view = View(score, [OpenVoice(number, pitches, graph, needless=needless)])
             setting, priced = setting_in_key(rules.rule_set, rules.key, score), with_costs
             priced &= not turn or sum(map(bool, lines.values())) < len(lines)
-            setting = replace(setting, ranges={}) if turn else setting
-            grounding = Grounding(
-                rules.worker, rules.rule_set, view, setting, rules.clock, priced, bool(self.mending)
-            )
-            yield Task(setting, grounding), priced
+            turns.append(_Inversion(view, replace(setting, ranges={}) if turn else setting, priced))
+        return turns
+
+    def _task(self, turn: _Inversion) -> Task:
+        rules, (view, setting, has_costs) = self.rules, turn
+        grounding = Grounding(
+            rules.worker, rules.rule_set, view, setting, rules.clock, has_costs, bool(self.mending)
+        )
+        return Task(setting, grounding)
 
     def _problem(self, task: Task, priced: bool) -> Problem:
         """`Task.problem` drops values that break a rule, and inversions can be joined only with them all."""

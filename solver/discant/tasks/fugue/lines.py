@@ -19,7 +19,7 @@ def moved(
 
 
 def in_octave(line: Iterable[Note], octaves: int) -> list[Note]:
-    return moved(line, steps=7 * octaves, semitones=12 * octaves)
+    return moved(line, steps=7 * octaves, semitones=12 * octaves) if octaves else list(line)
 
 
 def height(line: Line) -> float:
