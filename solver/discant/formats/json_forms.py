@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
+from discant.music.marks import each_with_key
 from discant.music.rule import Chosen
 from discant.music.score import Note, PlacedNote, Score
 from discant.music.setting import Setting
@@ -19,6 +20,20 @@ def voices_json(score: Score) -> list[list[Json]]:
         ]
         for voice in score.voices
     ]
+
+
+def marks_json(score: Score) -> Json:
+    """Its figures and its numerals, if it has any."""
+    if not (score.figures or score.numerals):
+        return {}
+    from discant.formats.figures import figures_text
+
+    figures = [{"onset": float(mark.onset), "figures": figures_text(mark)} for mark in score.figures]
+    numerals = [
+        {"onset": float(mark.onset), "key": mark.key and str(mark.key), "numeral": mark.text}
+        for mark in each_with_key(score.numerals)
+    ]
+    return {name: marks for name, marks in (("figures", figures), ("numerals", numerals)) if marks}
 
 
 def note_json(note: Note) -> Json:

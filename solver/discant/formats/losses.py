@@ -18,21 +18,23 @@ _FORMATS = {
     ".midi": "MIDI",
     ".txt": "a text score",
     ".json": "JSON",
+    ".rntxt": "RomanText",
     ".gabc": "gabc",
     ".volpiano": "Volpiano",
 }
 _LABELS = {"voice names", "clefs", "ranges and species"}
+_MARKS = {"figures", "numerals"}
 _TEXT = {"title", "rhythm", "metre", "metre changes", "upbeat", "stated key or scale", "double bars",
          "fermatas", "lacunae", *_LABELS}  # fmt: skip
 _BARRED = _TEXT | {"key signature", "key signature changes", "grace notes", "instruments"}
-_ENGRAVED = _BARRED | {"named key", "slurs", "neumes", "text", "pattern brackets"}
+_ENGRAVED = _BARRED | {"named key", "slurs", "neumes", "text", "pattern brackets", *_MARKS}
 _KEPT = {
     "MusicXML": _ENGRAVED,
     "a picture": _ENGRAVED,
     "a page": _ENGRAVED | {"tempo"},
     "MIDI": _BARRED | {"tempo", "named key", "named modes"},
-    "a text score": _TEXT | {"unknown notes", "fermatas over rests"},
-    "JSON": {"rhythm", "grace notes", "lacunae"},
+    "a text score": _TEXT | {"unknown notes", "fermatas over rests", *_MARKS},
+    "JSON": {"rhythm", "grace notes", "lacunae", *_MARKS},
     "gabc": {"title", "neumes", "text"},
     "Volpiano": {"neumes", "lacunae"},
 }
@@ -42,6 +44,8 @@ def losses(score: Score, extension: str) -> list[str]:
     """Sentences such as `MIDI does not keep its repeats and slurs`; none if all is kept."""
     extension = extension.lower()
     name = _FORMATS[extension]
+    if name == "RomanText":
+        return ["RomanText keeps its numerals and bars, but not its notes, repeats or other signs"]
     lost = [feature for feature in features(score) if feature not in _KEPT[name]]
     if original_text(score, extension):
         lost = [feature for feature in lost if name == "Volpiano" and feature in ("title", "named modes")]
@@ -70,6 +74,8 @@ def features(score: Score) -> Iterator[str]:
         "slurs": score.slurs,
         "fermatas": struck.intersection(score.fermatas),
         "fermatas over rests": not struck.issuperset(score.fermatas),
+        "figures": score.figures,
+        "numerals": score.numerals,
         "grace notes": any(voice.graces for voice in voices),
         "unknown notes": any(not note.pitch for voice in voices for note in voice.notes),
         "voice names": is_measured and any(voice.name for voice in voices),

@@ -35,7 +35,7 @@ def parse_numeral(text: str) -> str:
     plain = re.sub(r"(?<=[0-9])/(?=[0-9])", "", text)
     for sign, usual in _USUAL_SIGNS.items():
         plain = plain.replace(sign, usual)
-    own, *targets = plain.split("/")
+    own, *targets = re.sub(r"(?<=[iv])m(?=[0-9])", "", plain).split("/")
     chords = [_usual_chord(own), *("N" if target == "N" else _usual_chord(target) for target in targets)]
     if not all(chords) or len(chords) > 4:
         raise InputError(

@@ -87,6 +87,12 @@ def _read_volpiano(text: str) -> list[Score]:
     return read_volpiano(text)
 
 
+def _read_romantext(text: str) -> list[Score]:
+    from discant.formats.romantext import read_romantext
+
+    return read_romantext(text)
+
+
 def _read_table(text: str) -> list[Score]:
     from discant.formats.chant.volpiano import read_cantus_csv
     from discant.formats.points import looks_like_points, read_points
@@ -116,12 +122,14 @@ TEXT_READERS: dict[str, tuple[Callable[[str], Iterable[Sheet | InputError]], int
     ".kern": (_read_kern, MOST_OTHER_BYTES),
     ".abc": (_read_abc, MOST_OTHER_BYTES),
 }
-CHANT_READERS: dict[str, tuple[Callable[[str], list[Score]], int]] = {
+SCORE_READERS: dict[str, tuple[Callable[[str], list[Score]], int]] = {
     ".gabc": (_read_gabc, MOST_OTHER_BYTES),
     ".volpiano": (_read_volpiano, MOST_OTHER_BYTES),
     ".csv": (_read_table, MOST_CSV_BYTES),
+    ".rntxt": (_read_romantext, MOST_OTHER_BYTES),
 }
-MOST_BYTES = {extension: reader[1] for extension, reader in (READERS | TEXT_READERS | CHANT_READERS).items()}
+"""These need no Sheet."""
+MOST_BYTES = {extension: reader[1] for extension, reader in (READERS | TEXT_READERS | SCORE_READERS).items()}
 OPENINGS = {
     b"name:": ".gabc",
     b"1-": ".volpiano",
@@ -132,6 +140,8 @@ OPENINGS = {
     b"!!": ".krn",
     b"X:": ".abc",
     b"%abc": ".abc",
+    b"Composer:": ".rntxt",
+    b"Time Signature:": ".rntxt",
 }
 """Standard input has no extension."""
 
@@ -147,8 +157,8 @@ def read_pieces(data: bytes, extension: str, name: str) -> Iterator[Piece]:
         raise InputError(f"{name}: the file is empty")
     text = "" if extension in READERS else _text(data, extension, name)
     try:
-        if extension in CHANT_READERS:
-            yield from CHANT_READERS[extension][0](text)
+        if extension in SCORE_READERS:
+            yield from SCORE_READERS[extension][0](text)
             return
         sheets = READERS[extension][0](data) if extension in READERS else TEXT_READERS[extension][0](text)
         first_silent, is_empty = None, True

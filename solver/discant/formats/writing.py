@@ -13,7 +13,7 @@ from pathlib import Path
 from discant.errors import InputError, blaming
 from discant.formats.engraving.appearance import PLAIN, Appearance
 from discant.formats.files import write_whole
-from discant.formats.json_forms import voices_json
+from discant.formats.json_forms import marks_json, voices_json
 from discant.formats.text.writer import score_text
 from discant.music.score import Score
 
@@ -56,6 +56,12 @@ def _volpiano(score: Score, appearance: Appearance) -> bytes:
     return to_volpiano(score, appearance)
 
 
+def _romantext(score: Score, _: Appearance) -> bytes:
+    from discant.formats.romantext_writer import to_romantext
+
+    return to_romantext(score).encode()
+
+
 def _svg(score: Score, appearance: Appearance) -> bytes:
     from discant.formats.pictures import to_svg
 
@@ -81,9 +87,10 @@ WRITERS: dict[str, Writer] = {
     ".mid": _midi,
     ".midi": _midi,
     ".txt": lambda score, _: score_text(score).encode(),
-    ".json": lambda score, _: json.dumps({"voices": voices_json(score)}).encode(),
+    ".json": lambda score, _: json.dumps({"voices": voices_json(score)} | marks_json(score)).encode(),
     ".gabc": _gabc,
     ".volpiano": _volpiano,
+    ".rntxt": _romantext,
     ".svg": _svg,
     ".png": _png,
     ".html": _html,

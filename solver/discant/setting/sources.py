@@ -171,11 +171,11 @@ def _read_named(
                 f"{text} names {len(others) + 1} pieces; name one, such as {CORPUS}bach/bwv180.7"
             )
     extension = path.suffix.lower()
-    if extension in (*NOTATION, ".csv"):
+    if extension in (*NOTATION, ".csv", ".rntxt"):
         from discant.formats import reading as notation
 
         data = read_bytes(path, notation.MOST_BYTES[extension])
-        if cached and extension not in notation.CHANT_READERS:
+        if cached and extension not in notation.SCORE_READERS:
             from discant.formats.cache import read_cached
 
             return read_cached(data, extension, text)

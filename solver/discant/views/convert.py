@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from discant.formats.json_forms import Json
+from discant.formats.json_forms import Json, marks_json
 from discant.formats.wording import plural
 from discant.music.score import Score
 
 
 def json_form(score: Score) -> Json:
-    return {"notes": _note_count(score), "assumed": score.remarks}
+    return {"notes": _note_count(score), "assumed": score.remarks} | marks_json(score)
 
 
 def lines(score: Score, file: str) -> Iterator[str]:

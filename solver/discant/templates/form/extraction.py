@@ -9,6 +9,7 @@ from string import ascii_lowercase
 from discant.checking.report import require_finished
 from discant.errors import InputError, blaming
 from discant.music.exercises import in_metre, without_empty_staves
+from discant.music.marks import with_marks_moved
 from discant.music.playing import played_out
 from discant.music.score import Metre, Score
 from discant.repetition.forms import repeated_spans
@@ -33,7 +34,7 @@ def opening_of(score: Score, bars: int) -> Score:
     if not any(voice.notes for voice in cut.voices):
         raise InputError(f"its first {bars} bars are silent")
     return replace(
-        cut,
+        with_marks_moved(cut, lambda time: time if time < end else None),
         length=min(end, score.length),
         metre_changes=tuple(change for change in score.metre_changes if change[0] < end),
         signature_changes=tuple(change for change in score.signature_changes if change[0] < end),
