@@ -21,6 +21,7 @@
 :- autoload(definitions, [definable/2, answers/3]).
 :- autoload('export/standalone', [standalone_text/3]).
 :- use_module(harmony).
+:- autoload(hearing, [situations/2, catalogue/2, reading_means/2]).
 :- use_module(keys).
 :- use_module(modes).
 :- autoload(registers, [candidates/2, parts/1, place_in_choir/4]).
@@ -174,6 +175,17 @@ answer(sequences, Request, Sequences) :-
     plain(Request.key, Key), _{count: Count, before: Before} :< Request,
     answers(episode_sequence, [], Kinds),
     findall([Cost, Step, Chords], ( member(Kind, Kinds), sequence_to(Kind, Key, Count, Before, Cost, Step, Chords) ), Sequences).
+
+                /*******************************
+                *            HARMONY           *
+                *******************************/
+
+answer(situations_of_chords, Request, json(Reply)) :-
+    findall(Time, ( member([Top, Bottom], Request.numerals), Time is Top rdiv Bottom ), Times),
+    situations(asked(Request.key_is_given, Request.sharps, Request.free_bars, Times), Reply).
+answer(catalogue, Request, json(Rows)) :-
+    plain(Request.others, Pairs), findall(Mode-Numeral, member([Mode, Numeral], Pairs), Others), catalogue(Others, Rows).
+answer(meanings, Request, Meanings) :- plain(Request.numerals, Numerals), maplist(reading_means, Numerals, Meanings).
 
                 /*******************************
                 *           LEARNING           *

@@ -7,6 +7,7 @@ from discant.clock import waiting_for_a_turn
 from discant.prolog.connection import own_turn
 from discant.prolog.requests.fugue import FugueRequests
 from discant.prolog.requests.grounding import GroundingRequests
+from discant.prolog.requests.harmony import HarmonyRequests
 from discant.prolog.requests.learning import LearningRequests
 from discant.prolog.requests.rules import RuleRequests
 from discant.prolog.requests.scores import ScoreRequests
@@ -14,7 +15,7 @@ from discant.prolog.requests.templates import TemplateRequests
 
 
 class Worker(
-    RuleRequests, ScoreRequests, GroundingRequests, TemplateRequests, LearningRequests, FugueRequests
+    RuleRequests, ScoreRequests, GroundingRequests, TemplateRequests, LearningRequests, FugueRequests, HarmonyRequests
 ):
     """A typed client, with a method for each request."""
 

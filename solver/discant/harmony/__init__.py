@@ -1,0 +1,1 @@
+"""Hearing the keys and chords of a score, finished or not."""
