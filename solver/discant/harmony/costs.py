@@ -26,7 +26,7 @@ class _Rows(NamedTuple):
 
 
 class _Term(NamedTuple):
-    """The cost of a row for a state is at its name's offset plus the cell for its notes and the state's class."""
+    """A cost lies at a name's offset, plus the cell of the row's notes and the state's class."""
 
     rows: _Rows
     offsets: Numbers
@@ -58,7 +58,10 @@ class Features:
         self._terms = list(self._node_terms())
         motion = cues["motion"]
         self._motions, self._tops = np.zeros(self.length, np.intp), np.zeros((self.length, 2), np.intp)
-        self._motions[motion.moments], self._tops[motion.moments] = motion.names[:, 0], motion.notes[motion.which]
+        self._motions[motion.moments], self._tops[motion.moments] = (
+            motion.names[:, 0],
+            motion.notes[motion.which],
+        )
 
     def _node_terms(self) -> Iterator[_Term]:
         states, named, model = self.states, self._named, self.model
@@ -79,12 +82,16 @@ class Features:
         yield term("role", "note", classes, factors(notes("note")), 1 * is_bass, 1 * goes_in)
         yield term("presence", "presence", classes, named["quality"][some], factors(notes("presence")))
         some, classes = states.by_key
-        yield term("degree", "anchor", classes, states.mode[some], _apart(notes("anchor"), states.tonic[some]))
+        yield term(
+            "degree", "anchor", classes, states.mode[some], _apart(notes("anchor"), states.tonic[some])
+        )
         some, classes = states.by_entry
         for table in ("numeral", "stem", "shape"):
             yield term(table, "place", classes, named[table][some])
         some, classes = states.by_stem
-        yield term("line_stem", "line", classes, named["stem"][some], _apart(notes("line"), states.tonic[some]))
+        yield term(
+            "line_stem", "line", classes, named["stem"][some], _apart(notes("line"), states.tonic[some])
+        )
         some, classes = states.by_state
         yield term("line_numeral", "side", classes, named["numeral"], _apart(notes("side"), states.tonic))
 
@@ -121,8 +128,12 @@ class Features:
         root = states.root[first]
         same_key = states.key[first] == states.key[second]
         yield cells("numerals", named["numeral"][first], named["numeral"][second]) * same_key
-        yield cells("shapes", named["shape"][first], named["shape"][second], _apart(states.root[second], root))
-        yield cells("approach", named["quality"][first], _apart(root, states.tonic[second]), named["stem"][second])
+        yield cells(
+            "shapes", named["shape"][first], named["shape"][second], _apart(states.root[second], root)
+        )
+        yield cells(
+            "approach", named["quality"][first], _apart(root, states.tonic[second]), named["stem"][second]
+        )
         yield self._key_cells(first, second) * ~same_key
         yield cells("leaving", named["stem"][first]) * ~same_key
         yield cells("entering", named["stem"][second]) * ~same_key
@@ -151,10 +162,14 @@ class Features:
         model, weights, shape = self.model, self.model.weights, self.states.shape
         numbers = np.arange(nodes.shape[1]).reshape(shape)
         of_mode, of_key = numbers[:, 0], numbers[:, :, 0].ravel()
-        within = sum(weights.take(own) for own in self._timeless_cells(of_mode[:, :, None], of_mode[:, None, :]))
+        within = sum(
+            weights.take(own) for own in self._timeless_cells(of_mode[:, :, None], of_mode[:, None, :])
+        )
         between = weights[self._key_cells(of_key[:, None], of_key)]
         np.fill_diagonal(between, np.inf)
-        leaving, entering = (model.table(name)[self._named["stem"][of_mode]] for name in ("leaving", "entering"))
+        leaving, entering = (
+            model.table(name)[self._named["stem"][of_mode]] for name in ("leaving", "entering")
+        )
         moves = model.table("move")[self.cues["step"].names[1:]].sum(axis=1)
         moves[:, _STAYS] += model.table("roots")[self.cues["passage"].names[1:, 0], REACH, REACH]
         staying, changing = (moves[:, move] - moves[:, _SAME_KEY] for move in (_STAYS, _NEW_KEY))
@@ -170,6 +185,8 @@ class Features:
         for start in range(1, self.length, at_once):
             moments = np.arange(start, min(start + at_once, self.length))
             part = edges[start - 1 :][:at_once]
-            for cells in self.edge_cells(moments[:, None, None], kept[moments - 1, :, None], kept[moments, None, :]):
+            for cells in self.edge_cells(
+                moments[:, None, None], kept[moments - 1, :, None], kept[moments, None, :]
+            ):
                 part += self.model.weights.take(cells)
         return Chain(np.take_along_axis(nodes, kept, axis=1), edges)

@@ -19,7 +19,8 @@ class Cue(NamedTuple):
 def cues_of(moments: Sequence[Moment]) -> dict[str, list[Cue]]:
     """By the kind of their names. Those of `step`, `passage` and `motion` are for the way into a moment."""
     found: dict[str, list[Cue]] = {
-        kind: [] for kind in ("note", "presence", "anchor", "place", "line", "side", "step", "passage", "motion")
+        kind: []
+        for kind in ("note", "presence", "anchor", "place", "line", "side", "step", "passage", "motion")
     }
     for number, moment in enumerate(moments):
         before, after = moments[max(number - 1, 0)], moments[min(number + 1, len(moments) - 1)]
@@ -55,16 +56,27 @@ def _of_place(number: int, before: Moment, moment: Moment, after: Moment) -> Ite
     texture = "full" if view == "full" else "thin"
     beat = accent if accent in ("offbeat", "between") else "beat"
     ending = f"{position} {part}" if position in ("opening", "close", "closed") else position
-    yield "place", Cue(number, ("any", view, f"{texture} {accent}", f"{position} {beat}", f"{texture} {ending}"))
+    yield (
+        "place",
+        Cue(number, ("any", view, f"{texture} {accent}", f"{position} {beat}", f"{texture} {ending}")),
+    )
     for label, note in moment.anchors:
-        yield "anchor", Cue(number, (f"{label} {view}", f"{label} {part}", f"{label} {texture} {ending}"), note)
+        yield (
+            "anchor",
+            Cue(number, (f"{label} {view}", f"{label} {part}", f"{label} {texture} {ending}"), note),
+        )
     moves = {}
     for side in ("top", "bass"):
         line = getattr(moment, side)
         comes, goes = _move(getattr(before, side), line), _move(line, getattr(after, side))
         moves[side] = comes
         if line and view != "full":
-            names = (f"{side} from {comes}", f"{side} to {goes}", f"{side} {position}", f"{side} {comes} {goes}")
+            names = (
+                f"{side} from {comes}",
+                f"{side} to {goes}",
+                f"{side} {position}",
+                f"{side} {comes} {goes}",
+            )
             yield "line", Cue(number, names, line.note)
             yield "side", Cue(number, (side, f"{side} to {goes}"), line.note)
     steps = (

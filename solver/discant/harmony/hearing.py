@@ -37,7 +37,9 @@ def hear(
     fixed = [None if moment.numeral is None else written[moment.numeral] for moment in moments]
     if all(fixed):
         chain = Chain(np.zeros((len(fixed), 1)), np.zeros((max(len(fixed) - 1, 0), 1, 1)))
-        return Hearing(ticks, moments, Lattice(chain, np.arange(len(fixed))[:, None], list(filter(None, fixed))))
+        return Hearing(
+            ticks, moments, Lattice(chain, np.arange(len(fixed))[:, None], list(filter(None, fixed)))
+        )
     return Hearing(ticks, moments, lattice_of(worker, harmony_model(model), tonics, moments, fixed))
 
 
@@ -77,16 +79,22 @@ class Hearing:
         return tuple(places)
 
     def bits(self, places: Sequence[ChordPlace]) -> tuple[list[Costs], list[Costs]]:
-        """The cost of each reading of these places, and a matrix for each two neighbours. Each has 0 as its least."""
+        """The cost of each reading of these places, and a matrix for each two neighbours, each from 0 up."""
         chain, nodes, ends = self.lattice.chain, [], []
         for place in places:
             run = range(self._moment_at(place.onset), self._moment_at(place.end))
             columns = [self.lattice.columns(moment, place.readings) for moment in run]
-            costs = sum(np.where(own < 0, FORBIDDEN, chain.nodes[n, own]) for n, own in zip(run, columns, strict=True))
-            costs += sum(chain.edges[n, *pair] for n, pair in zip(run, pairwise(columns), strict=False))
+            costs = sum(
+                np.where(own < 0, FORBIDDEN, chain.nodes[n, own]) for n, own in zip(run, columns, strict=True)
+            )
+            costs = np.asarray(costs) + sum(
+                chain.edges[n, *pair] for n, pair in zip(run, pairwise(columns), strict=False)
+            )
             nodes.append(np.asarray(costs - np.min(costs)))
             ends.append((run[0], columns[0], columns[-1]))
-        edges = [chain.edges[start - 1][np.ix_(last, first)] for (*_, last), (start, first, _) in pairwise(ends)]
+        edges = [
+            chain.edges[start - 1][np.ix_(last, first)] for (*_, last), (start, first, _) in pairwise(ends)
+        ]
         return nodes, [matrix - matrix.min() for matrix in edges]
 
     def without(self, bans: Iterable[Ban]) -> "Hearing":
@@ -105,7 +113,7 @@ class Hearing:
         return self._with(Chain(nodes, edges))
 
     def disturbed(self, random: Random | np.random.Generator, amount: float) -> "Hearing":
-        """With noise on the readings of free places. At an `amount` of 1, plans vary about as the model's data do."""
+        """With noise on the readings of free places. At an `amount` of 1, it is about that of a sample."""
         chain = self.lattice.chain
         noise = np.random.default_rng(int(random.random() * 2**53)).gumbel(size=chain.nodes.shape) / np.log(2)
         is_free = np.array([moment.is_free for moment in self.moments])
@@ -122,7 +130,11 @@ class Hearing:
     def _runs(self) -> list[range]:
         """The moments of each place."""
         readings = [self.lattice.reading(*each) for each in enumerate(self._path)]
-        starts = [n for n, moment in enumerate(self.moments) if moment.starts_place or readings[n] != readings[n - 1]]
+        starts = [
+            n
+            for n, moment in enumerate(self.moments)
+            if moment.starts_place or readings[n] != readings[n - 1]
+        ]
         return [range(*pair) for pair in pairwise([*starts, len(self.moments)])]
 
     def _place(self, run: range, columns: Sequence[int]) -> ChordPlace:

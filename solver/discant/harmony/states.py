@@ -55,7 +55,7 @@ class States:
         return _classes(np.unique(self.names[kind], return_inverse=True)[1][self.entry] * NO_NOTE + notes)
 
     def tagged(self, tag: str) -> NDArray[np.bool_]:
-        return np.array([tag in entry.tags for entry in self.entries])[self.entry]
+        return np.array([tag in entry.tags for entry in self.entries]).take(self.entry)
 
     def reading(self, state: int) -> Reading:
         entry = self.entries[self.entry[state]]

@@ -30,7 +30,7 @@ from discant.prolog.requests.harmony import Meaning
 from discant.prolog.scores import written_key_facts
 from discant.prolog.worker import Worker
 
-ROUNDS = 3
+ROUNDS = 2
 _RATE, _DAMPING, _SHRINKING = 0.25, 1.0, 0.03
 _LEAST_SHARE = 0.004
 """A node or an edge that is less likely than this teaches nothing."""
@@ -53,7 +53,7 @@ def settled_in_a_key(worker: Worker, score: Score) -> Setting:
 
 
 def with_only(worker: Worker, score: Score, kept: Sequence[int]) -> Score:
-    """Four voices, of which those at these places are the score's top (0) and bass (-1). The worker holds it."""
+    """Four voices, all unknown but the top (0) or the bass (-1). The worker holds the score."""
     given = score.voices[kept[0]].notes
     pulses = {row["B"]: Fraction(str(row["P"])) for row in worker.query("pulse(B, P)")}
     starts = [time for bar in score.bar_numbers for time in _pulses_of(score, bar, pulses[bar])]
@@ -81,7 +81,11 @@ def examples_of(worker: Worker, analysed: Score) -> list[Example]:
     setting = settled_in_a_key(worker, score)
     readings = readings_in_keys(analysed, Key(pitch_at(setting.final.fifths), setting.mode))
     meanings = worker.meanings([(key.mode, text) for key, text in readings])
-    known = [(n.onset, r) for n, r in zip(analysed.numerals, readings, strict=True) if (r[0].mode, r[1]) in meanings]
+    known = [
+        (n.onset, r)
+        for n, r in zip(analysed.numerals, readings, strict=True)
+        if (r[0].mode, r[1]) in meanings
+    ]
     if not known:
         raise InputError("it has no numerals to learn from")
     views = [score, *(with_only(worker, score, kept) for kept in ([0], [-1], [0, -1]) if score.voices[2:])]
@@ -110,7 +114,7 @@ def _nearest(states: States, reading: Reading, meaning: Meaning) -> int:
 
     in_key = states.in_key(reading.key.tonic.fifths, reading.key.mode) & states.is_usual
     on_root = in_key & (states.root == states.tonic + meaning.root)
-    return int(max(np.flatnonzero(on_root if on_root.any() else in_key), key=likeness))
+    return int(max(np.flatnonzero(on_root if on_root.any() else in_key).tolist(), key=likeness))
 
 
 def fit(
@@ -176,4 +180,4 @@ def _slopes(features: Features, example: Example) -> tuple[Numbers, Costs]:
     every = np.concatenate([cells.ravel() for cells, _ in parts])
     amounts = np.concatenate([np.broadcast_to(own, cells.shape).ravel() for cells, own in parts])
     cells, places = np.unique(every, return_inverse=True)
-    return cells, np.bincount(places, amounts)
+    return cells, np.bincount(places, amounts).astype(float)

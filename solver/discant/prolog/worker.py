@@ -15,7 +15,13 @@ from discant.prolog.requests.templates import TemplateRequests
 
 
 class Worker(
-    RuleRequests, ScoreRequests, GroundingRequests, TemplateRequests, LearningRequests, FugueRequests, HarmonyRequests
+    RuleRequests,
+    ScoreRequests,
+    GroundingRequests,
+    TemplateRequests,
+    LearningRequests,
+    FugueRequests,
+    HarmonyRequests,
 ):
     """A typed client, with a method for each request."""
 
