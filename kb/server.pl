@@ -248,6 +248,7 @@ answer(clear, Request, []) :-
     clear_score, load_harmony(_{}),
     forall(( member(Given, Request.given), given(Given, mode(Final, Mode)) ),
            ( ignore(( mode_name(Mode), signature(Final, Mode, 0) )), set(mode(Final, Mode)) )).
+answer(needs_chords, Request, Needs) :- ( needs_chords(Request.goal) -> Needs = 1 ; Needs = 0 ).
 answer(query, Request, Rows) :-
     ask(Request.goal, Answers),
     maplist(maplist(shown_binding), Answers, Rows).

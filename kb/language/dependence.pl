@@ -1,4 +1,4 @@
-:- module(dependence, [rules_read/1, rule_reads/2, named_in_rules/2]).
+:- module(dependence, [rules_read/1, rule_reads/2, goal_reads/2, named_in_rules/2]).
 :- use_module(library(aggregate)).
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
@@ -21,6 +21,14 @@ rules_read(Aspect) :-
 %!  rule_reads(+Name, +Aspect)
 %   The same of one rule. Aspect may also be choices, or subject for the words that read a fugue's subject.
 rule_reads(Name, Aspect) :- rule(Name, defined(_, Stored, _), _), reaches(Aspect, [Stored], [Stored]).
+
+%!  goal_reads(+Goal, +Aspect)
+%   The same of a query. The rules' choices are made before it runs, so they count too.
+goal_reads(Goal, Aspect) :-
+    (   choice_goal(_, _, _, _), rules_read(Aspect) -> true
+    ;   findall(Name, ( sub_term(Part, Goal), callable(Part), functor(Part, Word, _, _), meant_by(Word, Name) ), Found),
+        sort(Found, Names), reaches(Aspect, Names, Names)
+    ).
 
 reaches(Aspect, [Name | Waiting], Seen) :-
     findall(Part, ( body_of(Name, Body), sub_term(Part, Body), callable(Part) ), Parts),

@@ -18,6 +18,10 @@ from .setting.sources import read_score as read_score
 from .setting.sources import read_scores as read_scores
 from .solving.results import Result as Result
 from .solving.results import Solution as Solution
+from .tasks.analyse.api import Analysed as Analysed
+from .tasks.analyse.api import Analysis as Analysis
+from .tasks.analyse.api import analyse as analyse
+from .tasks.analyse.api import analyse_all as analyse_all
 from .tasks.chant.api import Realisation as Realisation
 from .tasks.chant.api import Realisations as Realisations
 from .tasks.chant.api import chant as chant

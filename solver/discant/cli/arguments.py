@@ -16,6 +16,7 @@ from discant.limits import TIME_LIMIT
 _SCORE = "notes typed in place, a file, - for standard input, or a cantus such as fux_dorian"
 _FORMATS = ".musicxml, .mxl, .mid, .txt, .json, .svg, .png or .html"
 _RULES = "fux, palestrina, none or a file (default {default})"
+_AMERICAN = {"analyse": "analyze", "harmonise": "harmonize"}
 _RESULTS = f"{_FORMATS}; the page and JSON hold every result"
 
 
@@ -55,7 +56,11 @@ def parser(first_word: str = "") -> ArgumentParser:
     for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
         job, add_options = _COMMANDS[name]
         sentence = job[0].upper() + job[1:] + "."
-        sub = commands.add_parser(name, help=job, description=sentence, argument_default=SUPPRESS)
+        aliases = [_AMERICAN[name]] if name in _AMERICAN else []
+        sub = commands.add_parser(
+            name, aliases=aliases, help=job, description=sentence, argument_default=SUPPRESS
+        )
+        sub.set_defaults(command=name)
         sub.add_argument("--json", dest="as_json", action="store_true", default=False, help="print JSON")
         add_options(sub)
     return top
@@ -120,6 +125,7 @@ def _train(sub: ArgumentParser) -> None:
     sub.add_argument(
         "--no-neumes", dest="neumes", action="store_false", help="chants: do not model where neumes start"
     )
+    sub.add_argument("--credit", metavar="TEXT", help="analyses: whose they are, to be kept in the model")
 
 
 def _fugue(sub: ArgumentParser) -> None:
@@ -152,6 +158,21 @@ def _compose(sub: ArgumentParser) -> None:
     add("--seed", type=int, metavar="N")
     _time_limit(sub)
     _output(sub)
+
+
+def _analyse(sub: ArgumentParser) -> None:
+    add = sub.add_argument
+    add(
+        "scores",
+        nargs="+",
+        metavar="SCORE",
+        help="notes typed in place, a file, a folder, or - for standard input",
+    )
+    add("--key", "--mode", help='the home key, such as "C minor" (default: read from the notes)')
+    add("--meter", "--metre", metavar="N/N", help="such as 3/4")
+    add("--model", metavar="FILE", help="a model of harmony in place of the shipped one")
+    _rules(sub, "only their declarations count here (default {default})")
+    _output(sub, "a page (.html), RomanText (.rntxt), .json, a score with numerals, or a folder of RomanText")
 
 
 def _patterns(sub: ArgumentParser) -> None:
@@ -324,10 +345,11 @@ _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "convert": ("write a score in another format; ? bars become an assignment", _convert),
     "query": ("ask the knowledge base; a prompt when there is no goal", _query),
     "rules": ("list a rule set, or show one rule's text and examples", _rules_command),
-    "train": ("train a style model, or from chants a chant model", _train),
+    "train": ("train a model of style, of chant, or from analyses one of harmony", _train),
     "chant": ("realise chant templates", _chant),
     "template": ("make a template from pitched music, or find a template's patterns", _template),
     "learn": ("learn rules from examples", _learn),
+    "analyse": ("name the keys, chords, cadences and notes outside the chord", _analyse),
     "patterns": ("find the sections, themes and subjects that come again", _patterns),
     "compose": ("write a chorale or a mazurka in a given form", _compose),
     "fugue": ("write a fugue on a given or an evolved subject", _fugue),

@@ -43,6 +43,15 @@ def hear(
     return Hearing(ticks, moments, lattice_of(worker, harmony_model(model), tonics, moments, fixed))
 
 
+def with_best_chords(
+    worker: Worker, score: Score, setting: Setting, model: ModelSource = None, key_is_given: bool = False
+) -> Score:
+    """As `hear`. From now on the worker holds the score with its likeliest chords."""
+    heard = replace(score, chords=hear(worker, score, setting, model, key_is_given).best())
+    worker.load_score(heard, setting)
+    return heard
+
+
 def chords_of(worker: Worker, score: Score) -> tuple[Chord, ...]:
     """From the first reading of each of `score.chords`."""
     firsts = [(onset, end, *readings[0]) for onset, end, readings in score.chords]

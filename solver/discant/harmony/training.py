@@ -34,6 +34,8 @@ ROUNDS = 2
 _RATE, _DAMPING, _SHRINKING = 0.25, 1.0, 0.03
 _LEAST_SHARE = 0.004
 """A node or an edge that is less likely than this teaches nothing."""
+_BOTH_VOICES_EVERY = 3
+"""Soprano and bass together leave little to learn, so only one piece in so many is shown that way."""
 _KEPT_WHEN_WRITTEN, _KEPT_WHEN_OPEN = 14, 36
 
 
@@ -118,8 +120,9 @@ def _nearest(states: States, reading: Reading, meaning: Meaning) -> int:
 
 
 def fit(
-    examples: Sequence[Example], source: str = "", credit: str = "", progress: Progress | None = None
+    pieces: Sequence[Sequence[Example]], source: str = "", credit: str = "", progress: Progress | None = None
 ) -> HarmonyModel:
+    examples = [each for n, own in enumerate(pieces) for each in (own[:3] if n % _BOTH_VOICES_EVERY else own)]
     model = HarmonyModel(_names_in(examples), source, credit)
     numbered = [numbered_cues(model, example.cues) for example in examples]
     is_named = _named_cells(model)

@@ -9,6 +9,7 @@ from discant.formats.json_forms import Json
 from discant.music.rule import Rule
 from discant.music.score import Score
 from discant.solving.results import Result
+from discant.tasks.analyse.api import Analysed, Analysis
 from discant.tasks.chant.api import Realisations
 from discant.tasks.check.api import Checked
 from discant.tasks.compose.api import Compositions
@@ -22,6 +23,7 @@ from discant.tasks.train.api import Training
 from discant.tasks.vary.results import Variations
 from discant.tasks.why_not.api import Candidate
 from discant.views import (
+    analyse,
     chant,
     check,
     compose,
@@ -45,12 +47,14 @@ _OF_ONE: _Forms = {
     Report: lambda report: check.json_form([Checked("score", report)]),
     Training: train.json_form,
     Learned: learn.json_form,
+    Analysis: analyse.json_form,
     Patterns: patterns.json_form,
     Compositions: compose.json_form,
     Fugues: fugue.json_form,
     Variations: vary.json_form,
 }
 _OF_A_LIST: _Forms = {
+    Analysed: analyse.files_json,
     Checked: check.json_form,
     dict: lambda answers: query.json_form([Answered("", answers)]),
     Answered: query.json_form,

@@ -128,6 +128,10 @@ class HarmonyRequests(Connection):
         ]  # fmt: skip
         return Situations(ticks, tuple(home), list(map(tuple, tonics)), moments)
 
+    def needs_chords(self, goal: str) -> bool:
+        """Whether the answers to a query may depend on them."""
+        return bool(self._ask("needs_chords", goal=goal))
+
     def catalogue(self, others: Sequence[tuple[str, str]] = ()) -> tuple[Entry, ...]:
         """The usual numerals, and these, each after its mode."""
         rows = self._ask("catalogue", others=others)

@@ -98,8 +98,16 @@ def _on_file(goal: str, options: Options, cached: bool, source: ScoreSource) -> 
 def _on_score(
     worker: Worker, goal: str, score: Score, name: str, options: Options, rules: RuleSet
 ) -> list[Answer]:
+    needs_chords = worker.needs_chords(goal)
     with blaming(name):
         require_finished(score)
         score = without_empty_staves(score)
-        settle_choices(worker, score, settle(worker, score, options, rules), rules)
+        setting = settle(worker, score, options, rules)
+        if needs_chords:
+            from discant.harmony.hearing import with_best_chords
+
+            score = with_best_chords(
+                worker, score, setting, None, bool(options.key or options.mode or score.key)
+            )
+        settle_choices(worker, score, setting, rules)
     return worker.query(goal, score.placed_notes(), patience_for(score))

@@ -1,17 +1,22 @@
-"""`train`: counting a style model from scores, or a chant model from chants."""
+"""`train`: a style model from scores, a chant model from chants, or a model of harmony from analyses."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from discant.checking.report import require_finished
 from discant.clock import Progress
-from discant.errors import InputError
+from discant.errors import InputError, blaming
+from discant.harmony import training as harmony
+from discant.harmony.model import HarmonyModel
 from discant.music.chant import in_alphabet, melody_of, unbroken_runs
 from discant.music.underlay import NEUME
 from discant.parallel import each_of
+from discant.prolog.rule_files import load_rules
+from discant.prolog.worker import prolog
 from discant.setting.sources import ScoreSource, expand, name_of, read_scores
 from discant.style.chant_model import MOST_ORDER, SURPRISE, ChantModel, Melody, fit_chants, held_out_bits
 from discant.style.model import Sequences, StyleModel, cross_validate, fit, sequences_of
+from discant.tasks.train.analyses import Listed, index_of, listed_in
 
 FOLDS = 10
 MOST_LEFT_OUT = 300
@@ -20,7 +25,7 @@ MOST_LEFT_OUT = 300
 
 @dataclass(frozen=True)
 class Training:
-    model: StyleModel | ChantModel
+    model: StyleModel | ChantModel | HarmonyModel
     pieces: int
     notes: int
     bits_per_note: dict[str, float]
@@ -36,13 +41,26 @@ def train(
     order: int | None = None,
     backoff: bool = False,
     neumes: bool = True,
+    credit: str = "",
     processes: int = 1,
     progress: Progress | None = None,
 ) -> Training:
     """Count a model from scores, folders or a `music21:` composer. `model.save(path)` stores it.
 
     Chants (gabc, Volpiano, a Cantus CSV) give a chant model, of that `order` (2), and others a style model.
+    A folder whose index.csv pairs analyses with scores gives a model of harmony, which keeps the `credit`.
     """
+    source = ", ".join(dict.fromkeys(Path(name_of(score)).name for score in scores))
+    if indices := [index for score in scores if (index := index_of(score))]:
+        if len(indices) < len(scores):
+            raise InputError("some of these are analyses and some are not; train on one kind")
+        if order is not None or backoff or not neumes:
+            raise InputError("the order, backoff and neumes are choices for chants, and these are analyses")
+        return _from_analyses(
+            [each for index in indices for each in listed_in(index)], source, credit, progress
+        )
+    if credit:
+        raise InputError("only a model of harmony keeps a credit")
     if order not in (None, *range(MOST_ORDER + 1)):
         raise InputError(f"the order must be from 0 to {MOST_ORDER}")
     sources = [each for score in scores for each in expand(score, also=(".csv",))]
@@ -50,7 +68,6 @@ def train(
     skipped = [each for each in outcomes if isinstance(each, str)]
     pieces = [each for each in outcomes if isinstance(each, dict)]
     melodies = [each for each in outcomes if isinstance(each, Melody)]
-    source = ", ".join(dict.fromkeys(Path(name_of(score)).name for score in scores))
     if not pieces and not melodies:
         raise InputError(skipped[0] if skipped else "no scores to train on")
     if pieces and melodies:
@@ -68,6 +85,25 @@ def train(
     notes = sum(len(line) for piece in pieces for line in piece["degree"])
     figures = cross_validate(pieces, min(FOLDS, len(pieces))) if len(pieces) > 1 else {}
     return Training(fit(pieces, source), len(pieces), notes, figures, skipped)
+
+
+def _from_analyses(listed: list[Listed], source: str, credit: str, progress: Progress | None) -> Training:
+    pieces, skipped, notes = [], [], 0
+    with prolog() as worker:
+        load_rules(worker, "none")
+        for number, each in enumerate(listed, 1):
+            try:
+                score = each.read()
+                with blaming(str(each.analysis)):
+                    pieces.append(harmony.examples_of(worker, score))
+                notes += sum(len(voice.notes) for voice in score.voices)
+            except InputError as error:
+                skipped.append(str(error))
+            if progress:
+                progress(f"{number:,} of {len(listed):,} files")
+    if not pieces:
+        raise InputError(skipped[0] if skipped else "no analyses to train on")
+    return Training(harmony.fit(pieces, source, credit, progress), len(pieces), notes, {}, skipped)
 
 
 def _read(source: ScoreSource) -> list[Sequences | Melody | str]:

@@ -10,6 +10,7 @@ from discant.formats.html.page import Mark, Page, Panel, panel_link, render
 from discant.formats.inputs import one_job
 from discant.formats.wording import bar_list, plural, sentence
 from discant.solving.results import Result, Solution
+from discant.tasks.analyse.api import Analysed, Analysis
 from discant.tasks.chant.api import Realisations
 from discant.tasks.compose.api import Compositions
 from discant.tasks.fugue.api import Fugues
@@ -17,6 +18,7 @@ from discant.tasks.patterns.api import Patterns
 from discant.tasks.repair.api import Repair
 from discant.tasks.vary.results import Variations
 from discant.views.common import choices_text, conflict_lines
+from discant.views.pages.analyse import analysis_page
 from discant.views.pages.chant import chant_page
 from discant.views.pages.check import mark_of, report_panel
 from discant.views.pages.compose import compositions_page
@@ -25,7 +27,8 @@ from discant.views.pages.patterns import patterns_page
 from discant.views.pages.vary import variations_page
 
 MOST_PANELS = 50
-HasPage = Result | Report | Realisations | list[Realisations] | Patterns | Compositions | Fugues | Variations
+HasPage = (Result | Report | Realisations | list[Realisations] | Patterns | Compositions | Fugues | Variations
+           | Analysis | list[Analysed])  # fmt: skip
 
 
 @one_job()
@@ -36,6 +39,10 @@ def write_page(shown: HasPage, path: str | os.PathLike[str]) -> None:
 
 def page_of(shown: object) -> Page:
     match shown:
+        case Analysis():
+            return analysis_page([Analysed("", shown)])
+        case list() if shown and isinstance(shown[0], Analysed):
+            return analysis_page(shown)
         case Patterns():
             return patterns_page(shown)
         case Compositions():

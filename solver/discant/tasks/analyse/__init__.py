@@ -1,0 +1,1 @@
+"""`analyse`: keys, Roman numerals, cadences and notes outside the chord."""
