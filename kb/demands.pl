@@ -1,4 +1,4 @@
-:- module(demands, [chord_tag/2, demand/4, phrase_demands/3, figure_demands/4, ban/3]).
+:- module(demands, [chord_tag/2, is_native/2, demand/4, phrase_demands/3, figure_demands/4, ban/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(chords, [figures_ask/3, is_figured/0]).
@@ -12,6 +12,7 @@ A demand is [Kind, Tag, Notes, Bits], and a chord that fails it costs so many bi
   | has    | It has one of the Notes                      |
   | bass   | Its inversion has one of them in the bass    |
   | within | It has no other notes; each costs the bits   |
+  | heard  | Those of its notes that are foreign to its key are among them |
   | is     | It has the Tag                               |
   | not    | It lacks the Tag, or has no bass among Notes |
   | key    | Its key has the tonic in Notes, and the mode Tag |
@@ -23,6 +24,14 @@ bits(firm, 200).
 bits(strong, 40).
 bits(plain_note, 7).
 bits(plain_bass, 7).
+bits(block_chord, 8).
+bits(unheard_accidental, 6).
+bits(opens_on_tonic, 4).
+bits(ends_at_rest, 6).
+bits(weak_approach, 1.5).
+bits(weak_final_approach, 5).
+bits(plain_triad, 0.4).
+bits(bass_leap, 0.7).
 bits(ends_in_named_key, 6).
 bits(outside_named_key, 0.2).
 
@@ -33,8 +42,17 @@ chord_tag(meaning(_, _, _, Quality, 2), six_four) :- quality_factors(Quality, [_
 chord_tag(meaning(Centre, Degree, _, Quality, 2), odd_six_four) :- quality_factors(Quality, [_, _, _]), Centre-Degree \== 0-1.
 chord_tag(meaning(0, _, _, Quality, 0), restful) :- memberchk(Quality, [major, minor]).
 chord_tag(meaning(0, Degree, _, Quality, 0), final) :- memberchk(Degree-Quality, [1-major, 1-minor, 5-major]).
+chord_tag(meaning(_, Degree, _, Quality, Inversion), cadential) :-
+    once(( Degree-Inversion == 5-0, memberchk(Quality, [major, dominant_seventh]) ; Degree =:= 4, Quality-Inversion == minor-1 )).
+chord_tag(meaning(0, 1, _, Quality, 0), home) :- memberchk(Quality, [major, minor]).
+chord_tag(meaning(0, 1, _, Quality, _), tonic) :- memberchk(Quality, [major, minor]).
 chord_tag(meaning(_, Degree, _, Quality, Inversion), tendency_in_bass) :-
     once(( Inversion =:= 3 ; Degree-Inversion == 5-1, Quality \== minor ; Degree-Inversion == 7-0, Quality \== major )).
+
+%!  is_native(+Mode, +Note)
+%   The note, counted from the tonic, is in the major scale, or in the natural or harmonic minor.
+is_native(major, Note) :- between(-1, 5, Note).
+is_native(minor, Note) :- once(( between(-4, 2, Note) ; Note =:= 5 )).
 
                 /*******************************
                 *           THE NOTES          *
@@ -42,11 +60,12 @@ chord_tag(meaning(_, Degree, _, Quality, Inversion), tendency_in_bass) :-
 
 %!  demand(+At, +Moment, +Figured, -Demand) is nondet.
 %   At is at(Position, Part, Beat, NamedKey, Before), and Figured has the demands of the figures.
-demand(_, Moment, _, Demand) :-
+demand(_, Moment, Figured, Demand) :-
     is_open(Moment), Moment = moment(From, To, _, [Lowest | Upper], _, _),
     ( Tone = Lowest, Kind = bass ; member(Tone, Upper), Kind = has ),
     Tone = tone(Onset, End, _, pitch(Note, _, _), moves(_, Goes, Next)),
-    (   is_step(Goes), End < To, ( Onset < From ; 2 * (End - From) =< To - From ) -> Notes = [Note, Next]
+    (   memberchk(["within", _, Chord, _], Figured), \+ memberchk(Note, Chord) -> Kind == bass, Notes = [Note, Next]
+    ;   is_step(Goes), End < To, ( Onset < From ; 2 * (End - From) =< To - From ) -> Notes = [Note, Next]
     ;   Notes = [Note]
     ),
     asks(Kind, '', Notes, firm, Demand).
@@ -55,19 +74,35 @@ demand(at(_, _, Beat, _, _), Moment, _, Demand) :-
     \+ is_open(Moment), Moment = moment(From, _, _, [Lowest, Second | Upper], _, _),
     ( Tone = Lowest, Kind-Weight = bass-plain_bass ; member(Tone, [Lowest, Second | Upper]), Kind-Weight = has-plain_note ),
     Tone = tone(From, End, _, pitch(Note, _, _), moves(Comes, Goes, _)), End - From >= Beat, Comes-Goes \== same-down,
-    asks(Kind, '', [Note], Weight, Demand).
+    ( asks(Kind, '', [Note], Weight, Demand) ; is_block(Moment, Beat), asks(Kind, '', [Note], block_chord, Demand) ).
+% A chord that lacks a note, such as its third, is taken to have that of the key.
+demand(at(_, _, Beat, _, _), Moment, [], Demand) :-
+    \+ is_open(Moment), ( is_block(Moment, Beat) -> true ; Moment = moment(_, _, _, Tones, _, _), Tones \= [_, _, _ | _] ),
+    findall(Note, ( known_tone(Moment, tone(_, _, _, pitch(Own, _, _), moves(Comes, Goes, Next))), ( Note = Own ; Comes-Goes == same-down, Note = Next ) ), All),
+    sort(All, Notes), asks(heard, '', Notes, unheard_accidental, Demand).
+% Written music mostly starts on its tonic, and ends on a tonic or a dominant.
+demand(at(Position, Part, _, Named, Before), Moment, _, Demand) :-
+    \+ is_open(Moment),
+    (   Before == none, Named == none, arg(3, Moment, downbeat), asks(is, tonic, [], opens_on_tonic, Demand)
+    ;   is_close(Position), Part == last, asks(is, final, [], ends_at_rest, Demand)
+    ).
 
                 /*******************************
                 *      A PLAN OF HARMONIES     *
                 *******************************/
 
-demand(at(Position, Part, _, _, _), Moment, [], Demand) :-
+% The likeliest plan would be duller than real ones, so a plain triad costs a little.
+demand(at(Position, Part, _, _, Before), Moment, [], Demand) :-
     is_open(Moment),
     (   Position == close, \+ outer_tone(bass, Moment, _), asks(is, restful, [], strong, Demand)
     ;   Position == closed, asks(is, restful, [], strong, Demand)
     ;   is_close(Position), Part == last, asks(is, final, [], strong, Demand)
     ;   ( memberchk(Position, [two, three, four]), \+ arg(3, Moment, weak) -> Tag = odd_six_four ; Tag = six_four ),
         asks(not, Tag, [], strong, Demand)
+    ;   Before == none, asks(is, home, [], opens_on_tonic, Demand)
+    ;   Position == one, \+ outer_tone(bass, Moment, _), ( Part == last -> Weight = weak_final_approach ; Weight = weak_approach ),
+        asks(is, cadential, [], Weight, Demand)
+    ;   \+ is_close(Position), \+ outer_tone(bass, Moment, _), asks(not, restful, [], plain_triad, Demand)
     ;   outer_tone(top, Moment, Top), tone_name(Top, Note), asks(not, tendency_in_bass, [Note], strong, Demand)
     ).
 
@@ -93,6 +128,10 @@ phrase_demands(_, _, []).
 belongs(major, Tonic, Tone) :- tone_name(Tone, Note), Above is Note - Tonic, between(-1, 5, Above).
 belongs(minor, Tonic, tone(_, _, _, pitch(Note, _, _), moves(_, Goes, _))) :-
     Above is Note - Tonic, ( memberchk(Above, [-4, -3, -1, 0, 1, 2, 5]) -> true ; memberchk(Above-Goes, [3-up, -2-down]) ).
+
+% All voices strike together, and hold for a beat or more.
+is_block(moment(From, To, _, Tones, _, _), Beat) :-
+    To - From >= Beat, Tones = [_, _, _ | _], forall(member(Tone, Tones), arg(1, Tone, From)).
 
 is_step(up).
 is_step(down).
@@ -144,10 +183,11 @@ is_chord(Notes) :-
                 *******************************/
 
 %!  ban(+Before, +Placed, -Ban) is nondet.
-%   Ban is [Kind, Notes, Bits]. Kind is bass, for a move between the two Notes; root, for keeping it; or change, for any.
+%   Ban is [Kind, Notes, Bits]. Kind is bass, for its move between the two Notes; leap, for its move by none of those
+%   intervals; root, for keeping the root; change, for any other reading; or a tag, for the bass leaving such a chord.
 ban(Earlier-Before, Position-Moment, [Word, Notes, Bits]) :-
     is_open(Moment), arg(2, Before, Time), arg(1, Moment, Time), banned(Earlier-Before, Position-Moment, Kind, Notes),
-    atom_string(Kind, Word), bits(strong, Bits).
+    atom_string(Kind, Word), ( Kind == leap -> bits(bass_leap, Bits) ; bits(strong, Bits) ).
 
 % Parallel octaves and fifths with the top voice.
 banned(_-Before, _-Moment, bass, [From, To]) :-
@@ -158,5 +198,9 @@ banned(_-Before, _-Moment, bass, [From, To]) :-
 % A chord is not held from a weak beat over the bar line, except from a phrase's upbeat.
 banned(Earlier-moment(_, _, Accent, _, _, _), Position-moment(_, _, downbeat, _, _, _), root, []) :-
     \+ memberchk(Accent, [downbeat, strong]), \+ memberchk(Earlier, [opening, close, closed]), Position \== closed, \+ is_figured.
+% Within a phrase the bass had better move by step.
+banned(_, Position-Moment, leap, [-5, -2, 2, 5]) :- \+ is_close(Position), Position \== opening, \+ outer_tone(bass, Moment, _).
+% A six-four chord resolves over its own bass.
+banned(_, _, six_four, []) :- \+ is_figured.
 % The last chord of a phrase stays.
 banned(_, closed-Moment, change, []) :- \+ is_figured, \+ ( outer_tone(bass, Moment, _), lowest_is_struck(Moment) ).

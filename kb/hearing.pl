@@ -18,9 +18,10 @@ Notes are counted in perfect fifths above C, and words are strings.
 %   The usual numerals, and Others, which are Mode-Numeral. Notes are counted from the tonic.
 catalogue(Others, Rows) :-
     findall(Mode-Numeral, usual_numeral(Mode, Numeral), Usual), append(Usual, Others, Both), list_to_set(Both, All),
-    findall([Kind, Text, Stem, Sort, Inversion, Notes, Tags],
+    findall([Kind, Text, Stem, Sort, Inversion, Notes, Foreign, Tags],
             ( member(Mode-Numeral, All), chord_is(c, Mode, Numeral, Meaning, Factors),
               Meaning = meaning(Centre, _, Root, Quality, Inversion), findall(Note, member(Note-_, Factors), Notes),
+              exclude(is_native(Mode), Notes, Foreign),
               Factors = [_, Third-_, Fifth-_ | _], Lower is Third - Root, Upper is Fifth - Root,
               format(string(Stem), "~w ~w ~w ~w ~w", [Mode, Centre, Root, Lower, Upper]),
               findall(Tag, ( chord_tag(Meaning, Name), atom_string(Name, Tag) ; \+ memberchk(Mode-Numeral, Usual), Tag = "unusual" ), Tags),
@@ -43,7 +44,8 @@ situations(asked(IsGiven, Sharps, FreeBars, Numerals), [Ticks, [Tonic, Kind], Si
     ( last(Moments, Last) -> outer_anchors(final, Last, Finals) ; Finals = [] ),
     atomics_to_string([home, Mode], Home), atomics_to_string([signature, Mode], Signature),
     ( IsGiven == true -> Named = Tonic-Mode ; Named = none ),
-    Piece = piece(Ticks, Beat, Named, [[Home, Tonic], [Signature, Signed] | Finals]),
+    ( Named == none, may_go_anywhere(Phrases) -> Anchors = [] ; Anchors = [[Home, Tonic], [Signature, Signed] | Finals] ),
+    Piece = piece(Ticks, Beat, Named, Anchors),
     phrase_rows(Phrases, first, Piece, none, Rows).
 
 atomics_to_string(Parts, Text) :- atomic_list_concat(Parts, ' ', Atom), atom_string(Atom, Text).
@@ -73,6 +75,9 @@ signatures(Moments, Own, Keys) :-
     Low is Own - 1, High is Own + 5, min_list([Low | All], Flattest), max_list([High | All], Sharpest),
     From is min(Own, max(-7, min(Own - 2, Flattest))), To is max(Own, min(7, max(Own + 2, Sharpest - 5))),
     findall([Sharps, Minor], ( between(From, To, Sharps), Minor is Sharps + 3 ), Keys).
+
+% One written phrase may be an example of modulation, which has no home key.
+may_go_anywhere([Phrase]) :- forall(member(_-Moment, Phrase), view(Moment, full)).
 
 outer_anchors(Label, Moment, Anchors) :-
     findall([Text, Note],

@@ -169,8 +169,9 @@ phrases(Moments, Beat, Phrases) :-
     ticks(Ticks), findall(Time, ( setting(fermata(Onset)), Time is Onset * Ticks ), Fermatas),
     findall(Long, ( member(Moment, Moments), leading_tone(Moment, Onset, End), arg(1, Moment, Onset), Long is End - Onset ), Lengths),
     ( median(Lengths, Usual) -> true ; Usual = Beat ), setting(bar_length(Quarters)), Bar is Quarters * Ticks,
-    ( Fermatas = [_, _ | _] -> Long = inf ; Long is max(2 * Beat, min(max(Bar, 2 * Usual), 3 * Usual)) ),
-    Shortest is max(Bar + Beat, 4 * Beat), parted(Moments, Fermatas, breath(Beat, Long, Shortest), Phrases).
+    ( Fermatas = [_, _ | _] -> Long = inf ; Long is max(2 * Beat, 2 * Usual) ),
+    Shortest is max(Bar + Beat, 4 * Beat), Whole is min(max(Bar, 2 * Usual), 3 * Usual),
+    parted(Moments, Fermatas, breath(Beat, Long, Shortest, Whole), Phrases).
 
 % The note that tells where a phrase ends: the highest that is known.
 leading_tone(moment(_, _, _, Tones, _, _), Onset, End) :-
@@ -193,14 +194,15 @@ up_to_close([Moment | Later], Start, Fermatas0, Fermatas, Breath, Body, Rest) :-
 not_before([Time | Times], From, Coming) :- Time < From, !, not_before(Times, From, Coming).
 not_before(Times, _, Times).
 
-% A phrase ends with a fermata or the piece. With no fermatas to go by, it also ends before a rest or with a long note.
-closes(Moment, Later, Start, Fermatas, breath(_, Long, Shortest)) :-
+% A phrase ends with a fermata or the piece. With no fermatas to go by, it also ends before a rest or with a long note
+% that starts in the middle of a bar, or fills most of one.
+closes(Moment, Later, Start, Fermatas, breath(_, Long, Shortest, Whole)) :-
     Moment = moment(From, To, Accent, _, _, _), leading_tone(Moment, Onset, End),
     (   Fermatas = [Time | _], Time < To
     ;   under(Later, End, Held, Rest), ( last(Held, _-moment(_, Until, _, _, _, _)) -> true ; Until = To ),
         (   Rest == [], ( Held == [] ; Fermatas == [], End - Onset =< 2 * Shortest )
         ;   Long \== inf, From - Start >= Shortest, Rest = [moment(Next, _, _, _, _, _) | _],
-            ( Next > Until ; Onset =:= From, End - Onset >= Long, memberchk(Accent, [downbeat, strong]) )
+            ( Next > Until ; Onset =:= From, End - Onset >= Long, ( Accent == strong ; Accent == downbeat, End - Onset >= Whole ) )
         )
     ), !.
 

@@ -74,5 +74,12 @@ def _add_bans(edges: Costs, moment: Moment, states: States, first: Numbers, seco
     for kind, notes, bits in moment.bans:
         if kind == "bass":
             edges += bits * ((states.bass[first] == notes[0]) & (states.bass[second] == notes[1]))
+        elif kind == "leap":
+            move = states.bass[second] - states.bass[first]
+            edges += bits * np.logical_and.reduce([move != interval for interval in notes])
+        elif kind == "root":
+            edges += bits * (states.root[first] == states.root[second])
+        elif kind == "change":
+            edges += bits * (first != second)
         else:
-            edges += bits * (states.root[first] == states.root[second] if kind == "root" else first != second)
+            edges += bits * (states.tagged(kind)[first] & (states.bass[first] != states.bass[second]))

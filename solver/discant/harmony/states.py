@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from discant.harmony.model import Numbers
+from discant.harmony.model import FACTORS, Numbers
 from discant.music.chords import Reading
 from discant.music.keys import Key
 from discant.music.pitch import Pitch
@@ -28,12 +28,13 @@ class States:
         width = max(map(len, own))
         self.shape = (len(MODES), len(tonics), width)
         self.entries = [entries[min(n, len(entries) - 1)] for entries in own for n in range(width)]
+        self._tagged: dict[str, NDArray[np.bool_]] = {}
         self.mode, rank, column = np.indices(self.shape).reshape(3, -1)
         self.key = self.mode * len(tonics) + rank
         self.entry = self.mode * width + column
         self.tonic = np.array(tonics)[rank, self.mode]
-        padded = [[*entry.notes, *[NO_NOTE] * (5 - len(entry.notes))] for entry in self.entries]
-        self.notes = np.array(padded)[self.entry] + self.tonic[:, None]
+        self.notes = self._in_keys([entry.notes for entry in self.entries])
+        self.foreign = self._in_keys([entry.foreign for entry in self.entries])
         self.root = self.notes[:, 0]
         inversions = np.array([entry.inversion for entry in self.entries])[self.entry]
         self.bass = self.notes[np.arange(len(inversions)), inversions]
@@ -51,11 +52,17 @@ class States:
         self.by_state = _classes(np.arange(len(self.key)))
         self._failures: dict[tuple[str, str, tuple[int, ...]], NDArray[np.int8]] = {}
 
+    def _in_keys(self, of_entries: Sequence[Sequence[int]]) -> Numbers:
+        padded = [[*notes, *[NO_NOTE] * (FACTORS - 1 - len(notes))] for notes in of_entries]
+        return np.asarray(np.array(padded)[self.entry] + self.tonic[:, None])
+
     def _classes(self, kind: str, notes: Numbers) -> tuple[Numbers, Numbers]:
         return _classes(np.unique(self.names[kind], return_inverse=True)[1][self.entry] * NO_NOTE + notes)
 
     def tagged(self, tag: str) -> NDArray[np.bool_]:
-        return np.array([tag in entry.tags for entry in self.entries]).take(self.entry)
+        if tag not in self._tagged:
+            self._tagged[tag] = np.array([tag in entry.tags for entry in self.entries]).take(self.entry)
+        return self._tagged[tag]
 
     def reading(self, state: int) -> Reading:
         entry = self.entries[self.entry[state]]
@@ -84,8 +91,9 @@ class States:
                 return np.asarray(~among(self.notes).any(axis=1))
             case "bass":
                 return ~among(self.bass)
-            case "within":
-                return np.asarray((~among(self.notes) & (self.notes < NO_NOTE // 2)).sum(axis=1))
+            case "within" | "heard":
+                own = self.notes if kind == "within" else self.foreign
+                return np.asarray((~among(own) & (own < NO_NOTE // 2)).sum(axis=1))
             case "is":
                 return ~self.tagged(tag)
             case "not":
