@@ -118,12 +118,20 @@ demand(at(Position, Part, _, Tonic-Mode, Before), Moment, _, Demand) :-
     asks(key, Mode, [Tonic], Weight, Demand).
 
 %!  phrase_demands(+NamedKey, +Phrase, -Demands)
-%   A written phrase stays in the named key if all its notes do.
-phrase_demands(Tonic-Mode, Phrase, [Demand]) :-
-    forall(member(_-Moment, Phrase),
-           ( \+ is_open(Moment), forall(known_tone(Moment, Tone), belongs(Mode, Tonic, Tone)) )),
-    !, asks(key, Mode, [Tonic], strong, Demand).
-phrase_demands(_, _, []).
+%   Those that hold throughout a phrase that is written out.
+phrase_demands(Named, Phrase, Demands) :-
+    (   member(_-Moment, Phrase), is_open(Moment) -> Demands = []
+    ;   findall(Tone, ( member(_-Moment, Phrase), known_tone(Moment, Tone) ), Tones),
+        findall(Demand, phrase_demand(Named, Tones, Demand), Demands)
+    ).
+
+% It stays in the named key if all its notes do.
+phrase_demand(Tonic-Mode, Tones, Demand) :- maplist(belongs(Mode, Tonic), Tones), asks(key, Mode, [Tonic], strong, Demand).
+% A major tonic belongs to a minor key only where the minor third is heard too.
+phrase_demand(none, Tones, Demand) :-
+    maplist(tone_name, Tones, All), sort(All, Notes),
+    findall(Note, ( member(Note, Notes), Third is Note - 3, \+ memberchk(Third, Notes) ), Tonics),
+    Tonics \== [], asks(not, picardy, Tonics, unheard_accidental, Demand).
 
 belongs(major, Tonic, Tone) :- tone_name(Tone, Note), Above is Note - Tonic, between(-1, 5, Above).
 belongs(minor, Tonic, tone(_, _, _, pitch(Note, _, _), moves(_, Goes, _))) :-

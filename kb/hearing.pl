@@ -24,10 +24,14 @@ catalogue(Others, Rows) :-
               exclude(is_native(Mode), Notes, Foreign),
               Factors = [_, Third-_, Fifth-_ | _], Lower is Third - Root, Upper is Fifth - Root,
               format(string(Stem), "~w ~w ~w ~w ~w", [Mode, Centre, Root, Lower, Upper]),
-              findall(Tag, ( chord_tag(Meaning, Name), atom_string(Name, Tag) ; \+ memberchk(Mode-Numeral, Usual), Tag = "unusual" ), Tags),
+              findall(Tag, ( tag(Mode-Numeral, Meaning, Usual, Name), atom_string(Name, Tag) ), Tags),
               maplist(atom_string, [Mode, Numeral, Quality], [Kind, Text, Sort])
             ),
             Rows).
+
+tag(_, Meaning, _, Tag) :- chord_tag(Meaning, Tag).
+tag(minor-_, meaning(0, 1, _, major, _), _, picardy).
+tag(Numeral, _, Usual, unusual) :- \+ memberchk(Numeral, Usual).
 
 %!  reading_means(+Reading, -Meaning) is det.
 %   Of [Mode, Numeral]: the root above the tonic, the quality and the inversion, or nothing if it is no numeral.

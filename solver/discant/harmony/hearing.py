@@ -26,6 +26,8 @@ from discant.prolog.worker import Worker
 Placed: TypeAlias = tuple[Fraction, Reading]
 Ban: TypeAlias = Placed | Sequence[Placed]
 """A reading at an onset, or two at neighbouring places."""
+_HOPELESS = 100.0
+"""So many bits more mean that a reading contradicts a known note, or is banned."""
 
 
 def hear(
@@ -83,7 +85,7 @@ class Hearing:
         for run in self._runs:
             first, own = self._path[run[0]], extra[run[0]]
             likely = own.argsort(kind="stable") if self.moments[run[0]].is_free else ()
-            others = [n for n in likely if n != first and own[n] <= min(within_bits, FORBIDDEN / 2)]
+            others = [n for n in likely if n != first and own[n] <= min(within_bits, _HOPELESS)]
             places.append(self._place(run, [first, *others[: max(most - 1, 0)]]))
         return tuple(places)
 

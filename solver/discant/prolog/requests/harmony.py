@@ -137,7 +137,10 @@ class HarmonyRequests(Connection):
     def catalogue(self, others: Sequence[tuple[str, str]] = ()) -> tuple[Entry, ...]:
         """The usual numerals, and these, each after its mode."""
         rows = self._ask("catalogue", others=others)
-        return tuple(Entry._make((*row, tuple(notes), tuple(foreign), tuple(tags))) for *row, notes, foreign, tags in rows)
+        return tuple(
+            Entry._make((*row, tuple(notes), tuple(foreign), tuple(tags)))
+            for *row, notes, foreign, tags in rows
+        )
 
     def meanings(self, numerals: Sequence[tuple[str, str]]) -> dict[tuple[str, str], Meaning]:
         """Of those, each after its mode, that are understood."""
