@@ -10,8 +10,15 @@ import discant
 from discant.cli.arguments import parser
 from discant.setting.options import Options, SettingOptions
 
-(COMMANDS,) = (action.choices for action in parser()._actions if action.dest == "command")
-FUNCTIONS = {"check": "check_all", "chant": "chant_all", "why-not": "why_not", "rules": "profile_rules"}
+(NAMED,) = (action.choices for action in parser()._actions if action.dest == "command")
+COMMANDS = {name: command for name, command in NAMED.items() if command.prog == f"discant {name}"}
+FUNCTIONS = {
+    "analyse": "analyse_all",
+    "check": "check_all",
+    "chant": "chant_all",
+    "why-not": "why_not",
+    "rules": "profile_rules",
+}
 ONLY_FLAGS = {
     "count": {"top", "min_distance", "sample", "uniform", "seed", "prove", "all", "model"},
     "query": {"scores", "count", "csv"},

@@ -26,6 +26,8 @@ CASES = [
     ("chant_all", ["antiphon", STORED / "chant_template.pl"], {"sample": 1}),
     ("template", [MELODY], {}),
     ("learn", [ROOT / "examples/grandparent"], {}),
+    ("analyse", [FIFTHS], {}),
+    ("analyse_all", [STORED / "score.txt", "missing.txt"], {}),
     ("patterns", [f"{MELODY} {MELODY}"], {}),
     ("fugue", [], {"subject": SUBJECT, "template": STORED / "fugue_plan.pl"}),
     ("vary", [MELODY], {"toward": GOAL, "generations": 2}),

@@ -43,11 +43,10 @@ def json_form(analysis: Analysis) -> Json:
 
 def files_json(files: Sequence[Analysed]) -> Json:
     """One piece stands by itself, and several under `files`."""
-    forms: list[Json] = [
-        {"file": each.label, **(json_form(each.analysis) if each.analysis else {"error": each.error})}
-        for each in files
-    ]
-    return forms[0] if len(forms) == 1 else {"files": forms}
+    forms = [json_form(each.analysis) if each.analysis else {"error": each.error} for each in files]
+    if len(files) == 1:
+        return dict(forms[0])
+    return {"files": [{"file": each.label, **form} for each, form in zip(files, forms, strict=True)]}
 
 
 def summary(analysis: Analysis) -> str:
