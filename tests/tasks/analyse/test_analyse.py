@@ -69,7 +69,8 @@ def test_a_trained_model_is_saved_and_used(command, tmp_path):
     (tmp_path / "one.txt").write_text(CADENCE)
     (tmp_path / "one.rntxt").write_text("Time Signature: 4/4\nm1 C: I b3 ii6\nm2 I6/4 b3 V\nm3 I\n")
     (tmp_path / "index.csv").write_text("analysis,score\n" + "one.rntxt,one.txt\n" * 3)
-    assert command("train", tmp_path, "--credit", "Ours", "-o", path := tmp_path / "model.json")[0] == 0
+    path = tmp_path / "model.json"
+    assert command("train", tmp_path, "--credit", "Ours", "-o", path)[0] == 0
     assert discant.analyse(CADENCE, model=path).chords == discant.analyse(CADENCE).chords
     HarmonyModel.load(path).save(tmp_path / "again.json")
     assert (tmp_path / "again.json").read_bytes() == path.read_bytes()
