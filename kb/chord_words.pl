@@ -2,13 +2,13 @@
           [ chord_at/2, next_chord/2, chord_span/3, numeral/2, local_key/3, root/2, quality/2, inversion/2,
             chord_degree/2, points_to/2, chord_note/3, note_name/2, during/2, chord_factor/3,
             non_chord_tone/2, non_chord_tone/3, closes_phrase/1, cadence_at/2,
-            given_numeral/2, figure/2, figured_bass/0, figures_need/2, figures_allow/2
+            given_numeral/2, figure/2, figured_bass/0, figured/3, figures_allow/2
           ]).
 :- use_module(library(lists)).
 :- use_module(chords).
 :- use_module(numerals, [named_fifths/2]).
 :- use_module(pitch).
-:- use_module(score, [chosen/2, known/4, near/3, next/2, note_in/2, pitched/3, related/4, setting/1, sounding/3, timed/3]).
+:- use_module(score, [chosen/2, known/4, near/3, next/2, starts_at/2, note_in/2, pitched/3, related/4, setting/1, sounding/3, timed/3]).
 
 /** <module> The vocabulary of chords
 
@@ -73,11 +73,13 @@ during(N, Chord) :-
     (   nonvar(N), var(Chord)
     ->  timed(span_places, N, Starts), member(From, Starts), chord_at(From, Chord)
     ;   chord_span(Chord, From, To),
-        ( var(N) -> notes_near(From, To, Notes), member(Voice-N, Notes), note_in([Voice], N) ; true ),
-        timed(span_meets(From, To), N, true)
+        (   nonvar(N) -> timed(span_meets(From, To), N, true)
+        ;   sounding(_, From, N)
+        ;   starts_within(From, To, Voice, Later), note_in([Voice], Later), N = Later
+        )
     ).
 
-notes_near(From, To, Notes) :- near(From, To, Near), findall(Voice-'$note'(Id), member(Id-Voice, Near), Notes).
+starts_within(From, To, Voice, '$note'(Id)) :- near(From, To, Near), member(Id-Voice, Near), starts_at(Id, Onset), From < Onset, Onset < To.
 
 span_places(span(Onset, End, _, _, _, _, _), Starts) :- places_during(Onset, End, Starts).
 span_meets(From, To, span(Onset, End, _, _, _, _, _), true) :- Onset < To, From < End.
@@ -165,7 +167,7 @@ is_dominant(7, Quality) :- memberchk(Quality, [diminished, half_diminished_seven
                 *     NUMERALS AND FIGURES     *
                 *******************************/
 
-given_numeral(Time, Numeral) :- written_numeral(Time, Numeral).
+given_numeral(Time, Numeral) :- written_numeral(Time, _), chord_at(Time, chord(_, _, _, Numeral)).
 
 figured_bass :- is_figured.
 
@@ -178,10 +180,12 @@ figure(N, Figures) :-
 span_figures(span(Onset, End, _, _, _, _, _), All) :-
     findall(Figures, ( figures_at(Time, Figures), Onset =< Time, Time < End ), All).
 
-figures_need(Time, Name) :-
-    figures_at(Time, _), figures_ask(Time, _, asked(Notes, _)), member(Note, Notes), named_fifths(Name, Note).
+figured(From, To, Names) :-
+    figured_place(Stretch, From, To, Asked), Stretch =:= floor(From) div 4,
+    ( Asked = asked(Notes, _) -> names_of(Notes, Names) ; Names = [] ).
 
 figures_allow(Time, Names) :-
-    ( var(Time) -> figured_place(Stretch, Time, _, _), Stretch =:= floor(Time) div 4 ; true ),
-    figures_ask(Time, _, Asked), ( Asked = asked(_, Notes) -> true ; Asked = unfigured(Notes) ),
-    findall(Name, ( member(Note, Notes), named_fifths(Name, Note) ), Names).
+    ( var(Time) -> figured(Time, _, _) ; true ),
+    figures_ask(Time, _, Asked), ( Asked = asked(_, Notes) -> true ; Asked = unfigured(Notes) ), names_of(Notes, Names).
+
+names_of(Notes, Names) :- findall(Name, ( member(Note, Notes), named_fifths(Name, Note) ), Names).

@@ -4,20 +4,21 @@
 :- use_module(library(lists)).
 :- use_module(compose, []).
 :- use_module(fugue, []).
+:- use_module(harmonise, []).
 :- use_module(vary, []).
 :- use_module(language/findings).
 :- use_module(language/mistakes).
 :- use_module(language/rule_sets).
 :- use_module(language/sandbox).
 
-/** <module> The weights and tables of compose.pl, fugue.pl and vary.pl, or a rule file's own in their place
+/** <module> The weights and tables of compose.pl, fugue.pl, harmonise.pl and vary.pl, or a rule file's own in their place
 */
 
 %!  definable(?Module, ?Predicate)
 %   The module has the usual definition.
 definable(vocabulary, pulse/1).
 definable(Module, Name/Arity) :-
-    member(Module, [compose, fugue, vary]), current_predicate(Module:Name/Arity),
+    member(Module, [compose, fugue, harmonise, vary]), current_predicate(Module:Name/Arity),
     functor(Head, Name, Arity), \+ predicate_property(Module:Head, imported_from(_)).
 
 %!  answers(+Name, +Given, -Rows)
@@ -98,6 +99,8 @@ types(bar_division(given, parts)).
 types(shortest_new_note(given, number(1r8, 1000))).
 types(variation_device(Devices, amount, share)) :- findall(Device, vary:variation_device(Device, _, _), Devices).
 types(like_bars_chance(share)).
+types(forgiven_in_given_voice(word)).
+types(ornament_chance([passing, neighbour, suspension, anticipation], share)).
 
 % A value has the type if the test holds. The last argument says so in words.
 type(amount, X, Test, Text) :- type(number(0, 1000), X, Test, Text).

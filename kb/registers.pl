@@ -1,4 +1,4 @@
-:- module(registers, [candidates/2, parts/1, place_in_choir/4]).
+:- module(registers, [candidates/2, candidates_among/3, parts/1, place_in_choir/4]).
 :- use_module(library(aggregate)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
@@ -13,9 +13,23 @@ Heights are counted in letter names above C0, and called places.
 
 %!  candidates(+Voice, -Pitches)
 %   The solver chooses the unknown notes of Voice from Pitches, low to high.
-candidates(Voice, Pitches) :-
+candidates(Voice, Pitches) :- in_register(Voice, available, Pitches).
+
+%!  candidates_among(+Voice, +Names, -Pitches)
+%   The same, with these names in place of the scale. They are counted in perfect fifths above C.
+candidates_among(Voice, Names, Pitches) :- in_register(Voice, named_among(Names), Pitches).
+
+in_register(Voice, Offered, Pitches) :-
     (   setting(range(Voice, Lowest, Highest))
-    ->  findall(Pitch, ( available(Pitch, _), within(Pitch, Lowest, Highest) ), Found)
+    ->  findall(Pitch, ( call(Offered, Pitch, _), within(Pitch, Lowest, Highest) ), Found)
+    ;   default_places(Voice, Foot, Top),
+        findall(Pitch, ( call(Offered, Pitch, Place), between(Foot, Top, Place), \+ strains(Voice, Pitch) ), Found)
+    ),
+    map_list_to_pairs(natural_order, Found, Keyed), keysort(Keyed, Sorted), pairs_values(Sorted, Pitches).
+
+named_among(Names, Pitch, Place) :- member(Fifths, Names), spelled(Pitch, _, Place, Midi, Fifths), Midi =< 127.
+
+within(Pitch, Lowest, Highest) ), Found)
     ;   default_places(Voice, Foot, Top),
         findall(Pitch, ( available(Pitch, Place), between(Foot, Top, Place), \+ strains(Voice, Pitch) ), Found)
     ),

@@ -1,6 +1,6 @@
 :- module(score,
           [ load_score/1, clear_score/0, set/1, forget_setting/0, setting/1, span_from_json/2,
-            index_note/4, known/4, bar_span/4, measure/3, measured_length/2, near/3, is_note/1,
+            index_note/4, known/4, bar_span/4, measure/3, measured_length/2, near/3, starts_at/2, is_note/1,
             note_in/2, next/2, together/2, sounding/3, moment/1,
             timed/3, pitched/3, related/4, extreme/3, chosen/2, make_choices/1, replace_notes/2
           ]).
@@ -23,6 +23,7 @@ grounder/unknowns.pl gives the same ten for a score with unknowns.
     setting/1,
     known/4,        % Id, Voice, Span, Pitch
     follows/2,      % Id, Id
+    starts_at/2,    % Id, Onset: of a note, known or not
     in_stretch/5,   % Stretch, Id, Voice, From, To
     found_near/4,   % a hash of the times, From, To, what near/3 gives
     onset_of_some/1,
@@ -34,7 +35,7 @@ grounder/unknowns.pl gives the same ten for a score with unknowns.
 :- meta_predicate timed(2, +, ?), pitched(2, +, ?), related(3, +, +, ?).
 
 clear_score :-
-    forall(member(Fact, [ setting(_), known(_, _, _, _), follows(_, _), in_stretch(_, _, _, _, _), found_near(_, _, _, _),
+    forall(member(Fact, [ setting(_), known(_, _, _, _), follows(_, _), starts_at(_, _), in_stretch(_, _, _, _, _), found_near(_, _, _, _),
                           onset_of_some(_), choice_made(_, _), bar_span(_, _, _, _), measure(_, _, _), bound(_, _, _) ]),
            retractall(Fact)).
 
@@ -108,7 +109,7 @@ add_note(Id, Voice, Name, Time) :-
 % Notes are indexed by the stretches of four quarters that they touch.
 index_note(Id, Voice, From, To) :-
     ( found_near(_, _, _, _) -> retractall(found_near(_, _, _, _)) ; true ),
-    Start is float(From), End is float(To),
+    Start is float(From), End is float(To), assertz(starts_at(Id, From)),
     forall(stretch(From, To, Stretch), assertz(in_stretch(Stretch, Id, Voice, Start, End))).
 
 stretch(From, To, Stretch) :-

@@ -25,6 +25,9 @@
 :- use_module(keys).
 :- use_module(modes).
 :- autoload(registers, [candidates/2, parts/1, place_in_choir/4]).
+:- use_module(chord_words, [chord_factor/3, during/2]).
+:- autoload(harmonic_rhythm, [chord_times/1]).
+:- autoload(voicing, [voicings/4]).
 :- autoload('language/unfinished', [settled_findings/4]).
 :- autoload('language/dependence', [rules_read/1, named_in_rules/2]).
 :- use_module(rhythms).
@@ -40,7 +43,7 @@ lists, atoms and numbers; a rational is written "1/2". In json(Term) there are o
 numbers, lists and plain ASCII strings, which Prolog and JSON write alike.
 */
 
-:- dynamic rule_step/1, set_is_shipped/0.
+:- dynamic rule_step/1, set_is_shipped/0, set_reads_chords/0.
 
 serve :-
     set_prolog_flag(stack_limit, 300 000 000),
@@ -103,19 +106,23 @@ emit_rest([Item | Rest]) :- put_char(','), emit(Item), emit_rest(Rest).
                 *          RULE FILES          *
                 *******************************/
 
-answer(forget, _, []) :- retractall(rule_step(_)), retractall(set_is_shipped), noted(forget_rules), know_template([], []).
+answer(forget, _, []) :-
+    maplist(retractall, [rule_step(_), set_is_shipped, set_reads_chords]), noted(forget_rules), know_template([], []).
 answer(read, Request, Parents) :- noted(read_rule_file(Request.file, Request.text, Parents)).
 answer(link, Request, []) :- noted(link_rule_file(Request.file, Request.parents, Request.template)).
 answer(outline, Request, [Count, Rules, Dropped]) :- outline(Request.file, Count, Rules, Dropped).
 answer(origins, Request, Rules) :- rule_origins(Request.file, Rules).
 answer(restore_vocabulary, Request, []) :- noted(restore_vocabulary(Request.file)).
-answer(use, Request, Declarations) :- noted(use_rule_file(Request.file)), answer(declarations, Request, Declarations).
+answer(use, Request, Declarations) :-
+    noted(use_rule_file(Request.file)), ( rules_read(chords) -> assertz(set_reads_chords) ; true ),
+    answer(declarations, Request, Declarations).
 answer(keep, Request, []) :-
-    findall(Step, rule_step(Step), Steps), keep_rules(Request.path, about(Request.names, Request.texts, Steps)).
+    findall(Fact, ( member(Fact, [rule_step(_), set_reads_chords]), call(Fact) ), Facts),
+    keep_rules(Request.path, about(Request.names, Request.texts, Facts)).
 answer(recall, Request, Reply) :-
     (   current_prolog_flag(saved_program, true), answer(forget, Request, _),
-        recall_rules(Request.name, about(Names, Texts, Steps))
-    ->  forall(member(Step, Steps), assertz(rule_step(Step))), assertz(set_is_shipped),
+        recall_rules(Request.name, about(Names, Texts, Facts))
+    ->  maplist(assertz, [set_is_shipped | Facts]),
         answer(declarations, Request, Declarations), Reply = [Names, Texts, Declarations]
     ;   Reply = []
     ).
@@ -123,7 +130,9 @@ answer(save_state, Request, []) :- save_state(Request.path).
 answer(fingerprint, _, Hash) :- fingerprint(Hash).
 answer(declarations, _, [Declared, Rules]) :-
     findall([Key, Voice, Shown],
-            ( ( declaration(Term, Value) ; choice_goal(_, _, _, _), Term-Value = choices-true ),
+            ( ( declaration(Term, Value) ; choice_goal(_, _, _, _), Term-Value = choices-true
+              ; set_reads_chords, Term-Value = chords-true
+              ),
               ( Term = range(Voice) -> Key = range ; Key = Term, Voice = 0 ),
               ( Key == rhythms -> maplist(maplist(cell), Value, Shown) ; Shown = Value )
             ),
@@ -220,6 +229,13 @@ answer(candidates, Request, [Pitches, Rows]) :-
     ( declaration(rhythms, Declared) -> Source = declared(Declared) ; Source = species(Species) ),
     offered_rhythms(Source, Offers),
     findall([Place, [Bars, Shown]], ( member(offer(Place, Bars, Rhythms), Offers), maplist(maplist(cell), Rhythms, Shown) ), Rows).
+answer(voicings, Request, [Pitches, Names]) :-
+    findall(From-To, ( member([[A, B], [C, D]], Request.spans), From is A rdiv B, To is C rdiv D ), Spans),
+    voicings(Request.voice, Spans, Pitches, Names).
+answer(chord_times, Request, Times) :-
+    load_score(Request.score), load_harmony(Request.score), chord_times(Spans), findall([From, To], member(From-To, Spans), Times).
+answer(chord_factors, _, Factors) :-
+    findall([Id, Factor], ( known(Id, _, _, _), once(during('$note'(Id), Chord)), chord_factor('$note'(Id), Chord, Factor) ), Factors).
 answer(parts, _, Parts) :- ( parts(Found) -> Parts = Found ; Parts = [] ).
 answer(place_in_choir, Request, Voice) :-
     plain([Request.pitches, Request.name], [Pitches, Name]), place_in_choir(Pitches, Name, Request.voices, Voice).

@@ -3,11 +3,13 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(library(terms), [mapsubterms/3]).
-:- use_module('../chords', [chord_place/3]).
+:- use_module('../chords', [chord_place/3, place_at/4]).
 :- use_module('../language/findings').
 :- use_module('../language/mistakes').
 :- use_module('../language/rule_sets').
-:- use_module('../score', [known/4, make_choices/1]).
+:- use_module('../pitch', [spelled/5]).
+:- use_module('../score', [known/4, make_choices/1, near/3]).
+:- use_module('../voicing', [names_for/5]).
 :- use_module(conditions).
 :- use_module(open_lists).
 :- use_module(plans).
@@ -27,7 +29,21 @@ most_values(5000).
 
 load_choices :-
     retractall(barred(_, _, _)), ( choice_goal(Key, Value, Goal, Place) -> load_declared(Key, Value, Goal, Place) ; true ),
-    forall(chord_place(From, _, [One, Other | More]), add_choice('$chord'(From), [One, Other | More], true)).
+    forall(chord_place(From, _, [One, Other | More]), load_chord(From, [One, Other | More])).
+
+% A reading is only on offer for the notes that voicing.pl gives it.
+load_chord(From, Readings) :-
+    add_choice('$chord'(From), Readings, true), open_choice(Index, '$chord'(From), _, _), !,
+    place_at(From, _, To, _), near(From, To, Near),
+    forall(( member(Id-Voice, Near), slot(Id, Voice, Onset, _), From =< Onset, Onset < To, \+ given_slot(Id),
+             slot_table(span, '$note'(Id), _, Spans), member(span(_, End, _, _, _, _, _)-Shapes, Spans),
+             nth1(Bit, Readings, Reading), names_for(Voice, Onset, End, Reading, Names),
+             assume(pitched(open_choices:foreign_to(Names), '$note'(Id), true), context(slots, none), Foreign),
+             ( always_holds(shape('$note'(Id))-Shapes) -> When = Foreign ; both([shape('$note'(Id))-Shapes], Foreign, When) )
+           ),
+           assertz(barred(Index, Bit, When))).
+
+foreign_to(Names, Pitch, true) :- spelled(Pitch, _, _, _, Fifths), \+ memberchk(Fifths, Names).
 
 load_declared(Key, Value, Goal, Place) :-
     catch(watched(choice, Place, 30 000 000, offers(Goal, Key-Value, Offers)), refine(Why), refused(Why, Place)),

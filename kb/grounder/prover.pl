@@ -114,7 +114,7 @@ step(sift(Goal, Name, Sieve), Mode, Context, C0, C) :-
         ;   findall(Kept, ( certain_value(Goal), call(Test) ), Found), sort(Found, Distinct), member(Kept, Distinct)
         )
     ;   Mode == any, cases_of(Goal, Context, Key, Table, Value)
-    ->  sifted(Table, Name, Value, Sieve, Sifted), case_in(Sifted, Key, Kept, New), both(C0, New, C)
+    ->  sifted(Table, Name, Value, Sieve, Sifted), possible_case(Sifted, Key, Kept, New), both(C0, New, C)
     ;   step(block(Kept, and(primitive(Goal), native(Test))), Mode, Context, C0, C)
     ).
 step(block(Kept, Plan), Mode, Context, C0, C) :-

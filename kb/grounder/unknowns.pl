@@ -1,6 +1,7 @@
 :- module(unknowns,
           [ load_unknowns/1, add_choice/3, open_choice/4, open_voice/2, slot/4, primitive/1, assume/3, cases_of/5,
-            is_certain/1, certain_value/1, always_holds/1, has_open_chords/0, told_by_chord/4, pitch_count/2, slot_table/4, choice_table/4
+            is_certain/1, certain_value/1, possible_case/4, given_slot/1, always_holds/1, has_open_chords/0,
+            told_by_chord/4, pitch_count/2, slot_table/4, choice_table/4
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -34,6 +35,8 @@ and inside any negation, condition or count.
 :- dynamic
     open_voice/2,   % Voice, Pitches
     slot/4,         % Id, Voice, Onset, Mask of its notes
+    narrowed/2,     % Id, Mask of its pitches, if it cannot have all of its voice's
+    given_slot/1,   % Id: its pitch is written
     fills/2,        % Id, Mask of all that the slot can be: notes, rests and absent
     only_span/2,    % Id, the Span of a slot that is always that one note
     lies_above/2,   % Id, the Id of a lower note of its chord
@@ -47,7 +50,8 @@ longest_chain(12).
 %   Adds open voices to the loaded score, which holds none of their notes.
 load_unknowns(Voices) :-
     maplist(retractall, [ open_voice(_, _), slot(_, _, _, _), roster(_, _), fills(_, _), only_span(_, _),
-                          lies_above(_, _), open_choice(_, _, _, _), has_rhythms, setting(single_line(_)) ]),
+                          lies_above(_, _), narrowed(_, _), given_slot(_),
+                          open_choice(_, _, _, _), has_rhythms, setting(single_line(_)) ]),
     forget_shapes,
     flag(choices, _, 0), flag(slots, _, 0), maplist(load_voice, Voices),
     findall(Id-Voice, ( known(Id, Voice, _, _) ; slot(Id, Voice, _, _) ), Notes),
@@ -67,7 +71,8 @@ load_voice(Json) :-
 load_rising(Id) :-
     Below is Id - 1, forall(( Lower = Below ; lies_above(Below, Lower) ), assertz(lies_above(Id, Lower))).
 
-load_slot(Voice, [Id, Skipped, Mask, All]) :-
+load_slot(Voice, [Id, Skipped, Mask, All, Pitches, IsGiven]) :-
+    ( Pitches =:= 0 -> true ; assertz(narrowed(Id, Pitches)) ), ( IsGiven == true -> assertz(given_slot(Id)) ; true ),
     findall(End-Onset, shape_in(Voice, Skipped-Mask, _, span(Onset, End, _, _, _, _, _)), Times), max_member(Latest-Start, Times),
     assertz(slot(Id, Voice, Start, Mask)), assertz(fills(Id, All)), add_slot_shapes(Id, Voice, Skipped-Mask),
     ( popcount(All) > 1, \+ has_rhythms -> assertz(has_rhythms) ; true ),
@@ -282,7 +287,7 @@ shapes_where(N, Test, Condition) :-
                 *******************************/
 
 read_value(Goal, Context, Condition) :-
-    (   \+ is_certain(Goal), cases_of(Goal, Context, Key, Table, Value) -> case_in(Table, Key, Value, Condition)
+    (   \+ is_certain(Goal), cases_of(Goal, Context, Key, Table, Value) -> possible_case(Table, Key, Value, Condition)
     ;   Condition = [], certain_value(Goal)
     ).
 
@@ -294,6 +299,28 @@ is_certain(related(_, A, B, _)) :- \+ open_sound(A, _), \+ open_sound(B, _).
 
 certain_value(timed(Relation, N, Value)) :- !, fixed_span(N, Span), call(Relation, Span, Found), !, Value = Found.
 certain_value(Goal) :- score:Goal.
+
+%!  possible_case(+Table, +Key, ?Value, -Condition) is nondet.
+%   As case_in/4, but it knows which pitches each slot can have.
+possible_case(Table, Key, Value, Condition) :-
+    (   domain(Key, Domain)
+    ->  case_in(Table, Key, Value, Found),
+        (   Found = [_-Mask] -> Common is Mask /\ Domain, Common =\= 0, ( Common =:= Domain -> Condition = [] ; Condition = Found )
+        ;   Condition = []
+        )
+    ;   case_in(Table, Key, Value, Condition)
+    ).
+
+domain(pitch('$note'(Id)), Domain) :- narrowed(Id, Domain).
+domain(pitches('$note'(A), '$note'(B)), Domain) :-
+    once(( narrowed(A, _) ; narrowed(B, _) )), pitches_of(A, _, Rows), pitches_of(B, Count, Columns),
+    memoised(grid(Rows, Count, Columns), Domain, grid(Rows, Count, Columns, Domain)).
+
+pitches_of(Id, Count, Mask) :- pitch_count('$note'(Id), Count), ( narrowed(Id, Own) -> Mask = Own ; Mask is (1 << Count) - 1 ).
+
+grid(0, _, _, 0) :- !.
+grid(Rows, Count, Columns, Cells) :-
+    Others is Rows /\ (Rows - 1), grid(Others, Count, Columns, Rest), Cells is Rest \/ Columns << (lsb(Rows) * Count).
 
 %!  cases_of(+Primitive, +Context, -Key, -Table, -Value) is semidet.
 %   The primitive gives Value for the cases of Key in Table. It fails if all that it reads is known.

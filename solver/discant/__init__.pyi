@@ -36,6 +36,7 @@ from .tasks.convert.api import convert as convert
 from .tasks.fugue.api import Fugue as Fugue
 from .tasks.fugue.api import Fugues as Fugues
 from .tasks.fugue.api import fugue as fugue
+from .tasks.harmonise.api import harmonise as harmonise
 from .tasks.learn.api import learn as learn
 from .tasks.learn.learned import Learned as Learned
 from .tasks.learn.learned import LearnedRule as LearnedRule

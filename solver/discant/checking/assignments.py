@@ -8,6 +8,7 @@ from discant.checking.gaps import blank_bars, open_bars
 from discant.errors import InputError, blaming
 from discant.formats.wording import plural
 from discant.music.exercises import with_blanks_open, with_voices
+from discant.music.four_parts import in_four_parts
 from discant.music.score import Note, PlacedNote, Score
 from discant.prolog.rule_files import RuleSet
 from discant.prolog.worker import Worker
@@ -23,17 +24,23 @@ class Assignment:
     score: Score
     """With its key, cantus and whatever species it prescribes written in."""
     cantus_voice: int | None
+    options: Options
+    """With the rules that suit it."""
 
     @staticmethod
-    def read(worker: Worker, source: ScoreSource, options: Options, rules: RuleSet) -> "Assignment":
-        score = options.rebarred(with_blanks_open(options.read(source, rules)), rules)
+    def read(worker: Worker, source: ScoreSource, options: Options) -> "Assignment":
+        """It may leave the worker with other rules than those of the options."""
+        score, options, rules = options.read_suited(worker, source)
         with blaming(name_of(source)):
+            if rules.reads_chords and len(score.voices) == 1:
+                score = in_four_parts(score)
+            score = options.rebarred(with_blanks_open(score), rules)
             setting = settle(worker, score, options, rules)
         voices = [
             replace(voice, species=species) if len(voice.notes) >= 2 and not voice.free_bars else voice
             for voice, species in zip(score.voices, setting.species, strict=True)
         ]
-        return Assignment(replace(score, voices=tuple(voices), key=setting.key), setting.cantus_voice)
+        return Assignment(replace(score, voices=tuple(voices), key=setting.key), setting.cantus_voice, options)
 
     def imposed(self, answer: Score) -> Score:
         """The answer with the assignment's settings, and as many voices."""
@@ -56,6 +63,8 @@ class Assignment:
         )
         task = self.score
         answer = replace(answer, voices=voices, key=task.key, scale=task.scale)
+        numerals = {numeral.onset: numeral for numeral in (*answer.numerals, *task.numerals)}
+        answer = replace(answer, figures=task.figures or answer.figures, numerals=tuple(numerals[t] for t in sorted(numerals)))
         answer = Options(key=task.key).respelled(answer)
         if answer.metre.length != task.metre.length and self._has_the_cantus_unchanged(answer):
             return replace(answer, metre=task.metre, metre_changes=(), bar_starts=(), double_bars=())

@@ -13,7 +13,7 @@ from discant.music.rule import Chosen
 from discant.music.score import Score
 from discant.prolog.rule_files import RuleSet, load_rules
 from discant.prolog.worker import Worker, prolog
-from discant.setting.options import Options
+from discant.setting.options import HARMONY_ASSUMED, Options
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource, name_of
 from discant.setting.stating import with_signature
@@ -30,13 +30,19 @@ def mark_solution(score: Score, options: Options, choices: Mapping[str, Chosen])
 
 def mark(source: ScoreSource, options: Options, against: "ScoreSource | None" = None) -> Report:
     with prolog() as worker:
+        assignment = None if against is None else Assignment.read(worker, against, options)
         rules = load_rules(worker, options.rules)
-        assignment = None if against is None else Assignment.read(worker, against, options, rules)
         return marked(worker, options.read(source, rules), name_of(source), assignment, options, rules)
 
 
 def marked(worker: Worker, score: Score, name: str, assignment: Assignment | None, options: Options,
             rules: RuleSet) -> Report:  # fmt: skip
+    """Where the user has named no rules, it may take others that suit the score."""
+    suited, score = assignment.options if assignment else options.suited_to(score), replace(score, chords=())
+    is_other = suited.rules != options.rules
+    if is_other or worker.loaded is not rules:
+        rules = load_rules(worker, suited.rules)
+    score, options = score.remarking(*[HARMONY_ASSUMED] * is_other), suited
     with blaming(name):
         if assignment:
             report = _against(worker, assignment.imposed(score), assignment, options, rules)

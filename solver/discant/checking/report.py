@@ -1,12 +1,12 @@
 """What the rules find in a score."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 
 from discant.checking.gaps import Gap, open_bars
+from discant.checking.messages import Messages
 from discant.display import ShownInNotebook
 from discant.errors import InputError
 from discant.formats.wording import bar_list, plural
@@ -107,16 +107,26 @@ def settle_choices(worker: Worker, score: Score, setting: Setting, rules: RuleSe
     return choose(worker, score, setting, rules, given)
 
 
+def with_heard_chords(worker: Worker, score: Score, setting: Setting) -> Score:
+    """From now on the worker holds the score with its likeliest chords."""
+    from discant.harmony.hearing import hear
+
+    heard = replace(score, chords=hear(worker, score, setting, key_is_given=setting.is_key_named).best())
+    worker.load_score(heard, setting)
+    return heard
+
+
 def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet, gaps: Sequence[Gap] = (),
                  choices: Mapping[str, Chosen] | None = None) -> Report:  # fmt: skip
     """While there are gaps no choice is made, and no finding that depends on one stands."""
-    notes, found = score.placed_notes(), []
+    score = with_heard_chords(worker, score, setting) if rules.reads_chords and not score.chords else score
+    messages, found = Messages(worker, score), []
     chosen = {} if gaps else settle_choices(worker, score, setting, rules, choices)
     for rule, severity, cost, places, remark in worker.verdicts(patience_for(score), gaps):
-        message = _filled(rules.rules[rule].message, [notes[place] for place in places])
+        message = messages.filled(rules.rules[rule].message, places)
         if rules.rules[rule].message == rules.rules[rule].description:
             message += remark
-        own = tuple(notes[n] for n in dict.fromkeys(places))
+        own = tuple(messages.notes[n] for n in dict.fromkeys(places))
         found.append(Finding(rule, severity, message, own, _rounded(cost)))
     found.sort(key=_place)
     gains = tuple(finding for finding in found if finding.severity == "gain")
@@ -132,14 +142,3 @@ def _rounded(cost: float) -> float:
 
 def _place(finding: Finding) -> tuple[Fraction, str, str]:
     return min((note.onset for note in finding.notes), default=Fraction(0)), finding.severity, finding.rule
-
-
-def _filled(template: str, notes: list[PlacedNote]) -> str:
-    """{1} is the pitch of the first note that the rule lists."""
-    if "{" not in template:
-        return template
-    return re.sub(
-        r"\{([1-9][0-9]?)\}",
-        lambda m: str(notes[int(m[1]) - 1].pitch) if int(m[1]) <= len(notes) else m[0],
-        template,
-    )

@@ -82,6 +82,23 @@ def _repair(sub: ArgumentParser) -> None:
         add(sub)
 
 
+def _harmonise(sub: ArgumentParser) -> None:
+    add = sub.add_argument
+    add("score", nargs="?", metavar="SCORE", help="a tune, a bass or a partly written score: a file, or notes typed in place")
+    add("--chords", metavar="NUMERALS", help='a progression in place of a score, such as "C: I vi ii6 V7 I"')
+    add("--given", type=str.lower, metavar="soprano|bass", help="keep only this voice of the score")
+    _rules(sub, "harmony (default), chorale or a file")
+    add("--key", "--mode", help='such as "C minor" (default: read from the notes)')
+    add("--meter", "--metre", metavar="N/N", help="such as 3/4")
+    add("--top", type=int, metavar="N", help="how many of the best (default {default})")
+    add("--min-distance", type=int, metavar="BARS", help="bars in which any two differ (default: half)")
+    add("--sample", type=int, metavar="N", help="draw N at random, the better ones more often")
+    add("--seed", type=int, metavar="N", help="default {default}")
+    add("--model", metavar="FILE", help="a chord model in place of the shipped one")
+    _time_limit(sub)
+    _output(sub)
+
+
 def _why_not(sub: ArgumentParser) -> None:
     sub.add_argument("score", metavar="SCORE", help=_SCORE)
     sub.add_argument("--bar", type=int, required=True, metavar="N")
@@ -341,6 +358,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "count": ("count the solutions exactly", partial(_search, writes=False)),
     "check": ("report every broken rule", _check),
     "repair": ("change the fewest notes that leave no error", _repair),
+    "harmonise": ("write four parts to a tune, a bass or a progression", _harmonise),
     "why-not": ("say which notes can stand in a bar, and why the others cannot", _why_not),
     "convert": ("write a score in another format; ? bars become an assignment", _convert),
     "query": ("ask the knowledge base; a prompt when there is no goal", _query),

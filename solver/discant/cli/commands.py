@@ -45,6 +45,10 @@ def run_solve(as_json: bool, output: str | None = None, **given: Any) -> int:
     return _search(discant.solve, as_json, output, **given)
 
 
+def run_harmonise(as_json: bool, output: str | None = None, **given: Any) -> int:
+    return _search(discant.harmonise, as_json, output, **given)
+
+
 def run_repair(as_json: bool, output: str | None = None, **given: Any) -> int:
     return _search(discant.repair, as_json, output, **given)
 

@@ -1,7 +1,8 @@
 """Asking Prolog when each rule holds."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from discant.clock import Clock
@@ -27,8 +28,10 @@ class Grounding:
     """All the rules' conditions on one score. Prolog works on while the first are being compiled."""
 
     def __init__(self, worker: Worker, rules: RuleSet, view: View, setting: Setting, clock: Clock,
-                 with_costs: bool, with_choices: bool = True) -> None:  # fmt: skip
+                 with_costs: bool, with_choices: bool = True, forgiven: Iterable[str] = ()) -> None:  # fmt: skip
         """The worker holds the `rules`. Without choices, the rules that read one are lazy."""
+        self.forgiven: dict[str, set[int]] = {name: set() for name in forgiven}
+        """Rules that the given voices may break by themselves, with the bars in which they are found to."""
         self.view, self.rule_set, self._clock = view, rules, clock
         self.formulas = Formulas()
         score = view.score
@@ -59,7 +62,14 @@ class Grounding:
 
     def arriving(self, later: bool = False) -> Iterator[GroundRule]:
         """The `rules` or the `later_rules`, each as soon as Prolog has grounded it."""
-        return self._requests[0].rules(self.variables, later)
+        return map(self._forgiving, self._requests[0].rules(self.variables, later))
+
+    def _forgiving(self, rule: GroundRule) -> GroundRule:
+        if rule.name not in self.forgiven:
+            return rule
+        given = {finding for finding in rule.findings if not finding.positions}
+        self.forgiven[rule.name].update(self.known_bars[note] for finding in given for note in finding.known)
+        return replace(rule, findings={key: own for key, own in rule.findings.items() if key not in given})
 
     @cached_property
     def rules(self) -> list[GroundRule]:
@@ -88,7 +98,7 @@ class Grounding:
         voices: list[dict[str, object]] = []
         for voice in self._clock.each(self.view.voices.values(), "laying out the notes"):
             slots = [
-                [number, slot.skipped, notes, slot.possible]
+                [number, slot.skipped, notes, slot.possible, slot.fewer_pitches, slot.is_given]
                 for number, slot in self._slots.items()
                 if slot.voice is voice
                 if (notes := slot.mask(index for index in slot.shapes if not voice.shapes[index].rest))

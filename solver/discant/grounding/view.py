@@ -21,6 +21,7 @@ from discant.clock import applied_clock
 from discant.engines.problem import Bools, Ints, Values
 from discant.grounding.rhythm_graph import RhythmGraph, Shape
 from discant.lazy import cached_property
+from discant.music.chords import numerals_of
 from discant.music.pitch import Pitch
 from discant.music.rule import Chosen
 from discant.music.score import Note, Score, pitch_of
@@ -63,6 +64,8 @@ class OpenVoice:
         self.silence = len(self.pitches)
         """The pitch index of a rest, and the previous pitch of a note that follows none."""
         self.width = self.silence + 1
+        self.is_uneven = bool(given or self._needless)
+        """Some of its notes cannot have all of its pitches."""
         self._free = sorted(self.pitches.index(pitch) for pitch in set(candidates))
 
     @cached_property
@@ -163,6 +166,19 @@ class Slot:
         """The mask of all that it can be."""
         return self.mask(self.shapes) | self.optional << ABSENT
 
+    @property
+    def is_given(self) -> bool:
+        return all(self.voice.shapes[index].given for index in self.shapes)
+
+    @property
+    def fewer_pitches(self) -> int:
+        """The mask of its pitches, or 0 if it can have all of its voice's."""
+        voice = self.voice
+        if not voice.is_uneven:
+            return 0
+        own = {pitch for index in self.shapes for pitch in voice.choices(voice.shapes[index])} - {voice.silence}
+        return 0 if len(own) == voice.silence else sum(1 << pitch for pitch in own)
+
     def own_shapes(self) -> Ints:
         """For each value, the bit that its shape has in a mask."""
         return np.maximum(self.shape - self.skipped, ABSENT)
@@ -210,8 +226,18 @@ class View:
         return {number: int(self.slots[variable].shape[values[variable]]) for number, variable in places}
 
     def choices(self, values: Values) -> dict[str, Chosen]:
+        """Those that the rules declare."""
         offers = {slot.choice.number: slot.choice.offer for slot in self.slots if slot.choice}
-        return {offers[n].key: offers[n].values[own - 1] for n, own in self.chosen(values).items() if own}
+        made = ((offers[number], own) for number, own in self.chosen(values).items() if own)
+        return {offer.key: offer.values[own - 1] for offer, own in made if not offer.is_chord}
+
+    @cached_property
+    def chord_variables(self) -> dict[int, int]:
+        """By its place in the score's chords, the variable of each chord that has several readings."""
+        choices = sorted((slot.choice.number, variable) for variable, slot in enumerate(self.slots)
+                         if slot.choice and slot.choice.offer.is_chord)  # fmt: skip
+        places = (index for index, place in enumerate(self.score.chords) if place.readings[1:])
+        return dict(zip(places, (variable for _, variable in choices), strict=False))
 
     def narrowed(self, domains: Sequence[Ints]) -> "View":
         """The same view with only these values, in the same order, for each variable."""
@@ -245,7 +271,16 @@ class View:
             replace(voice, notes=tuple(notes[number]), free_bars=()) if number in notes else voice
             for number, voice in enumerate(self.score.voices, 1)
         ]
-        return replace(self.score, voices=tuple(voices))
+        score = replace(self.score, voices=tuple(voices))
+        return self._with_chosen_chords(score, values) if self.chord_variables else score
+
+    def _with_chosen_chords(self, score: Score, values: Values) -> Score:
+        chords = list(score.chords)
+        for index, variable in self.chord_variables.items():
+            reading = chords[index].readings[self.slots[variable].shape[values[variable]] - 1]
+            chords[index] = chords[index]._replace(readings=(reading,))
+        labelled = {numeral.onset for numeral in score.numerals}
+        return replace(score, chords=tuple(chords), numerals=numerals_of(chords, labelled))
 
 
 def _choice_slot(choice: Choice, score: Score) -> Slot:

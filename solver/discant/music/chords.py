@@ -1,5 +1,7 @@
 """Figures and numerals as a score has them, and the chords that are heard in it. kb/ has their meaning."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Container, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -53,3 +55,19 @@ class Chord(NamedTuple):
     numeral: str
     root: Pitch
     """In the octave of middle C."""
+
+
+def numerals_of(places: Iterable[ChordPlace], onsets: Container[Fraction]) -> tuple[Numeral, ...]:
+    """The first readings of the places that start at these times, with each change of key."""
+    numerals, current = [], None
+    for onset, _, ((key, text), *_) in places:
+        if onset in onsets:
+            numerals.append(Numeral(onset, text, None if key == current else key))
+            current = key
+    return tuple(numerals)
+
+
+def place_at(places: Sequence[ChordPlace], time: Fraction, before: bool = False) -> ChordPlace | None:
+    """The last that has started by that time, or `before` it."""
+    started = (bisect_left if before else bisect_right)(places, time, key=lambda place: place.onset)
+    return places[started - 1] if started else None

@@ -45,6 +45,28 @@ def _are_exercises(parts: list[Score]) -> bool:
     return all(any(map(_ends_where_it_began, own)) for own in lines) or all(full) or 2 * sure >= len(parts)
 
 
+def is_harmony_exercise(score: Score) -> bool:
+    """It has figures or numerals, or four voices of which none could be a cantus."""
+    if score.figures or score.numerals:
+        return True
+    counts = len(score.voices), sum(not voice.is_empty for voice in score.voices)
+    if 4 not in counts or any(voice.is_cantus or voice.species for voice in score.voices):
+        return False
+    is_tonal = bool(score.key) and str(score.key).lower().endswith(("major", "minor"))
+    if score.key and not is_tonal:
+        return False
+    return not any(_could_be_cantus(voice, score.metre, is_tonal) for voice in _possible_cantus(score))
+
+
+def _could_be_cantus(voice: Voice, metre: Metre, is_tonal: bool) -> bool:
+    """One in half notes must also have a cantus's shape."""
+    notes, is_long = voice.notes, len(voice.notes) >= _SHORTEST_CANTUS
+    if notes[0].duration >= min(metre.length, 4):
+        return is_long or not is_tonal
+    second, final = (note.pitch.place if note.pitch else 0 for note in notes[-2:])
+    return is_long and not is_tonal and _ends_where_it_began(notes) and second == final + 1
+
+
 def _possible_cantus(score: Score) -> list[Voice]:
     labelled = [voice for voice in score.voices if voice.is_cantus]
     return [voice for voice in labelled or score.voices if _even_length(voice)]
@@ -186,7 +208,7 @@ def _route_within(score: Score, start: Fraction, end: Fraction) -> tuple[tuple[F
 def rebarred(score: Score) -> Score:
     """A long last bar needs no metre of its own, and a cantus has one note to a bar."""
     lengths = {voice.notes[0].duration for voice in _possible_cantus(score)}
-    if not lengths or score.without_cantus or score.underlay:
+    if not lengths or score.without_cantus or score.underlay or is_harmony_exercise(score):
         return score
     if not score.notated and (score.metre_changes or score.bar_starts):
         return score  # whoever types them means them

@@ -21,6 +21,8 @@ class Setting:
     ranges: Mapping[int, tuple[Pitch, Pitch]]
     is_species: bool = field(default=True, compare=False)
     """Whether the rules are for species counterpoint."""
+    is_key_named: bool = field(default=False, compare=False)
+    """By the user or the score, and not read from the notes."""
     remarks: tuple[str, ...] = field(default=(), compare=False)
     """What was assumed in settling it."""
 

@@ -51,6 +51,7 @@ class RuleSet:
         self.reload: Callable[[Worker], RuleSet] | None = None
         """How to load it again, where its source is not enough."""
         self.has_choices = ("choices", 0) in self.declared
+        self.reads_chords = ("chords", 0) in self.declared
         scale = self.declared.get(("scale", 0))
         self.scale: str | None = (
             " ".join(parse_name(n).name for n in scale) if isinstance(scale, list) else scale

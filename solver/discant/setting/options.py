@@ -7,16 +7,18 @@ from typing import Literal, TypedDict
 
 from discant.errors import InputError
 from discant.formats.pieces import Piece, all_readable
-from discant.music.exercises import rebarred
+from discant.music.exercises import is_harmony_exercise, rebarred
 from discant.music.keys import parse_mode, signature_of
 from discant.music.score import Metre, Score
 from discant.music.setting import Setting
 from discant.music.spelling import fitting_signature, spelled_in_key
-from discant.prolog.rule_files import RuleSet, RuleSource
+from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
 from discant.prolog.rule_sources import kept_source
+from discant.prolog.worker import Worker
 from discant.setting.sources import ScoreSource, only_one, read_pieces
 
 CantusVoice = int | Literal["none"] | None
+HARMONY_ASSUMED = "this is taken for a harmony exercise, under the rules harmony; --rules names others"
 
 
 class SettingOptions(TypedDict, total=False):
@@ -32,9 +34,13 @@ class SettingOptions(TypedDict, total=False):
     range: str | None
 
 
+class UsualRules(str):
+    """The name of the set that stands in where the user has named none."""
+
+
 @dataclass(frozen=True)
 class Options:
-    rules: RuleSource = "fux"
+    rules: RuleSource = UsualRules("fux")
     species: int | str | Sequence[int] | None = None
     cantus_voice: CantusVoice = None
     mode: str | None = None
@@ -46,6 +52,14 @@ class Options:
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", kept_source(self.rules))
 
+    def read_suited(self, worker: Worker, source: ScoreSource) -> tuple[Score, "Options", RuleSet]:
+        """The score, with the options and the loaded rules that suit it."""
+        rules = load_rules(worker, self.rules)
+        score = self.read(source, rules)
+        if (suited := self.suited_to(score)) is self:
+            return score, self, rules
+        return score.remarking(HARMONY_ASSUMED), suited, load_rules(worker, suited.rules)
+
     def read(self, source: ScoreSource, rules: RuleSet) -> Score:
         return only_one(all_readable(self.read_pieces(source, rules)), source)
 
@@ -53,6 +67,11 @@ class Options:
         metre = Metre.parse(self.meter) if self.meter else None
         pieces = read_pieces(source, metre, rules.metre, as_species=self._as_species(rules), cached=cached)
         return [self.respelled(piece) if isinstance(piece, Score) else piece for piece in pieces]
+
+    def suited_to(self, score: Score) -> "Options":
+        """Unless the user has named rules, a cantus or a species, a harmony exercise gets its own rules."""
+        is_open = isinstance(self.rules, UsualRules) and not (self.species or self.cantus_voice or self.mode)
+        return replace(self, rules="harmony") if is_open and is_harmony_exercise(score) else self
 
     def rebarred(self, score: Score, rules: RuleSet) -> Score:
         """As `read` has done already, unless the score's blanks have been opened since."""

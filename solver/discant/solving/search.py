@@ -52,6 +52,7 @@ class Search:
     ) -> Result:
         with prolog() as worker, clock.applied():
             opened = blank()
+            options = replace(options, rules=opened.rules.source)
             is_swept = self.engine in ("auto", "sweep") and not self.uniform
             source = (is_swept and reuse.narrowed(opened, clock, True, model)) or task_of(
                 worker, opened, clock

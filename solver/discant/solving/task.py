@@ -3,9 +3,10 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from discant.clock import Clock
 from discant.engines.choice import is_solvable
@@ -14,8 +15,10 @@ from discant.engines.problem import Problem
 from discant.errors import InputError
 from discant.grounding.compiler import Compiler
 from discant.grounding.proofs import Grounding
+from discant.grounding.rules import to_cost
 from discant.grounding.scorers import style_scorers
 from discant.grounding.view import OpenVoice, View
+from discant.music.four_parts import in_four_parts
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.music.spelling import EVERY_NAME
@@ -30,9 +33,16 @@ from discant.solving.added_voices import MOST_OPEN_VOICES, with_added_voices
 from discant.solving.open_voices import check_solvable, open_voice
 from discant.style.model import SHIPPED, StyleModel
 
+if TYPE_CHECKING:
+    from discant.harmony.hearing import Hearing
+    from discant.solving.chords import Breadth, ChordBits
+
 _NO_CANTUS = (
     "there is no cantus, so the rules about one do not apply; --cantus-voice makes a voice the cantus"
 )
+_ERROR_PRICE = Fraction(1000)
+_ON_OFFER = "choice"
+"""The name of the ban that no rule file writes."""
 _ONLY_ON_OFFER = "A choice has one of the values that are on offer for the notes."
 
 ModelSource = str | os.PathLike[str] | StyleModel | None
@@ -57,17 +67,21 @@ class Blank:
     voices: Sequence[OpenVoice]
     rules: RuleSet
     final_bar: int
+    chord_bits: "ChordBits | None" = None
+    forgiven: frozenset[str] = frozenset()
+    """Rules that the given voices may break by themselves."""
 
     @property
     def is_plain(self) -> bool:
-        """Only its notes are to be chosen, and not their spellings."""
-        return not (self.rules.has_choices or spellings.has_spellings_to_choose(self.setting))
+        """Only its notes are to be chosen, and not their spellings, and they depend on no chords."""
+        return not (self.rules.has_choices or self.rules.reads_chords or spellings.has_spellings_to_choose(self.setting))
 
 
 @dataclass(frozen=True)
 class Task:
     setting: Setting
     grounding: Grounding
+    chord_bits: "ChordBits | None" = None
 
     @property
     def view(self) -> View:
@@ -81,6 +95,13 @@ class Task:
     def bans(self, clock: Clock, engine: str = "auto") -> Problem:
         """The problem of the hard rules alone."""
         return self._compiled(clock, engine, with_costs=False).problem.without_costs()
+
+    def lenient(self, clock: Clock) -> Compiled:
+        """Its best solution has the fewest errors. No other cost counts."""
+        compiler = Compiler(self.grounding, clock)
+        bans = (rule for rule in self.grounding.rules if rule.can_ban)
+        parts = compiler.all_parts(rule if rule.name == _ON_OFFER else rule.with_errors_at(_ERROR_PRICE) for rule in bans)
+        return Compiled(compiler.problem(parts, to_cost(_ERROR_PRICE)), compiler.view, False)
 
     def _compiled(self, clock: Clock, engine: str, with_costs: bool) -> Compiled:
         unfolds = with_costs and engine in ("auto", "sweep")
@@ -107,9 +128,11 @@ class Task:
         When time is short, some costs are left out.
         """
         compiled = self._compiled(clock, engine, with_costs=True)
-        if not (model and self.setting.diatonic):
-            return compiled
-        scorers = style_scorers(model, compiled.view, self.setting)
+        scorers = style_scorers(model, compiled.view, self.setting) if model and self.setting.diatonic else []
+        if self.chord_bits and compiled.view.chord_variables:
+            from discant.solving.chords import chord_scorer
+
+            scorers.append(chord_scorer(compiled.view, self.chord_bits))
         return compiled._replace(problem=replace(compiled.problem, scorers=scorers))
 
 
@@ -128,9 +151,35 @@ def prepare(
 def blank_of(source: ScoreSource, options: Options, voices: int | None, below: bool, clock: Clock) -> Blank:
     """It leaves the worker holding the score."""
     with prolog() as worker, clock.applied():
-        rules = load_rules(worker, options.rules)
-        score = options.read(source, rules)
+        blank = blank_without_chords(source, options, voices, below, clock)
+        if not blank.rules.reads_chords:
+            return blank
+        from discant.harmony.hearing import hear
+        from discant.solving.chords import Breadth
+
+        hearing = hear(worker, blank.score, blank.setting, key_is_given=blank.setting.is_key_named)
+        return with_chords(worker, blank, hearing, Breadth())
+
+
+def with_chords(worker: Worker, blank: Blank, hearing: "Hearing", breadth: "Breadth") -> Blank:
+    from discant.solving import chords
+
+    offered = chords.offered_chords(hearing, breadth)
+    score = chords.with_labelled_chords(blank.score, offered)
+    worker.load_score(score, blank.setting)
+    voices = [chords.within_chords(worker, score, voice) for voice in blank.voices]
+    bits = chords.ChordBits(*hearing.bits(offered)) if any(place.readings[1:] for place in offered) else None
+    return replace(blank, score=score, voices=voices, chord_bits=bits)
+
+
+def blank_without_chords(
+    source: ScoreSource, options: Options, voices: int | None, below: bool, clock: Clock
+) -> Blank:
+    with prolog() as worker, clock.applied():
+        score, options, rules = options.read_suited(worker, source)
         check_solvable(score)
+        if rules.reads_chords and len(score.voices) == 1 and voices in (None, 4) and not below:
+            score = in_four_parts(score)
         score, options = with_added_voices(worker, score, options, voices, below)
         score = options.rebarred(score, rules)
         setting = settle(worker, score, options, rules)
@@ -153,9 +202,10 @@ def task_of(worker: Worker, blank: Blank, clock: Clock, with_costs: bool = True)
         raise InputError(f"the solver writes at most {MOST_OPEN_VOICES} voices")
 
     def grounded(voices: Sequence[OpenVoice], with_costs: bool) -> Task:
-        return Task(setting, Grounding(worker, rules, View(score, voices), setting, clock, with_costs))
+        grounding = Grounding(worker, rules, View(score, voices), setting, clock, with_costs, forgiven=blank.forgiven)
+        return Task(setting, grounding, blank.chord_bits)
 
-    if not spellings.has_spellings_to_choose(setting):
+    if score.chords or not spellings.has_spellings_to_choose(setting):
         return grounded(voices, with_costs)
     likely = [v.choosing(spellings.offered(worker, v.candidates, score, setting)) for v in voices]
     if not worker.rules_read("spelling"):

@@ -20,6 +20,11 @@ class Offer(NamedTuple):
     optional: bool
     """With some notes, no value is on offer."""
 
+    @property
+    def is_chord(self) -> bool:
+        """No rule file declares it: its values are the readings of one of the score's chords."""
+        return self.key.startswith("$chord(")
+
 
 class Unknowns(NamedTuple):
     known: ScoreJson

@@ -88,6 +88,22 @@ class ScoreRequests(Connection):
         pitches, rhythms = self._ask("candidates", voice=voice)
         return list(map(Pitch.parse, pitches)), rhythms
 
+    def voicings(
+        self, voice: int, spans: Sequence[tuple[Fraction, Fraction]]
+    ) -> tuple[list[Pitch], list[list[int]]]:
+        """Under the loaded chords: the voice's pitches, and the names, in fifths, that each note may have."""
+        times = [[onset.as_integer_ratio(), end.as_integer_ratio()] for onset, end in spans]
+        pitches, names = self._ask("voicings", voice=voice, spans=times)
+        return list(map(Pitch.parse, pitches)), names
+
+    def chord_times(self, score: Score) -> list[tuple[Fraction, Fraction]]:
+        """When added voices strike a chord, and until when. This replaces the loaded score."""
+        return [(Fraction(start), Fraction(end)) for start, end in self._ask("chord_times", score=score_json(score))]
+
+    def chord_factors(self) -> list[tuple[int, str]]:
+        """Of each note that belongs to the chord in which it starts, by its place in the score's order."""
+        return [(place, factor) for place, factor in self._ask("chord_factors")]
+
     def choir_parts(self) -> list[str]:
         return list(self._ask("parts"))
 

@@ -14,7 +14,7 @@ from discant.music.score import Score
 from discant.parallel import each_of
 from discant.prolog.rule_files import RuleSet, load_rules
 from discant.prolog.worker import Worker, prolog
-from discant.setting.options import Options, SettingOptions
+from discant.setting.options import HARMONY_ASSUMED, Options, SettingOptions
 from discant.setting.sources import ScoreSource, expand, file_of, name_of
 
 if TYPE_CHECKING:
@@ -83,7 +83,8 @@ def check_all(
     check_file = partial(_check_file, judging)
     for outcomes in each_of(check_file, sources, processes, progress, prolog_is_ready=True):
         for each in outcomes:
-            yield replace(each, report=replace(each.report, rules=described)) if each.report else each
+            is_bare = each.report and not each.report.rules
+            yield replace(each, report=replace(each.report, rules=described)) if each.report and is_bare else each
 
 
 @dataclass
@@ -106,14 +107,14 @@ class _Judging:
             return judge_of(
                 worker, self.template, self.options.rules if self.names_rules else None, self.model
             )
-        rules = load_rules(worker, self.options.rules)
         if self.against is not None and not self.assignment:
-            self.assignment = Assignment.read(worker, self.against, self.options, rules)
+            self.assignment = Assignment.read(worker, self.against, self.options)
+        rules = load_rules(worker, self.options.rules)
         return lambda score, name: marked(worker, score, name, self.assignment, self.options, rules), rules
 
 
 def _check_file(judging: _Judging, source: ScoreSource) -> list[Checked]:
-    """Its reports lack the rules, which take longer to send to another process than the findings."""
+    """Its reports lack the options' rules, which take longer to send to another process than the findings."""
     name, outcomes = name_of(source), []
     with prolog() as worker:
         judge, rules = judging.prepared(worker)
@@ -127,7 +128,9 @@ def _check_file(judging: _Judging, source: ScoreSource) -> list[Checked]:
                 outcomes.append(replace(outcome, error=score))
                 continue
             try:
-                outcomes.append(replace(outcome, report=replace(judge(score, outcome.label), rules={})))
+                report = judge(score, outcome.label)
+                is_usual = HARMONY_ASSUMED not in report.score.remarks
+                outcomes.append(replace(outcome, report=replace(report, rules={}) if is_usual else report))
             except InputError as error:
                 outcomes.append(replace(outcome, error=str(error)))
     return outcomes

@@ -79,8 +79,8 @@ def why_not(
     check_numbers(time_limit=time_limit)
     clock, given = Clock(time_limit or TIME_LIMIT, progress), Options(**options)
     with prolog() as worker, clock.applied():
-        rules = load_rules(worker, given.rules)
-        music = with_blanks_open(given.read(score, rules))
+        music, given, rules = given.read_suited(worker, score)
+        music = with_blanks_open(music)
         if bar not in music.bar_numbers:
             raise InputError(f"there is no bar {bar}; the score has bars {music.first_bar} to {music.bars}")
         is_whole = len(music.voices) > 1 or (
@@ -97,7 +97,7 @@ def why_not(
             blank = blank_of(music, given, voices, below, clock)
             bans = _bans(blank, clock)
             found = list(_counted(bans, _unknown(bans.view, bar, voice, beat), clock))
-            music, setting = blank.score, blank.setting
+            music, setting = replace(blank.score, chords=(), numerals=music.numerals), blank.setting
             for written in _written(music, setting, bar, voice, beat):
                 found += _counted_instead(music, written, given.fixing(setting), clock)
     if not found and voice and voice == setting.cantus_voice:

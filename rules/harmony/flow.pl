@@ -1,0 +1,62 @@
+% What makes one correct setting better than another. These are gains, so none is reported as a fault.
+
+:- extends('words.pl').
+
+%!  smooth_voice
+%   An inner voice keeps its note, or goes to a near one.
+prefer(smooth_voice, Gain, [A, B]) :-
+    inner(A), next(A, B), steps(A, B, Steps), Size is abs(Steps), nth0(Size, [1.5, 1.5, 0.75], Gain).
+
+breaks(smooth_voice, "C5 B4; G4 G4; E4 D4; C3 G3").
+keeps(smooth_voice, "C5 B4; G4 D4; C4 G3; C3 G3").
+
+%!  singing_soprano
+%   The tune moves, mostly by step.
+prefer(singing_soprano, Gain, [A, B]) :-
+    soprano(A), next(A, B), steps(A, B, Steps), Size is abs(Steps), nth0(Size, [1.75, 3.5, 2.25, 1.5, 0.5], Gain).
+
+breaks(singing_soprano, "C5 B4").
+keeps(singing_soprano, "C5 E4").
+
+%!  shapely_soprano
+%   The tune does not come straight back to the note that it has left.
+prefer(shapely_soprano, 1, [A, B, C]) :- soprano(A), next(A, B), next(B, C), \+ direction(A, C, same).
+
+breaks(shapely_soprano, "C5 D5 E5").
+keeps(shapely_soprano, "C5 D5 C5").
+
+%!  firm_close
+%   The tune ends on the root of the last chord.
+prefer(firm_close, 3, [N]) :- soprano(N), last_note(N), chord_factor(N, Chord, root), \+ next_chord(Chord, _).
+
+breaks(firm_close, "key: C major; C5{I}; E4; G3; C3").
+keeps(firm_close, "key: C major; E5{I}; G4; C4; C3").
+
+%!  near_bass
+%   The bass takes the shorter way to its next note, and does not leap twice in one direction beyond an octave.
+prefer(near_bass, Gain, [A, B]) :-
+    bass(A), written(A), next(A, B), steps(A, B, Steps), Size is abs(Steps), nth0(Size, [2, 3, 2.5, 2.25, 2, 0.5, 0, 1.5], Gain).
+prefer(near_bass, 3, [A, B, C]) :-
+    bass(A), written(A), next(A, B), next(B, C), \+ ( steps(A, C, Steps), abs(Steps) > 5, abs(Steps) =\= 7 ).
+
+breaks(near_bass, "C5 B4; C3 G2").
+keeps(near_bass, "C5 B4; C3 D4").
+
+%!  contrary_outer_voices
+%   Soprano and bass move in opposite directions.
+prefer(contrary_outer_voices, 0.75, [B, D]) :-
+    soprano(B), next(A, B), onset(B, Time), voices(Lowest), Lowest > 1, sounding(Lowest, Time, D), onset(D, Time), next(C, D),
+    moves(A, B, Way), opposite(Way, Other), moves(C, D, Other).
+
+breaks(contrary_outer_voices, "C5 B4; C3 G3").
+keeps(contrary_outer_voices, "C5 B4; C3 G2").
+
+%!  clear_chord
+%   Each inner voice has a note of its own, and the tenor lies neither low nor far above the bass.
+prefer(clear_chord, 1, [Lower, Upper]) :-
+    voice(Upper, Voice), Below is Voice + 1, together(Lower, Upper), voice(Lower, Below), struck_with(Lower, Upper),
+    steps(Lower, Upper, Steps), Steps > 0, Steps < 12.
+prefer(clear_chord, 0.5, [N]) :- voices(4), voice(N, 3), direction(f3, N, up), direction(N, g4, up).
+
+breaks(clear_chord, "C5; E4").
+keeps(clear_chord, "C5; C5").

@@ -1,0 +1,75 @@
+% Notes that want to move: sevenths, leading notes and suspensions.
+
+:- extends('words.pl').
+
+% N falls by step to Next, or to the note after a quick ornament.
+falls(N) :- next(N, Next), ( steps(N, Next, -1) ; is_quick(Next), next(Next, Last), steps(N, Last, -1) ).
+
+is_quick(N) :- duration(N, Length), bar(N, Bar), pulse(Bar, Pulse), Length < Pulse.
+
+% The chord has room for a note one step below the note of that name.
+can_fall_into(Chord, Name) :- has_room_for(Chord, Lower), names_apart(Lower, Name, 1).
+
+%!  unresolved_seventh
+%   The seventh of a chord falls by step, or is held, when the harmony changes. That of V43 may rise when I6 follows.
+%   If the next chord has no note for it to fall to, this is only a warning.
+forbid(unresolved_seventh, [N, Next]) :- wayward_seventh(Name, After, N, Next), can_fall_into(After, Name).
+avoid(unresolved_seventh, 4, [N, Next]) :- wayward_seventh(_, _, N, Next).
+
+wayward_seventh(Name, After, N, Next) :-
+    chord_note(Chord, seventh, Name), leads_to(Chord, After), \+ same_root(Chord, After),
+    \+ ( chord_degree(Chord, 5), inversion(Chord, 2), inversion(After, 1) ),
+    chord_span(Chord, _, To), during(N, Chord), ends_at(N, End), End =:= To, written(N), note_name(N, Name),
+    next(N, Next), \+ steps(N, Next, 0), \+ direction(N, Next, same), \+ falls(N).
+
+message(unresolved_seventh, "The seventh of {last chord 1}, {1} in the {voice 1}, {motion 1 2} to {2}; it should fall by step.").
+breaks(unresolved_seventh, "key: C major; F5{V7} G5{I}; B4 C5; D4 E4; G3 C3").
+keeps(unresolved_seventh, "key: C major; F5{V7} E5{I}; B4 C5; D4 C4; G3 C3").
+
+%!  unprepared_seventh
+%   Outside the dominant, a seventh is held from the chord before, or comes by step.
+avoid(unprepared_seventh, 3, [Before, N]) :-
+    chord_note(Chord, seventh, Name), \+ leading_note_of(Chord, _), quality(Chord, Quality), Quality \== german_sixth,
+    chord_span(Chord, From, _), opens(Chord, N), onset(N, From), written(N), note_name(N, Name), in_phrase(Before, N), leap(Before, N).
+
+message(unprepared_seventh, "The {voice 2} leaps from {1} to {2}, the seventh of {chord 2}; it should be prepared.").
+breaks(unprepared_seventh, "key: C major; G4{I} C5{ii65}; E4 D4; C4 A3; C3 F3").
+keeps(unprepared_seventh, "key: C major; C5{I} C5{ii65}; E4 D4; G3 A3; C3 F3").
+
+%!  unresolved_leading_note
+%   When V goes to I or VI, the leading note rises to the tonic, unless it is part of a falling scale into VI.
+%   In an inner voice this is only a warning.
+forbid(unresolved_leading_note, [N, Next]) :- wayward_leading_note(N, Next), outer_note(N).
+avoid(unresolved_leading_note, 1.5, [N, Next]) :- wayward_leading_note(N, Next).
+
+wayward_leading_note(N, Next) :-
+    leading_note_of(Chord, Name), leads_to(Chord, After), points_to(Chord, Tonic), root(After, Root),
+    names_apart(Tonic, Root, Steps), ( Root == Tonic ; Steps == 5, chord_degree(Chord, 5) ), has_room_for(After, Tonic),
+    chord_span(Chord, _, To), during(N, Chord), ends_at(N, End), End =:= To, written(N), note_name(N, Name),
+    next(N, Next), \+ ( steps(N, Next, Move), memberchk(Move, [0, 1]) ),
+    \+ ( is_quick(Next), next(Next, Last), steps(N, Last, 1) ),
+    \+ ( Steps == 5, steps(N, Next, -1), next(Before, N), steps(Before, N, -1) ).
+
+message(unresolved_leading_note, "The leading note of {last chord 1}, {1} in the {voice 1}, {motion 1 2} to {2}; it should rise by step.").
+breaks(unresolved_leading_note, "key: C major; B4{V} G4{I}; G4 E4; D4 C4; G3 C3").
+keeps(unresolved_leading_note, "key: C major; B4{V} C5{I}; G4 G4; D4 E4; G3 C3").
+
+%!  unresolved_suspension
+%   A note that is held into a chord to which it does not belong falls by step, or rises by a semitone.
+forbid(unresolved_suspension, [N, Next]) :-
+    non_chord_tone(N, _, suspension), written(N), next(N, Next), \+ falls(N), \+ semitones(N, Next, 1), \+ steps(N, Next, 0),
+    onset(Next, Time), chord_at(Time, Chord), note_name(N, Name),
+    ( figures_allow(Time, Names) -> member(Lower, Names), names_apart(Lower, Name, 1) ; true ),
+    \+ ( steps(N, Next, 1), chord_factor(Next, Chord, third) ).
+
+message(unresolved_suspension, "The suspended {1} in the {voice 1} {motion 1 2} to {2}; it should fall by step.").
+breaks(unresolved_suspension, "key: C major; C5{I} C5/2{V} G4/2; G4 G4; E4 B3; C3 G3").
+keeps(unresolved_suspension, "key: C major; C5{I} C5/2{V} B4/2; G4 G4; E4 D4; C3 G3").
+
+%!  stray_note
+%   A note outside the chord is reached or left by step.
+avoid(stray_note, 5, [N]) :- non_chord_tone(N, _, free), written(N), \+ ( onset(N, Time), figures_allow(Time, _) ).
+
+message(stray_note, "The {voice 1}'s {1} is outside {chord 1}, and is no usual ornament.").
+breaks(stray_note, "key: C major; C5/4{I} F5/4 C5/2; E4; G3; C3").
+keeps(stray_note, "key: C major; E5/4{I} F5/4 E5/2; G4; C4; C3").

@@ -1,0 +1,63 @@
+"""Filling in a rule's message with the notes of a finding, their voices and their chords."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from discant.lazy import cached_property
+from discant.music.chords import ChordPlace, place_at
+from discant.music.four_parts import PARTS
+from discant.music.score import PlacedNote, Score
+from discant.prolog.worker import Worker
+
+_FIELD = r"\{(?:(voice|chord|last chord|key|factor|motion) )?([1-9][0-9]?)(?: ([1-9][0-9]?))?\}"
+
+
+class Messages:
+    """For one score, which the worker holds."""
+
+    def __init__(self, worker: Worker, score: Score) -> None:
+        self._worker, self._score = worker, score
+        self.notes: list[PlacedNote] = score.placed_notes()
+
+    def filled(self, template: str, places: Sequence[int]) -> str:
+        """{1} is the pitch of the first note that the rule lists. A field that cannot be filled stays."""
+
+        def text(field: re.Match[str]) -> str:
+            numbers = [int(number) for number in field.groups()[1:] if number]
+            if max(numbers) > len(places) or (len(numbers) == 2) != (field[1] == "motion"):
+                return field[0]
+            return self._field(field[1], *(places[number - 1] for number in numbers))
+
+        return re.sub(_FIELD, text, template) if "{" in template else template
+
+    def _field(self, kind: str | None, place: int, other: int = 0) -> str:
+        note = self.notes[place]
+        if not kind:
+            return str(note.pitch)
+        if kind == "voice":
+            return PARTS[note.voice - 1] if len(self._score.voices) == len(PARTS) else self._name(note.voice)
+        if kind == "motion":
+            rise = self.notes[other].pitch.midi - note.pitch.midi
+            return "rises" if rise > 0 else "falls" if rise else "stays"
+        if kind == "factor":
+            return self._factors.get(note, "note")
+        chord = self._last_chord(place) if kind == "last chord" else place_at(self._score.chords, note.onset)
+        if not chord:
+            return "the key" if kind == "key" else "the chord"
+        return str(chord.readings[0].key) if kind == "key" else chord.readings[0].numeral
+
+    def _name(self, voice: int) -> str:
+        outer = {1: "top voice", len(self._score.voices): "bottom voice"}
+        return self._score.voices[voice - 1].name or outer.get(voice, f"voice {voice}")
+
+    def _last_chord(self, place: int) -> ChordPlace | None:
+        return place_at(self._score.chords, self._ends[place], before=True)
+
+    @cached_property
+    def _ends(self) -> list[Fraction]:
+        return [note.end for _, note in self._score.in_order() if note.pitch]
+
+    @cached_property
+    def _factors(self) -> dict[PlacedNote, str]:
+        return {self.notes[place]: factor for place, factor in self._worker.chord_factors()}

@@ -1,0 +1,95 @@
+"""Choosing chords and notes together. The solver gets a few likely readings of each chord, and more where they fail."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from discant.checking.report import Finding, Report, check_loaded
+from discant.clock import Clock
+from discant.engines.choice import engine_for
+from discant.engines.mending import Fault, Judged, Mender
+from discant.formats.wording import bar_list
+from discant.harmony.hearing import hear
+from discant.music.chords import place_at
+from discant.music.rule import Conflict
+from discant.prolog.worker import Worker
+from discant.setting.options import Options
+from discant.solving.chords import Breadth
+from discant.solving.results import Result
+from discant.solving.search import Search
+from discant.solving.task import Blank, Task, task_of, with_chords
+
+FIRST_BREADTH = Breadth(most=int(os.environ.get("K", 3)), within_bits=float(os.environ.get("W", 4)))
+_MOST_ROUNDS = 4
+
+
+class Harmoniser(Mender[Result, Fraction]):
+    """It blames the onsets of chords."""
+
+    def __init__(self, worker: Worker, blank: Blank, options: Options, model: str | os.PathLike[str] | None,
+                 search: Search, clock: Clock) -> None:  # fmt: skip
+        """The worker holds the blank's score."""
+        super().__init__(clock, "harmonising", _MOST_ROUNDS)
+        self._worker, self._options, self._search = worker, options, search
+        forgiven = frozenset(name for (name,) in worker.defined("forgiven_in_given_voice"))
+        self._blank = replace(blank, forgiven=forgiven)
+        self._hearing = hear(worker, blank.score, blank.setting, model, blank.setting.is_key_named)
+        self._breadth = FIRST_BREADTH
+        self._faulty: Report | None = None
+
+    def result(self) -> Result:
+        return self.run()
+
+    def attempt(self, is_mended: bool) -> Sequence[Judged[Result]]:
+        if not is_mended:
+            return []
+        blank = with_chords(self._worker, self._blank, self._hearing, self._breadth)
+        task = task_of(self._worker, blank, self._clock)
+        compiled = task.problem(self._clock, None)
+        remarks = (*blank.score.remarks, *_about_the_given_voice(task))
+        result = Result(blank.setting, compiled.view.ranges, self._options, remarks, bool(self._search.sample))
+        self._search.fill(result, compiled, lambda: self._least_faults(task), self._clock)
+        if result.status == "optimal" and self._hearing.has_choice:
+            result.status = "feasible"
+        if self._hearing.has_choice:
+            result.bound = None
+        return [Judged(len(result.conflict), -self.round, result)]
+
+    def _least_faults(self, task: Task) -> tuple[Conflict, ...]:
+        """The errors of the setting that has the fewest."""
+        problem, view, *_ = task.lenient(self._clock)
+        score = view.finished(next(engine_for("auto", problem, self._clock, patient=False).ranked(1)).values)
+        self._worker.load_score(score, task.setting)
+        self._faulty = check_loaded(self._worker, score, task.setting, self._blank.rules)
+        return tuple(Conflict(error.rule, tuple(error.bars), error.message) for error in self._errors())
+
+    def _errors(self) -> Iterator[Finding]:
+        voices = {voice.number for voice in self._blank.voices}
+        for error in self._faulty.errors if self._faulty else ():
+            if error.rule not in self._blank.forgiven or any(note.voice in voices for note in error.notes):
+                yield error
+
+    def faults(self, latest: Sequence[Judged[Result]]) -> Iterable[Fault[Fraction]]:
+        chords = self._faulty.score.chords if self._faulty and latest[0].errors else ()
+        for note in (note for error in self._errors() for note in error.notes):
+            if place := place_at(chords, note.onset):
+                yield Fault((place.onset, self.round), place.onset, tries=1)
+
+    def mend(self, blame: Fraction, times: int) -> bool:
+        """Every reading is offered there, and further around with each round."""
+        places = self._hearing.best()
+        index = next(index for index, place in enumerate(places) if place.onset == blame)
+        near = places[max(0, index - self.round) : index + self.round + 1]
+        more = {place.onset for place in near} - self._breadth.wide_at
+        self._breadth = self._breadth._replace(wide_at=self._breadth.wide_at | more)
+        return bool(more) and self._hearing.has_choice
+
+    def is_late(self) -> bool:
+        return True
+
+
+def _about_the_given_voice(task: Task) -> Iterator[str]:
+    for rule, bars in task.grounding.forgiven.items():
+        if bars:
+            yield f"the given voice itself breaks {rule}, in {bar_list(sorted(bars))}"
