@@ -35,6 +35,7 @@ class Harmoniser(Mender[Result, Fraction]):
         forgiven = frozenset(name for (name,) in worker.defined("forgiven_in_given_voice"))
         self._blank = replace(blank, forgiven=forgiven)
         self._hearing = hear(worker, blank.score, blank.setting, model, blank.setting.is_key_named)
+        self._chooses_chords = any(moment.is_free for moment in self._hearing.moments)
         self._breadth = FIRST_BREADTH
         self._faulty: Report | None = None
 
@@ -50,9 +51,9 @@ class Harmoniser(Mender[Result, Fraction]):
         remarks = (*blank.score.remarks, *_about_the_given_voice(task))
         result = Result(blank.setting, compiled.view.ranges, self._options, remarks, bool(self._search.sample))
         self._search.fill(result, compiled, lambda: self._least_faults(task), self._clock)
-        if result.status == "optimal" and self._hearing.has_choice:
+        if result.status == "optimal" and self._chooses_chords:
             result.status = "feasible"
-        if self._hearing.has_choice:
+        if self._chooses_chords:
             result.bound = None
         return [Judged(len(result.conflict), -self.round, result)]
 
@@ -83,7 +84,7 @@ class Harmoniser(Mender[Result, Fraction]):
         near = places[max(0, index - self.round) : index + self.round + 1]
         more = {place.onset for place in near} - self._breadth.wide_at
         self._breadth = self._breadth._replace(wide_at=self._breadth.wide_at | more)
-        return bool(more) and self._hearing.has_choice
+        return bool(more) and self._chooses_chords
 
     def is_late(self) -> bool:
         return True
