@@ -100,7 +100,7 @@ types(shortest_new_note(given, number(1r8, 1000))).
 types(variation_device(Devices, amount, share)) :- findall(Device, vary:variation_device(Device, _, _), Devices).
 types(like_bars_chance(share)).
 types(forgiven_in_given_voice(word)).
-types(ornament_chance([passing, neighbour, suspension, anticipation], share)).
+types(ornament_chance([suspension, passing, skip, neighbour], share)).
 
 % A value has the type if the test holds. The last argument says so in words.
 type(amount, X, Test, Text) :- type(number(0, 1000), X, Test, Text).

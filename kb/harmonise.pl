@@ -7,6 +7,6 @@
 forgiven_in_given_voice(augmented_second).
 forgiven_in_given_voice(seventh_leap).
 
-% The share of its chances at which the added voices take an ornament: passing, neighbour, suspension or anticipation.
-% The rules have the last word on each one.
+% How often the added voices take an ornament where there is room for it: a suspension, a passing note, a skip
+% within the chord or a neighbour. The kinds are tried in the order given, and the rules may refuse each ornament.
 ornament_chance(passing, 0).

@@ -16,7 +16,7 @@ Python adds those files to the state as resources.
 %   What few commands need is left out, and is still loaded from its source.
 save_state(Path) :-
     expand_file_name('{grounder,language}/*.pl', Files),
-    forall(member(File, [registers, voicing, harmonic_rhythm, definitions, hearing | Files]), use_module(File, [])),
+    forall(member(File, [registers, voicing, harmonic_rhythm, ornaments, definitions, hearing | Files]), use_module(File, [])),
     import_loaded,
     use_module(library(qsave), []),
     qsave:qsave_program(Path, [autoload(false), goal(true), toplevel(halt)]).

@@ -27,6 +27,7 @@
 :- autoload(registers, [candidates/2, parts/1, place_in_choir/4]).
 :- use_module(chord_words, [chord_factor/3, during/2]).
 :- autoload(harmonic_rhythm, [chord_times/1]).
+:- autoload(ornaments, [ornament_option/5]).
 :- autoload(voicing, [voicings/4]).
 :- autoload('language/unfinished', [settled_findings/4]).
 :- autoload('language/dependence', [rules_read/1, named_in_rules/2]).
@@ -236,6 +237,7 @@ answer(chord_times, Request, Times) :-
     load_score(Request.score), load_harmony(Request.score), chord_times(Spans), findall([From, To], member(From-To, Spans), Times).
 answer(chord_factors, _, Factors) :-
     findall([Id, Factor], ( known(Id, _, _, _), once(during('$note'(Id), Chord)), chord_factor('$note'(Id), Chord, Factor) ), Factors).
+answer(ornaments, _, Options) :- findall([Kind, A, B, Length, Pitch], ornament_option(Kind, A, B, Length, Pitch), Options).
 answer(parts, _, Parts) :- ( parts(Found) -> Parts = Found ; Parts = [] ).
 answer(place_in_choir, Request, Voice) :-
     plain([Request.pitches, Request.name], [Pitches, Name]), place_in_choir(Pitches, Name, Request.voices, Voice).

@@ -1,124 +1,63 @@
-% Four-part chorales: ranges, parallels and cadences. A phrase ends at each fermata.
+% Four-part chorales in Bach's manner: the rules of harmony, with the freedoms that he takes.
 
 :- extends('topics/pulses.pl').
-:- extends('topics/harmony.pl').
+:- extends('topics/phrases.pl').
+:- extends(harmony).
 
-:- range(1, c4, a5), range(2, f3, d5), range(3, c3, a4), range(4, e2, d4).
+% He does all these now and then.
+:- weight(wide_spacing, 7).
+:- weight(seventh_leap, 12).
+:- weight(unresolved_suspension, 12).
+:- weight(odd_voice, 6).
+:- weight(ends_away, 8).
 
-%!  out_of_range
-%   Each voice keeps to its singers' range.
-forbid(out_of_range, [N]) :- beyond_range(N).
+% A quick note may pass through a doubling, or touch a seventh and leave it.
+allow(doubled_leading_note, [N]) :- note(N), is_quick(N).
+allow(doubled_seventh, [N]) :- note(N), is_quick(N).
+allow(unresolved_seventh, [N, Next]) :- next(N, Next), is_quick(N).
 
-message(out_of_range, "{1} is outside the range of its voice.").
-breaks(out_of_range, "C6; E4; G3; C3").
-keeps(out_of_range, "C5; E4; G3; C3").
+% An inner leading note may fall to the fifth of the tonic chord, which is then complete.
+allow(unresolved_leading_note, [N, Next]) :- inner(N), next(N, Next), steps(N, Next, -2).
 
-%!  odd_voice
-%   Each voice sings one note of each chord.
-forbid(odd_voice, Chord) :-
-    moment(Time), findall(N, sounding(_, Time, N), Chord), voices(Count),
-    \+ ( length(Chord, Count), maplist(voice, Chord, Voices), is_set(Voices) ).
+%!  slight_parallels
+%   Fifths or octaves are only a blemish between two phrases, or where an ornament makes them.
+avoid(slight_parallels, 15, [A, B, C, D]) :-
+    slight_move(From, To), struck_with(To, Other), next(Before, Other),
+    ( together(To, Other) -> [A, B, C, D] = [From, To, Before, Other] ; [A, B, C, D] = [Before, Other, From, To] ),
+    member(Kind, [fifth, octave]), makes(Kind, A, C), makes(Kind, B, D), moves(A, B, Way), moves(C, D, Way).
 
-message(odd_voice, "Where {1} sounds, a voice is silent or divided.").
-breaks(odd_voice, "C5 C5; E4 r; G3 G3; C3 C3").
-keeps(odd_voice, "C5 C5; E4 E4; G3 G3; C3 C3").
+allow(parallel_fifths, [From, To]) :- slight_move(From, To).
+allow(parallel_octaves, [From, To]) :- slight_move(From, To).
 
-phrase_end(Time) :- fermata(Time).
-phrase_end(Time) :- last_moment(Time), \+ fermata(Time).
+slight_move(From, To) :- fermata(Time), sounding(_, Time, From), next(From, To).
+slight_move(From, To) :- non_chord_tone(N, _), is_quick(N), ( From = N, next(N, To) ; To = N, next(From, N) ).
 
-% In order of time.
-phrase_ends(Times) :- findall(Time, phrase_end(Time), Found), sort(Found, Times).
+message(slight_parallels, "The {voice 1} and the {voice 3} move in fifths or octaves, from {1} and {3} to {2} and {4}.").
+breaks(slight_parallels, "key: C major; G4^{I} A4{ii}; E4 F4; C4 A3; C3 D3").
+keeps(slight_parallels, "key: C major; G4^{I} F4{ii}; E4 D4; C4 A3; C3 D3").
 
-% The bass goes from Before to the root of a triad, in a way that makes a cadence of that kind.
-cadence(Time, Before, Root, Kind) :-
-    root_position(Time, Root), onset(Root, Time), next(Before, Root), steps(Before, Root, Steps), Rise is Steps mod 7,
-    memberchk(Rise-Kind, [3-authentic, 4-half_or_plagal, 1-half_or_deceptive, 6-stepwise]).
+%!  clashing_ornament
+%   An ornament does not start a second or a seventh from another moving note, nor a semitone from a held one.
+avoid(clashing_ornament, 3, [N, Other]) :-
+    non_chord_tone(N, _), \+ soprano(N), \+ on_pulse(N), meets(N, Other),
+    ( struck_with(N, Other), steps(N, Other, Steps), Size is abs(Steps) mod 7, memberchk(Size, [1, 6]) ; interval(N, Other, min2) ).
 
-%!  no_cadence
-%   A phrase ends on a triad in root position, which the bass reaches by a fifth, a fourth or a step.
-forbid(no_cadence, Notes) :-
-    phrase_end(Time), \+ cadence(Time, _, _, _), lowest(Time, Bass),
-    (   root_position(Time, _), onset(Bass, Time), next(Before, Bass)
-    ->  Notes = [Bass, Before]
-    ;   findall(N, sounding(_, Time, N), Notes)
-    ).
+message(clashing_ornament, "The {voice 1}'s ornament {1} clashes with {2} in the {voice 2}.").
+breaks(clashing_ornament, "key: C major; G4/8{I} A4/8 B4/2.{V}; E4/4 D4/2.; C4/8 B3/8 B3/2.; C3/4 G2/2.").
+keeps(clashing_ornament, "key: C major; G4/8{I} A4/8 B4/2.{V}; E4/4 D4/2.; C4/4 G3/2.; C3/4 G2/2.").
 
-message(no_cadence, "The phrase ends on {1} without a cadence.").
-breaks(no_cadence, "C5 C5; G4 G4; C4 E4; E3 C3").
-keeps(no_cadence, "B4 C5; G4 G4; D4 E4; G3 C3").
+%!  forestalled_resolution
+%   While a note is suspended, only the bass may have the note to which it will fall.
+avoid(forestalled_resolution, 4, [N, Other]) :-
+    non_chord_tone(N, Chord, suspension), next(N, Next), opens(Chord, Other), Other \== N, octave(Next, Other),
+    \+ ( bass(Other), steps(Other, Next, Steps), Steps >= 7 ).
 
-%!  weak_ending
-%   The last cadence goes from the dominant to the tonic, and the melody comes to rest on the tonic.
-avoid(weak_ending, 12, [Before, Bass]) :- last_moment(Time), lowest(Time, Bass), next(Before, Bass), \+ dominant(Before).
-avoid(weak_ending, 12, [N]) :- last_moment(Time), melody(Time, N), \+ tonic(N).
+message(forestalled_resolution, "The {voice 2}'s {2} takes the note to which the suspended {1} falls.").
+breaks(forestalled_resolution, "key: C major; C5{I} C5/2{V} B4/2; G4 G4; E4 B3; C3 G3").
+keeps(forestalled_resolution, "key: C major; C5{I} C5/2{V} B4/2; G4 G4; E4 D4; C3 G3").
 
-message(weak_ending, "With {1}, the last cadence is not a perfect one.").
-breaks(weak_ending, "D5 E5; G4 G4; B3 C4; G3 C3", [key(c, major)]).
-keeps(weak_ending, "D5 C5; G4 G4; B3 E4; G3 C3", [key(c, major)]).
-
-%!  same_cadence
-%   Two phrases in a row should not close on the same notes.
-avoid(same_cadence, 5, [Top, Bass]) :-
-    phrase_ends(Times), nextto(Earlier, Later, Times),
-    ( last(Times, Later) -> Blamed = Earlier, Other = Later ; Blamed = Later, Other = Earlier ),
-    melody(Blamed, Top), melody(Other, OtherTop), direction(Top, OtherTop, same),
-    lowest(Blamed, Bass), lowest(Other, OtherBass), octave(Bass, OtherBass).
-
-message(same_cadence, "The phrase closes on {1} over {2}, as its neighbour does.").
-
-%!  stays_home
-%   Three phrases in a row should not all close on the tonic.
-avoid(stays_home, 7, [Bass]) :-
-    phrase_ends(Times), append(_, [Before, Middle, After | _], Times),
-    lowest(Middle, Bass), tonic(Bass), forall(member(Time, [Before, After]), ( lowest(Time, Other), tonic(Other) )).
-
-message(stays_home, "The phrase closes on the tonic {1}, as both its neighbours do.").
-
-%!  tune_leaps
-%   Within a phrase, the tune leaps no more than a fifth.
-avoid(tune_leaps, 3, [A, B]) :-
-    voice(A, 1), next(A, B), steps(A, B, Steps), abs(Steps) > 4, onset(A, Time), \+ fermata(Time).
-
-message(tune_leaps, "The tune leaps from {1} to {2}.").
-breaks(tune_leaps, "E4 C5").
-keeps(tune_leaps, "E4 B4").
-
-%!  tune_hovers
-%   The tune should not stay on one pitch for four notes, or on two for seven.
-avoid(tune_hovers, 3, [A, B]) :-
-    member(Pitches-Count, [1-4, 2-7]), length(Notes, Count), Notes = [First | _], voice(First, 1), in_a_row(Notes),
-    maplist(midi, Notes, All), sort(All, Distinct), length(Distinct, Pitches),
-    Middle is Count // 2, nth1(Middle, Notes, A), next(A, B).
-
-in_a_row([_]).
-in_a_row([A, B | Rest]) :- next(A, B), in_a_row([B | Rest]).
-
-message(tune_hovers, "The tune hovers around {1}.").
-breaks(tune_hovers, "A4 A4 A4 A4").
-keeps(tune_hovers, "A4 A4 A4 G4").
-
-%!  tune_ornaments
-%   A congregation sings the tune, so it has no note shorter than an eighth.
-avoid(tune_ornaments, 2, [N, After]) :- voice(N, 1), duration(N, Length), Length < 1r2, next(N, After).
-
-message(tune_ornaments, "{1} is too quick for the tune.").
-breaks(tune_ornaments, "A4/16 G4/16 F4/8 E4/2.").
-keeps(tune_ornaments, "A4/8 G4/8 E4/2.").
-
-%!  tune_drags
-%   The tune's long notes start on strong beats, and end on a beat.
-avoid(tune_drags, 2, [N]) :-
-    voice(N, 1), duration(N, Length), Length >= 2, ( \+ integer(Length) ; bar(N, Bar), metre(Bar, 4/4), \+ accented(N) ).
-
-message(tune_drags, "The long {1} goes against the beat.").
-breaks(tune_drags, "A4/4 G4/2 F4/4").
-keeps(tune_drags, "A4/4 G4/4 F4/2").
-keeps(tune_drags, "A4; metre: 3/4; A4/4 G4/2").
-
-%!  tune_covered
-%   No voice should rise above the tune.
-avoid(tune_covered, 3, [N, Top]) :- voice(Top, 1), together(N, Top), direction(Top, N, up).
-
-message(tune_covered, "{1} lies above the tune's {2}.").
-breaks(tune_covered, "E4; G4").
-keeps(tune_covered, "G4; E4").
+% How often `harmonise` takes each ornament where the chords leave room for it.
+ornament_chance(suspension, 0.8).
+ornament_chance(passing, 1).
+ornament_chance(skip, 0.6).
+ornament_chance(neighbour, 0.35).

@@ -35,8 +35,17 @@ doubled(Chord, Name, Lower, Upper) :-
     \+ ( bass(Lower), figured(From, _, Names), memberchk(Name, Names) ).
 
 %!  doubled_leading_note
-%   Only one voice has the leading note of a dominant or a leading-note chord.
-forbid(doubled_leading_note, [Lower, Upper]) :- leading_note_of(Chord, Name), doubled(Chord, Name, Lower, Upper).
+%   Only one voice has the leading note of a dominant or a leading-note chord. This is only a warning for
+%   a major triad that is V in another key, and does not go on as a dominant does.
+forbid(doubled_leading_note, [Lower, Upper]) :- leading_note_of(Chord, Name), is_surely_dominant(Chord), doubled(Chord, Name, Lower, Upper).
+avoid(doubled_leading_note, 5, [Lower, Upper]) :- leading_note_of(Chord, Name), \+ is_surely_dominant(Chord), doubled(Chord, Name, Lower, Upper).
+
+is_surely_dominant(Chord) :-
+    (   \+ quality(Chord, major) -> true
+    ;   points_to(Chord, Tonic), mode(Tonic, _) -> true
+    ;   closes_phrase(Chord) -> true
+    ;   points_to(Chord, Tonic), next_chord(Chord, After), root(After, Tonic)
+    ).
 
 message(doubled_leading_note, "The {voice 2}'s {2} and the {voice 1}'s {1} double the leading note in {chord 2}.").
 breaks(doubled_leading_note, "key: C major; C5 B4 C5; G4 G4 G4; E4 B3 E4; C3 G3 C3").

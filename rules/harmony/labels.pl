@@ -35,7 +35,7 @@ keeps(wrong_inversion, "key: C major; C5{I6}; G4; C4; E3").
 %!  missing_note
 %   The root, seventh and ninth of a written numeral are heard.
 forbid(missing_note, [N]) :-
-    labelled(Chord), voices(Count), Count > 3, member(Factor, [root, seventh, ninth]), chord_note(Chord, Factor, Name),
+    labelled(Chord), voices(Count), Count > 3, is_full(Chord), member(Factor, [root, seventh, ninth]), chord_note(Chord, Factor, Name),
     has_room_for(Chord, Name), \+ figured_bass, \+ chord_factor(_, Chord, Factor),
     \+ ( Factor == root, non_chord_tone(_, Chord, _) ),
     chord_span(Chord, From, _), sounding(Count, From, N).

@@ -5,8 +5,6 @@
 % N falls by step to Next, or to the note after a quick ornament.
 falls(N) :- next(N, Next), ( steps(N, Next, -1) ; is_quick(Next), next(Next, Last), steps(N, Last, -1) ).
 
-is_quick(N) :- duration(N, Length), bar(N, Bar), pulse(Bar, Pulse), Length < Pulse.
-
 % The chord has room for a note one step below the note of that name.
 can_fall_into(Chord, Name) :- has_room_for(Chord, Lower), names_apart(Lower, Name, 1).
 
@@ -57,7 +55,7 @@ keeps(unresolved_leading_note, "key: C major; B4{V} C5{I}; G4 G4; D4 E4; G3 C3")
 %!  unresolved_suspension
 %   A note that is held into a chord to which it does not belong falls by step, or rises by a semitone.
 forbid(unresolved_suspension, [N, Next]) :-
-    non_chord_tone(N, _, suspension), written(N), next(N, Next), \+ falls(N), \+ semitones(N, Next, 1), \+ steps(N, Next, 0),
+    non_chord_tone(N, Held, suspension), written(N), is_full(Held), next(N, Next), \+ falls(N), \+ semitones(N, Next, 1), \+ steps(N, Next, 0),
     onset(Next, Time), chord_at(Time, Chord), note_name(N, Name),
     ( figures_allow(Time, Names) -> member(Lower, Names), names_apart(Lower, Name, 1) ; true ),
     \+ ( steps(N, Next, 1), chord_factor(Next, Chord, third) ).

@@ -14,7 +14,7 @@ written(N) :- voices(Lowest), ( figured_bass -> Last is Lowest - 1 ; Last = Lowe
 in_phrase(A, B) :- next(A, B), onset(A, Since), onset(B, Time), \+ ( fermata(Pause), Since =< Pause, Pause < Time ).
 
 % The chord After follows Chord in one phrase.
-leads_to(Chord, After) :- \+ closes_phrase(Chord), next_chord(Chord, After).
+leads_to(Chord, After) :- next_chord(Chord, After), \+ closes_phrase(Chord).
 
 % N sounds as the chord starts; as it ends.
 opens(Chord, N) :- chord_span(Chord, From, _), sounding(_, From, N).
@@ -44,3 +44,5 @@ same_root(A, B) :- root(A, Root), root(B, Root).
 names_apart(Lower, Upper, Steps) :- atom_concat(Lower, 4, A), atom_concat(Upper, 4, B), steps(A, B, Distance), Steps is Distance mod 7.
 
 six_four(Chord) :- inversion(Chord, 2), \+ chord_note(Chord, seventh, _).
+
+is_quick(N) :- duration(N, Length), bar(N, Bar), pulse(Bar, Pulse), Length < Pulse.

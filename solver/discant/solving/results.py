@@ -1,7 +1,7 @@
 """What a search gives, and turning an engine's answers into it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
@@ -106,6 +106,10 @@ class Result(ShownInNotebook):
         self._pending = solutions
         self.first(1 if streaming else None)
 
+    def with_solutions(self, solutions: Sequence[Solution]) -> "Result":
+        """They have been altered since the search, so none is proved best."""
+        return replace(self, status="feasible", bound=None, _kept=sorted(solutions, key=self._rank))
+
     def check(self, solution: Solution) -> "Report":
         """The warnings and gains behind a solution's cost."""
         from discant.checking.marking import mark_solution
@@ -167,7 +171,7 @@ def solutions_of(
             solution = made(each)
             if not has_all_costs:
                 result.stopped = result.stopped or "the time limit left no time to weigh every rule"
-                solution = _priced_by_check(solution, problem, result.check(solution))
+                solution = priced_by_check(solution, problem.with_rules(()).costs(each.values), result.check(solution))
             elif may_be_undefined:
                 result.check(solution)  # raises if it is undefined for this score too
             yield solution
@@ -178,8 +182,9 @@ def solutions_of(
         result.conflict = conflict()
 
 
-def _priced_by_check(solution: Solution, problem: Problem, report: "Report") -> Solution:
-    costs = Counter(problem.with_rules(()).costs(solution._values))
+def priced_by_check(solution: Solution, others: Mapping[str, int], report: "Report") -> Solution:
+    """With the costs of the report beside the `others`."""
+    costs = Counter(others)
     for finding in (*report.findings, *report.gains):
         costs[finding.rule] += round(finding.cost * PER_BIT)
     return replace(solution, cost=costs.total() / PER_BIT, _costs=costs.copy)

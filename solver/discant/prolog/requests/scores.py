@@ -38,6 +38,17 @@ class Verdict(NamedTuple):
     """To follow a rule's description, where it has no message of its own."""
 
 
+class Ornament(NamedTuple):
+    """Between two notes of a voice, given by their places in the score's order."""
+
+    kind: str
+    first: int
+    second: int
+    length: Fraction
+    """A suspension takes it from the start of the second note, and any other from the end of the first."""
+    pitch: Pitch
+
+
 class ScoreRequests(Connection):
     def settle_score(self, score: Score, given: Sequence[Fact], open_voices: Sequence[int]) -> Settled:
         """Load the score, and read from its notes what is not `given`."""
@@ -103,6 +114,10 @@ class ScoreRequests(Connection):
     def chord_factors(self) -> list[tuple[int, str]]:
         """Of each note that belongs to the chord in which it starts, by its place in the score's order."""
         return [(place, factor) for place, factor in self._ask("chord_factors")]
+
+    def ornaments(self) -> list[Ornament]:
+        rows = self._ask("ornaments")
+        return [Ornament(kind, a, b, Fraction(length), Pitch.parse(pitch)) for kind, a, b, length, pitch in rows]
 
     def choir_parts(self) -> list[str]:
         return list(self._ask("parts"))

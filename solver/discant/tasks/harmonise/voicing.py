@@ -18,6 +18,7 @@ from discant.setting.options import Options
 from discant.solving.chords import Breadth
 from discant.solving.results import Result
 from discant.solving.search import Search
+from discant.tasks.harmonise.ornaments import Decorator
 from discant.solving.task import Blank, Task, task_of, with_chords
 
 FIRST_BREADTH = Breadth(most=int(os.environ.get("K", 3)), within_bits=float(os.environ.get("W", 4)))
@@ -40,7 +41,12 @@ class Harmoniser(Mender[Result, Fraction]):
         self._faulty: Report | None = None
 
     def result(self) -> Result:
-        return self.run()
+        result = self.run()
+        chances = {kind: float(chance) for kind, chance in self._worker.defined("ornament_chance") if chance}
+        if not (chances and result.solutions):
+            return result
+        decorator = Decorator(self._worker, self._blank, chances, self._search.seed, self._clock)
+        return result.with_solutions([decorator.decorated(solution) for solution in result.solutions])
 
     def attempt(self, is_mended: bool) -> Sequence[Judged[Result]]:
         if not is_mended:
