@@ -1,7 +1,7 @@
 % For `compose`: a chorale that opens and ends as the inner phrases of the corpus do, as if it were
 % taken from the middle of a longer one.
 
-:- extends(chorale).
+:- extends(hymn).
 
 % It need not end at home.
 :- drop(ends_away), drop(weak_ending).

@@ -6,11 +6,14 @@ import discant
 from discant.prolog.rule_sources import shipped_sets
 
 EXERCISE = "? ? ? ?; D4 F4 E4 D4"
+PHRASE = "key: C major; E5/4 D5/4 C5/2^; ?/4 ?/4 ?/2; ?/4 ?/4 ?/2; ?/4 ?/4 ?/2"
 SCORES = {
-    "chorale": "key: C major; E5/4 D5/4 C5/2^; ?/4 ?/4 ?/2; ?/4 ?/4 ?/2; ?/4 ?/4 ?/2",
+    "chorale": PHRASE,
     "fugue": "key: C major; r | G4/2 D5/2 | B4/2 ?/2 | ?/1; C4/2 G4/2 | ?/2 ?/2 | ?/2 ?/2 | ?/1",
     "fugue_subject": "key: C major; C4/4 ?/4 ?/4 ?/4 | ?/8 ?/8 ?/4 ?/2",
     "fux": EXERCISE,
+    "harmony": PHRASE,
+    "hymn": PHRASE,
     "mazurka": "key: C major; metre: 3/4; G4/4 ?/4 ?/4 | ?/2.; G2/4 [B3 ? ?]/4 [B3 D4 F4]/4 | [C3 ? ?]/2.",
     "melody": "key: C major; C4/4 ?/4 ?/4 ?/4 | ?/4 ?/4 C4/2",
     "palestrina": EXERCISE,

@@ -40,7 +40,9 @@ class Assignment:
             replace(voice, species=species) if len(voice.notes) >= 2 and not voice.free_bars else voice
             for voice, species in zip(score.voices, setting.species, strict=True)
         ]
-        return Assignment(replace(score, voices=tuple(voices), key=setting.key), setting.cantus_voice, options)
+        return Assignment(
+            replace(score, voices=tuple(voices), key=setting.key), setting.cantus_voice, options
+        )
 
     def imposed(self, answer: Score) -> Score:
         """The answer with the assignment's settings, and as many voices."""
@@ -64,7 +66,11 @@ class Assignment:
         task = self.score
         answer = replace(answer, voices=voices, key=task.key, scale=task.scale)
         numerals = {numeral.onset: numeral for numeral in (*answer.numerals, *task.numerals)}
-        answer = replace(answer, figures=task.figures or answer.figures, numerals=tuple(numerals[t] for t in sorted(numerals)))
+        answer = replace(
+            answer,
+            figures=task.figures or answer.figures,
+            numerals=tuple(numerals[t] for t in sorted(numerals)),
+        )
         answer = Options(key=task.key).respelled(answer)
         if answer.metre.length != task.metre.length and self._has_the_cantus_unchanged(answer):
             return replace(answer, metre=task.metre, metre_changes=(), bar_starts=(), double_bars=())

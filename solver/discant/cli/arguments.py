@@ -84,7 +84,12 @@ def _repair(sub: ArgumentParser) -> None:
 
 def _harmonise(sub: ArgumentParser) -> None:
     add = sub.add_argument
-    add("score", nargs="?", metavar="SCORE", help="a tune, a bass or a partly written score: a file, or notes typed in place")
+    add(
+        "score",
+        nargs="?",
+        metavar="SCORE",
+        help="a tune, a bass or a partly written score: a file, or notes typed in place",
+    )
     add("--chords", metavar="NUMERALS", help='a progression in place of a score, such as "C: I vi ii6 V7 I"')
     add("--given", type=str.lower, metavar="soprano|bass", help="keep only this voice of the score")
     _rules(sub, "harmony (default), chorale or a file")
@@ -169,7 +174,7 @@ def _compose(sub: ArgumentParser) -> None:
     add("--template", metavar="FILE", help="a form: a file, or aaba, bar_form or mazurka")
     add("--key", "--mode", help='such as "C minor" (default: that of the form)')
     add("--meter", "--metre", metavar="N/N", help="such as 3/4 (default: that of the form)")
-    _rules(sub, "default: chorale for four voices, mazurka for two staves")
+    _rules(sub, "default: hymn for four voices, mazurka for two staves")
     add("--states", metavar="pitches|spacing", help="a state is a beat and these")
     add("--sample", type=int, metavar="N", help="how many pieces (default {default})")
     add("--seed", type=int, metavar="N")

@@ -28,7 +28,8 @@ class Grounding:
     """All the rules' conditions on one score. Prolog works on while the first are being compiled."""
 
     def __init__(self, worker: Worker, rules: RuleSet, view: View, setting: Setting, clock: Clock,
-                 with_costs: bool, with_choices: bool = True, forgiven: Iterable[str] = ()) -> None:  # fmt: skip
+                 with_costs: bool, with_choices: bool = True,
+                 forgiven: Iterable[str] = ()) -> None:  # fmt: skip
         """The worker holds the `rules`. Without choices, the rules that read one are lazy."""
         self.forgiven: dict[str, set[int]] = {name: set() for name in forgiven}
         """Rules that the given voices may break by themselves, with the bars in which they are found to."""

@@ -176,7 +176,9 @@ class Slot:
         voice = self.voice
         if not voice.is_uneven:
             return 0
-        own = {pitch for index in self.shapes for pitch in voice.choices(voice.shapes[index])} - {voice.silence}
+        own = {pitch for index in self.shapes for pitch in voice.choices(voice.shapes[index])} - {
+            voice.silence
+        }
         return 0 if len(own) == voice.silence else sum(1 << pitch for pitch in own)
 
     def own_shapes(self) -> Ints:

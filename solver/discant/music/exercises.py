@@ -61,7 +61,7 @@ def is_harmony_exercise(score: Score) -> bool:
 def _could_be_cantus(voice: Voice, metre: Metre, is_tonal: bool) -> bool:
     """One in half notes must also have a cantus's shape."""
     notes, is_long = voice.notes, len(voice.notes) >= _SHORTEST_CANTUS
-    if notes[0].duration >= min(metre.length, 4):
+    if notes[0].duration >= min(metre.length, Fraction(4)):
         return is_long or not is_tonal
     second, final = (note.pitch.place if note.pitch else 0 for note in notes[-2:])
     return is_long and not is_tonal and _ends_where_it_began(notes) and second == final + 1

@@ -31,5 +31,8 @@ def in_four_parts(score: Score, given: Given | None = None) -> Score:
     bars |= {score.bar_at(bar.onset) for voice in kept for bar in voice.free_bars}
     free = tuple(FreeBar(score.bar_span(bar)[0]) for bar in sorted(bars))
     voices = [Voice((), free) for _ in PARTS]
-    voices[0], voices[-1] = (kept[0] if given != "bass" else voices[0]), (kept[-1] if given != "soprano" else voices[-1])
+    voices[0], voices[-1] = (
+        (kept[0] if given != "bass" else voices[0]),
+        (kept[-1] if given != "soprano" else voices[-1]),
+    )
     return replace(with_voices(score, voices), figures=() if given == "soprano" else score.figures)

@@ -38,9 +38,12 @@ class UsualRules(str):
     """The name of the set that stands in where the user has named none."""
 
 
+_FUX = UsualRules("fux")
+
+
 @dataclass(frozen=True)
 class Options:
-    rules: RuleSource = UsualRules("fux")
+    rules: RuleSource = _FUX
     species: int | str | Sequence[int] | None = None
     cantus_voice: CantusVoice = None
     mode: str | None = None

@@ -45,7 +45,9 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
         and _is_natural(score)
     ):
         sharps = 0  # the first notes of a row say nothing of a key
-    setting = Setting(cantus, tuple(species), final, mode, sharps, scale, diatonic, ranges, rules.is_species, bool(named))
+    setting = Setting(
+        cantus, tuple(species), final, mode, sharps, scale, diatonic, ranges, rules.is_species, bool(named)
+    )
     worker.load_setting(setting, unknown)
     return setting if named else replace(setting, remarks=_about_the_files_key(score, setting))
 

@@ -1,4 +1,4 @@
-"""Solving under rules that read chords: which chords are on offer, and the notes that they leave each voice."""
+"""Solving under rules that read chords: the chords on offer, and the notes that they leave each voice."""
 
 import math
 from collections.abc import Sequence
@@ -45,7 +45,9 @@ def offered_chords(hearing: "Hearing", breadth: Breadth) -> tuple[ChordPlace, ..
     usual = hearing.offers(_EVERY_READING, breadth.within_bits)
     every = hearing.offers(_EVERY_READING, math.inf) if breadth.wide_at else usual
     return tuple(
-        _in_one_key(wide, Breadth().most) if place.onset in breadth.wide_at else _in_one_key(place, breadth.most)
+        _in_one_key(wide, Breadth().most)
+        if place.onset in breadth.wide_at
+        else _in_one_key(place, breadth.most)
         for place, wide in zip(usual, every, strict=True)
     )
 
@@ -64,7 +66,9 @@ def with_labelled_chords(score: Score, chords: Sequence[ChordPlace]) -> Score:
 
 def within_chords(worker: Worker, score: Score, voice: OpenVoice) -> OpenVoice:
     """The worker holds the score with its chords."""
-    spans = list(dict.fromkeys((s.onset, s.release) for s in voice.shapes.values() if not (s.rest or s.given)))
+    spans = list(
+        dict.fromkeys((s.onset, s.release) for s in voice.shapes.values() if not (s.rest or s.given))
+    )
     pitches, names = worker.voicings(voice.number, spans)
     wanted: dict[Fraction, set[int]] = {}
     for (onset, _), own in zip(spans, names, strict=True):
@@ -73,9 +77,8 @@ def within_chords(worker: Worker, score: Score, voice: OpenVoice) -> OpenVoice:
     for onset, fifths in wanted.items():
         needless[onset] = {pitch for pitch in pitches if pitch.fifths not in fifths}
         if len(needless[onset]) == len(pitches):
-            raise InputError(
-                f"voice {voice.number}, bar {score.bar_at(onset)}: no note of the chord lies in the voice's range"
-            )
+            place = f"voice {voice.number}, bar {score.bar_at(onset)}"
+            raise InputError(f"{place}: no note of the chord lies in the voice's range")
     return voice.choosing(pitches, needless)
 
 
@@ -88,5 +91,7 @@ def chord_scorer(view: View, bits: ChordBits) -> Automaton:
             cost = cost + bits.in_a_row[place][:, 0]
         whole = np.rint((cost - cost[0, 0]) * PER_BIT).astype(np.int64)
         onward = np.arange(cost.shape[1]) * (place + 1 in variables)
-        steps[variable] = Step(view.slots[variable].shape - 1, np.tile(onward.astype(np.int32), (len(cost), 1)), whole)
+        steps[variable] = Step(
+            view.slots[variable].shape - 1, np.tile(onward.astype(np.int32), (len(cost), 1)), whole
+        )
     return Automaton(CHORD_COST, steps)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from discant.clock import Clock
 from discant.display import ShownInNotebook
 from discant.engines.base import Found
-from discant.engines.problem import PER_BIT, Problem, Values
+from discant.engines.problem import PER_BIT, Values
 from discant.errors import LimitReached
 from discant.lazy import cached_property
 from discant.music.pitch import Pitch
@@ -171,7 +171,9 @@ def solutions_of(
             solution = made(each)
             if not has_all_costs:
                 result.stopped = result.stopped or "the time limit left no time to weigh every rule"
-                solution = priced_by_check(solution, problem.with_rules(()).costs(each.values), result.check(solution))
+                solution = priced_by_check(
+                    solution, problem.with_rules(()).costs(each.values), result.check(solution)
+                )
             elif may_be_undefined:
                 result.check(solution)  # raises if it is undefined for this score too
             yield solution

@@ -22,7 +22,7 @@ from discant.music.four_parts import in_four_parts
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.music.spelling import EVERY_NAME
-from discant.prolog.rule_files import RuleSet, load_rules
+from discant.prolog.rule_files import RuleSet
 from discant.prolog.worker import Worker, prolog
 from discant.setting.options import Options
 from discant.setting.settling import settle
@@ -74,7 +74,11 @@ class Blank:
     @property
     def is_plain(self) -> bool:
         """Only its notes are to be chosen, and not their spellings, and they depend on no chords."""
-        return not (self.rules.has_choices or self.rules.reads_chords or spellings.has_spellings_to_choose(self.setting))
+        return not (
+            self.rules.has_choices
+            or self.rules.reads_chords
+            or spellings.has_spellings_to_choose(self.setting)
+        )
 
 
 @dataclass(frozen=True)
@@ -100,7 +104,9 @@ class Task:
         """Its best solution has the fewest errors. No other cost counts."""
         compiler = Compiler(self.grounding, clock)
         bans = (rule for rule in self.grounding.rules if rule.can_ban)
-        parts = compiler.all_parts(rule if rule.name == _ON_OFFER else rule.with_errors_at(_ERROR_PRICE) for rule in bans)
+        parts = compiler.all_parts(
+            rule if rule.name == _ON_OFFER else rule.with_errors_at(_ERROR_PRICE) for rule in bans
+        )
         return Compiled(compiler.problem(parts, to_cost(_ERROR_PRICE)), compiler.view, False)
 
     def _compiled(self, clock: Clock, engine: str, with_costs: bool) -> Compiled:
@@ -202,7 +208,9 @@ def task_of(worker: Worker, blank: Blank, clock: Clock, with_costs: bool = True)
         raise InputError(f"the solver writes at most {MOST_OPEN_VOICES} voices")
 
     def grounded(voices: Sequence[OpenVoice], with_costs: bool) -> Task:
-        grounding = Grounding(worker, rules, View(score, voices), setting, clock, with_costs, forgiven=blank.forgiven)
+        grounding = Grounding(
+            worker, rules, View(score, voices), setting, clock, with_costs, forgiven=blank.forgiven
+        )
         return Task(setting, grounding, blank.chord_bits)
 
     if score.chords or not spellings.has_spellings_to_choose(setting):

@@ -160,7 +160,7 @@ def checking(inputs):
             "check", inputs.saved(inputs.faulty(inputs.long_piece(bars, voices), faults)), rules=rules
         )
 
-    for voices, rules, faults in [(2, "fux", 0), (2, "fux", 0.5), (4, "fux", 0), (4, "chorale", 0.5)]:
+    for voices, rules, faults in [(2, "fux", 0), (2, "fux", 0.5), (4, "fux", 0)]:
         name = f"{voices} voices, {rules}{', many findings' * bool(faults)}"
         sizes = (1000, 3000, 10_000) if (voices, faults) == (2, 0) else (1000, 10_000)
         yield from _growing(name, partial(check, voices, rules, faults), sizes, ways=(COMMAND,))

@@ -24,7 +24,7 @@ RULES = {
 @pytest.mark.parametrize(("number", "kind"), list(enumerate(RULES)))
 def test_a_rule_that_the_usual_piece_breaks_is_kept(number, kind, corpus, rule_file):
     """Every other one stands in the form."""
-    rules, form = rule_file(":- extends(chorale).\n" + DIGEST + RULES[kind]), rule_file(FORM, "form.pl")
+    rules, form = rule_file(":- extends(hymn).\n" + DIGEST + RULES[kind]), rule_file(FORM, "form.pl")
     (usual,) = discant.compose(corpus=corpus, template=form).solutions
     assert {error.rule for error in discant.check(usual.score, rules=rules).errors} == {"own"}
     options = (

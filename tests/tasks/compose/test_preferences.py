@@ -26,7 +26,7 @@ def pieces(corpus, rule_file, rules):
 
 
 def test_a_rule_file_changes_the_opening_and_the_ending(corpus, rule_file):
-    usual, changed = (pieces(corpus, rule_file, rules) for rules in ("chorale", MIDDLE_VERSE))
+    usual, changed = (pieces(corpus, rule_file, rules) for rules in ("hymn", MIDDLE_VERSE))
     assert {piece.score.voices[3].notes[-1].pitch.name for piece in usual} == {"G"}
     assert {piece.score.voices[3].notes[-1].pitch.name for piece in changed} - {"G"}
 

@@ -109,7 +109,10 @@ class ScoreRequests(Connection):
 
     def chord_times(self, score: Score) -> list[tuple[Fraction, Fraction]]:
         """When added voices strike a chord, and until when. This replaces the loaded score."""
-        return [(Fraction(start), Fraction(end)) for start, end in self._ask("chord_times", score=score_json(score))]
+        return [
+            (Fraction(start), Fraction(end))
+            for start, end in self._ask("chord_times", score=score_json(score))
+        ]
 
     def chord_factors(self) -> list[tuple[int, str]]:
         """Of each note that belongs to the chord in which it starts, by its place in the score's order."""
@@ -117,7 +120,9 @@ class ScoreRequests(Connection):
 
     def ornaments(self) -> list[Ornament]:
         rows = self._ask("ornaments")
-        return [Ornament(kind, a, b, Fraction(length), Pitch.parse(pitch)) for kind, a, b, length, pitch in rows]
+        return [
+            Ornament(kind, a, b, Fraction(length), Pitch.parse(pitch)) for kind, a, b, length, pitch in rows
+        ]
 
     def choir_parts(self) -> list[str]:
         return list(self._ask("parts"))

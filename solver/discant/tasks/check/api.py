@@ -84,7 +84,11 @@ def check_all(
     for outcomes in each_of(check_file, sources, processes, progress, prolog_is_ready=True):
         for each in outcomes:
             is_bare = each.report and not each.report.rules
-            yield replace(each, report=replace(each.report, rules=described)) if each.report and is_bare else each
+            yield (
+                replace(each, report=replace(each.report, rules=described))
+                if each.report and is_bare
+                else each
+            )
 
 
 @dataclass

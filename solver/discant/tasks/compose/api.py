@@ -146,7 +146,7 @@ def compose(
         pieces = load_corpus(corpus, processes, progress)
     if not time_limit:  # the default limit leaves out the first reading of a corpus
         clock = Clock(TIME_LIMIT, progress)
-    rules = rules or ("chorale" if pieces.is_choral else "mazurka" if pieces.staves == 2 else "tonal")
+    rules = rules or ("hymn" if pieces.is_choral else "mazurka" if pieces.staves == 2 else "tonal")
     with prolog() as worker, clock.applied():
         if form:
             rule_set = load_rules(worker, rules)

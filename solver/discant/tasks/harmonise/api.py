@@ -1,15 +1,15 @@
 """`harmonise`: four parts from a tune, a bass, a progression or a partly written score."""
 
-import os
 from dataclasses import replace
 from typing import Unpack
 
 from discant.clock import Clock, Progress
 from discant.errors import InputError, blaming
+from discant.harmony.model import ModelSource
 from discant.limits import TIME_LIMIT, check_numbers
 from discant.music.four_parts import Given, in_four_parts
 from discant.music.score import Metre, Score
-from discant.prolog.rule_files import RuleSet, load_rules
+from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import Worker, prolog
 from discant.setting.options import Options, SettingOptions
 from discant.setting.sources import ScoreSource, name_of
@@ -29,35 +29,35 @@ def harmonise(
     min_distance: int | None = None,
     sample: int | None = None,
     seed: int = 0,
-    model: str | os.PathLike[str] | None = None,
+    model: ModelSource = None,
     time_limit: float | None = None,
     progress: Progress | None = None,
     **options: Unpack[SettingOptions],
 ) -> Result:
     """Write four parts for a score, or for `chords` such as `C: I vi ii6 V7 I`.
 
-    A lone voice is the soprano, or the bass if it has figures. With `given`, only that outer voice of the score
-    is kept. Gives the `top` best that differ in `min_distance` bars, or `sample` random ones. The rules are
-    `harmony` unless others are named, and `model` is a chord model in place of the shipped one.
+    A lone voice is the soprano, or the bass if it has figures. With `given`, only that outer voice of the
+    score is kept. Gives the `top` best that differ in `min_distance` bars, or `sample` random ones. The rules
+    are `harmony` unless others are named, and `model` is a chord model in place of the shipped one.
     """
     check_numbers(time_limit=time_limit)
     search, clock = Search(top, min_distance, sample, seed=seed), Clock(time_limit or TIME_LIMIT, progress)
     if (score is None) == (chords is None):
         raise InputError('give a score to harmonise, or --chords such as "C: I IV V7 I", but not both')
-    settings = replace(Options(**{"rules": "harmony", **options}), cantus_voice="none")
+    settings = replace(Options(**options), rules=options.get("rules", "harmony"), cantus_voice="none")
     with prolog() as worker, clock.applied():
         rules = load_rules(worker, settings.rules)
         if score is None:
             frame = progression_score(chords or "", Metre.parse(settings.meter) if settings.meter else None)
         else:
-            frame = _frame(worker, settings.read(score, rules), name_of(score), given, rules)
+            frame = _frame(worker, settings.read(score, rules), name_of(score), given)
         blank = blank_without_chords(frame, replace(settings, meter=None), None, False, clock)
         return Harmoniser(worker, blank, settings, model, search, clock).result()
 
 
-def _frame(worker: Worker, score: Score, name: str, given: Given | None, rules: RuleSet) -> Score:
+def _frame(worker: Worker, score: Score, name: str, given: Given | None) -> Score:
     with blaming(name):
         parts = in_four_parts(score, given)
         if not any(voice.unknowns for voice in parts.voices):
             raise InputError("all four voices are written; --given soprano or --given bass keeps one of them")
-        return replace(with_rhythm(worker, parts), notated=False, double_bars=parts.double_bars, without_cantus=True)
+        return replace(with_rhythm(worker, parts), notated=False, without_cantus=True)

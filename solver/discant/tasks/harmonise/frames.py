@@ -26,7 +26,14 @@ def progression_score(text: str, metre: Metre | None) -> Score:
             onset += length
     key = numerals[0].key
     voices = tuple(Voice(tuple(notes)) for _ in PARTS)
-    return Score(voices, notes[-1].end, metre, key=key and str(key), sharps=key and key.sharps, numerals=tuple(numerals))
+    return Score(
+        voices,
+        notes[-1].end,
+        metre,
+        key=key and str(key),
+        sharps=key and key.sharps,
+        numerals=tuple(numerals),
+    )
 
 
 def _lengths(metre: Metre, count: int) -> list[Fraction]:
@@ -45,7 +52,12 @@ def with_rhythm(worker: Worker, score: Score) -> Score:
     voices = (
         replace(
             voice,
-            notes=tuple(sorted([*(replace(n, runs_on=False) for n in voice.notes), *_unknowns(score, voice, times)], key=lambda note: note.onset)),
+            notes=tuple(
+                sorted(
+                    [*(replace(n, runs_on=False) for n in voice.notes), *_unknowns(score, voice, times)],
+                    key=lambda note: note.onset,
+                )
+            ),
             free_bars=(),
         )
         for voice in score.voices
@@ -58,6 +70,9 @@ def _unknowns(score: Score, voice: Voice, times: Sequence[Span]) -> Iterator[Not
     for start, end in (score.music_span(score.bar_at(bar.onset)) for bar in voice.free_bars):
         stretches.append((stretches.pop()[0] if stretches and stretches[-1][1] == start else start, end))
     for start, end in stretches:
-        first, after = bisect_right(times, start, key=lambda t: t[1]), bisect_left(times, end, key=lambda t: t[0])
+        first, after = (
+            bisect_right(times, start, key=lambda t: t[1]),
+            bisect_left(times, end, key=lambda t: t[0]),
+        )
         for onset, until in times[first:after]:
             yield Note(None, max(onset, start), min(until, end) - max(onset, start))

@@ -1,4 +1,4 @@
-"""Adding ornaments to a plain setting. Prolog says where there is room, and the rules refuse what they dislike."""
+"""Adding ornaments to a plain setting. Prolog says where there is room, and the rules may refuse them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -20,14 +20,23 @@ _HELD = "suspension"
 
 
 class Decorator:
-    def __init__(self, worker: Worker, blank: Blank, chances: Mapping[str, float], seed: int, clock: Clock) -> None:
+    def __init__(
+        self, worker: Worker, blank: Blank, chances: Mapping[str, float], seed: int, clock: Clock
+    ) -> None:
         self._worker, self._blank, self._chances, self._clock = worker, blank, chances, clock
         self._random = Random(seed)
-        self._free = {(n, note.onset) for n, voice in enumerate(blank.score.voices, 1) for note in voice.notes if not note.pitch}
+        self._free = {
+            (n, note.onset)
+            for n, voice in enumerate(blank.score.voices, 1)
+            for note in voice.notes
+            if not note.pitch
+        }
 
     def decorated(self, solution: Solution) -> Solution:
         self._worker.load_score(solution.score, self._blank.setting)
-        report = _Weeding(self._worker, self._blank, solution.score, self._drawn(solution.score), self._clock).run()
+        report = _Weeding(
+            self._worker, self._blank, solution.score, self._drawn(solution.score), self._clock
+        ).run()
         chords = round(solution.costs.get(CHORD_COST, 0) * PER_BIT)
         return priced_by_check(replace(solution, score=report.score), {CHORD_COST: chords}, report)
 
@@ -40,7 +49,12 @@ class Decorator:
                 own = option.second if kind == _HELD else option.first
                 altered = {own, option.first}
                 is_free = all((notes[n][0], notes[n][1].onset) in self._free for n in altered)
-                if is_free and own not in shortened and option.first not in followed and self._random.random() < chance:
+                if (
+                    is_free
+                    and own not in shortened
+                    and option.first not in followed
+                    and self._random.random() < chance
+                ):
                     shortened.add(own)
                     followed.add(option.first)
                     taken.append(option)
@@ -50,7 +64,9 @@ class Decorator:
 class _Weeding(Mender[Report, Ornament]):
     """Takes out the ornaments that the rules find fault with."""
 
-    def __init__(self, worker: Worker, blank: Blank, plain: Score, ornaments: Sequence[Ornament], clock: Clock) -> None:
+    def __init__(
+        self, worker: Worker, blank: Blank, plain: Score, ornaments: Sequence[Ornament], clock: Clock
+    ) -> None:
         super().__init__(clock, "adding ornaments")
         self._worker, self._blank, self._plain = worker, blank, plain
         self._notes, self._kept = plain.in_order(), list(ornaments)
@@ -105,7 +121,10 @@ class _Weeding(Mender[Report, Ornament]):
         for (voice, note), (onset, end) in zip(self._notes, spans, strict=True):
             voices[voice - 1].append(Note(note.pitch, onset, end - onset))
         lines = (tuple(sorted(notes, key=lambda note: note.onset)) for notes in voices)
-        return replace(self._plain, voices=tuple(replace(v, notes=own) for v, own in zip(self._plain.voices, lines, strict=True)))
+        return replace(
+            self._plain,
+            voices=tuple(replace(v, notes=own) for v, own in zip(self._plain.voices, lines, strict=True)),
+        )
 
 
 def _gist(finding: Finding) -> tuple[object, ...]:

@@ -1,4 +1,4 @@
-"""Choosing chords and notes together. The solver gets a few likely readings of each chord, and more where they fail."""
+"""Choosing chords and notes together. Each chord has a few likely readings, and more where those fail."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,6 +11,7 @@ from discant.engines.choice import engine_for
 from discant.engines.mending import Fault, Judged, Mender
 from discant.formats.wording import bar_list
 from discant.harmony.hearing import hear
+from discant.harmony.model import ModelSource
 from discant.music.chords import place_at
 from discant.music.rule import Conflict
 from discant.prolog.worker import Worker
@@ -18,8 +19,8 @@ from discant.setting.options import Options
 from discant.solving.chords import Breadth
 from discant.solving.results import Result
 from discant.solving.search import Search
-from discant.tasks.harmonise.ornaments import Decorator
 from discant.solving.task import Blank, Task, task_of, with_chords
+from discant.tasks.harmonise.ornaments import Decorator
 
 FIRST_BREADTH = Breadth(most=int(os.environ.get("K", 3)), within_bits=float(os.environ.get("W", 4)))
 _MOST_ROUNDS = 4
@@ -28,7 +29,7 @@ _MOST_ROUNDS = 4
 class Harmoniser(Mender[Result, Fraction]):
     """It blames the onsets of chords."""
 
-    def __init__(self, worker: Worker, blank: Blank, options: Options, model: str | os.PathLike[str] | None,
+    def __init__(self, worker: Worker, blank: Blank, options: Options, model: ModelSource,
                  search: Search, clock: Clock) -> None:  # fmt: skip
         """The worker holds the blank's score."""
         super().__init__(clock, "harmonising", _MOST_ROUNDS)
@@ -55,7 +56,9 @@ class Harmoniser(Mender[Result, Fraction]):
         task = task_of(self._worker, blank, self._clock)
         compiled = task.problem(self._clock, None)
         remarks = (*blank.score.remarks, *_about_the_given_voice(task))
-        result = Result(blank.setting, compiled.view.ranges, self._options, remarks, bool(self._search.sample))
+        result = Result(
+            blank.setting, compiled.view.ranges, self._options, remarks, bool(self._search.sample)
+        )
         self._search.fill(result, compiled, lambda: self._least_faults(task), self._clock)
         if result.status == "optimal" and self._chooses_chords:
             result.status = "feasible"

@@ -24,7 +24,7 @@ from discant.music.exercises import with_blanks_open
 from discant.music.pitch import Pitch
 from discant.music.score import Note, Score, pitch_of
 from discant.music.setting import Setting
-from discant.prolog.rule_files import RuleSet, load_rules
+from discant.prolog.rule_files import RuleSet
 from discant.prolog.worker import Worker, prolog
 from discant.setting.options import Options, SettingOptions
 from discant.setting.settling import settle
