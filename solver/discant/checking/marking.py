@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from discant.checking.assignments import Assignment
 from discant.checking.gaps import blank_bars, gaps_in, with_gaps_open, written_part
@@ -28,11 +29,20 @@ def mark_solution(score: Score, options: Options, choices: Mapping[str, Chosen])
         return replace(report, score=with_signature(score, setting))
 
 
-def mark(source: ScoreSource, options: Options, against: "ScoreSource | None" = None) -> Report:
+class Marking(NamedTuple):
+    report: Report
+    assignment: Assignment | None
+    options: Options
+    """With the rules that were taken."""
+
+
+def mark(source: ScoreSource, options: Options, against: "ScoreSource | None" = None) -> Marking:
     with prolog() as worker:
         assignment = None if against is None else Assignment.read(worker, against, options)
         rules = load_rules(worker, options.rules)
-        return marked(worker, options.read(source, rules), name_of(source), assignment, options, rules)
+        score = options.read(source, rules)
+        report = marked(worker, score, name_of(source), assignment, options, rules)
+        return Marking(report, assignment, assignment.options if assignment else options.suited_to(score))
 
 
 def marked(worker: Worker, score: Score, name: str, assignment: Assignment | None, options: Options,

@@ -10,6 +10,7 @@ from typing import Unpack
 
 import numpy as np
 
+from discant.checking.assignments import Assignment
 from discant.checking.marking import mark
 from discant.checking.report import Report
 from discant.clock import Clock, Progress
@@ -25,6 +26,7 @@ from discant.setting.options import Options, SettingOptions
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource
 from discant.setting.stating import with_setting
+from discant.solving.chords import within_chords
 from discant.solving.conflicts import explain
 from discant.solving.open_voices import check_solvable, open_voice
 from discant.solving.results import Result, Solution
@@ -119,14 +121,15 @@ def repair(
 
     A note counts as one change whether it is added, removed, or given another pitch or length.
     A bar with a chord keeps its rhythm, and the chord its number of notes. The other bars of such a score
-    keep theirs too, unless the rules are for species or declare rhythms.
+    keep theirs too, unless the rules are for species or declare rhythms. Under rules that read chords, the
+    rhythm and the chords stay as they are.
     """
     check_numbers(time_limit=time_limit)
     search = Search(top, min_distance=0, prove=True, engine=engine)
     clock, given, style = Clock(time_limit or TIME_LIMIT, progress), Options(**options), load_model(model)
     with clock.applied():
-        report = mark(score, given, against)
-        task = _task(report.score, report.setting, given, clock)
+        report, assignment, given = mark(score, given, against)
+        task = _task(report.score, report.setting, given, clock, _given_voices(report.score, assignment))
     compiled = task.problem(clock, style, engine)
     price = _more_than_any_saving(compiled.problem)
     edits = [_edits(compiled.view, number, report.score, price) for number in compiled.view.voices]
@@ -135,16 +138,23 @@ def repair(
     return result
 
 
-def _task(score: Score, setting: Setting, options: Options, clock: Clock) -> Task:
+def _given_voices(score: Score, assignment: Assignment | None) -> set[int]:
+    """A figured bass, and the voices that an assignment has in full."""
+    voices = enumerate(assignment.score.voices if assignment else (), 1)
+    given = {number for number, voice in voices if not voice.unknowns} | ({len(score.voices)} if score.figures else set())
+    return given if score.chords and len(given) < len(score.voices) else set()
+
+
+def _task(score: Score, setting: Setting, options: Options, clock: Clock, given: set[int]) -> Task:
     """Each bar of a counterpoint may keep its rhythm, or take one of its species."""
     check_solvable(score)
     with prolog() as worker:
         rules = load_rules(worker, options.rules)
         settle(worker, score, options.fixing(setting), rules)
-        numbers = [number for number in range(1, len(score.voices) + 1) if number != setting.cantus_voice]
+        numbers = [number for number in range(1, len(score.voices) + 1) if number not in (setting.cantus_voice, *given)]
         guide = score.voices[(setting.cantus_voice or 1) - 1]
         has_chords = any(_overlap(score.voices[n - 1].notes) for n in numbers)
-        keeps_rhythm = has_chords and not (rules.is_species or ("rhythms", 0) in rules.declared)
+        keeps_rhythm = (has_chords or rules.reads_chords) and not (rules.is_species or ("rhythms", 0) in rules.declared)
         freed = [_freed(v, score, keeps_rhythm) if n in numbers else v for n, v in enumerate(score.voices, 1)]
         blank, final_bar = replace(score, voices=tuple(freed)), score.bar_at(guide.notes[-1].onset)
 
@@ -157,6 +167,8 @@ def _task(score: Score, setting: Setting, options: Options, clock: Clock) -> Tas
             open_voice(worker, blank, n, rules, final_bar, partial(rhythms, n), score.voices[n - 1].notes)
             for n in numbers
         ]
+        if score.chords:
+            voices = [within_chords(worker, blank, voice) for voice in voices]
         return task_of(
             worker,
             Blank(with_setting(worker, blank, setting, rules), setting, voices, rules, final_bar),
