@@ -26,7 +26,7 @@ part_of(Whole, Part) :- Length is Whole, memberchk(Length-Part, [1-1r2, 3r2-1r2,
 suspends(N, Held, Chord) :-
     \+ closes_phrase(Chord), spelled(Held, Name, _, _, _), \+ chord_note(Chord, _, Name), \+ chord_note(Chord, seventh, _),
     chord_factor(N, Chord, Factor), inversion(Chord, Inversion), N = '$note'(Id), known(Id, Voice, span(_, _, Bar, Beat, _, _, _), _),
-    ( setting(voices(Voice)) -> Factor == third ; memberchk(Factor-Inversion, [third-0, root-0, root-1]) ),
+    ( setting(voices(Voice)) -> Factor == third, Beat =:= 3 ; memberchk(Factor-Inversion, [third-0, root-0, root-1]) ),
     ( Beat =:= 1 -> true ; bar_span(Bar, 4/4, _, _), Beat =:= 3 -> true ; chord_degree(Chord, Degree), memberchk(Degree, [5, 7]) ).
 suspends(N, Held, Chord) :-
     quality(Chord, dominant_seventh), inversion(Chord, 0), \+ closes_phrase(Chord), chord_factor(N, Chord, third),

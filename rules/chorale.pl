@@ -56,6 +56,13 @@ message(forestalled_resolution, "The {voice 2}'s {2} takes the note to which the
 breaks(forestalled_resolution, "key: C major; C5{I} C5/2{V} B4/2; G4 G4; E4 B3; C3 G3").
 keeps(forestalled_resolution, "key: C major; C5{I} C5/2{V} B4/2; G4 G4; E4 D4; C3 G3").
 
+%!  walking_bass
+%   The bass goes by step, or by a third that a passing note can fill.
+prefer(walking_bass, 0.75, [A, B]) :- bass(A), written(A), next(A, B), steps(A, B, Steps), between(1, 2, Size), Size =:= abs(Steps).
+
+breaks(walking_bass, "C5 B4; C3 D3").
+keeps(walking_bass, "C5 B4; C3 G3").
+
 % How often `harmonise` takes each ornament where the chords leave room for it.
 ornament_chance(suspension, 0.8).
 ornament_chance(passing, 1).

@@ -5,10 +5,18 @@
 %!  smooth_voice
 %   An inner voice keeps its note, or goes to a near one.
 prefer(smooth_voice, Gain, [A, B]) :-
-    inner(A), next(A, B), steps(A, B, Steps), Size is abs(Steps), nth0(Size, [1.5, 1.5, 0.75], Gain).
+    inner(A), next(A, B), steps(A, B, Steps), Size is abs(Steps), nth0(Size, [1.5, 1.5, 0.9, 0.3], Gain).
 
 breaks(smooth_voice, "C5 B4; G4 G4; E4 D4; C3 G3").
 keeps(smooth_voice, "C5 B4; G4 D4; C4 G3; C3 G3").
+
+%!  lively_voice
+%   An inner voice does not stay on one note for four chords.
+prefer(lively_voice, 1, [A, B, C, D]) :-
+    inner(A), next(A, B), next(B, C), next(C, D), \+ ( direction(A, B, same), direction(B, C, same), direction(C, D, same) ).
+
+breaks(lively_voice, "C5 B4 C5 C5; G4 G4 G4 A4; E4 D4 E4 F4; C3 G3 C3 F3").
+keeps(lively_voice, "C5 C5 C5 C5; G4 G4 G4 G4; E4 E4 E4 E4; C3 C3 C3 C3").
 
 %!  singing_soprano
 %   The tune moves, mostly by step.
@@ -33,14 +41,20 @@ breaks(firm_close, "key: C major; C5{I}; E4; G3; C3").
 keeps(firm_close, "key: C major; E5{I}; G4; C4; C3").
 
 %!  near_bass
-%   The bass takes the shorter way to its next note, and does not leap twice in one direction beyond an octave.
+%   The bass moves, and takes the shorter way to its next note.
 prefer(near_bass, Gain, [A, B]) :-
-    bass(A), written(A), next(A, B), steps(A, B, Steps), Size is abs(Steps), nth0(Size, [2, 3, 2.5, 2.25, 2, 0.5, 0, 1.5], Gain).
-prefer(near_bass, 3, [A, B, C]) :-
-    bass(A), written(A), next(A, B), next(B, C), \+ ( steps(A, C, Steps), abs(Steps) > 5, abs(Steps) =\= 7 ).
+    bass(A), written(A), next(A, B), steps(A, B, Steps), Size is abs(Steps), nth0(Size, [1.25, 3, 2.5, 2.5, 2.25, 0.5, 0, 1.75], Gain).
 
 breaks(near_bass, "C5 B4; C3 G2").
 keeps(near_bass, "C5 B4; C3 D4").
+
+%!  shapely_bass
+%   Two moves of the bass do not add up to a seventh or a ninth, and had better not come back to the same note.
+prefer(shapely_bass, Gain, [A, B, C]) :-
+    bass(A), written(A), next(A, B), next(B, C), steps(A, C, Steps), Size is abs(Steps), nth0(Size, [2, 3, 3, 3, 3, 2.5, 0, 2.5], Gain).
+
+breaks(shapely_bass, "C5 C5 B4; C3 F3 G3").
+keeps(shapely_bass, "C5 C5 B4; C3 F3 B3").
 
 %!  contrary_outer_voices
 %   Soprano and bass move in opposite directions.
@@ -52,11 +66,19 @@ breaks(contrary_outer_voices, "C5 B4; C3 G3").
 keeps(contrary_outer_voices, "C5 B4; C3 G2").
 
 %!  clear_chord
-%   Each inner voice has a note of its own, and the tenor lies neither low nor far above the bass.
+%   Each voice has a note of its own, and the tenor is within a twelfth of the bass.
 prefer(clear_chord, 1, [Lower, Upper]) :-
     voice(Upper, Voice), Below is Voice + 1, together(Lower, Upper), voice(Lower, Below), struck_with(Lower, Upper),
     steps(Lower, Upper, Steps), Steps > 0, Steps < 12.
-prefer(clear_chord, 0.5, [N]) :- voices(4), voice(N, 3), direction(f3, N, up), direction(N, g4, up).
 
 breaks(clear_chord, "C5; E4").
 keeps(clear_chord, "C5; C5").
+
+%!  easy_register
+%   Each voice sings mostly in the middle of its range.
+prefer(easy_register, 0.6, [N]) :-
+    voices(4), member(Voice-Low-High, [1-f4-e5, 2-d4-bb4, 3-a3-f4, 4-a2-b3]), voice(N, Voice), written(N),
+    \+ direction(Low, N, down), \+ direction(High, N, up).
+
+breaks(easy_register, "C5; G4; E4; C3").
+keeps(easy_register, "C4; G3; E3; C2").

@@ -1,7 +1,7 @@
 """Where each choice stands among the notes.
 
 The search must remember a choice from where it stands, and the notes before it until it is made. So it goes
-just before the first notes at which a rule that reads it can be decided.
+just before the first notes at which a rule that reads it can be decided. A chord goes before its notes.
 """
 
 from collections.abc import Iterable, Sequence
@@ -50,6 +50,8 @@ def placed_choices(offers: Sequence[Offer], proofs: Iterable[tuple[Notes, list[L
         if near := [places[number] for number in choices if number in places]:
             places |= {number: min(near) for number in choices if number not in places}
     first = Fraction(0), 0
+    chords = (place.onset for place in view.score.chords if place.readings[1:])
+    places |= {number: (next(chords), 0) for number, offer in enumerate(offers) if offer.is_chord}
     return [
         Choice(offer, number, onset, voice if voice in view.voices else min(view.voices, default=0))
         for number, offer in enumerate(offers)
