@@ -22,21 +22,22 @@ ornament_option(Kind, First, Second, Length, Pitch) :-
 
 part_of(Whole, Part) :- Length is Whole, memberchk(Length-Part, [1-1r2, 3r2-1r2, 2-1, 3-1]).
 
-% The 4-3, 7-6, 9-8 and 2-3, on a strong beat or before a leading note, and not at the end of a phrase.
+% The 4-3, 7-6, 9-8 and 2-3, on a strong beat or in a dominant or a sixth chord, and not at the end of a phrase.
 suspends(N, Held, Chord) :-
     \+ closes_phrase(Chord), spelled(Held, Name, _, _, _), \+ chord_note(Chord, _, Name), \+ chord_note(Chord, seventh, _),
     chord_factor(N, Chord, Factor), inversion(Chord, Inversion), N = '$note'(Id), known(Id, Voice, span(_, _, Bar, Beat, _, _, _), _),
     ( setting(voices(Voice)) -> Factor == third, Beat =:= 3 ; memberchk(Factor-Inversion, [third-0, root-0, root-1]) ),
-    ( Beat =:= 1 -> true ; bar_span(Bar, 4/4, _, _), Beat =:= 3 -> true ; chord_degree(Chord, Degree), memberchk(Degree, [5, 7]) ).
+    ( Beat =:= 1 -> true ; bar_span(Bar, 4/4, _, _), Beat =:= 3 -> true ; Inversion =:= 1 -> true ; chord_degree(Chord, 5) ).
 suspends(N, Held, Chord) :-
     quality(Chord, dominant_seventh), inversion(Chord, 0), \+ closes_phrase(Chord), chord_factor(N, Chord, third),
     spelled(Held, Name, _, _, _), points_to(Chord, Name).
 
 between_notes(passing, Steps, From, To, Chords, Pitch) :- abs(Steps) =:= 2, Way is sign(Steps), step_between(From, Way, To, Chords, Pitch).
-between_notes(neighbour, 0, From, From, Chords, Pitch) :- step_between(From, -1, From, Chords, Pitch).
+between_notes(neighbour, 0, From, From, Chords, Pitch) :- member(Way, [-1, 1]), step_between(From, Way, From, Chords, Pitch).
 between_notes(skip, Steps, From, To, Chord-_, Pitch) :-
-    abs(Steps) =:= 3, spelled(From, _, Place, _, _), Middle is Place + 2 * sign(Steps),
-    chord_note(Chord, _, Name), spelled(Pitch, Name, Middle, _, _), is_second(Pitch, To).
+    Size is abs(Steps), memberchk(Size, [1, 3, 4]), spelled(From, _, Place, _, _), Middle is Place + 2 * sign(Steps),
+    chord_note(Chord, Factor, Name), Factor \== seventh, spelled(Pitch, Name, Middle, _, _),
+    ( Size =:= 4 -> true ; is_second(Pitch, To) ).
 
 % It has the accidental of the chords around it, or else of the key, as long as that leaves two plain steps.
 step_between(From, Way, To, Chord-After, Pitch) :-

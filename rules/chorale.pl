@@ -66,5 +66,5 @@ keeps(walking_bass, "C5 B4; C3 G3").
 % How often `harmonise` takes each ornament where the chords leave room for it.
 ornament_chance(suspension, 0.8).
 ornament_chance(passing, 1).
-ornament_chance(skip, 0.6).
-ornament_chance(neighbour, 0.35).
+ornament_chance(skip, 0.5).
+ornament_chance(neighbour, 0.25).

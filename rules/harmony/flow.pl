@@ -8,7 +8,7 @@ prefer(smooth_voice, Gain, [A, B]) :-
     inner(A), next(A, B), steps(A, B, Steps), Size is abs(Steps), nth0(Size, [1.5, 1.5, 0.9, 0.3], Gain).
 
 breaks(smooth_voice, "C5 B4; G4 G4; E4 D4; C3 G3").
-keeps(smooth_voice, "C5 B4; G4 D4; C4 G3; C3 G3").
+keeps(smooth_voice, "C5 B4; G4 B3; D4 G3; C3 G3").
 
 %!  lively_voice
 %   An inner voice does not stay on one note for four chords.
@@ -51,7 +51,8 @@ keeps(near_bass, "C5 B4; C3 D4").
 %!  shapely_bass
 %   Two moves of the bass do not add up to a seventh or a ninth, and had better not come back to the same note.
 prefer(shapely_bass, Gain, [A, B, C]) :-
-    bass(A), written(A), next(A, B), next(B, C), steps(A, C, Steps), Size is abs(Steps), nth0(Size, [2, 3, 3, 3, 3, 2.5, 0, 2.5], Gain).
+    bass(A), written(A), next(A, B), next(B, C), steps(A, C, Steps), Size is abs(Steps),
+    nth0(Size, [2, 3, 3, 3, 3, 2.5, 0, 2.5], Gain), Gain > 0.
 
 breaks(shapely_bass, "C5 C5 B4; C3 F3 G3").
 keeps(shapely_bass, "C5 C5 B4; C3 F3 B3").
