@@ -6,6 +6,7 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(figures).
+:- use_module(modes, [signature/3]).
 :- use_module(numerals).
 :- use_module(pitch).
 :- use_module(score, [known/4, setting/1, sounding/3]).
@@ -89,7 +90,7 @@ figures_ask(Time, From, Asked) :-
     Stretch is floor(Time) div 4, figured_place(Stretch, Start, End, Found), Start =< Time, Time < End, !,
     From = Start, Asked = Found.
 
-% Signatures lists [Tick, Sharps], the latest first.
+% Signatures lists [Tick, Sharps], the latest first. A score without one has that of its key.
 load_figures(Rows, Signatures) :-
     findall(Time-Holds,
             ( member([Tick, Holds, Signs], Rows), quarters(Tick, Time), maplist(figure, Signs, Figures),
@@ -110,7 +111,8 @@ place_figures([From-Holds | Later], Signatures, Before) :-
     setting(voices(Voice)),
     (   sounding(Voice, From, '$note'(Id)), known(Id, _, span(_, End, _, _, _, _, _), Pitch), spelled(Pitch, _, _, _, Bass)
     ->  ( Later = [Next-_ | _] -> To is min(Next, End) ; To = End ),
-        once(( member([Tick, Sharps], Signatures), quarters(Tick, Since), Since =< From )),
+        once(( member([Tick, Written], Signatures), quarters(Tick, Since), Since =< From )),
+        ( integer(Written) -> Sharps = Written ; setting(mode(Final, Mode)), signature(Final, Mode, Own) -> Sharps = Own ; Sharps = 0 ),
         asked_over(Id-Bass, From, Holds, Sharps, Before, Asked, Notes),
         forall(stretch(From, To, Stretch), assertz(figured_place(Stretch, From, To, Asked))), Now = Id-Notes
     ;   Now = Before

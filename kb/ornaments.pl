@@ -13,14 +13,17 @@
 %   from the second, and any other ornament from the first.
 ornament_option(Kind, First, Second, Length, Pitch) :-
     next('$note'(First), '$note'(Second)),
-    known(First, _, span(Onset, End, _, _, _, _, _), From), known(Second, _, span(_, Until, _, _, _, _, _), To),
+    known(First, Voice, span(Onset, End, _, _, _, _, _), From), known(Second, _, span(_, Until, _, _, _, _, _), To),
     \+ ( setting(fermata(Pause)), Onset =< Pause, Pause < End ),
     chord_at(Onset, Chord), chord_at(End, After), steps_between(From, To, Steps),
-    (   Kind = suspension, Steps =:= -1, Pitch = From, suspends('$note'(Second), From, After), part_of(Until - End, Length)
-    ;   part_of(End - Onset, Length), between_notes(Kind, Steps, From, To, Chord-After, Pitch)
+    (   Kind = suspension, Steps =:= -1, Pitch = From, suspends('$note'(Second), From, After), part_of(Voice, Until - End, Length)
+    ;   part_of(Voice, End - Onset, Length), between_notes(Kind, Steps, From, To, Chord-After, Pitch),
+        \+ ( Kind == skip, closes_phrase(After) )
     ).
 
-part_of(Whole, Part) :- Length is Whole, memberchk(Length-Part, [1-1r2, 3r2-1r2, 2-1, 3-1]).
+% The bass stays off the beat, where a new note of it would make a new chord.
+part_of(Voice, Whole, Part) :-
+    Length is Whole, memberchk(Length-Usual, [1-1r2, 3r2-1r2, 2-1, 3-1]), ( setting(voices(Voice)) -> Part = 1r2 ; Part = Usual ).
 
 % The 4-3, 7-6, 9-8 and 2-3, on a strong beat or in a dominant or a sixth chord, and not at the end of a phrase.
 suspends(N, Held, Chord) :-
@@ -36,7 +39,8 @@ between_notes(passing, Steps, From, To, Chords, Pitch) :- abs(Steps) =:= 2, Way 
 between_notes(neighbour, 0, From, From, Chords, Pitch) :- member(Way, [-1, 1]), step_between(From, Way, From, Chords, Pitch).
 between_notes(skip, Steps, From, To, Chord-_, Pitch) :-
     Size is abs(Steps), memberchk(Size, [1, 3, 4]), spelled(From, _, Place, _, _), Middle is Place + 2 * sign(Steps),
-    chord_note(Chord, Factor, Name), Factor \== seventh, spelled(Pitch, Name, Middle, _, _),
+    chord_note(Chord, Factor, Name), spelled(Pitch, Name, Middle, _, _), chord_degree(Chord, Degree),
+    \+ memberchk(Factor-Degree, [seventh-_, third-5, root-7]),
     ( Size =:= 4 -> true ; is_second(Pitch, To) ).
 
 % It has the accidental of the chords around it, or else of the key, as long as that leaves two plain steps.

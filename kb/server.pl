@@ -284,9 +284,10 @@ shown_finding(found(Kind, Amount, Notes), [Word, Shown, Ids]) :-
 noted(Step) :- assertz(rule_step(Step)), call(Step).
 
 load_setting(Request) :-
-    ( get_dict(score, Request, Score) -> load_score(Score), load_harmony(Score) ; forget_setting ),
+    ( get_dict(score, Request, Score) -> load_score(Score) ; forget_setting ),
     maplist(given, Request.given, Given),
-    settle(Given, Request.open).
+    settle(Given, Request.open),
+    ( nonvar(Score) -> load_harmony(Score) ; true ).
 
 % ["mode", "d", null] is mode(d, _).
 given([Name | Values], Fact) :- maplist(plain, [Name | Values], Parts), Fact =.. Parts.

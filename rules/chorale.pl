@@ -19,6 +19,12 @@ allow(unresolved_seventh, [N, Next]) :- next(N, Next), is_quick(N).
 % An inner leading note may fall to the fifth of the tonic chord, which is then complete.
 allow(unresolved_leading_note, [N, Next]) :- inner(N), next(N, Next), steps(N, Next, -2).
 
+% A chorale may end on the dominant.
+allow(ends_away, []) :- ends_on_the_dominant.
+allow(weak_ending, []) :- ends_on_the_dominant.
+
+ends_on_the_dominant :- last_moment(Time), chord_at(Time, Chord), numeral(Chord, 'V').
+
 %!  slight_parallels
 %   Fifths or octaves are only a blemish between two phrases, or where an ornament makes them.
 avoid(slight_parallels, 15, [A, B, C, D]) :-
@@ -64,7 +70,7 @@ breaks(walking_bass, "C5 B4; C3 D3").
 keeps(walking_bass, "C5 B4; C3 G3").
 
 % How often `harmonise` takes each ornament where the chords leave room for it.
-ornament_chance(suspension, 0.8).
+ornament_chance(suspension, 0.9).
 ornament_chance(passing, 1).
-ornament_chance(skip, 0.5).
-ornament_chance(neighbour, 0.25).
+ornament_chance(skip, 0.7).
+ornament_chance(neighbour, 0.35).

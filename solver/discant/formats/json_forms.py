@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
+from discant.music.chords import Chord
 from discant.music.marks import each_with_key
 from discant.music.rule import Chosen
 from discant.music.score import Note, PlacedNote, Score
@@ -49,6 +50,17 @@ def setting_json(setting: Setting) -> Json:
 
 def placed_json(note: PlacedNote) -> Json:
     return {"voice": note.voice, "bar": note.bar, "onset": float(note.onset), "pitch": str(note.pitch)}
+
+
+def chord_json(chord: Chord) -> Json:
+    onset, duration, key, numeral, root = chord
+    return {
+        "onset": float(onset),
+        "duration": float(duration),
+        "key": str(key),
+        "numeral": numeral,
+        "root": root.name,
+    }
 
 
 def choices_json(choices: Mapping[str, Chosen]) -> Json:

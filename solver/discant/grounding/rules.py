@@ -84,6 +84,12 @@ class GroundRule:
         return "forbid" in self.kinds or (self.weight is None and not self.kinds.isdisjoint(COUNTED))
 
     @property
+    def always_bans(self) -> bool:
+        """It finds an error whatever is chosen."""
+        proofs = (proof for own in self.findings.values() for proof in own)
+        return any(proof.kind == "forbid" and not proof.condition for proof in proofs)
+
+    @property
     def limit(self) -> int | None:
         if "at_most" in self.kinds:
             return int(next(iter(self.findings.values()))[0].amount)

@@ -31,6 +31,7 @@ def in_four_parts(score: Score, given: Given | None = None) -> Score:
     bars |= {score.bar_at(bar.onset) for voice in kept for bar in voice.free_bars}
     free = tuple(FreeBar(score.bar_span(bar)[0]) for bar in sorted(bars))
     voices = [Voice((), free) for _ in PARTS]
+    kept = [replace(voice, name="", shares_staff=False) for voice in kept]
     voices[0], voices[-1] = (
         (kept[0] if given != "bass" else voices[0]),
         (kept[-1] if given != "soprano" else voices[-1]),

@@ -95,7 +95,7 @@ class Timeline:
             name: json.dumps(rows, ensure_ascii=False) for name, rows in tables.items() if rows
         }
         if score.figures:
-            signatures = [(Fraction(0), score.sharps or 0), *score.signature_changes]
+            signatures = [(Fraction(0), score.sharps), *score.signature_changes]
             found["signatures"] = [[tick(time), sharps] for time, sharps in reversed(signatures)]
         return found
 

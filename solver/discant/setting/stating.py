@@ -14,7 +14,7 @@ from discant.setting.settling import declared_range, settle
 
 def with_setting(worker: Worker, score: Score, setting: Setting, rules: RuleSet) -> Score:
     """The settled score with its key, its scale, and a label for each voice."""
-    voices = []
+    voices, is_harmony = [], rules.reads_chords and not rules.is_species
     for number, (voice, unnamed) in enumerate(zip(score.voices, _names(worker, score), strict=True), 1):
         is_cantus = number == setting.cantus_voice
         name = "" if voice.is_cantus and not is_cantus else voice.name
@@ -29,7 +29,7 @@ def with_setting(worker: Worker, score: Score, setting: Setting, rules: RuleSet)
             replace(
                 voice,
                 name=name,
-                species=voice.species if is_cantus else setting.species[number - 1],
+                species=voice.species if is_cantus or is_harmony else setting.species[number - 1],
                 range=None if limits == declared_range(rules, number, not is_cantus) else limits,
             )
         )
@@ -38,14 +38,17 @@ def with_setting(worker: Worker, score: Score, setting: Setting, rules: RuleSet)
         voices=tuple(voices),
         key=setting.key,
         scale=setting.scale_text if setting.scale_text != rules.scale else None,
-        without_cantus=not setting.cantus_voice and bool(score.voices[1:] or score.double_bars),
+        without_cantus=not setting.cantus_voice
+        and bool((score.voices[1:] and not is_harmony) or score.double_bars),
         notated=False,
     )
 
 
 def with_signature(score: Score, setting: Setting) -> Score:
     """The score as it is shown: with what was assumed, and with its key's signature unless it has its own."""
-    has_its_own = (score.notated and score.sharps) or setting.scale
+    has_its_own = (
+        (score.notated and score.sharps) or setting.scale or (score.figures and score.sharps is not None)
+    )
     return replace(score, sharps=score.sharps if has_its_own else setting.sharps).remarking(*setting.remarks)
 
 
@@ -86,7 +89,7 @@ def _pasteable_text(
         found = settle(worker, bare, Options(), rules)
     headers = {
         "metre": score.metre != rules.metre and score.metre,
-        "key": key_matters and found.key != setting.key and setting.key,
+        "key": key_matters and (found.key != setting.key or rules.reads_chords) and setting.key,
         "scale": score.scale,
         "cantus": score.without_cantus and "none",
     }

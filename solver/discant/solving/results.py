@@ -13,6 +13,7 @@ from discant.engines.base import Found
 from discant.engines.problem import PER_BIT, Values
 from discant.errors import LimitReached
 from discant.lazy import cached_property
+from discant.music.chords import Chord
 from discant.music.pitch import Pitch
 from discant.music.rule import Chosen, Conflict
 from discant.music.score import Score
@@ -50,6 +51,16 @@ class Solution(ShownInNotebook):
     def costs(self) -> dict[str, float]:
         """What each rule and each viewpoint (`style:interval`, ...) adds to the cost."""
         return {name: cost / PER_BIT for name, cost in self._costs().items()}
+
+    @cached_property
+    def chords(self) -> tuple[Chord, ...]:
+        """Under rules that read chords."""
+        if not self.score.chords:
+            return ()
+        from discant.harmony.hearing import chords_of
+
+        with prolog() as worker:
+            return chords_of(worker, self.score)
 
     def __getstate__(self) -> dict[str, object]:
         """A copy gets the costs, not the problem that they are worked out from."""

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from discant.formats.json_forms import Json, placed_json
+from discant.formats.json_forms import Json, chord_json, placed_json
 from discant.formats.wording import plural
+from discant.music.four_parts import PARTS
 from discant.music.score import PlacedNote, Score
 from discant.tasks.analyse.api import Analysed, Analysis, Cadence, NonChordTone
 from discant.views.common import heading
@@ -17,22 +18,12 @@ _ORNAMENTS = {
     "pedal": "pedal note",
     "free": "outside the chord",
 }
-_CHOIR = ("soprano", "alto", "tenor", "bass")
 
 
 def json_form(analysis: Analysis) -> Json:
     return {
         "key": analysis.key,
-        "chords": [
-            {
-                "onset": float(chord.onset),
-                "duration": float(chord.duration),
-                "key": str(chord.key),
-                "numeral": chord.numeral,
-                "root": chord.root.name,
-            }
-            for chord in analysis.chords
-        ],
+        "chords": [chord_json(chord) for chord in analysis.chords],
         "cadences": [
             {"onset": float(onset), "bar": bar, "kind": kind, "key": str(key)}
             for onset, bar, kind, key in analysis.cadences
@@ -89,6 +80,6 @@ def ornament_text(score: Score, ornament: NonChordTone) -> str:
 
 def _voice_of(score: Score, note: PlacedNote) -> str:
     name = score.voices[note.voice - 1].name.lower()
-    if not name and len(score.voices) == len(_CHOIR):
-        name = _CHOIR[note.voice - 1]
-    return f"the {name}" if name in _CHOIR else f"voice {note.voice}"
+    if not name and len(score.voices) == len(PARTS):
+        name = PARTS[note.voice - 1]
+    return f"the {name}" if name in PARTS else f"voice {note.voice}"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, cast
 
 from discant.formats.engraving.appearance import COLOURS, Appearance
-from discant.formats.json_forms import Json, choices_json, note_json, setting_json, voices_json
+from discant.formats.json_forms import Json, choices_json, chord_json, note_json, setting_json, voices_json
 from discant.formats.wording import plural
 from discant.solving.results import Result, Solution
 from discant.views.common import choices_text, conflict_json, conflict_lines, heading
@@ -24,10 +24,10 @@ def _changes(result: Result, solution: Solution) -> "list[Change] | None":
 
 
 def appearance(result: Result, solution: Solution) -> Appearance:
-    """With the intervals, and the notes that a repair changed in colour."""
+    """With the intervals unless it has chords, and the notes that a repair changed in colour."""
     changes = _changes(result, solution) or []
     changed = [(note.voice, note.onset, note.pitch) for change in changes for note in change.placed]
-    return Appearance(dict.fromkeys(changed, COLOURS["change"]), intervals=True)
+    return Appearance(dict.fromkeys(changed, COLOURS["change"]), intervals=not solution.score.chords)
 
 
 def json_pieces(result: Result, with_costs: WithCosts, streamed: bool = False) -> Iterator[str]:
@@ -36,6 +36,8 @@ def json_pieces(result: Result, with_costs: WithCosts, streamed: bool = False) -
     for number, solution in enumerate(result.stream() if streamed else result.solutions):
         entry: Json = {"voices": voices_json(solution.score), "cost": solution.cost}
         entry["choices"] = choices_json(solution.choices)
+        if solution.chords:
+            entry["chords"] = [chord_json(chord) for chord in solution.chords]
         if (changes := _changes(result, solution)) is not None:
             entry["changes"] = [_change_json(change) for change in changes]
         if with_costs(number + 1):

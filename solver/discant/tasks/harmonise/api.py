@@ -60,4 +60,4 @@ def _frame(worker: Worker, score: Score, name: str, given: Given | None) -> Scor
         parts = in_four_parts(score, given)
         if not any(voice.unknowns for voice in parts.voices):
             raise InputError("all four voices are written; --given soprano or --given bass keeps one of them")
-        return replace(with_rhythm(worker, parts), notated=False, without_cantus=True)
+        return with_rhythm(worker, parts)

@@ -1,6 +1,5 @@
 """Choosing chords and notes together. Each chord has a few likely readings, and more where those fail."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -13,6 +12,7 @@ from discant.formats.wording import bar_list
 from discant.harmony.hearing import hear
 from discant.harmony.model import ModelSource
 from discant.music.chords import place_at
+from discant.music.keys import Key
 from discant.music.rule import Conflict
 from discant.prolog.worker import Worker
 from discant.setting.options import Options
@@ -22,8 +22,9 @@ from discant.solving.search import Search
 from discant.solving.task import Blank, Task, task_of, with_chords
 from discant.tasks.harmonise.ornaments import Decorator
 
-FIRST_BREADTH = Breadth(most=int(os.environ.get("K", 3)), within_bits=float(os.environ.get("W", 4)))
+FIRST_BREADTH = Breadth(most=3, within_bits=4)
 _MOST_ROUNDS = 4
+_MOST_REASONS = 8
 
 
 class Harmoniser(Mender[Result, Fraction]):
@@ -35,8 +36,12 @@ class Harmoniser(Mender[Result, Fraction]):
         super().__init__(clock, "harmonising", _MOST_ROUNDS)
         self._worker, self._options, self._search = worker, options, search
         forgiven = frozenset(name for (name,) in worker.defined("forgiven_in_given_voice"))
-        self._blank = replace(blank, forgiven=forgiven)
         self._hearing = hear(worker, blank.score, blank.setting, model, blank.setting.is_key_named)
+        closing = self._hearing.best()[-1].readings[0].key
+        self._blank = replace(
+            blank if blank.setting.is_key_named or blank.score.figures else _in_key(blank, closing),
+            forgiven=forgiven,
+        )
         self._chooses_chords = any(moment.is_free for moment in self._hearing.moments)
         self._breadth = FIRST_BREADTH
         self._faulty: Report | None = None
@@ -72,7 +77,12 @@ class Harmoniser(Mender[Result, Fraction]):
         score = view.finished(next(engine_for("auto", problem, self._clock, patient=False).ranked(1)).values)
         self._worker.load_score(score, task.setting)
         self._faulty = check_loaded(self._worker, score, task.setting, self._blank.rules)
-        return tuple(Conflict(error.rule, tuple(error.bars), error.message) for error in self._errors())
+        errors = list(self._errors())
+        if hopeless := {rule.name for rule in task.grounding.rules if rule.always_bans}:
+            errors, self._faulty = [error for error in errors if error.rule in hopeless], None
+        return tuple(
+            Conflict(error.rule, tuple(error.bars), error.message) for error in errors[:_MOST_REASONS]
+        )
 
     def _errors(self) -> Iterator[Finding]:
         voices = {voice.number for voice in self._blank.voices}
@@ -97,6 +107,13 @@ class Harmoniser(Mender[Result, Fraction]):
 
     def is_late(self) -> bool:
         return True
+
+
+def _in_key(blank: Blank, key: Key) -> Blank:
+    """The chords tell the key better than a lone voice does."""
+    setting = replace(blank.setting, final=key.tonic, mode=key.mode, sharps=key.sharps)
+    sharps = key.sharps if blank.score.sharps == blank.setting.sharps else blank.score.sharps
+    return replace(blank, setting=setting, score=replace(blank.score, key=str(key), sharps=sharps))
 
 
 def _about_the_given_voice(task: Task) -> Iterator[str]:

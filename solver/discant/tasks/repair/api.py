@@ -141,7 +141,9 @@ def repair(
 def _given_voices(score: Score, assignment: Assignment | None) -> set[int]:
     """A figured bass, and the voices that an assignment has in full."""
     voices = enumerate(assignment.score.voices if assignment else (), 1)
-    given = {number for number, voice in voices if not voice.unknowns} | ({len(score.voices)} if score.figures else set())
+    given = {number for number, voice in voices if not voice.unknowns} | (
+        {len(score.voices)} if score.figures else set()
+    )
     return given if score.chords and len(given) < len(score.voices) else set()
 
 
@@ -151,10 +153,16 @@ def _task(score: Score, setting: Setting, options: Options, clock: Clock, given:
     with prolog() as worker:
         rules = load_rules(worker, options.rules)
         settle(worker, score, options.fixing(setting), rules)
-        numbers = [number for number in range(1, len(score.voices) + 1) if number not in (setting.cantus_voice, *given)]
+        numbers = [
+            number
+            for number in range(1, len(score.voices) + 1)
+            if number not in (setting.cantus_voice, *given)
+        ]
         guide = score.voices[(setting.cantus_voice or 1) - 1]
         has_chords = any(_overlap(score.voices[n - 1].notes) for n in numbers)
-        keeps_rhythm = (has_chords or rules.reads_chords) and not (rules.is_species or ("rhythms", 0) in rules.declared)
+        keeps_rhythm = (has_chords or rules.reads_chords) and not (
+            rules.is_species or ("rhythms", 0) in rules.declared
+        )
         freed = [_freed(v, score, keeps_rhythm) if n in numbers else v for n, v in enumerate(score.voices, 1)]
         blank, final_bar = replace(score, voices=tuple(freed)), score.bar_at(guide.notes[-1].onset)
 

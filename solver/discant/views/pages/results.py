@@ -77,7 +77,14 @@ def result_page(shown: Result, most: int = MOST_PANELS) -> Page:
     if isinstance(shown, Repair):
         panels.insert(0, report_panel("As written", shown.report, with_setting=False))
     return Page(
-        title or ("Repair" if isinstance(shown, Repair) else "Counterpoint"),
+        title
+        or (
+            "Repair"
+            if isinstance(shown, Repair)
+            else "Harmony"
+            if solutions and solutions[0].chords
+            else "Counterpoint"
+        ),
         panels,
         lines,
         rules_of(shown.rules),
