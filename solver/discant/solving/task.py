@@ -170,7 +170,7 @@ def blank_of(source: ScoreSource, options: Options, voices: int | None, below: b
 def with_chords(worker: Worker, blank: Blank, hearing: "Hearing", breadth: "Breadth") -> Blank:
     from discant.solving import chords
 
-    offered = chords.offered_chords(hearing, breadth)
+    offered = chords.joined_over_the_bass(blank.score, chords.offered_chords(hearing, breadth))
     score = chords.with_labelled_chords(blank.score, offered)
     worker.load_score(score, blank.setting)
     voices = [chords.within_chords(worker, score, voice) for voice in blank.voices]

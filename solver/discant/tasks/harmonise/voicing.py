@@ -1,5 +1,6 @@
 """Choosing chords and notes together. Each chord has a few likely readings, and more where those fail."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -99,7 +100,7 @@ class Harmoniser(Mender[Result, Fraction]):
     def mend(self, blame: Fraction, times: int) -> bool:
         """Every reading is offered there, and further around with each round."""
         places = self._hearing.best()
-        index = next(index for index, place in enumerate(places) if place.onset == blame)
+        index = bisect_left(places, blame, key=lambda place: place.onset)
         near = places[max(0, index - self.round) : index + self.round + 1]
         more = {place.onset for place in near} - self._breadth.wide_at
         self._breadth = self._breadth._replace(wide_at=self._breadth.wide_at | more)
