@@ -39,6 +39,8 @@ SCORES = {
     "fermatas": replace(PLAIN, fermatas=(BAR,)),
     "grace notes": labelled(graces=(Note(Pitch.parse("F4"), BAR, Fraction(0)),)),
     "unknown notes": parse_score("C4 | ?/1 | F4"),
+    "figures": parse_score("C4{6} | E4 | F4"),
+    "numerals": parse_score("C4{C: I} | E4 | F4"),
     "voice names": labelled(name="alto"),
     "clefs": labelled(clef="alto"),
     "ranges and species": labelled(species=2),
@@ -55,7 +57,7 @@ def is_in_file(feature, score, path):
     if path.suffix == ".json":
         (notes,) = json.loads(path.read_text())["voices"]
         onsets = [note["onset"] for note in notes]
-        return {"rhythm": onsets == [0, 2, 4, 8], "grace notes": any("grace" in n for n in notes), "lacunae": 7 not in onsets}.get(feature, False)  # fmt: skip
+        return {"rhythm": onsets == [0, 2, 4, 8], "grace notes": any("grace" in n for n in notes), "lacunae": 7 not in onsets}.get(feature, f'"{feature}"' in path.read_text())  # fmt: skip
     if (feature, path.suffix) == ("tempo", ".mid"):
         return [round(mido.tempo2bpm(m.tempo)) for m in mido.MidiFile(path) if m.type == "set_tempo"] == [77]
     marks = {"instruments": "<midi-program>74<", "text": "<text>Glo<", "neumes": "<slur"}

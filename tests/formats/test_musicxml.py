@@ -124,7 +124,7 @@ def test_jumps_that_only_sound_gives():
     ("music", "kinds"),
     [
         (note("C4", 4, "<lyric><text>la</text></lyric>") + direction("<dynamics><p/></dynamics>"), "dynamics and lyrics"),
-        ("<harmony/><figured-bass/>" + note("C4", 4, "<notations><ornaments><turn/></ornaments></notations>"), "chord symbols, figures and ornaments"),
+        ("<harmony/><figured-bass/>" + note("C4", 4, "<notations><ornaments><turn/></ornaments></notations>"), "chord symbols and ornaments"),
         (note("C4", 2) + "<note><unpitched/><duration>2</duration></note>", "unpitched notes"),
         (direction("<words>dolce</words>") + note("C4"), "written directions"),
         (attributes(transpose(0, "<double/>")) + note("C4"), "octave doublings"),

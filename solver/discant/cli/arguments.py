@@ -115,7 +115,14 @@ def _why_not(sub: ArgumentParser) -> None:
 
 def _convert(sub: ArgumentParser) -> None:
     sub.add_argument("score", metavar="IN", help=_SCORE)
-    sub.add_argument("path", metavar="OUT", help=f"{_FORMATS}; or .pl, to ask about it in plain SWI-Prolog")
+    sub.add_argument(
+        "path",
+        metavar="OUT",
+        help=f"{_FORMATS}; .rntxt for its numerals; or .pl, to ask about it in plain SWI-Prolog",
+    )
+    sub.add_argument(
+        "--staves", type=int, metavar="N", help="2 puts four voices on two staves, as in a hymn book"
+    )
     _setting(sub)
 
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from discant.errors import InputError, blaming
 from discant.formats.sheets.sheet import CLEF_NAMES, MODE_NAMES, Head, Sheet, Staff, dotted, metre_of
@@ -14,6 +14,9 @@ from discant.formats.wording import plural
 from discant.music.pitch import LETTERS, Pitch
 from discant.music.score import COMMON_TIME
 
+if TYPE_CHECKING:
+    from discant.formats.kern_harmony import HarmonySpines
+
 _MOST_SIGNS = 60
 """In one note."""
 _METRE = re.compile(
@@ -21,8 +24,9 @@ _METRE = re.compile(
 )
 _NO_PITCH = Pitch(0, 0, 0)
 """Stands in for a rest at which a slur starts or ends."""
-_SPINE_CONTENTS = {"**text": "lyrics", "**silbe": "lyrics", "**dynam": "dynamics", "**fb": "bass figures",
-                   "**fing": "fingerings", "**harm": "chord symbols", "**mxhm": "chord symbols"}  # fmt: skip
+_SPINE_CONTENTS = {"**text": "lyrics", "**silbe": "lyrics", "**dynam": "dynamics",
+                   "**fing": "fingerings", "**mxhm": "chord symbols"}  # fmt: skip
+_HARMONY_SPINES = ("**fb", "**fba", "**Bnum", "**harm")
 _SIGN_CONTENTS = {"ornaments": "[TtMmWwS$O@]", "articulations": "['\"`~^:uvzs]", "unpitched notes": "R"}
 _INTERPRETATION_CONTENTS = {"tempo marks": r"\*MM[0-9]", "pedal marks": r"\*ped"}
 
@@ -87,6 +91,14 @@ class _Reader:
         self._metre = COMMON_TIME
         self._notes = self._rests = 0
         self._sections: set[str] = set()
+        self._harmony: HarmonySpines | None = None
+        self._watch_for_harmony()
+
+    def _watch_for_harmony(self) -> None:
+        if not self._harmony and any(spine.heading in _HARMONY_SPINES for spine in self.spines):
+            from discant.formats.kern_harmony import HarmonySpines
+
+            self._harmony = HarmonySpines(self.sheet)
 
     @property
     def bars(self) -> int:
@@ -103,12 +115,17 @@ class _Reader:
                 if spine.staff and token != "*":
                     self._interpret(token, spine, spine.staff)
             self._rearrange(tokens)
+            self._watch_for_harmony()
+            if self._harmony:
+                self._harmony.take_key(tokens, self._time)
         elif "=" in kinds:
             self._barline(next(token for token in tokens if token != "."))
         elif "!" not in kinds:
             self._sound(tokens)
         elif "!LO:TX" in line:
             self._omitted.add("annotations")
+        if self._harmony and ("=" in kinds or not self.spines):
+            self._harmony.end_bar(self._time)
         refuse_oversize(notes=self._notes, rests=self._rests, bars=self.bars)
 
     def _fields(self, line: str) -> list[str]:
@@ -138,9 +155,12 @@ class _Reader:
 
     def _sound(self, tokens: list[str]) -> None:
         """A line with a grace note takes no time."""
-        now, lengths = self._time, []
+        now, lengths, marks = self._time, [], []
         for number, (token, spine) in enumerate(zip(tokens, self.spines, strict=True), 1):
             if token == ".":
+                continue
+            if spine.heading in _HARMONY_SPINES:
+                marks.append((spine.heading, token))
                 continue
             if not spine.staff:
                 self._omitted.add(_SPINE_CONTENTS.get(spine.heading, f"{spine.heading:.20} spines"))
@@ -156,6 +176,8 @@ class _Reader:
             if not spine.is_variant:
                 self._write(event, spine, spine.staff)
                 self._omitted |= _signs_of(token)
+        if self._harmony:
+            self._harmony.read(marks, now, is_timed=bool(lengths))
         if lengths and all(lengths):
             self._time = min(s.busy_until for s in self.spines if s.staff and s.busy_until > now)
             exact_time(self._time)

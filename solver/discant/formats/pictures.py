@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from html import escape
 from importlib.resources import files
@@ -30,7 +31,7 @@ def engrave(score: Score, appearance: Appearance, width: int = WIDE, seed: int =
 
 def engraver(score: Score, appearance: Appearance) -> Callable[[int, int], list[str]]:
     """As `engrave`, for several widths and seeds."""
-    return partial(_pages, to_musicxml(score, appearance), score, appearance)
+    return partial(_pages, to_musicxml(score, replace(appearance, for_verovio=True)), score, appearance)
 
 
 def _pages(musicxml: bytes, score: Score, appearance: Appearance, width: int, seed: int) -> list[str]:
@@ -63,7 +64,12 @@ def _pages(musicxml: bytes, score: Score, appearance: Appearance, width: int, se
             toolkit.setOptions({"breaks": "auto"})
             toolkit.redoLayout()
     pages = (toolkit.renderToSVG(page) for page in range(1, toolkit.getPageCount() + 1))
-    return [_loosened(page).replace("Times, serif", _FONTS) for page in pages]
+    loosened = [_loosened(page).replace("Times, serif", _FONTS) for page in pages]
+    if score.figures or score.numerals:
+        from discant.formats.engraving.lettering import lettered
+
+        return list(map(lettered, loosened))
+    return loosened
 
 
 def _loosened(page: str) -> str:

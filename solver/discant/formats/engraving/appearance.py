@@ -34,6 +34,8 @@ class Appearance:
     """The information content of each note of a chant."""
     labels: Mapping[tuple[int, Fraction], Sequence[tuple[str, str]]] = field(default_factory=dict)
     """By voice and onset, words to stand above the staff, each with its colour."""
+    for_verovio: bool = False
+    """Write figures and numerals as plain letters, in the elements that it draws."""
 
 
 PLAIN = Appearance()

@@ -10,6 +10,7 @@ from discant.formats.engraving.accidentals import mark_accidentals
 from discant.formats.engraving.appearance import fitting_clef, is_a_hand, ledger_lines
 from discant.formats.engraving.symbols import Symbol, layers_of, single_layer, symbols_by_bar
 from discant.music.score import Score, Voice
+from discant.music.short_score import is_short_score
 
 _MOST_SLURS = 16
 """MusicXML tells so many apart at a time."""
@@ -75,8 +76,12 @@ def _staff(score: Score, numbers: list[int]) -> Staff:
     for rank, (number, layer) in enumerate(layers, 1):
         for bar, symbols in symbols_by_bar(score, number, layer).items():
             bars[bar][rank] = symbols
+    in_short_score = is_short_score(score)
     for together in bars.values():
-        if len(together) > 1:
+        if in_short_score:
+            for rank, symbols in together.items():
+                _point_stems(symbols, "up" if rank == 1 else "down")
+        elif len(together) > 1:
             _turn_stems(list(together.values()))
     return Staff(numbers, voices, bars)
 
@@ -85,16 +90,20 @@ def _turn_stems(layers: list[list[Symbol]]) -> None:
     """Up in the highest of the layers that share a bar, and down in the others."""
     highest = max(layers, key=lambda layer: fmean(pitch.place for each in layer for pitch in each.pitches))
     for layer in layers:
-        for symbol in layer:
-            if symbol.notes and symbol.length:
-                symbol.stem = "up" if layer is highest else "down"
+        _point_stems(layer, "up" if layer is highest else "down")
+
+
+def _point_stems(symbols: list[Symbol], direction: str) -> None:
+    for symbol in symbols:
+        if symbol.notes and symbol.length:
+            symbol.stem = direction
 
 
 def _add_clefs(score: Score, staff: Staff) -> None:
     """A singer keeps one clef. A pianist's hand changes it where it strays far from the staff."""
     clef = staff.voices[0].clef or fitting_clef(staff.voices)
     staff.clefs[score.first_bar] = clef
-    if not any(map(is_a_hand, staff.voices)):
+    if not any(map(is_a_hand, staff.voices)) or is_short_score(score):
         return
     usual = fitting_clef(staff.voices)
     for bar in score.bar_numbers[1:]:

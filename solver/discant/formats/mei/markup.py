@@ -16,7 +16,6 @@ _WRAPPERS = _PREFERRED | {"rdg", "sic", "orig", "abbr", "supplied", "unclear", "
 _KINDS = {
     "lyrics": "verse syl refrain",
     "dynamics": "dynam hairpin",
-    "figures": "fb",
     "ornaments": "trill mordent turn ornam",
     "tremolos": "bTrem fTrem",
     "articulations": "artic breath caesura",
@@ -106,8 +105,6 @@ def choose_readings(parent: Element, passed_over: set[str]) -> None:
     for child in parent:
         if kind := _KIND_OF_TAG.get(child.tag):
             passed_over.add(kind)
-        elif child.tag == "harm" and child.find("fb") is None:
-            passed_over.add("chord symbols")
         passed_over.update(
             _KIND_OF_ATTRIBUTE[name] for name in child.attrib.keys() & _KIND_OF_ATTRIBUTE.keys()
         )

@@ -1,4 +1,4 @@
-"""Ties, slurs, fermatas and octave lines, which MEI attaches to notes by their ids or by their beats."""
+"""Ties, slurs, figures and other signs, which MEI attaches to notes by their ids or by their beats."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -12,6 +12,7 @@ from discant.formats.mei.layers import Event, beat_of
 from discant.formats.mei.markup import ID, target, within
 from discant.formats.mei.staves import Line, WrittenNote
 from discant.formats.sheets.sheet import Sheet
+from discant.formats.xml_tree import words_of
 
 _OCTAVES = {"8": 1, "15": 2, "22": 3}
 
@@ -34,7 +35,9 @@ class Signs:
         """By staff and layer, at the index of a note."""
 
     def add_those_in(self, measure: Element, bar: int) -> None:
-        self._signs += [(sign, bar) for sign in within(measure, "tie", "slur", "phrase", "fermata", "octave")]
+        self._signs += [
+            (sign, bar) for sign in within(measure, "tie", "slur", "phrase", "fermata", "octave", "harm")
+        ]
 
     def name(self, event: Event, line: Line) -> None:
         if event.name:
@@ -48,7 +51,9 @@ class Signs:
         for sign, bar in self._signs:
             first = self._end(sign, bar, "startid", "tstamp")
             last = self._end(sign, bar, "endid", "tstamp2")
-            if sign.tag == "octave" and first:
+            if sign.tag == "harm":
+                self._harmony(sign, bar, first)
+            elif sign.tag == "octave" and first:
                 self._octave_line(sign, bar, first, last)
             elif sign.tag == "fermata" and not (first and first.notes):
                 self._sheet.passed_over.add("fermatas over rests or bar lines")
@@ -80,6 +85,21 @@ class Signs:
         struck = line.notes[slice(*_between(line, time, time))]
         layer = target(sign, "layer")
         return _End(line, time, [note for note in struck if layer in ("", str(note.head.layer))])
+
+    def _harmony(self, sign: Element, bar: int, first: _End | None) -> None:
+        from discant.formats.sheets.marking import add_figures, add_numeral
+
+        rows = sign.findall(".//fb/f")
+        if not first:
+            self._sheet.passed_over.add("figures" if sign.find("fb") is not None else "chord symbols")
+        elif sign.find("fb") is None:
+            add_numeral(self._sheet, first.time, words_of(sign))
+        else:
+            texts = [words_of(row) or "_" * (row.get("extender") == "true") for row in rows]
+            add_figures(self._sheet, first.time, texts)
+            for row in (row for row in rows if "true" in (row.get("extender"), sign.get("extender"))):
+                if last := self._end(Element("f", sign.attrib | row.attrib), bar, "endid", "tstamp2"):
+                    self._sheet.figure_lines.append((first.time, last.time))
 
     def _octave_line(self, sign: Element, bar: int, first: _End, last: _End | None) -> None:
         if "coll" in sign.attrib:

@@ -16,8 +16,6 @@ from discant.music.pitch import NAME
 
 _KINDS = {
     "dynamics": "dynamics wedge",
-    "chord symbols": "harmony",
-    "figures": "figured-bass",
     "ornaments": "trill-mark turn delayed-turn inverted-turn delayed-inverted-turn vertical-turn "
     "shake mordent inverted-vertical-turn inverted-mordent schleifer haydn other-ornament wavy-line",
     "tremolos": "tremolo",

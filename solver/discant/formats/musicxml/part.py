@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
 from discant.errors import InputError
@@ -11,7 +12,11 @@ from discant.formats.sheets.sheet import CLEF_NAMES, Head, Sheet, Staff
 from discant.formats.sheets.sizes import exact_time, refuse_oversize
 from discant.formats.sheets.transposition import Transposition, WrittenKey
 from discant.formats.xml_tree import decimal, integer, words_of
+from discant.lazy import cached_property
 from discant.music.score import MOST_VOICES, Voice
+
+if TYPE_CHECKING:
+    from discant.formats.musicxml.harmony import HarmonyReader
 
 _START = Fraction(0)
 _SIDE_STAVES = {"ossia": "other readings", "editorial": "other readings", "cue": "cue notes",
@@ -88,11 +93,18 @@ class Part:
         self._first_staff: dict[str, int] = {}
         """Of each voice, for its notes that name none."""
 
+    @cached_property
+    def _harmony(self) -> "HarmonyReader":
+        from discant.formats.musicxml.harmony import HarmonyReader
+
+        return HarmonyReader(self._sheet)
+
     def read(self, measure: Element, start: Fraction) -> Bar:
         if measure.get("non-controlling") == "yes":
             raise InputError("its bar lines do not agree with those of the other parts")
         bar, cursor, runs = Bar(), _Cursor(), list[_Run]()
         onset, reached, keys = _START, _START, list[tuple[Fraction, Element]]()
+        figures: list[Element] = []
         for element in measure:
             if element.tag == "note":
                 in_chord = bool(runs) and element.find("chord") is not None
@@ -106,6 +118,13 @@ class Part:
                     cursor.advance(counted, length)
                     reached, bar.written = cursor.time, max(bar.written, cursor.time)
                 self._note(element, start + onset, length, runs[-1], in_chord)
+                if figures and not is_grace:
+                    self._harmony.read_figures(figures, start + onset, length, self._division)
+                    figures = []
+            elif element.tag == "figured-bass":
+                figures.append(element)
+            elif element.tag == "harmony":
+                self._harmony.read_harmony(element, start + cursor.time, self._division)
             elif element.tag in ("backup", "forward"):
                 what = f"the <duration> of a <{element.tag}>"
                 distance = decimal(element.findtext("duration"), what, signed=True) * self._division
@@ -116,6 +135,8 @@ class Part:
                 keys += [(start + cursor.time, key) for key in element.findall("key")]
             elif element.tag in ("barline", "direction", "sound"):
                 bar.signs.append((cursor.time, element))
+        if figures:
+            self._sheet.odd_marks.append((start, "a figure with no note after it"))
         for time, key in keys:  # the transposition that goes with a key is written after it
             self._key(key, time)
         bar.has_notes = any(head.duration for run in runs for head in run.heads)

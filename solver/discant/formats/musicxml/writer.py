@@ -5,8 +5,9 @@ from bisect import bisect_right
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import count
+from itertools import count, pairwise
 from math import lcm
+from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, indent, tostring
 
 from discant.errors import InputError
@@ -14,13 +15,17 @@ from discant.formats.chant.writers import to_chant_musicxml
 from discant.formats.engraving.appearance import Appearance, is_a_hand, note_id, printable, vertical_intervals
 from discant.formats.engraving.elements import add, add_direction, add_fields, add_pitch
 from discant.formats.engraving.staves import Staff, signature_of, staves_of
-from discant.formats.engraving.symbols import Symbol, bar_symbols, tuplet_ratio
+from discant.formats.engraving.symbols import Stroke, Symbol, bar_symbols, tuplet_ratio
 from discant.formats.musicxml.values import QUARTERS
 from discant.formats.sheets.sheet import CLEF_NAMES, HAND_FIELD, OWN_FIELD, VOICE_FIELD
 from discant.formats.stated import stated_fields
 from discant.formats.text.writer import voice_label
 from discant.music.keys import Key
 from discant.music.score import Note, Score, Voice
+from discant.music.short_score import is_short_score
+
+if TYPE_CHECKING:
+    from discant.formats.musicxml.harmony_writer import MarkWriter
 
 _PROLOGUE = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE score-partwise PUBLIC "-//Recordare//DTD MusicXML 4.0 Partwise//EN"
@@ -35,6 +40,8 @@ _PIANO, _VOICE = 1, 54
 """Programs of General MIDI."""
 _CHANNELS = [channel for channel in range(1, 17) if channel != 10]
 """The tenth is for drums."""
+_FINEST_BEAT = 8
+"""In parts of a quarter. The rests over figures and numerals are parted at the beats."""
 _MOST_DIVISIONS = 10**7
 """Of a quarter. Readers count a bar's divisions in 32 bits."""
 
@@ -49,12 +56,13 @@ def to_musicxml(score: Score, appearance: Appearance) -> bytes:
 
 def musicxml_tree(score: Score, appearance: Appearance) -> Element:
     staves, root = staves_of(score), Element("score-partwise", version="4.0")
-    is_piano = len(staves) == 2 and any(map(is_a_hand, score.voices))
+    is_piano = len(staves) == 2 and any(map(is_a_hand, score.voices)) and not is_short_score(score)
     if title := printable(score.title):
         add(add(root, "work"), "work-title", title)
         add(root, "movement-title", title)
     _identification(add(root, "identification"), score, staves, is_piano)
-    _part_list(add(root, "part-list"), staves, is_piano)
+    has_names = not (appearance.for_verovio and is_short_score(score))
+    _part_list(add(root, "part-list"), staves, is_piano, has_names)
     writer = _PartWriter(score, appearance, _divisions(score, staves))
     for index, staff in enumerate(staves, 1):
         writer.write(add(root, "part", id=f"P{index}"), staff)
@@ -80,14 +88,16 @@ def _identification(parent: Element, score: Score, staves: list[Staff], is_piano
             add(miscellaneous, "miscellaneous-field", value, name=name)
 
 
-def _part_list(parent: Element, staves: list[Staff], is_piano: bool) -> None:
+def _part_list(parent: Element, staves: list[Staff], is_piano: bool, has_names: bool) -> None:
     if len(staves) > 1:
         group = add(parent, "part-group", type="start", number="1")
         add(group, "group-symbol", "brace" if is_piano else "bracket")
         add(group, "group-barline", "yes" if is_piano else "no")
     for index, staff in enumerate(staves, 1):
         voice, part = staff.voices[0], add(parent, "score-part", id=f"P{index}")
-        add(part, "part-name", printable(voice.name) or " ")
+        named = staff.voices[:1] if is_piano else staff.voices
+        names = dict.fromkeys(printable(each.name) for each in named if each.name and has_names)
+        add(part, "part-name", "\n".join(names) or " ")
         instrument = printable(voice.name) if voice.program else "Piano" if is_piano else "Voice"
         add(add(part, "score-instrument", id=f"P{index}-I1"), "instrument-name", instrument)
         midi = add(part, "midi-instrument", id=f"P{index}-I1")
@@ -99,13 +109,21 @@ def _part_list(parent: Element, staves: list[Staff], is_piano: bool) -> None:
 
 def _divisions(score: Score, staves: list[Staff]) -> int:
     """The parts of a quarter in which every length is a whole number."""
-    divisions = lcm(*(line.denominator for line in score.barlines))
+    marks = [mark.onset for mark in score.figures] + [mark.onset for mark in score.numerals]
+    divisions = lcm(*(line.denominator for line in score.barlines), _FINEST_BEAT if marks else 1)
+    for time in marks:
+        if (divisions := lcm(divisions, time.denominator)) > _MOST_DIVISIONS:
+            raise _too_fine(score.bar_at(time))
     for bar in score.bar_numbers:
         for symbol in (symbol for staff in staves for symbol in staff.symbols(bar)):
             divisions = lcm(divisions, symbol.length.denominator)
             if symbol.value not in _VALUES or divisions > _MOST_DIVISIONS:
-                raise InputError(f"the rhythm of bar {bar} is divided too finely to be engraved")
+                raise _too_fine(bar)
     return divisions
+
+
+def _too_fine(bar: int) -> InputError:
+    return InputError(f"the rhythm of bar {bar} is divided too finely to be engraved")
 
 
 class _PartWriter:
@@ -113,9 +131,11 @@ class _PartWriter:
         self._score, self._appearance, self._divisions = score, appearance, divisions
         self._figures = vertical_intervals(score) if appearance.intervals else {}
         self._double_bars, self._heads = set(score.double_bars), count(1)
+        self._is_short_score = is_short_score(score)
 
     def write(self, part: Element, staff: Staff) -> None:
         score, blank_bars = self._score, self._blank_bars(staff)
+        marks = self._marks_under(staff)
         for bar, layers in staff.bars.items():
             start, end = score.bar_span(bar)
             measure = add(part, "measure", number=str(bar), implicit="no" if bar else "yes")
@@ -125,15 +145,26 @@ class _PartWriter:
             if not start and score.tempo and staff.numbers[0] == 1:
                 add(measure, "sound", tempo=str(score.tempo))
             if 1 not in layers:
-                self._silent_bar(measure, bar, is_hidden=bool(layers) or bar in blank_bars)
+                self._silent_bar(measure, bar, bool(layers) or bar in blank_bars, None if layers else marks)
             for rank, symbols in layers.items():
                 if rank > 1:
                     self._duration(add(measure, "backup"), end - start)
                 for symbol in symbols:
-                    self._symbol(measure, symbol, rank, rank > min(layers) or bar in blank_bars)
+                    if marks and rank == max(layers) and symbol.length:
+                        marks.write(measure, symbol.start, symbol.end)
+                    is_filling = rank > min(layers) and not self._is_short_score
+                    self._symbol(measure, symbol, rank, is_filling or bar in blank_bars)
             if bar == score.bars or end in self._double_bars:
                 style = "light-heavy" if bar == score.bars else "light-light"
                 add(add(measure, "barline", location="right"), "bar-style", style)
+
+    def _marks_under(self, staff: Staff) -> "MarkWriter | None":
+        score = self._score
+        if not (score.figures or score.numerals) or staff.numbers[-1] < len(score.voices):
+            return None
+        from discant.formats.musicxml.harmony_writer import MarkWriter
+
+        return MarkWriter(score, self._divisions, self._appearance.for_verovio)
 
     def _blank_bars(self, staff: Staff) -> set[int]:
         times = [free.onset for voice in staff.voices for free in voice.free_bars]
@@ -160,14 +191,22 @@ class _PartWriter:
     def _duration(self, parent: Element, length: Fraction) -> None:
         add(parent, "duration", length * self._divisions)
 
-    def _silent_bar(self, measure: Element, bar: int, is_hidden: bool) -> None:
-        """Readers give a bar's rest the length of the metre, so an upbeat gets rests of its own length."""
+    def _silent_bar(self, measure: Element, bar: int, is_hidden: bool, marks: "MarkWriter | None") -> None:
+        """Readers give a bar's rest the length of the metre, so an upbeat gets rests of its own length.
+
+        So does each figure and numeral, to stand under.
+        """
         start, end = self._score.bar_span(bar)
-        if end - start != self._score.metre_at(start).length:
-            for symbol in bar_symbols(self._score, bar, 1, []):
-                self._symbol(measure, symbol, 1, is_hidden)
+        times = marks.times_within(start, end) if marks else []
+        if not times and end - start == self._score.metre_at(start).length:
+            add(self._rest(measure, end - start, is_hidden, measure="yes"), "voice", 1)
             return
-        add(self._rest(measure, end - start, is_hidden, measure="yes"), "voice", 1)
+        for symbol in bar_symbols(self._score, bar, 1, [Stroke(*span) for span in pairwise([*times, end])]):
+            if symbol.value not in _VALUES:
+                raise _too_fine(bar)
+            if marks:
+                marks.write(measure, symbol.start, symbol.end)
+            self._symbol(measure, symbol, 1, is_hidden)
 
     def _rest(self, parent: Element, length: Fraction, is_hidden: bool, **kind: str) -> Element:
         rest = add(parent, "note", print_object="no") if is_hidden else add(parent, "note")

@@ -11,7 +11,7 @@ from discant.formats.sheets.phrasing import fermatas_of, slurs_of
 from discant.formats.sheets.repeats import route_of
 from discant.formats.sheets.sheet import Head, Sheet, in_time
 from discant.formats.sheets.sizes import refuse_oversize
-from discant.formats.sheets.voices import voices_of
+from discant.formats.sheets.voices import holds_two_lines, voices_of
 from discant.formats.stated import with_stated_fields
 from discant.formats.wording import NO_METRE, passed_over
 from discant.music.playing import NOT_PLAYED_OUT
@@ -42,8 +42,9 @@ def assemble(sheet: Sheet) -> Score:
     remarks = [*sheet.remarks, *passed_over(sheet.passed_over)]
     slurs: set[tuple[int, Fraction, Fraction]] = set()
     joined = [_joined(staff.heads) for staff in sheet.staves]
+    is_short_score = len(joined) == 2 and all(map(holds_two_lines, joined))
     for number, (staff, own) in enumerate(zip(sheet.staves, joined, strict=True), 1):
-        found, remark = voices_of(own, staff.label, staff.is_one_voice)
+        found, remark = voices_of(own, staff.label, staff.is_one_voice, is_short_score)
         slurs.update(slurs_of(staff, found, len(voices)))
         voices += [replace(voice, staff=number) for voice in found]
         remarks += [f"staff {number} {remark}"] if remark else []
@@ -77,6 +78,10 @@ def assemble(sheet: Sheet) -> Score:
         remarks=tuple(remarks),
     )
     score = with_stated_fields(_barred(score, sheet), sheet.stated)
+    if sheet.figures or sheet.numerals or sheet.odd_marks:
+        from discant.formats.sheets.marking import with_marks
+
+        score = with_marks(score, sheet)
     first = sheet.numbers.get(score.bar_span(1)[0], "1")
     return score if first == "1" else score.remarking(f"bars count from 1, which the file numbers {first:.9}")
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from discant.errors import InputError
 from discant.formats.sheets.repeats import Repeats
-from discant.music.keys import NATURAL_FINALS
+from discant.music.chords import Figures, Numeral
+from discant.music.keys import NATURAL_FINALS, Key
 from discant.music.pitch import Pitch
 from discant.music.score import Metre, Voice
 
@@ -67,6 +68,14 @@ class Sheet:
     named_keys: dict[Fraction, str] = field(default_factory=dict)
     """Where the file names a key or a mode, such as `Bb major`, and not just a signature."""
     repeats: Repeats = field(default_factory=Repeats)
+    figures: dict[Fraction, Figures] = field(default_factory=dict)
+    figure_lines: list[tuple[Fraction, Fraction]] = field(default_factory=list)
+    """The time of a figure, and of the last note that its line reaches."""
+    numerals: dict[Fraction, Numeral] = field(default_factory=dict)
+    numeral_keys: dict[Fraction, Key | None] = field(default_factory=dict)
+    """Those that stand by themselves, and hold from the next numeral."""
+    odd_marks: list[tuple[Fraction, str]] = field(default_factory=list)
+    """Figures and numerals that cannot be read."""
     spelled: bool = True
     remarks: list[str] = field(default_factory=list)
     passed_over: set[str] = field(default_factory=set)

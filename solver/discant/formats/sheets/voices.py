@@ -1,6 +1,7 @@
 """Telling the voices of one staff apart."""
 
 import math
+import re
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
@@ -20,8 +21,13 @@ STEADY = 0.6
 """A staff holds so many lines when that many notes sound for this share of its time, and never more."""
 
 
-def voices_of(heads: list[Head], label: Voice, is_one_voice: bool = False) -> tuple[list[Voice], str]:
-    """The staff's voices from the top, and a remark when it has several."""
+def voices_of(
+    heads: list[Head], label: Voice, is_one_voice: bool = False, in_short_score: bool = False
+) -> tuple[list[Voice], str]:
+    """The staff's voices from the top, and a remark when it has several.
+
+    A short score has four parts on two staves, and writes a unison as one note.
+    """
     graces = [head for head in heads if not head.duration]
     heads = [head for head in heads if head.duration]
     by_layer = sorted(heads, key=lambda head: head.layer)
@@ -33,19 +39,21 @@ def voices_of(heads: list[Head], label: Voice, is_one_voice: bool = False) -> tu
     if lines == 1 or is_one_voice:
         parts = [heads]
     elif steady and (len(layers) != lines or any(max(_thickness(layer)) > 1 for layer in layers)):
-        parts, unisons = _by_height(heads, lines)
+        parts, unisons = _by_height(heads, lines, in_short_score)
         remark = f"holds {lines} voices as chords, parted so as to move and cross least"
         remark += "; a lone note counts as a unison" if unisons else ""
     else:
         parts = sorted(layers, key=_height, reverse=True)
         remark = f"holds {len(parts)} voices" if len(parts) > 1 else ""
     refuse_oversize(voices=len(parts))
+    names = _singers(label.name, len(parts))
     if len(parts) > 1:
         label = Voice((), name="" if label.is_cantus else label.name, clef=None if steady else label.clef)
     homes = {head.layer: number for number, part in reversed(list(enumerate(parts))) for head in part}
     return [
         replace(
             label,
+            name=names[number] if names else label.name,
             notes=_notes(
                 sorted(part, key=lambda head: (in_time(head.onset), head.duration, head.pitch.height))
             ),
@@ -54,6 +62,18 @@ def voices_of(heads: list[Head], label: Voice, is_one_voice: bool = False) -> tu
         )
         for number, part in enumerate(parts)
     ], remark
+
+
+def holds_two_lines(heads: list[Head]) -> bool:
+    times = _thickness([head for head in heads if head.duration])
+    return max(times, default=0) == 2 and times[2] >= STEADY * sum(times.values())
+
+
+def _singers(name: str, count: int) -> list[str]:
+    """The names in `Soprano Alto` or `T/B`, if there is one for each voice."""
+    names = re.split(r"\s+and\s+|[\s,/&+]+", name) if count > 1 else []
+    is_each_a_singer = all(re.fullmatch(r"(?i)(s(oprano?)?|a(lto?)?|t(enor)?|b(ass)?)\.?", n) for n in names)
+    return names if len(names) == count and is_each_a_singer else []
 
 
 def _notes(heads: list[Head]) -> tuple[Note, ...]:
@@ -90,25 +110,26 @@ class _Reading(NamedTuple):
     earlier: "_Reading | None" = None
 
 
-def _by_height(heads: list[Head], count: int) -> tuple[list[list[Head]], bool]:
+def _by_height(heads: list[Head], count: int, in_short_score: bool) -> tuple[list[list[Head]], bool]:
     """The lines that move and cross least, and whether two of them share a note.
 
-    Only in an exercise, which has long notes, may they share one; there as many lines as can keep to
-    whole notes.
+    They may share one only in a short score, or in an exercise, which has long notes. In that, as many lines
+    as can keep to whole notes.
     """
     times = sorted({time for head in heads for time in (head.onset, head.onset + head.duration)})
     is_exercise = sum(head.duration for head in heads if head.duration >= 2) >= heads[-1].onset
+    may_share = is_exercise or in_short_score
     starting = {time: list(chord) for time, chord in groupby(heads, lambda head: head.onset)}
     silence = (None,) * count
     readings, chord = [_Reading(0, silence, silence, (not is_exercise,) * count)], list[Head]()
     for time, end in pairwise(times):
         chord = [head for head in chord if head.onset + head.duration > time] + starting.get(time, [])
         best: dict[tuple[object, ...], _Reading] = {}
-        for choice, before in product(_choices(len(chord), count, is_exercise), readings):
+        for choice, before in product(_choices(len(chord), count, may_share), readings):
             sounding = tuple(chord[index] if index >= 0 else None for index in choice)
             moves = zip(before.quick, before.sounding, sounding, strict=True)
             quick = tuple(was or (then is now) != bool(time % 4) for was, then, now in moves)
-            cost = before.cost + _strain(before, sounding, time, end, is_exercise)
+            cost = before.cost + _strain(before, sounding, time, end, may_share)
             cost += _QUICK_LINE * (sum(quick) - sum(before.quick))
             if (key := (choice, quick)) not in best or cost < best[key].cost:
                 latest = tuple(now or then for now, then in zip(sounding, before.latest, strict=True))
@@ -137,7 +158,7 @@ def _choices(notes: int, lines: int, may_share: bool) -> list[tuple[int, ...]]:
 
 
 def _strain(
-    before: _Reading, sounding: tuple[Head | None, ...], time: Fraction, end: Fraction, is_exercise: bool
+    before: _Reading, sounding: tuple[Head | None, ...], time: Fraction, end: Fraction, may_share: bool
 ) -> float:
     heard = [head for head in sounding if head]
     kept = [now for then, now in zip(before.sounding, sounding, strict=True) if now is then]
@@ -149,7 +170,7 @@ def _strain(
     for now, then in zip(sounding, before.latest, strict=True):
         if now and then:
             cost += 0.3 * abs(now.pitch.midi - then.pitch.midi)
-        elif not now and heard and is_exercise:
+        elif not now and heard and may_share:
             opening_rest = not then and any(head.onset + head.duration > end for head in heard)
             cost += 0.5 if opening_rest else 12
     return cost

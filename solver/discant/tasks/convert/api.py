@@ -5,25 +5,34 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
+from discant.errors import InputError, blaming
 from discant.formats.files import plan_to_write
 from discant.formats.inputs import one_job
 from discant.formats.losses import losses
 from discant.formats.writing import write_score, writer_for
 from discant.music.score import Metre, Score
+from discant.music.short_score import on_own_staves, on_two_staves
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
 from discant.setting.options import Options, SettingOptions
 from discant.setting.settling import settle
-from discant.setting.sources import ScoreSource, only_one, read_scores
+from discant.setting.sources import ScoreSource, name_of, only_one, read_scores
 from discant.setting.stating import with_setting
 from discant.tasks.convert.knowledge_base import write_knowledge_base
 
 
 @one_job()
-def convert(score: ScoreSource, path: str | os.PathLike[str], **options: Unpack[SettingOptions]) -> Score:
+def convert(
+    score: ScoreSource,
+    path: str | os.PathLike[str],
+    *,
+    staves: int | None = None,
+    **options: Unpack[SettingOptions],
+) -> Score:
     """Write a score in the format that the extension names, and return it. A `?` becomes an empty bar.
 
     A `.pl` file is for plain SWI-Prolog. It has the vocabulary, and the `rules` if any are named.
+    With `staves`, four voices are engraved on 2 staves or on 4.
     """
     given = Options(**options)
     if Path(path).suffix.lower() == ".pl":
@@ -34,8 +43,19 @@ def convert(score: ScoreSource, path: str | os.PathLike[str], **options: Unpack[
     music = given.respelled(music)
     if replace(given, rules=Options.rules, meter=None) != Options() or (music.key and music.sharps is None):
         music = _with_options(music, given)
+    if staves is not None:
+        with blaming(name_of(score)):
+            music = _on_staves(music, staves)
     write_score(music, path)
     return music.remarking(*losses(music, Path(path).suffix))
+
+
+def _on_staves(score: Score, staves: int) -> Score:
+    if staves == len(score.voices):
+        return on_own_staves(score)
+    if staves != 2:
+        raise InputError(f"staves is {staves}; give each voice its own, or put four voices on 2")
+    return on_two_staves(score)
 
 
 def _with_options(score: Score, options: Options) -> Score:
