@@ -29,6 +29,14 @@ def test_stems_and_clefs_tell_the_voices_even_where_they_cross(tmp_path):
     assert (again.figures, again.numerals, again.fermatas) == (score.figures, score.numerals, score.fermatas)
 
 
+@pytest.mark.parametrize(
+    "music", ["E4 F4; ? ?; ? ?; ? ?", "? ?; ? ?; ? ?; C3 D3{6}", "E4 F4; ? ?; ? ?; C3 D3"]
+)
+def test_an_assignment_keeps_its_blank_voices(music, tmp_path):
+    score = discant.convert(music, path := tmp_path / "x.musicxml", staves=2)
+    assert [v.notes for v in discant.read_score(path).voices] == [v.notes for v in score.voices]
+
+
 def test_chords_are_parted_and_a_lone_note_is_a_unison():
     def staff(chords):
         heads = (enumerate(chord.split("+")) for chord in chords.split())

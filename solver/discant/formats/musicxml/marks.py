@@ -8,7 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
-from discant.formats.sheets.sheet import HAND_FIELD, OWN_FIELD, VOICE_FIELD, Sheet
+from discant.formats.sheets.sheet import BLANK_FIELD, HAND_FIELD, OWN_FIELD, VOICE_FIELD, Sheet
 from discant.formats.text.reader import parse_label
 from discant.formats.xml_tree import words_of
 from discant.music.keys import NATURAL_FINALS
@@ -53,6 +53,7 @@ def label_staves(sheet: Sheet, fields: Mapping[str, str]) -> None:
         saved = parse_label(fields.get(f"{VOICE_FIELD}{number}", ""))
         staff.label = replace(saved, name=staff.label.name, clef=staff.label.clef)
         staff.is_one_voice = f"{HAND_FIELD}{number}" in fields
+        staff.blank_voices = fields.get(f"{BLANK_FIELD}{number}", "")
 
 
 def is_interval_figure(lyric: str) -> bool:

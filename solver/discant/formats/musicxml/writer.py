@@ -17,7 +17,7 @@ from discant.formats.engraving.elements import add, add_direction, add_fields, a
 from discant.formats.engraving.staves import Staff, signature_of, staves_of
 from discant.formats.engraving.symbols import Stroke, Symbol, bar_symbols, tuplet_ratio
 from discant.formats.musicxml.values import QUARTERS
-from discant.formats.sheets.sheet import CLEF_NAMES, HAND_FIELD, OWN_FIELD, VOICE_FIELD
+from discant.formats.sheets.sheet import BLANK_FIELD, CLEF_NAMES, HAND_FIELD, OWN_FIELD, VOICE_FIELD
 from discant.formats.stated import stated_fields
 from discant.formats.text.writer import voice_label
 from discant.music.keys import Key
@@ -81,6 +81,9 @@ def _identification(parent: Element, score: Score, staves: list[Staff], is_piano
             fields[f"{VOICE_FIELD}{index}"] = label
         if not others and (is_piano or is_a_hand(voice)):
             fields[f"{HAND_FIELD}{index}"] = "one voice"
+        sides = zip(("upper", "lower"), staff.voices if is_short_score(score) else (), strict=False)
+        if blank := [side for side, own in sides if not any(note.pitch for note in own.notes)]:
+            fields[f"{BLANK_FIELD}{index}"] = " ".join(blank)
     if fields:
         add(parent, "source", json.dumps(fields, ensure_ascii=False))  # MuseScore keeps this, but no fields
         miscellaneous = add(parent, "miscellaneous")

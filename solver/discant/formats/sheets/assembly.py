@@ -44,7 +44,7 @@ def assemble(sheet: Sheet) -> Score:
     joined = [_joined(staff.heads) for staff in sheet.staves]
     is_short_score = len(joined) == 2 and all(map(holds_two_lines, joined))
     for number, (staff, own) in enumerate(zip(sheet.staves, joined, strict=True), 1):
-        found, remark = voices_of(own, staff.label, staff.is_one_voice, is_short_score)
+        found, remark = voices_of(own, staff, is_short_score)
         slurs.update(slurs_of(staff, found, len(voices)))
         voices += [replace(voice, staff=number) for voice in found]
         remarks += [f"staff {number} {remark}"] if remark else []

@@ -22,6 +22,8 @@ OWN_FIELD, VOICE_FIELD = "discant-", "discant-voice-"
 """How the fields of the metadata start that hold a score's setting, and each voice's range and species."""
 HAND_FIELD = "discant-hand-"
 """Marks a staff whose chords and layers Discant wrote for one voice."""
+BLANK_FIELD = "discant-blank-"
+"""Which of the two voices on a staff Discant left blank: `upper`, `lower` or both."""
 
 
 class Head(NamedTuple):
@@ -46,6 +48,8 @@ class Staff:
     slurs: list[tuple[Head, Head]] = field(default_factory=list)
     is_one_voice: bool = False
     """Its chords and layers are not to be told apart."""
+    blank_voices: str = ""
+    """As `BLANK_FIELD` has them."""
 
 
 @dataclass

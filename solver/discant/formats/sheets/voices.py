@@ -10,7 +10,7 @@ from itertools import groupby, pairwise, product
 from statistics import fmean
 from typing import NamedTuple
 
-from discant.formats.sheets.sheet import Head, in_time
+from discant.formats.sheets.sheet import Head, Staff, in_time
 from discant.formats.sheets.sizes import refuse_oversize
 from discant.music.score import Note, Voice
 
@@ -21,13 +21,12 @@ STEADY = 0.6
 """A staff holds so many lines when that many notes sound for this share of its time, and never more."""
 
 
-def voices_of(
-    heads: list[Head], label: Voice, is_one_voice: bool = False, in_short_score: bool = False
-) -> tuple[list[Voice], str]:
+def voices_of(heads: list[Head], staff: Staff, in_short_score: bool) -> tuple[list[Voice], str]:
     """The staff's voices from the top, and a remark when it has several.
 
     A short score has four parts on two staves, and writes a unison as one note.
     """
+    label = staff.label
     graces = [head for head in heads if not head.duration]
     heads = [head for head in heads if head.duration]
     by_layer = sorted(heads, key=lambda head: head.layer)
@@ -36,7 +35,7 @@ def voices_of(
     lines = max(times, default=1)
     steady = lines <= MOST_LINES and times[lines] >= STEADY * sum(times.values())
     remark = ""
-    if lines == 1 or is_one_voice:
+    if lines == 1 or staff.is_one_voice:
         parts = [heads]
     elif steady and (len(layers) != lines or any(max(_thickness(layer)) > 1 for layer in layers)):
         parts, unisons = _by_height(heads, lines, in_short_score)
@@ -45,6 +44,8 @@ def voices_of(
     else:
         parts = sorted(layers, key=_height, reverse=True)
         remark = f"holds {len(parts)} voices" if len(parts) > 1 else ""
+    if staff.blank_voices and len(parts) == 1:
+        parts, steady = [[], heads] if staff.blank_voices == "upper" else [heads, []], True
     refuse_oversize(voices=len(parts))
     names = _singers(label.name, len(parts))
     if len(parts) > 1:
