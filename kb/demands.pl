@@ -166,10 +166,12 @@ figure_demands(Moment, Ticks, Beat, Demands) :-
     chord_notes(Notes, Coming, Bass-Next, Chord),
     findall(Demand, ( member(Note, Chord), asks(has, '', [Note], strong, Demand) ; asks(within, '', Chord, strong, Demand) ), Demands).
 
-% Notes that make no chord hold suspensions, and the chord is that of their resolution.
+% Notes that make no chord hold suspensions, and the chord is that of their resolution. A fourth beside a fifth
+% is one even if no figure shows where it goes.
 chord_notes(Notes, Coming, Bass-Next, Chord) :-
     (   is_chord(Notes) -> Chord = Notes
     ;   member(Count, [1, 2, 3]), resolved(Notes, Count, Coming, Bass-Next, All), sort(All, Chord), is_chord(Chord) -> true
+    ;   Fourth is Bass - 1, Fifth is Bass + 1, memberchk(Fifth, Notes), selectchk(Fourth, Notes, Chord) -> true
     ;   Chord = Notes
     ).
 
