@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from discant.checking.gaps import Gap, open_bars
 from discant.checking.messages import Messages
@@ -17,6 +18,9 @@ from discant.prolog.requests.scores import Severity
 from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
 from discant.prolog.scores import patience_for
 from discant.prolog.worker import Worker, prolog
+
+if TYPE_CHECKING:
+    from discant.harmony.model import ModelSource
 
 UNANSWERED = "unanswered"
 
@@ -107,11 +111,11 @@ def settle_choices(worker: Worker, score: Score, setting: Setting, rules: RuleSe
     return choose(worker, score, setting, rules, given)
 
 
-def with_heard_chords(worker: Worker, score: Score, setting: Setting) -> Score:
+def with_heard_chords(worker: Worker, score: Score, setting: Setting, model: "ModelSource" = None) -> Score:
     """From now on the worker holds the score with its likeliest chords."""
     from discant.harmony.hearing import hear
 
-    heard = replace(score, chords=hear(worker, score, setting, key_is_given=setting.is_key_named).best())
+    heard = replace(score, chords=hear(worker, score, setting, model, setting.is_key_named).best())
     worker.load_score(heard, setting)
     return heard
 

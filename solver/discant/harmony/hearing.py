@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 from random import Random
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 
@@ -43,15 +43,6 @@ def hear(
             ticks, moments, Lattice(chain, np.arange(len(fixed))[:, None], list(filter(None, fixed)))
         )
     return Hearing(ticks, moments, lattice_of(worker, harmony_model(model), tonics, moments, fixed))
-
-
-def with_best_chords(
-    worker: Worker, score: Score, setting: Setting, model: ModelSource = None, key_is_given: bool = False
-) -> Score:
-    """As `hear`. From now on the worker holds the score with its likeliest chords."""
-    heard = replace(score, chords=hear(worker, score, setting, model, key_is_given).best())
-    worker.load_score(heard, setting)
-    return heard
 
 
 def chords_of(worker: Worker, score: Score) -> tuple[Chord, ...]:
@@ -112,9 +103,7 @@ class Hearing:
         """A banned reading is still taken where there is no other."""
         nodes, edges = self.lattice.chain.nodes.copy(), self.lattice.chain.edges.copy()
         for ban in bans:
-            placed: list[Placed] = sorted(
-                [ban] if isinstance(ban[1 % len(ban)], Reading) else ban  # type: ignore[list-item, arg-type]
-            )
+            placed = sorted(cast(Sequence[Placed], [ban] if isinstance(ban[-1], Reading) else ban))
             moment = self._moment_at(placed[-1][0])
             column = self.lattice.columns(moment, [placed[-1][1]])[0]
             if column >= 0 and len(placed) == 1:

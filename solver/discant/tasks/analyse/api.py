@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple, cast
 
-from discant.checking.report import require_finished
+from discant.checking.report import require_finished, with_heard_chords
 from discant.clock import Progress
 from discant.display import ShownInNotebook
 from discant.errors import InputError, blaming
-from discant.harmony.hearing import chords_of, with_best_chords
+from discant.harmony.hearing import chords_of
 from discant.harmony.model import ModelSource, harmony_model
 from discant.music.chords import Chord, Numeral
 from discant.music.exercises import without_empty_staves
@@ -124,7 +124,7 @@ def _analysis(
         if not is_named:
             options = replace(options, key=str(worker.find_key(score)))
         setting = settle(worker, score, options, rules)
-        score = with_best_chords(worker, score, setting, model, is_named)
+        score = with_heard_chords(worker, score, replace(setting, is_key_named=is_named), model)
     chords = chords_of(worker, score)
     ask = partial(worker.query, notes=score.placed_notes(), patience=patience_for(score))
     keys = {chord.onset: chord.key for chord in chords}

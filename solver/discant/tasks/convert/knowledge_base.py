@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from discant.checking.report import require_finished, settle_choices
+from discant.checking.report import require_finished, settle_choices, with_heard_chords
 from discant.errors import InputError, blaming
 from discant.formats.files import plan_to_write, write_whole, writing
 from discant.music.exercises import without_empty_staves
@@ -37,8 +37,6 @@ _ABOUT_RULES = """\
 
 def write_knowledge_base(source: ScoreSource, path: Path, options: Options, with_rules: bool) -> Score:
     """The score is read and settled as for a query."""
-    from discant.harmony.hearing import with_best_chords  # other conversions need no NumPy
-
     plan_to_write(path)
     with prolog() as worker, keeping_helpers():
         rules = load_rules(worker, options.rules)
@@ -48,9 +46,7 @@ def write_knowledge_base(source: ScoreSource, path: Path, options: Options, with
             require_finished(score)
             score = without_empty_staves(score)
             setting = settle(worker, score, options, rules)
-            score = with_best_chords(
-                worker, score, setting, None, bool(options.key or options.mode or score.key)
-            )
+            score = with_heard_chords(worker, score, setting)
             settle_choices(worker, score, setting, rules)
         program = worker.standalone_text(score.title, [voice.name for voice in score.voices], with_rules)
     text = f"{_HEADER}{_ABOUT_RULES * with_rules}\n:- encoding(utf8).\n:- style_check(-singleton).\n{program}"

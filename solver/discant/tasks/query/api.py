@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
-from discant.checking.report import require_finished, settle_choices
+from discant.checking.report import require_finished, settle_choices, with_heard_chords
 from discant.clock import Progress
 from discant.errors import InputError, blaming
 from discant.music.exercises import without_empty_staves
@@ -104,10 +104,6 @@ def _on_score(
         score = without_empty_staves(score)
         setting = settle(worker, score, options, rules)
         if needs_chords:
-            from discant.harmony.hearing import with_best_chords
-
-            score = with_best_chords(
-                worker, score, setting, None, bool(options.key or options.mode or score.key)
-            )
+            score = with_heard_chords(worker, score, setting)
         settle_choices(worker, score, setting, rules)
     return worker.query(goal, score.placed_notes(), patience_for(score))
