@@ -96,8 +96,8 @@ factor_among(Notes, Pitch, Factor) :- spelled(Pitch, _, _, _, Fifths), memberchk
 non_chord_tone(N, Kind) :- some_note(N), once(non_chord_tone(N, _, Found)), Kind = Found.
 
 non_chord_tone(N, Chord, Kind) :-
-    during(N, Chord), notes_of(Chord, Notes), \+ pitched(factor_among(Notes), N, _),
-    place_of(Chord, From, To), ornament(N, From, To, Found), Kind = Found.
+    during(N, Chord), place_of(Chord, From, To), \+ kept_to_chord(N, From),
+    notes_of(Chord, Notes), \+ pitched(factor_among(Notes), N, _), ornament(N, From, To, Found), Kind = Found.
 
 % What N is, if it lies outside a chord that lasts from From to To.
 ornament(N, From, To, Kind) :-

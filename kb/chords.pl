@@ -1,6 +1,6 @@
 :- module(chords,
           [ load_harmony/1, load_chords/1, chord_place/3, place_at/4, places_during/3, chord_is/5,
-            written_numeral/2, figures_at/2, figured_place/4, figures_ask/3, is_figured/0
+            kept_to_chord/2, written_numeral/2, figures_at/2, figured_place/4, figures_ask/3, is_figured/0
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -20,6 +20,7 @@ to choose from. Notes are counted in perfect fifths above C.
 :- dynamic
     chord_place/3,      % From, To, Readings
     place_in_stretch/4, % Stretch of four quarters, From, To, Readings
+    kept_to_chord/2,    % Note, From: it is unknown, and can only be a note of whichever chord is chosen there
     written_numeral/2,  % Time, Numeral
     figures_at/2,       % Time, Figures
     figured_place/4,    % Stretch, From, To, asked(Written, Allowed), or unfigured(Allowed)
@@ -47,7 +48,7 @@ stretch(From, To, Stretch) :- First is floor(From) div 4, Last is (ceiling(To) -
 %!  load_chords(+Rows)
 %   Each is [From, To, Readings], with ticks, and with [Tonic, Mode, Numeral] as strings.
 load_chords(Rows) :-
-    retractall(chord_place(_, _, _)), retractall(place_in_stretch(_, _, _, _)),
+    retractall(chord_place(_, _, _)), retractall(place_in_stretch(_, _, _, _)), retractall(kept_to_chord(_, _)),
     forall(member([Start, End, Texts], Rows),
            (   quarters(Start, From), quarters(End, To), maplist(reading, Texts, Readings),
                assertz(chord_place(From, To, Readings)),

@@ -8,13 +8,13 @@
 :- weight(wide_spacing, 7).
 :- weight(seventh_leap, 12).
 :- weight(unresolved_suspension, 12).
+:- weight(unresolved_leading_note, 10).
 :- weight(odd_voice, 6).
 :- weight(ends_away, 8).
 
-% A quick note may pass through a doubling, or touch a seventh and leave it.
+% A quick note may pass through a doubling.
 allow(doubled_leading_note, [N]) :- note(N), is_quick(N).
 allow(doubled_seventh, [N]) :- note(N), is_quick(N).
-allow(unresolved_seventh, [N, Next]) :- next(N, Next), is_quick(N).
 
 % An inner leading note may fall to the fifth of the tonic chord, which is then complete.
 allow(unresolved_leading_note, [N, Next]) :- inner(N), next(N, Next), steps(N, Next, -2).
@@ -24,6 +24,27 @@ allow(ends_away, []) :- ends_on_the_dominant.
 allow(weak_ending, []) :- ends_on_the_dominant.
 
 ends_on_the_dominant :- last_moment(Time), chord_at(Time, Chord), numeral(Chord, 'V').
+
+:- drop(no_third).
+:- drop(unresolved_seventh).
+
+%!  no_third
+%   The last chord of a phrase has its third, and the others nearly always.
+forbid(no_third, [Bass]) :- closes_phrase(Chord), lacks_third(Chord, Bass).
+avoid(no_third, 14, [Bass]) :- lacks_third(_, Bass).
+
+message(no_third, "{chord 1}, over {1}, has no third.").
+breaks(no_third, "key: C major; B4 C5; G4 G4; D4 C4; G3 C3").
+keeps(no_third, "key: C major; B4 C5; G4 G4; D4 E4; G3 C3").
+
+%!  unresolved_seventh
+%   The seventh of a chord falls by step, or is held. It is an error only in the soprano, and for a note of a beat or more.
+forbid(unresolved_seventh, [N, Next]) :- wayward_seventh(Name, After, N, Next), soprano(N), \+ is_quick(N), can_fall_into(After, Name).
+avoid(unresolved_seventh, 12, [N, Next]) :- wayward_seventh(_, _, N, Next).
+
+message(unresolved_seventh, "The seventh of {last chord 1}, {1} in the {voice 1}, {motion 1 2} to {2}; it should fall by step.").
+breaks(unresolved_seventh, "key: C major; F5{V7} G5{I}; B4 C5; D4 E4; G3 C3").
+keeps(unresolved_seventh, "key: C major; F5{V7} E5{I}; B4 C5; D4 C4; G3 C3").
 
 %!  slight_parallels
 %   Fifths or octaves are only a blemish between two phrases, or where an ornament makes them.

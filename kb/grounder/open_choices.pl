@@ -3,7 +3,7 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(library(terms), [mapsubterms/3]).
-:- use_module('../chords', [chord_place/3, place_at/4]).
+:- use_module('../chords', [chord_place/3, figures_ask/3, kept_to_chord/2, place_at/4]).
 :- use_module('../language/findings').
 :- use_module('../language/mistakes').
 :- use_module('../language/rule_sets').
@@ -41,7 +41,11 @@ load_chord(From, Readings) :-
              assume(pitched(open_choices:foreign_to(Names), '$note'(Id), true), context(slots, none), Foreign),
              ( always_holds(shape('$note'(Id))-Shapes) -> When = Foreign ; both([shape('$note'(Id))-Shapes], Foreign, When) )
            ),
-           assertz(barred(Index, Bit, When))).
+           assertz(barred(Index, Bit, When))),
+    forall(( member(Id-Voice, Near), slot(Id, Voice, From, _), \+ given_slot(Id), \+ figures_ask(From, _, _),
+             slot_table(span, '$note'(Id), _, Spans), forall(member(span(_, End, _, _, _, _, _)-_, Spans), End >= To)
+           ),
+           assertz(kept_to_chord('$note'(Id), From))).
 
 foreign_to(Names, Pitch, true) :- spelled(Pitch, _, _, _, Fifths), \+ memberchk(Fifths, Names).
 

@@ -4,7 +4,9 @@
 
 %!  no_third
 %   Every chord has its third, unless a suspension or the figures hold it back.
-forbid(no_third, [Bass]) :-
+forbid(no_third, [Bass]) :- lacks_third(_, Bass).
+
+lacks_third(Chord, Bass) :-
     chord_note(Chord, third, Third), has_room_for(Chord, Third), is_full(Chord),
     \+ chord_factor(_, Chord, third), \+ holds_back(Chord, Third),
     chord_span(Chord, From, _), voices(Lowest), sounding(Lowest, From, Bass).

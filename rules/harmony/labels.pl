@@ -9,8 +9,8 @@ figured_for(N, Time) :- figures_allow(Time, Names), note_name(N, Name), memberch
 %!  wrong_note
 %   A note outside the chord of a written numeral is an ornament: it resolves, and gives way to a note of that chord.
 forbid(wrong_note, [N]) :-
-    labelled(Chord), chord_span(Chord, From, To), during(N, Chord), onset(N, Start), Start >= From,
-    \+ chord_factor(N, Chord, _), \+ figured_for(N, Start), non_chord_tone(N, Chord, Kind),
+    labelled(Chord), non_chord_tone(N, Chord, Kind), chord_span(Chord, From, To), onset(N, Start), Start >= From,
+    \+ figured_for(N, Start),
     (   Kind == free
     ;   Start =:= From, ends_at(N, End), End >= To, \+ ( Kind == pedal, bass(N) ),
         \+ ( next_chord(Chord, After), same_root(Chord, After), next(N, Next), step(N, Next) )

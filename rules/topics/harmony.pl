@@ -29,6 +29,6 @@ forbid(ends_away, Chord) :-
     last_moment(Time), \+ ( root_position(Time, Root), tonic(Root) ), findall(N, sounding(_, Time, N), Chord).
 
 message(ends_away, "The piece ends with {1}, away from the tonic chord in root position.").
-breaks(ends_away, "E5 D5; G4 B4; C4 G3", [key(c, major)]).
+breaks(ends_away, "E5 F5; G4 A4; C4 F3", [key(c, major)]).
 breaks(ends_away, "D5 C5; B4 G4; G3 E3", [key(c, major)]).
 keeps(ends_away, "D5 C5; F4 E4; G3 C3", [key(c, major)]).

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from discant.harmony.hearing import Hearing
 
 _EVERY_READING = 2000
+_READINGS_IN_ALL, _FEWEST_READINGS = 240, 4
 CHORD_COST = "style:chords"
 
 
@@ -38,6 +39,12 @@ class ChordBits(NamedTuple):
 
     alone: Sequence[NDArray[np.floating]]
     in_a_row: Sequence[NDArray[np.floating]]
+
+
+def usual_breadth(hearing: "Hearing") -> Breadth:
+    """The more chords there are to choose, the fewer readings each has."""
+    free = sum(moment.is_free for moment in hearing.moments)
+    return Breadth(min(max(_READINGS_IN_ALL // max(free, 1), _FEWEST_READINGS), Breadth().most))
 
 
 def offered_chords(hearing: "Hearing", breadth: Breadth) -> tuple[ChordPlace, ...]:

@@ -161,10 +161,10 @@ def blank_of(source: ScoreSource, options: Options, voices: int | None, below: b
         if not blank.rules.reads_chords:
             return blank
         from discant.harmony.hearing import hear
-        from discant.solving.chords import Breadth
+        from discant.solving.chords import usual_breadth
 
         hearing = hear(worker, blank.score, blank.setting, key_is_given=blank.setting.is_key_named)
-        return with_chords(worker, blank, hearing, Breadth())
+        return with_chords(worker, blank, hearing, usual_breadth(hearing))
 
 
 def with_chords(worker: Worker, blank: Blank, hearing: "Hearing", breadth: "Breadth") -> Blank:
