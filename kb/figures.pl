@@ -12,16 +12,25 @@ Notes are counted in perfect fifths above C.
 %   Under a signature of so many Sharps. Both lists have Number-Note, with numbers from 2 to 8.
 figures_call_for(Figures, Bass, Sharps, Written, Implied) :-
     maplist(note_above(Bass, Sharps), Figures, Written),
-    findall(Number-Note, ( implied(Number, Figures), note_above(Bass, Sharps, Number, Number-Note) ), Implied).
+    findall(Number-Note,
+            ( implied(Number, Figures), note_above(Bass, Sharps, Number, Number-Signed), sensible(Number, Bass, Written, Signed, Note) ),
+            Implied).
 
 note_above(Bass, Sharps, Figure, Simple-Note) :-
     number_of(Figure, Number), Simple is (Number - 2) mod 7 + 2,
     Natural is (Bass + 2 * (Number - 1) + 1) mod 7 - 1, Signed is (Natural - Sharps + 1) mod 7 + Sharps - 1,
-    (   Figure =.. [Sign, _] -> altered(Sign, Natural, Signed, Note)
+    (   Figure = raised(_), Signed > Natural, Signed > Bass -> Note = Signed     % the stroke only reminds
+    ;   Figure =.. [Sign, _] -> altered(Sign, Natural, Signed, Note)
     ;   Simple =:= 8 -> Note = Bass
-    ;   Simple =:= 5, Signed - Bass =:= 8, (Bass - Sharps) < -1 -> Note is Bass + 1     % over a flattened bass
     ;   Note = Signed
     ).
+
+% Nobody means a diminished third or an augmented fifth without saying so, nor a diminished fifth over a major third.
+sensible(3, Bass, _, Signed, Note) :- Signed - Bass < -3, !, Note is Signed + 7.
+sensible(3, Bass, _, Signed, Note) :- Signed - Bass > 4, !, Note is Signed - 7.
+sensible(5, Bass, _, Signed, Note) :- Signed - Bass > 1, !, Note is Signed - 7.
+sensible(5, Bass, Written, Signed, Note) :- Signed - Bass < 1, ( Signed - Bass < -6 ; memberchk(3-Third, Written), Third - Bass =:= 4 ), !, Note is Signed + 7.
+sensible(_, _, _, Note, Note).
 
 number_of(Figure, Number) :- ( integer(Figure) -> Number = Figure ; arg(1, Figure, Number) ).
 

@@ -30,8 +30,8 @@ ends_on_the_dominant :- last_moment(Time), chord_at(Time, Chord), numeral(Chord,
 
 %!  no_third
 %   The last chord of a phrase has its third, and the others nearly always.
-forbid(no_third, [Bass]) :- closes_phrase(Chord), lacks_third(Chord, Bass).
-avoid(no_third, 14, [Bass]) :- lacks_third(_, Bass).
+forbid(no_third, [Bass]) :- closes_phrase(Chord), is_full(Chord), lacks_third(Chord, Bass).
+avoid(no_third, Cost, [Bass]) :- has_every_voice(Chord), ( is_full(Chord) -> Cost = 14 ; Cost = 4 ), lacks_third(Chord, Bass).
 
 message(no_third, "{chord 1}, over {1}, has no third.").
 breaks(no_third, "key: C major; B4 C5; G4 G4; D4 C4; G3 C3").

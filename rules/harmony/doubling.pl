@@ -3,11 +3,12 @@
 :- extends('words.pl').
 
 %!  no_third
-%   Every chord has its third, unless a suspension or the figures hold it back.
-forbid(no_third, [Bass]) :- lacks_third(_, Bass).
+%   Every chord has its third, unless a suspension or the figures hold it back. In a quick chord this is only a warning.
+forbid(no_third, [Bass]) :- is_full(Chord), lacks_third(Chord, Bass).
+avoid(no_third, 4, [Bass]) :- has_every_voice(Chord), \+ is_full(Chord), lacks_third(Chord, Bass).
 
 lacks_third(Chord, Bass) :-
-    chord_note(Chord, third, Third), has_room_for(Chord, Third), is_full(Chord),
+    chord_note(Chord, third, Third), has_room_for(Chord, Third),
     \+ chord_factor(_, Chord, third), \+ holds_back(Chord, Third),
     chord_span(Chord, From, _), voices(Lowest), sounding(Lowest, From, Bass).
 

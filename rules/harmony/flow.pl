@@ -10,6 +10,15 @@ prefer(smooth_voice, Gain, [A, B]) :-
 breaks(smooth_voice, "C5 B4; G4 G4; E4 D4; C3 G3").
 keeps(smooth_voice, "C5 B4; G4 B3; D4 G3; C3 G3").
 
+%!  kept_over_the_bass
+%   When only the figure changes, a voice keeps its note if it can, or else moves by step.
+prefer(kept_over_the_bass, Gain, [A, B]) :-
+    figured(Time, _, _), voices(Lowest), sounding(Lowest, Time, Bass), \+ onset(Bass, Time),
+    together(Bass, B), onset(B, Time), next(A, B), steps(A, B, Steps), memberchk(Steps-Gain, [0-4, (-1)-2.5, 1-1.5]).
+
+breaks(kept_over_the_bass, "key: C major; C5/2 B4/2; G3{4 3}").
+keeps(kept_over_the_bass, "key: C major; C5/2 G4/2; G3{4 3}").
+
 %!  lively_voice
 %   An inner voice does not stay on one note for four chords.
 prefer(lively_voice, 1, [A, B, C, D]) :-

@@ -5,11 +5,14 @@
 % N falls by step to Next, or to the note after a quick ornament.
 falls(N) :- next(N, Next), ( steps(N, Next, -1) ; is_quick(Next), next(Next, Last), steps(N, Last, -1) ).
 
-% The chord has room for a note one step below the note of that name.
-can_fall_into(Chord, Name) :- has_room_for(Chord, Lower), names_apart(Lower, Name, 1).
+% The chord has room for a note one step below the note of that name, and a figured bass does not take it.
+can_fall_into(Chord, Name) :-
+    has_room_for(Chord, Lower), names_apart(Lower, Name, 1),
+    \+ ( figured_bass, opens(Chord, Bass), bass(Bass), note_name(Bass, Lower) ).
 
 %!  unresolved_seventh
-%   The seventh of a chord falls by step, or is held, when the harmony changes. That of V43 may rise when I6 follows.
+%   The seventh of a chord falls by step, or is held, when the harmony changes. That of V43 may rise when I6 follows,
+%   and it is free when a figured bass takes the same note.
 %   If the next chord has no note for it to fall to, this is only a warning.
 forbid(unresolved_seventh, [N, Next]) :- wayward_seventh(Name, After, N, Next), can_fall_into(After, Name).
 avoid(unresolved_seventh, 4, [N, Next]) :- wayward_seventh(_, _, N, Next).
@@ -17,6 +20,7 @@ avoid(unresolved_seventh, 4, [N, Next]) :- wayward_seventh(_, _, N, Next).
 wayward_seventh(Name, After, N, Next) :-
     chord_note(Chord, seventh, Name), leads_to(Chord, After), \+ same_root(Chord, After),
     \+ ( chord_degree(Chord, 5), inversion(Chord, 2), inversion(After, 1) ),
+    \+ ( figured_bass, during(Bass, Chord), bass(Bass), note_name(Bass, Name) ),
     chord_span(Chord, _, To), during(N, Chord), ends_at(N, End), End =:= To, written(N), note_name(N, Name),
     next(N, Next), \+ steps(N, Next, 0), \+ direction(N, Next, same), \+ falls(N).
 

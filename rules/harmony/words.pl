@@ -22,10 +22,11 @@ closes(Chord, N) :- during(N, Chord), chord_span(Chord, _, To), ends_at(N, End),
 
 ends_at(N, End) :- onset(N, Start), duration(N, Length), End is Start + Length.
 
-% The chord lasts a beat or more, in three voices or more.
-is_full(Chord) :-
-    chord_span(Chord, From, To), sounding(1, From, Top), bar(Top, Bar), pulse(Bar, Pulse), To - From >= Pulse,
-    voices(Count), Count > 2, forall(between(2, Count, Voice), sounding(Voice, From, _)).
+% There are three voices or more, and none rests as the chord starts.
+has_every_voice(Chord) :- voices(Count), Count > 2, chord_span(Chord, From, _), forall(between(1, Count, Voice), sounding(Voice, From, _)).
+
+% And it lasts a beat or more.
+is_full(Chord) :- has_every_voice(Chord), chord_span(Chord, From, To), sounding(1, From, Top), bar(Top, Bar), pulse(Bar, Pulse), To - From >= Pulse.
 
 % A note of that name may sound as the chord starts: the figures say so, or else the chord has it.
 has_room_for(Chord, Name) :-

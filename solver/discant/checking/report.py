@@ -111,11 +111,18 @@ def settle_choices(worker: Worker, score: Score, setting: Setting, rules: RuleSe
     return choose(worker, score, setting, rules, given)
 
 
-def with_heard_chords(worker: Worker, score: Score, setting: Setting, model: "ModelSource" = None) -> Score:
-    """From now on the worker holds the score with its likeliest chords."""
+def with_heard_chords(worker: Worker, score: Score, setting: Setting, model: "ModelSource" = None, by_figures: bool = False) -> Score:
+    """From now on the worker holds the score with its likeliest chords.
+
+    `by_figures`, the upper voices of a figured bass have no say in them.
+    """
+    from discant.harmony.figured import joined_over_the_bass, with_upper_voices_unknown
     from discant.harmony.hearing import hear
 
-    heard = replace(score, chords=hear(worker, score, setting, model, setting.is_key_named).best())
+    if (audible := with_upper_voices_unknown(score) if by_figures and score.figures else score) is not score:
+        worker.load_score(audible, setting)
+    places = hear(worker, audible, setting, model, setting.is_key_named).best()
+    heard = replace(score, chords=joined_over_the_bass(score, places))
     worker.load_score(heard, setting)
     return heard
 
@@ -123,7 +130,7 @@ def with_heard_chords(worker: Worker, score: Score, setting: Setting, model: "Mo
 def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet, gaps: Sequence[Gap] = (),
                  choices: Mapping[str, Chosen] | None = None) -> Report:  # fmt: skip
     """While there are gaps no choice is made, and no finding that depends on one stands."""
-    score = with_heard_chords(worker, score, setting) if rules.reads_chords and not score.chords else score
+    score = with_heard_chords(worker, score, setting, by_figures=True) if rules.reads_chords and not score.chords else score
     messages, found = Messages(worker, score), []
     chosen = {} if gaps else settle_choices(worker, score, setting, rules, choices)
     for rule, severity, cost, places, remark in worker.verdicts(patience_for(score), gaps):

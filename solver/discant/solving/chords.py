@@ -63,17 +63,6 @@ def _in_one_key(place: ChordPlace, most: int) -> ChordPlace:
     return place._replace(readings=tuple(r for r in place.readings if r.key == place.readings[0].key)[:most])
 
 
-def joined_over_the_bass(score: Score, places: Sequence[ChordPlace]) -> tuple[ChordPlace, ...]:
-    """Figures such as 4 3 over one bass note make one chord."""
-    starts = {note.onset for note in score.voices[-1].notes} | {numeral.onset for numeral in score.numerals}
-    joined: list[ChordPlace] = []
-    for place in places:
-        if score.figures and joined and place.onset not in starts and joined[-1].readings == place.readings == place.readings[:1]:
-            place = joined.pop()._replace(end=place.end)
-        joined.append(place)
-    return tuple(joined)
-
-
 def with_labelled_chords(score: Score, chords: Sequence[ChordPlace]) -> Score:
     """Wherever the solver writes, it writes the numeral too."""
     unknown = {note.onset for voice in score.voices for note in voice.notes if not note.pitch}

@@ -117,6 +117,10 @@ class Result(ShownInNotebook):
         self._pending = solutions
         self.first(1 if streaming else None)
 
+    def with_scores(self, written: Callable[[Score], Score]) -> "Result":
+        """The same solutions, written otherwise."""
+        return replace(self, _kept=[replace(each, score=written(each.score)) for each in self.solutions])
+
     def with_solutions(self, solutions: Sequence[Solution]) -> "Result":
         """They have been altered since the search, so none is proved best."""
         return replace(self, status="feasible", bound=None, _kept=sorted(solutions, key=self._rank))

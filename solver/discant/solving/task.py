@@ -168,9 +168,10 @@ def blank_of(source: ScoreSource, options: Options, voices: int | None, below: b
 
 
 def with_chords(worker: Worker, blank: Blank, hearing: "Hearing", breadth: "Breadth") -> Blank:
+    from discant.harmony.figured import joined_over_the_bass
     from discant.solving import chords
 
-    offered = chords.joined_over_the_bass(blank.score, chords.offered_chords(hearing, breadth))
+    offered = joined_over_the_bass(blank.score, chords.offered_chords(hearing, breadth))
     score = chords.with_labelled_chords(blank.score, offered)
     worker.load_score(score, blank.setting)
     voices = [chords.within_chords(worker, score, voice) for voice in blank.voices]

@@ -19,6 +19,22 @@ from discant.solving.task import Blank
 _HELD = "suspension"
 
 
+def held_over_the_bass(frame: Score, solution: Score) -> Score:
+    """Where only the figure changes, an added voice does not strike its note again."""
+    struck = {note.onset for note in solution.voices[-1].notes}
+    voices = []
+    for given, voice in zip(frame.voices, solution.voices, strict=True):
+        free, notes = {note.onset for note in given.notes if not note.pitch}, list[Note]()
+        for note in voice.notes:
+            is_same = notes and (notes[-1].pitch, notes[-1].end) == (note.pitch, note.onset)
+            if is_same and note.onset not in struck and {note.onset, notes[-1].onset} <= free:
+                notes[-1] = replace(notes[-1], duration=note.end - notes[-1].onset)
+            else:
+                notes.append(note)
+        voices.append(replace(voice, notes=tuple(notes)))
+    return replace(solution, voices=tuple(voices))
+
+
 class Decorator:
     def __init__(
         self, worker: Worker, blank: Blank, chances: Mapping[str, float], seed: int, clock: Clock

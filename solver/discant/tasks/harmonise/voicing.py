@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from discant.checking.report import Finding, Report, check_loaded
 from discant.clock import Clock
@@ -21,7 +22,7 @@ from discant.solving.chords import Breadth
 from discant.solving.results import Result
 from discant.solving.search import Search
 from discant.solving.task import Blank, Task, task_of, with_chords
-from discant.tasks.harmonise.ornaments import Decorator
+from discant.tasks.harmonise.ornaments import Decorator, held_over_the_bass
 
 FIRST_BREADTH = Breadth(most=3, within_bits=4)
 _MOST_ROUNDS = 4
@@ -50,6 +51,8 @@ class Harmoniser(Mender[Result, Fraction]):
     def result(self) -> Result:
         result = self.run()
         chances = {kind: float(chance) for kind, chance in self._worker.defined("ornament_chance") if chance}
+        if self._blank.score.figures:
+            return result.with_scores(partial(held_over_the_bass, self._blank.score))
         if not (chances and result.solutions):
             return result
         decorator = Decorator(self._worker, self._blank, chances, self._search.seed, self._clock)
