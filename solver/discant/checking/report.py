@@ -111,7 +111,9 @@ def settle_choices(worker: Worker, score: Score, setting: Setting, rules: RuleSe
     return choose(worker, score, setting, rules, given)
 
 
-def with_heard_chords(worker: Worker, score: Score, setting: Setting, model: "ModelSource" = None, by_figures: bool = False) -> Score:
+def with_heard_chords(
+    worker: Worker, score: Score, setting: Setting, model: "ModelSource" = None, by_figures: bool = False
+) -> Score:
     """From now on the worker holds the score with its likeliest chords.
 
     `by_figures`, the upper voices of a figured bass have no say in them.
@@ -130,7 +132,11 @@ def with_heard_chords(worker: Worker, score: Score, setting: Setting, model: "Mo
 def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet, gaps: Sequence[Gap] = (),
                  choices: Mapping[str, Chosen] | None = None) -> Report:  # fmt: skip
     """While there are gaps no choice is made, and no finding that depends on one stands."""
-    score = with_heard_chords(worker, score, setting, by_figures=True) if rules.reads_chords and not score.chords else score
+    score = (
+        with_heard_chords(worker, score, setting, by_figures=True)
+        if rules.reads_chords and not score.chords
+        else score
+    )
     messages, found = Messages(worker, score), []
     chosen = {} if gaps else settle_choices(worker, score, setting, rules, choices)
     for rule, severity, cost, places, remark in worker.verdicts(patience_for(score), gaps):

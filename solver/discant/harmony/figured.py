@@ -8,7 +8,9 @@ from discant.music.score import Score
 
 
 def with_upper_voices_unknown(score: Score) -> Score:
-    return score.with_notes(lambda voice, note: note if voice == len(score.voices) else replace(note, pitch=None))
+    return score.with_notes(
+        lambda voice, note: note if voice == len(score.voices) else replace(note, pitch=None)
+    )
 
 
 def joined_over_the_bass(score: Score, places: Sequence[ChordPlace]) -> tuple[ChordPlace, ...]:
@@ -18,6 +20,10 @@ def joined_over_the_bass(score: Score, places: Sequence[ChordPlace]) -> tuple[Ch
     starts = {note.onset for note in score.voices[-1].notes} | {numeral.onset for numeral in score.numerals}
     joined: list[ChordPlace] = []
     for place in places:
-        goes_on = joined and place.onset not in starts and joined[-1].readings == place.readings == place.readings[:1]
+        goes_on = (
+            joined
+            and place.onset not in starts
+            and joined[-1].readings == place.readings == place.readings[:1]
+        )
         joined.append(joined.pop()._replace(end=place.end) if goes_on else place)
     return tuple(joined)
