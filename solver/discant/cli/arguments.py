@@ -15,7 +15,7 @@ from discant.limits import TIME_LIMIT
 
 _SCORE = "notes typed in place, a file, - for standard input, or a cantus such as fux_dorian"
 _FORMATS = ".musicxml, .mxl, .mid, .txt, .json, .svg, .png or .html"
-_RULES = "fux, palestrina, none or a file (default {default})"
+_RULES = "fux, palestrina, harmony, chorale, none or a file (default {default})"
 _AMERICAN = {"analyse": "analyze", "harmonise": "harmonize"}
 _RESULTS = f"{_FORMATS}; the page and JSON hold every result"
 
@@ -99,7 +99,8 @@ def _harmonise(sub: ArgumentParser) -> None:
     add("--min-distance", type=int, metavar="BARS", help="bars in which any two differ (default: half)")
     add("--sample", type=int, metavar="N", help="draw N at random, the better ones more often")
     add("--seed", type=int, metavar="N", help="default {default}")
-    add("--model", metavar="FILE", help="a chord model in place of the shipped one")
+    add("--staves", type=int, metavar="N", help="2 engraves it as in a hymn book (default {default})")
+    add("--model", metavar="FILE", help="a model of harmony in place of the shipped one")
     _time_limit(sub)
     _output(sub)
 

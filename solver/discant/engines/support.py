@@ -30,16 +30,32 @@ class Support:
         self._lanes = bare.lanes if bare else ()
         self.every = self._shown_by(self._lanes)
         """The kinds that there are without any rule, by variable."""
+        self._whole: dict[frozenset[str], Sequence[Diagram]] = {frozenset(): self._lanes}
+        """Lanes that hold all of some rules. A larger set of rules starts from them."""
+        self._left: dict[frozenset[str], set[Kind]] = {}
 
-    def under(self, rules: Collection[str], wanted: Collection[Kind]) -> set[Kind]:
+    def leaves(self, rules: frozenset[str], kind: Kind, wanted: Collection[Kind]) -> bool:
+        """Whether some solution under these rules has that kind. It is one of the `wanted`, which never change."""
+        for known, left in self._left.items():
+            if (known >= rules) if kind in left else (known <= rules):
+                return kind in left
+        self._left[rules] = self._under(rules, wanted)
+        return kind in self._left[rules]
+
+    def _under(self, rules: frozenset[str], wanted: Collection[Kind]) -> set[Kind]:
         """Those of the wanted that these rules leave.
 
         Each track's own rules exclude most of what is excluded, and a narrow beam finds the rest. Only
         if some are still in doubt are the tracks multiplied.
         """
         problem, clock = self._problem.keeping(rules), self._clock
-        if not self._lanes or not (plan := plan_for(problem, clock, self._lanes, joins=False)):
+        held = max((known for known in self._whole if known <= rules), key=len)
+        if not self._lanes or not (
+            plan := plan_for(problem.keeping(rules - held), clock, self._whole[held], joins=False)
+        ):
             return set()
+        if not plan.constraints:
+            self._whole[rules] = plan.lanes
         left = set(wanted).intersection(self._shown_by(plan.lanes))
         if not plan.constraints or all(self._are_witnessed(plan, v, left) for v in self._kinds):
             return left

@@ -1,4 +1,4 @@
-"""The chords of a figured bass. They come from the figures alone, so every realisation is held to the same ones."""
+"""The chords of a figured bass. They come from the figures alone, so all realisations have the same."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -29,6 +29,14 @@ def on_own_staves(score: Score) -> Score:
     return replace(score, voices=tuple(voices))
 
 
+def on_staves(score: Score, staves: int) -> Score:
+    if staves == len(score.voices):
+        return on_own_staves(score)
+    if staves != 2:
+        raise InputError(f"staves is {staves}; give each voice its own, or put four voices on 2")
+    return on_two_staves(score)
+
+
 def is_short_score(score: Score) -> bool:
     """As opposed to piano music, whose layers may hold chords and change clefs."""
     return (

@@ -76,6 +76,7 @@ def text_writer(worker: Worker, setting: Setting, rules: RuleSet) -> Callable[[S
 def _pasteable_text(
     setting: Setting, rules: RuleSet, key_matters: bool, species_matters: bool, score: Score
 ) -> str:
+    from discant.formats.text.signatures import signature_text
     from discant.formats.text.writer import music_lines, voice_label
 
     bare = replace(
@@ -90,6 +91,7 @@ def _pasteable_text(
     headers = {
         "metre": score.metre != rules.metre and score.metre,
         "key": key_matters and (found.key != setting.key or rules.reads_chords) and setting.key,
+        "signature": signature_text(score),
         "scale": score.scale,
         "cantus": score.without_cantus and "none",
     }

@@ -23,6 +23,7 @@ _HEADERS = [
     for pattern in (
         r"\s*(title|metre|meter|time|key|mode)\s*[:=](.*)",
         # These words can also label a voice.
+        r"\s*(signature)\s*[:=]([^?/|]{1,12})",
         r"\s*(scale)\s*[:=]([^0-9?/|]+)",
         r"\s*(cantus)\s*[:=]\s*(none)\s*",
         r"\s*(upbeat|pickup|anacrusis)\s*[:=](?!.*(?:\?|\b(?:[a-g][^\s\d]{0,2}[0-9]|r\b)))(.*)",
@@ -93,6 +94,11 @@ def parse_score(text: str, name: str = "score", metre: Metre | None = None,
         with _blaming_line(name, headers["key"]):
             final, mode = parse_mode(fields["key"])
         sharps = signature_of(final, mode) if final and mode else None
+    if "signature" in headers:
+        from discant.formats.text.signatures import parse_signature
+
+        with _blaming_line(name, headers["signature"]):
+            sharps = parse_signature(fields["signature"])
     score = replace(score, title=fields.get("title", ""), sharps=sharps if abs(sharps or 0) <= 7 else None)
     return with_stated_fields(score, fields)
 

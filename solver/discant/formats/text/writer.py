@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from discant.errors import InputError
 from discant.formats.stated import stated_fields
 from discant.formats.text.bars import UPBEAT, quarters_text
+from discant.formats.text.signatures import signature_text
 from discant.formats.text.voice import FERMATA, SHORTEST, TIE
 from discant.music.marks import with_marks_moved
 from discant.music.score import Score, Voice
@@ -43,7 +44,13 @@ def score_text(score: Score) -> str:
         raise InputError(f"a text score cannot hold its {graces} grace notes; write MusicXML instead")
     score = replace(score, voices=tuple(layer for voice in score.voices for layer in _layers(voice)))
     title = " ".join(score.title.replace("%", " ").replace(";", ",").split())
-    headers = {"title": title, "metre": score.metre, **stated_fields(score), "bars": None}
+    headers = {
+        "title": title,
+        "metre": score.metre,
+        **stated_fields(score),
+        "bars": None,
+        "signature": signature_text(score),
+    }
     lines = [f"{name}: {value}" for name, value in headers.items() if value]
     return "\n".join([*lines, *music_lines(score, [voice_label(voice) for voice in score.voices])]) + "\n"
 

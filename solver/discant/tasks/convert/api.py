@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from discant.errors import InputError, blaming
+from discant.errors import blaming
 from discant.formats.files import plan_to_write
 from discant.formats.inputs import one_job
 from discant.formats.losses import losses
 from discant.formats.writing import write_score, writer_for
 from discant.music.score import Metre, Score
-from discant.music.short_score import on_own_staves, on_two_staves
+from discant.music.short_score import on_staves
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
 from discant.setting.options import Options, SettingOptions
@@ -45,17 +45,9 @@ def convert(
         music = _with_options(music, given)
     if staves is not None:
         with blaming(name_of(score)):
-            music = _on_staves(music, staves)
+            music = on_staves(music, staves)
     write_score(music, path)
     return music.remarking(*losses(music, Path(path).suffix))
-
-
-def _on_staves(score: Score, staves: int) -> Score:
-    if staves == len(score.voices):
-        return on_own_staves(score)
-    if staves != 2:
-        raise InputError(f"staves is {staves}; give each voice its own, or put four voices on 2")
-    return on_two_staves(score)
 
 
 def _with_options(score: Score, options: Options) -> Score:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from itertools import groupby, pairwise
 from typing import NamedTuple, Unpack
 
@@ -249,14 +249,10 @@ def _counted(bans: _Bans, variables: Sequence[int], clock: Clock) -> Iterator[Ca
         key for key in support.every if not completions[key] and key[1] != slots[key[0]].voice.silence
     ]
 
-    @cache
-    def possible(rules: frozenset[str]) -> set[Kind]:
-        return support.under(rules, excluded)
-
     def is_possible(key: Kind, rules: Sequence[str]) -> bool:
         """Under a lazy rule and few others, there are too many candidates to count."""
         if not (problem.judge and (kept := problem.keeping(rules)).judge):
-            return key in possible(frozenset(rules))
+            return support.leaves(frozenset(rules), key, excluded)
         return is_solvable(only(kept, {key[0]: slots[key[0]].pitch == key[1]}), clock)
 
     def reasons(key: Kind) -> tuple[tuple[str, ...], bool]:
