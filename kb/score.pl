@@ -26,6 +26,7 @@ grounder/unknowns.pl gives the same ten for a score with unknowns.
     starts_at/2,    % Id, Onset: of a note, known or not
     in_stretch/5,   % Stretch, Id, Voice, From, To
     found_near/4,   % a hash of the times, From, To, what near/3 gives
+    found_overlaps/3,% Id, Side, what overlapping/3 gives
     onset_of_some/1,
     choice_made/2,  % Key, Value
     bar_span/4,     % Bar, Metre, From, To. An upbeat and a short last bar have their real lengths
@@ -36,7 +37,7 @@ grounder/unknowns.pl gives the same ten for a score with unknowns.
 
 clear_score :-
     forall(member(Fact, [ setting(_), known(_, _, _, _), follows(_, _), starts_at(_, _), in_stretch(_, _, _, _, _), found_near(_, _, _, _),
-                          onset_of_some(_), choice_made(_, _), bar_span(_, _, _, _), measure(_, _, _), bound(_, _, _) ]),
+                          found_overlaps(_, _, _), onset_of_some(_), choice_made(_, _), bar_span(_, _, _, _), measure(_, _, _), bound(_, _, _) ]),
            retractall(Fact)).
 
 set(Fact) :- assertz(setting(Fact)).
@@ -117,7 +118,7 @@ stretch(From, To, Stretch) :-
     between(First, Last, Stretch).
 
 index_times :-
-    retractall(follows(_, _)), retractall(onset_of_some(_)),
+    retractall(follows(_, _)), retractall(onset_of_some(_)), retractall(found_overlaps(_, _, _)),
     forall(( known(A, Voice, span(_, End, _, _, _, _, _), _),
              Stretch is floor(End) div 4, Start is float(End), in_stretch(Stretch, B, Voice, Start, _),
              known(B, _, span(End, _, _, _, _, _, _), _)
@@ -150,11 +151,17 @@ is_note(Term) :- nonvar(Term), ( Term = '$note'(_) -> true ; Term = '$relative'(
 
 % Side compares the voice of B with that of A.
 overlapping(A, Side, B) :-
-    known(A, VoiceA, span(OnsetA, EndA, _, _, _, _, _), _),
-    (   var(B) -> near(OnsetA, EndA, Near), member(B-VoiceB, Near) ; known(B, VoiceB, _, _) ),
-    compare(Side, VoiceB, VoiceA),
-    known(B, VoiceB, span(OnsetB, EndB, _, _, _, _, _), _),
-    OnsetA < EndB, OnsetB < EndA.
+    ( var(A) -> known(A, _, _, _) ; true ),
+    (   found_overlaps(A, Side, Found) -> true
+    ;   known(A, VoiceA, span(OnsetA, EndA, _, _, _, _, _), _), near(OnsetA, EndA, Near),
+        findall(Other,
+                ( member(Other-Voice, Near), compare(Side, Voice, VoiceA),
+                  known(Other, _, span(Onset, End, _, _, _, _, _), _), OnsetA < End, Onset < EndA
+                ),
+                Found),
+        assertz(found_overlaps(A, Side, Found))
+    ),
+    ( var(B) -> member(B, Found) ; memberchk(B, Found) ).
 
                 /*******************************
                 *          PRIMITIVES          *

@@ -70,7 +70,8 @@ def test_random_settings_get_the_oracles_errors(progression):
     ]
     for _ in range(12):
         chords = [random.choice(random.choices(pair, (1, 5))[0]) for pair in zip(every, sound, strict=True)]
-        assert errors(as_text(chords, numerals)) == (expected := errors_of(numerals, chords)), chords
+        expected = errors_of(numerals, chords)
+        assert errors(as_text(chords, numerals)) == expected, chords
         seen |= expected
     assert len(seen) >= 3
 

@@ -35,7 +35,7 @@ class Support:
         self._left: dict[frozenset[str], set[Kind]] = {}
 
     def leaves(self, rules: frozenset[str], kind: Kind, wanted: Collection[Kind]) -> bool:
-        """Whether some solution under these rules has that kind. It is one of the `wanted`, which never change."""
+        """Whether some solution under these rules has that kind, one of those that are always `wanted`."""
         for known, left in self._left.items():
             if (known >= rules) if kind in left else (known <= rules):
                 return kind in left

@@ -68,6 +68,10 @@ class Note:
     def end(self) -> Fraction:
         return self.onset + self.duration
 
+    def __reduce__(self) -> "tuple[type[Note], tuple[Pitch | None, Fraction, Fraction, bool]]":
+        """A frozen dataclass's own way to be unpickled takes several times as long."""
+        return Note, (self.pitch, self.onset, self.duration, self.runs_on)
+
 
 def pitch_of(note: Note) -> Pitch:
     assert note.pitch

@@ -51,7 +51,7 @@ class Search:
         self, blank: Callable[[], Blank], options: Options, model: StyleModel | None, clock: Clock
     ) -> Result:
         with prolog() as worker, clock.applied():
-            opened = blank()
+            opened = blank() if model else replace(blank(), chord_bits=None)
             options = replace(options, rules=opened.rules.source)
             is_swept = self.engine in ("auto", "sweep") and not self.uniform
             source = (is_swept and reuse.narrowed(opened, clock, True, model)) or task_of(

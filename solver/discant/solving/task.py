@@ -189,6 +189,12 @@ def blank_without_chords(
             score = in_four_parts(score)
         score, options = with_added_voices(worker, score, options, voices, below)
         score = options.rebarred(score, rules)
+        if rules.reads_chords and not (
+            rules.is_species or options.species or ("rhythms", 0) in rules.declared
+        ):
+            from discant.solving.chord_rhythm import with_rhythm
+
+            score = with_rhythm(worker, score)
         setting = settle(worker, score, options, rules)
         is_meant = options.cantus_voice or score.without_cantus
         if rules.is_species and score.voices[1:] and not (setting.cantus_voice or is_meant):

@@ -10,13 +10,13 @@ from discant.music.four_parts import Given, in_four_parts
 from discant.music.score import Metre, Score
 from discant.music.short_score import on_staves
 from discant.prolog.rule_files import RuleSource, load_rules
-from discant.prolog.worker import Worker, prolog
+from discant.prolog.worker import prolog
 from discant.setting.options import Options
 from discant.setting.sources import ScoreSource, name_of
 from discant.solving.results import Result
 from discant.solving.search import Search
 from discant.solving.task import blank_without_chords
-from discant.tasks.harmonise.frames import progression_score, with_rhythm
+from discant.tasks.harmonise.progressions import progression_score
 from discant.tasks.harmonise.voicing import Harmoniser
 
 
@@ -53,16 +53,16 @@ def harmonise(
         if score is None:
             frame = progression_score(chords or "", Metre.parse(meter) if meter else None)
         else:
-            frame = _frame(worker, settings.read(score, rule_set), name_of(score), given)
+            frame = _frame(settings.read(score, rule_set), name_of(score), given)
         blank = blank_without_chords(
             on_staves(frame, staves), replace(settings, meter=None), None, False, clock
         )
         return Harmoniser(worker, blank, settings, model, search, clock).result()
 
 
-def _frame(worker: Worker, score: Score, name: str, given: Given | None) -> Score:
+def _frame(score: Score, name: str, given: Given | None) -> Score:
     with blaming(name):
         parts = in_four_parts(score, given)
         if not any(voice.unknowns for voice in parts.voices):
             raise InputError("all four voices are written; --given soprano or --given bass keeps one of them")
-        return with_rhythm(worker, parts)
+        return parts

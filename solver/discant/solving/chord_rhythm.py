@@ -1,47 +1,14 @@
-"""The four voices that are to be written, with their rhythm."""
+"""The rhythm of voices that are written in block chords. kb/harmonic_rhythm.pl says when those are struck."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from discant.formats.numerals import parse_progression
-from discant.music.chords import Numeral
-from discant.music.four_parts import PARTS
-from discant.music.score import COMMON_TIME, Metre, Note, Score, Voice
+from discant.music.score import Note, Score, Voice
 from discant.prolog.worker import Worker
 
 Span = tuple[Fraction, Fraction]
-
-
-def progression_score(text: str, metre: Metre | None) -> Score:
-    """A bar to each chord, unless bar lines share the bars among them."""
-    metre, bars = metre or COMMON_TIME, parse_progression(text)
-    notes, numerals = [], []
-    for number, chords in enumerate(bars if bars[1:] else [[chord] for chord in bars[0]]):
-        onset = number * metre.length
-        for (key, numeral), length in zip(chords, _lengths(metre, len(chords)), strict=True):
-            notes.append(Note(None, onset, length))
-            numerals.append(Numeral(onset, numeral, key))
-            onset += length
-    key = numerals[0].key
-    voices = tuple(Voice(tuple(notes)) for _ in PARTS)
-    return Score(
-        voices,
-        notes[-1].end,
-        metre,
-        key=key and str(key),
-        sharps=key and key.sharps,
-        numerals=tuple(numerals),
-    )
-
-
-def _lengths(metre: Metre, count: int) -> list[Fraction]:
-    """Where they do not divide the bar's beats evenly, the first chord takes what is left."""
-    if count > metre.beats or not metre.beats % count:
-        return [metre.length / count] * count
-    beat = metre.length / metre.beats
-    return [beat * (metre.beats - count + 1), *[beat] * (count - 1)]
 
 
 def with_rhythm(worker: Worker, score: Score) -> Score:
