@@ -31,6 +31,9 @@ bits(ends_at_rest, 6).
 bits(weak_approach, 1.5).
 bits(weak_final_approach, 5).
 bits(plain_triad, 0.4).
+bits(weak_chord, 2.5).
+bits(ends_on_tonic, 2.5).
+bits(ends_on_own_tonic, 10).
 bits(bass_leap, 0.7).
 bits(ends_in_named_key, 6).
 bits(outside_named_key, 0.2).
@@ -46,6 +49,8 @@ chord_tag(meaning(_, Degree, _, Quality, Inversion), cadential) :-
     once(( Degree-Inversion == 5-0, memberchk(Quality, [major, dominant_seventh]) ; Degree =:= 4, Quality-Inversion == minor-1 )).
 chord_tag(meaning(0, 1, _, Quality, 0), home) :- memberchk(Quality, [major, minor]).
 chord_tag(meaning(0, 1, _, Quality, _), tonic) :- memberchk(Quality, [major, minor]).
+chord_tag(meaning(_, Degree, _, Quality, Inversion), weak) :-
+    once(( memberchk(Degree, [3, 6]), Inversion > 0, quality_factors(Quality, [_, _, _]) ; Quality-Inversion == diminished-0 )).
 chord_tag(meaning(_, Degree, _, Quality, Inversion), tendency_in_bass) :-
     once(( Inversion =:= 3 ; Degree-Inversion == 5-1, Quality \== minor ; Degree-Inversion == 7-0, Quality \== major )).
 
@@ -103,8 +108,16 @@ demand(at(Position, Part, _, _, Before), Moment, [], Demand) :-
     ;   Position == one, \+ outer_tone(bass, Moment, _), ( Part == last -> Weight = weak_final_approach ; Weight = weak_approach ),
         asks(is, cadential, [], Weight, Demand)
     ;   \+ is_close(Position), \+ outer_tone(bass, Moment, _), asks(not, restful, [], plain_triad, Demand)
+    ;   \+ outer_tone(bass, Moment, _), asks(not, weak, [], weak_chord, Demand)
+    ;   Position == close, Part == last, \+ outer_tone(bass, Moment, _),
+        ( rises_by_semitone(Before, Moment) -> Weight = ends_on_own_tonic ; Weight = ends_on_tonic ), asks(is, home, [], Weight, Demand)
     ;   outer_tone(top, Moment, Top), tone_name(Top, Note), asks(not, tendency_in_bass, [Note], strong, Demand)
     ).
+
+% The tune comes to the moment from a leading note.
+rises_by_semitone(_-Before, Moment) :-
+    outer_tone(top, Moment, Top), tone_name(Top, Note), arg(1, Top, Onset), Leading is Note + 5,
+    known_tone(Before, tone(_, Onset, _, pitch(Leading, _, _), _)).
 
                 /*******************************
                 *         A NAMED KEY          *

@@ -4,7 +4,7 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(chords).
-:- use_module(harmony, [pulse_length/2]).
+:- use_module(rhythms, [pulse_length/2]).
 :- use_module(pitch).
 :- use_module(score).
 

@@ -4,7 +4,7 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(chords, [figures_at/2, is_figured/0]).
-:- use_module(harmony, [pulse_length/2]).
+:- use_module(rhythms, [pulse_length/2]).
 :- use_module(pitch).
 :- use_module(score, [bar_span/4, known/4, next/2, setting/1]).
 

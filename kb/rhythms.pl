@@ -1,4 +1,4 @@
-:- module(rhythms, [bar_rhythm/4, offered_rhythms/2]).
+:- module(rhythms, [pulse_length/2, bar_rhythm/4, offered_rhythms/2]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
@@ -9,6 +9,12 @@
 A rhythm lists lengths in quarters. rest(L) is a rest, and tie(L) a note that
 is tied over the bar line. Rule files choose among these, or declare their own.
 */
+
+%!  pulse_length(+Metre, -Quarters)
+%   The beat that is felt: three of the written ones in 3/8, 6/8 or 6/4.
+pulse_length(Count/Unit, Quarters) :-
+    ( Count mod 3 =:= 0, ( Count > 3 ; Unit >= 8 ) -> Beats = 3 ; Beats = 1 ),
+    Quarters is 4 * Beats rdiv Unit.
 
 %!  bar_rhythm(?Species, +Metre, ?Place, ?Rhythm)
 %   Rhythm fills the first, an inner, the penultimate or the last bar of that species.

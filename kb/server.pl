@@ -20,10 +20,10 @@
 :- autoload(saved_state, [save_state/1, fingerprint/1, keep_rules/2, recall_rules/2]).
 :- autoload(definitions, [definable/2, answers/3]).
 :- autoload('export/standalone', [standalone_text/3]).
-:- use_module(harmony).
 :- autoload(hearing, [situations/2, catalogue/2, reading_means/2]).
 :- use_module(keys).
 :- use_module(modes).
+:- use_module(planned_chords).
 :- autoload(registers, [candidates/2, parts/1, place_in_choir/4]).
 :- use_module(chord_words, [chord_factor/3, during/2]).
 :- autoload(harmonic_rhythm, [chord_times/1]).
@@ -180,7 +180,8 @@ answer(know_chords, Request, []) :-
     findall([From, To, Notes],
             ( member([[A, B], [C, D], Notes], Request.chords), From is A rdiv B, To is C rdiv D ), Chords),
     know_chords(Chords).
-answer(harmonise, Request, Chords) :- plain(Request.key, Key), harmonised(Key, Chords).
+answer(notes_and_scales, Request, Chords) :-
+    plain(Request.readings, Readings), findall(Chord, ( member([Key, Numeral], Readings), notes_and_scale(Key, Numeral, Chord) ), Chords).
 answer(sequences, Request, Sequences) :-
     plain(Request.key, Key), _{count: Count, before: Before} :< Request,
     answers(episode_sequence, [], Kinds),

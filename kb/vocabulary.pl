@@ -23,7 +23,8 @@
 :- use_module(library(lists)).
 :- use_module(score, except([next/2, together/2, chosen/2, sounding/3])).
 :- use_module(modes, [degree_of/4, standing/4]).
-:- use_module(harmony, [planned_chord/2, pulse_length/2]).
+:- use_module(planned_chords, [planned_chord/2]).
+:- use_module(rhythms, [pulse_length/2]).
 :- use_module(pitch).
 :- use_module(set_classes).
 

@@ -1,7 +1,6 @@
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
-from random import Random
 
 import pytest
 
@@ -9,6 +8,7 @@ import discant
 from discant.harmony.hearing import chords_of, hear
 from discant.harmony.training import settled_in_a_key
 from discant.music.chords import Numeral
+from discant.music.keys import Key
 from discant.music.score import FreeBar, Voice
 from discant.prolog.worker import prolog
 
@@ -76,17 +76,10 @@ def test_offers_are_priced_so_that_the_best_is_cheapest():
     )
 
 
-def test_bans_and_noise_give_other_plans():
-    hearing = heard(HYMN, 0)
-    placed = [(place.onset, place.readings[0]) for place in hearing.best()]
-    other = [
-        (place.onset, place.readings[0])
-        for place in hearing.without([placed[2], (placed[9], placed[10])]).best()
-    ]
-    assert other[2] != placed[2]
-    assert other[9:11] != placed[9:11]
-    drawn = [hearing.disturbed(Random(seed), 1).best() for seed in (1, 1, 2)]
-    assert drawn[0] == drawn[1] != drawn[2]
+def test_a_plan_can_be_held_to_one_key():
+    hearing, home = heard(HYMN, 0), Key.parse("E minor")
+    assert {place.readings[0].key for place in hearing.best()} != {home}
+    assert {place.readings[0].key for place in hearing.in_key(home).best()} == {home}
 
 
 def test_numerals_need_no_model(monkeypatch):

@@ -22,6 +22,8 @@ from discant.engines.tabulate import tabulate
 QUICK = Budget(layer_arcs=200_000)
 THOROUGH = Budget(layer_arcs=5_000_000)
 BASE = Budget(layer_arcs=400_000, arcs=40_000_000)
+JOINT = BASE._replace(layer_arcs=1_600_000)
+"""Without its joint diagram a search proves little, so that may be wider."""
 JOINT_ARCS = 3_500_000
 """The most, by estimate, that a joint diagram may have."""
 USUAL_LAYERS, MOST_GROWTH = 100, 5
@@ -200,9 +202,10 @@ class _Planner:
             return None
         scope = sorted(variable for lane in lanes for variable in lane.scope)
         clock = self._clock if is_structure else self._clock.share(0.5)
+        budget = JOINT if len({self._problem.variables[variable].track for variable in scope}) > 1 else BASE
         try:
             diagram = product(
-                lanes, constraints_of(self._problem, parts, scope), clock, "applying the rules", BASE
+                lanes, constraints_of(self._problem, parts, scope), clock, "applying the rules", budget
             ).diagram
         except (OutOfTime, TooWide):
             return None

@@ -1,12 +1,10 @@
 """Hearing a score's chords. Prolog tells the situation at each moment, and the model prices the readings."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
-from random import Random
-from typing import TypeAlias, cast
 
 import numpy as np
 
@@ -16,16 +14,13 @@ from discant.harmony.model import ModelSource, harmony_model
 from discant.harmony.states import pitch_at
 from discant.harmony.written import written_readings
 from discant.lazy import cached_property
-from discant.music.chords import Chord, ChordPlace, Reading
+from discant.music.chords import Chord, ChordPlace
 from discant.music.keys import Key
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.prolog.requests.harmony import Moment
 from discant.prolog.worker import Worker
 
-Placed: TypeAlias = tuple[Fraction, Reading]
-Ban: TypeAlias = Placed | Sequence[Placed]
-"""A reading at an onset, or two at neighbouring places."""
 _HOPELESS = 100.0
 """So many bits more mean that a reading contradicts a known note, or is banned."""
 
@@ -99,25 +94,12 @@ class Hearing:
         ]
         return nodes, [matrix - matrix.min() for matrix in edges]
 
-    def without(self, bans: Iterable[Ban]) -> "Hearing":
-        """A banned reading is still taken where there is no other."""
-        nodes, edges = self.lattice.chain.nodes.copy(), self.lattice.chain.edges.copy()
-        for ban in bans:
-            placed = sorted(cast(Sequence[Placed], [ban] if isinstance(ban[-1], Reading) else ban))
-            moment = self._moment_at(placed[-1][0])
-            column = self.lattice.columns(moment, [placed[-1][1]])[0]
-            if column >= 0 and len(placed) == 1:
-                nodes[moment, column] += FORBIDDEN
-            elif column >= 0 and (before := self.lattice.columns(moment - 1, [placed[0][1]])[0]) >= 0:
-                edges[moment - 1, before, column] += FORBIDDEN
-        return self._with(Chain(nodes, edges))
-
-    def disturbed(self, random: Random | np.random.Generator, amount: float) -> "Hearing":
-        """With noise on the readings of free places. At an `amount` of 1, it is about that of a sample."""
-        chain = self.lattice.chain
-        noise = np.random.default_rng(int(random.random() * 2**53)).gumbel(size=chain.nodes.shape) / np.log(2)
-        is_free = np.array([moment.is_free for moment in self.moments])
-        return self._with(Chain(chain.nodes - amount * noise * is_free[:, None], chain.edges))
+    def in_key(self, key: Key) -> "Hearing":
+        """Another key is only taken where it has no reading."""
+        lattice = self.lattice
+        states = np.unique(lattice.kept).tolist()
+        is_foreign = np.isin(lattice.kept, [state for state in states if lattice.readings[state].key != key])
+        return self._with(Chain(lattice.chain.nodes + FORBIDDEN * is_foreign, lattice.chain.edges))
 
     def _with(self, chain: Chain) -> "Hearing":
         return replace(self, lattice=self.lattice._replace(chain=chain))

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from discant.clock import Clock
+from discant.music.chords import Reading
 from discant.music.keys import Key
 from discant.prolog.connection import Connection, with_fractions
 
@@ -27,9 +28,9 @@ class FugueRequests(Connection):
         rows = [[c.start.as_integer_ratio(), c.end.as_integer_ratio(), c.notes] for c in chords]
         self._ask("know_chords", Clock(), chords=rows)
 
-    def harmonise(self, key: Key) -> list[Chord]:
-        rows = self._ask("harmonise", key=[key.tonic.fifths, key.mode])
-        return [Chord(Fraction(start), Fraction(end), notes, scale) for start, end, notes, scale in rows]
+    def notes_and_scales(self, readings: Sequence[Reading]) -> list[list[list[int]]]:
+        rows = [[[key.tonic.fifths, key.mode], numeral] for key, numeral in readings]
+        return list(self._ask("notes_and_scales", readings=rows))
 
     def sequences(self, key: Key, count: int, root_before: int) -> list[tuple[float, int, list[Any]]]:
         """Each way to the key's dominant: its cost, the step between its pairs of chords, and the chords."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from discant.lazy import cached_property
 from discant.music.score import Score
 from discant.prolog.connection import Connection
 from discant.prolog.scores import patience_for
@@ -136,6 +137,13 @@ class HarmonyRequests(Connection):
 
     def catalogue(self, others: Sequence[tuple[str, str]] = ()) -> tuple[Entry, ...]:
         """The usual numerals, and these, each after its mode."""
+        return self._catalogue(others) if others else self._usual_catalogue
+
+    @cached_property
+    def _usual_catalogue(self) -> tuple[Entry, ...]:
+        return self._catalogue(())
+
+    def _catalogue(self, others: Sequence[tuple[str, str]]) -> tuple[Entry, ...]:
         rows = self._ask("catalogue", others=others)
         return tuple(
             Entry._make((*row, tuple(notes), tuple(foreign), tuple(tags)))

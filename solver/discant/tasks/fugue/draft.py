@@ -13,6 +13,7 @@ from discant.music.pitch import Pitch
 from discant.music.score import Note, pitch_of
 from discant.prolog.requests.fugue import Chord
 from discant.tasks.fugue.lines import Line, height, plainly
+from discant.tasks.fugue.planning import chords_under
 from discant.tasks.fugue.rules import VOICES, FugueRules
 
 FIXED = float("inf")
@@ -116,8 +117,7 @@ class Draft:
         return off_centre + float(leap_cost * excess) + out_of_range * outside
 
     def harmonise(self, lines: Sequence[Line], key: Key) -> None:
-        self.rules.load(self.rules.excerpt(lines))
-        self.plan_chords(self.rules.worker.harmonise(key))
+        self.plan_chords(chords_under(self.rules, lines, key))
 
     def plan_chords(self, chords: Sequence[Chord]) -> None:
         """They replace what was planned from their start on."""
