@@ -104,6 +104,7 @@ ornament(N, From, To, Kind) :-
     timed(span_times, N, Onset-End),
     (   ( Onset < From ; Onset =:= From, comes(N, same) )
     ->  ( ( End > To ; End =:= To, goes(N, same) ) -> Kind = pedal ; Kind = suspension )
+    ;   End < To, next(N, Again), related(move, N, Again, same) -> ornament(Again, From, To, Kind)
     ;   End =:= To, Onset > From, goes(N, same) -> Kind = anticipation
     ;   comes(N, step(Way)), goes(N, step(Onward)) -> ( Way == Onward -> Kind = passing ; Kind = neighbour )
     ;   goes(N, step(_)) -> Kind = appoggiatura

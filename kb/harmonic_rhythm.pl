@@ -49,18 +49,23 @@ grid_time(Usual, Bar, Time) :-
 starts(_, Time) :- written_numeral(Time, _).
 starts(_, Time) :- figures_at(Time, _).
 starts(Usual, Time) :-
-    guide(Id, _, span(Time, End, Bar, Beat, _, _, Closes)), grid(Usual, Bar, Unit), Units is (Beat - 1) rdiv Unit,
+    guide(Id, _, span(Time, End, Bar, Beat, _, _, Closes)), \+ echoes_the_close(Id), grid(Usual, Bar, Unit), Units is (Beat - 1) rdiv Unit,
     once(( integer(Units) ; End - Time >= Unit ; Closes == true ; setting(fermata(Time)) ; \+ next(_, '$note'(Id))
          ; Since is Time - (Units - floor(Units)) * Unit, needs_own_chord('$note'(Id), Since)
          )).
 starts(Usual, Time) :-
     \+ written_numeral(_, _), setting(voices(Bass)), guide(Id, 1, Span), Span = span(Onset, End, First, _, Last, _, _),
-    next('$note'(Id), _), \+ setting(fermata(Onset)), \+ is_triple_lilt(Usual, Span),
+    next('$note'(Id), '$note'(After)), \+ echoes_the_close(After), \+ setting(fermata(Onset)), \+ is_triple_lilt(Usual, Span),
     between(First, Last, Bar), grid_time(Usual, Bar, Time), Onset < Time, Time < End, \+ sounding(Bass, Time, _).
 starts(Usual, Time) :-
     bar_span(Bar, _, From, To), \+ ( near(From, To, Near), member(Id-_, Near), known(Id, _, span(Onset, End, _, _, _, _, _), _),
                                      Onset < To, From < End ),
     \+ ( written_numeral(At, _), From =< At, At < To ), grid_time(Usual, Bar, Time).
+
+% A tune's phrase arrives on a downbeat, and then only repeats that note.
+echoes_the_close(Id) :-
+    known(Id, 1, span(Onset, _, Bar, _, _, _, _), Pitch), is_pitch(Pitch), \+ next('$note'(Id), _), \+ setting(fermata(Onset)),
+    next('$note'(Before), '$note'(Id)), known(Before, _, span(_, _, Bar, 1, _, _, _), Pitch).
 
 % Two beats from the start of a bar of three take one chord.
 is_triple_lilt(Usual, span(Onset, End, Bar, 1, _, _, _)) :-
@@ -78,4 +83,10 @@ needs_own_chord(N, Since) :-
         \+ ( member(Root, [0, 1, 2, 3, 4, 5, 6]), forall(member(Letter, Letters), ( Above is (Letter - Root) mod 7, memberchk(Above, [0, 2, 4]) )) )
     ).
 
-by_step(N) :- ( next(Other, N) ; next(N, Other) ), related(kind_of_move, N, Other, step), !.
+% It is left by step, perhaps after being repeated, or is reached by step and leaps away.
+by_step(N) :-
+    next(N, After),
+    (   related(direction_between, N, After, same) -> by_step(After)
+    ;   related(kind_of_move, N, After, step) -> true
+    ;   next(Before, N), related(kind_of_move, Before, N, step)
+    ), !.

@@ -16,7 +16,8 @@ ornament_option(Kind, First, Second, Length, Pitch) :-
     known(First, Voice, span(Onset, End, _, _, _, _, _), From), known(Second, _, span(_, Until, _, _, _, _, _), To),
     \+ ( setting(fermata(Pause)), Onset =< Pause, Pause < End ),
     chord_at(Onset, Chord), chord_at(End, After), steps_between(From, To, Steps),
-    (   Kind = suspension, Steps =:= -1, Pitch = From, suspends('$note'(Second), From, After), part_of(Voice, Until - End, Length)
+    (   Kind = suspension, Steps =:= -1, Pitch = From, \+ is_leading_note(From, Chord),
+        suspends('$note'(Second), From, After), part_of(Voice, Until - End, Length)
     ;   part_of(Voice, End - Onset, Length), between_notes(Kind, Steps, From, To, Chord-After, Pitch),
         \+ ( Kind == skip, closes_phrase(After) )
     ).
@@ -24,6 +25,8 @@ ornament_option(Kind, First, Second, Length, Pitch) :-
 % The bass stays off the beat, where a new note of it would make a new chord.
 part_of(Voice, Whole, Part) :-
     Length is Whole, memberchk(Length-Usual, [1-1r2, 3r2-1r2, 2-1, 3-1]), ( setting(voices(Voice)) -> Part = 1r2 ; Part = Usual ).
+
+is_leading_note(Pitch, Chord) :- points_to(Chord, Tonic), named_fifths(Tonic, Home), spelled(Pitch, _, _, _, Fifths), Fifths =:= Home + 5.
 
 % The 4-3, 7-6, 9-8 and 2-3, on a strong beat or in a dominant or a sixth chord, and not at the end of a phrase.
 suspends(N, Held, Chord) :-

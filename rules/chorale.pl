@@ -12,9 +12,11 @@
 :- weight(odd_voice, 6).
 :- weight(ends_away, 8).
 
-% A quick note may pass through a doubling.
-allow(doubled_leading_note, [N]) :- note(N), is_quick(N).
-allow(doubled_seventh, [N]) :- note(N), is_quick(N).
+% A quick note or chord may pass through a doubling.
+allow(doubled_leading_note, [N]) :- in_passing(N).
+allow(doubled_seventh, [N]) :- in_passing(N).
+
+in_passing(N) :- note(N), ( is_quick(N) -> true ; during(N, Chord), chord_span(Chord, From, To), To - From < 1 ).
 
 % An inner leading note may fall to the fifth of the tonic chord, which is then complete.
 allow(unresolved_leading_note, [N, Next]) :- inner(N), next(N, Next), steps(N, Next, -2).

@@ -50,7 +50,7 @@ is_surely_dominant(Chord) :-
     ;   points_to(Chord, Tonic), next_chord(Chord, After), root(After, Tonic)
     ).
 
-message(doubled_leading_note, "The {voice 2}'s {2} and the {voice 1}'s {1} double the leading note in {chord 2}.").
+message(doubled_leading_note, "The {voice 2}'s {2} and the {voice 1}'s {1} double the leading note in {chord 1 2}.").
 breaks(doubled_leading_note, "key: C major; C5 B4 C5; G4 G4 G4; E4 B3 E4; C3 G3 C3").
 keeps(doubled_leading_note, "key: C major; C5 B4 C5; G4 G4 G4; E4 D4 E4; C3 G3 C3").
 
@@ -58,7 +58,7 @@ keeps(doubled_leading_note, "key: C major; C5 B4 C5; G4 G4 G4; E4 D4 E4; C3 G3 C
 %   Only one voice has the seventh of a chord.
 forbid(doubled_seventh, [Lower, Upper]) :- chord_note(Chord, seventh, Name), doubled(Chord, Name, Lower, Upper).
 
-message(doubled_seventh, "The {voice 2}'s {2} and the {voice 1}'s {1} double the seventh of {chord 2}.").
+message(doubled_seventh, "The {voice 2}'s {2} and the {voice 1}'s {1} double the seventh of {chord 1 2}.").
 breaks(doubled_seventh, "key: C major; F5{V7}; F4; B3; G3").
 keeps(doubled_seventh, "key: C major; D5{V7}; F4; B3; G3").
 
@@ -75,7 +75,7 @@ poor_to_double(Chord, Name) :-
     simple_interval(Home, Pitch, Interval),
     ( memberchk(Interval, [aug1, min2, aug2, aug4, aug5, aug6, maj7]) ; Mode == minor, Interval == maj6 ).
 
-message(weak_doubling, "The {voice 2}'s {2} and the {voice 1}'s {1} double the {factor 2} of {chord 2}; another note would be better.").
+message(weak_doubling, "The {voice 2}'s {2} and the {voice 1}'s {1} double a weak note of {chord 1 2}; another would be better.").
 breaks(weak_doubling, "key: C major; E5{I}; E4; G3; C3").
 keeps(weak_doubling, "key: C major; C5{I}; E4; G3; C3").
 

@@ -11,6 +11,7 @@ from discant.music.score import PlacedNote, Score
 from discant.prolog.worker import Worker
 
 _FIELD = r"\{(?:(voice|chord|last chord|key|factor|motion) )?([1-9][0-9]?)(?: ([1-9][0-9]?))?\}"
+_NOTES_TAKEN = {"motion": (2,), "chord": (1, 2)}
 
 
 class Messages:
@@ -25,7 +26,7 @@ class Messages:
 
         def text(field: re.Match[str]) -> str:
             numbers = [int(number) for number in field.groups()[1:] if number]
-            if max(numbers) > len(places) or (len(numbers) == 2) != (field[1] == "motion"):
+            if max(numbers) > len(places) or len(numbers) not in _NOTES_TAKEN.get(field[1], (1,)):
                 return field[0]
             return self._field(field[1], *(places[number - 1] for number in numbers))
 
@@ -42,7 +43,11 @@ class Messages:
             return "rises" if rise > 0 else "falls" if rise else "stays"
         if kind == "factor":
             return self._factors.get(note, "note")
-        chord = self._last_chord(place) if kind == "last chord" else place_at(self._score.chords, note.onset)
+        chord = (
+            self._last_chord(place)
+            if kind == "last chord"
+            else place_at(self._score.chords, self.notes[max(place, other)].onset)
+        )
         if not chord:
             return "the key" if kind == "key" else "the chord"
         return str(chord.readings[0].key) if kind == "key" else chord.readings[0].numeral

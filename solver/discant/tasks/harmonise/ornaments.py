@@ -86,29 +86,27 @@ class _Weeding(Mender[Report, Ornament]):
         super().__init__(clock, "adding ornaments")
         self._worker, self._blank, self._plain = worker, blank, plain
         self._notes, self._kept = plain.in_order(), list(ornaments)
-        self._standing = {_gist(finding) for finding in self._checked(plain).findings}
-
-    def _checked(self, score: Score) -> Report:
-        self._worker.load_score(score, self._blank.setting)
-        return check_loaded(self._worker, score, self._blank.setting, self._blank.rules)
+        self._blamed: set[Ornament] = set()
 
     def attempt(self, is_mended: bool) -> Sequence[Judged[Report]]:
         if not is_mended:
             return []
-        report = self._checked(self._score())
-        return [Judged(len(self._new(report)), -self.round, report)]
+        self._worker.load_score(score := self._score(), self._blank.setting)
+        report = check_loaded(self._worker, score, self._blank.setting, self._blank.rules)
+        self._blamed = {each for finding in report.findings for each in self._behind(finding)}
+        return [Judged(len(self._blamed), -self.round, report)]
 
-    def _new(self, report: Report) -> list[Finding]:
-        return [finding for finding in report.findings if _gist(finding) not in self._standing]
+    def _behind(self, finding: Finding) -> list[Ornament]:
+        """The last ornament that it touches. An error that touches none is laid to the nearest."""
+        places = {(note.voice, note.onset) for note in finding.notes}
+        touched = [each for each in self._kept if not places.isdisjoint(self._places(each))]
+        if touched or finding.severity != "error" or finding.rule in self._blank.forgiven:
+            return touched[-1:]
+        time = max((note.onset for note in finding.notes), default=Fraction(0))
+        return sorted(self._kept, key=lambda each: abs(self._notes[each.second][1].onset - time))[:1]
 
     def faults(self, latest: Sequence[Judged[Report]]) -> Iterable[Fault[Ornament]]:
-        """One ornament for each finding: the last of those that it touches, or else the nearest in time."""
-        for finding in self._new(latest[0].candidate):
-            places = {(note.voice, note.onset) for note in finding.notes}
-            touched = [each for each in self._kept if not places.isdisjoint(self._places(each))]
-            time = max((note.onset for note in finding.notes), default=Fraction(0))
-            nearest = sorted(self._kept, key=lambda each: abs(self._notes[each.second][1].onset - time))
-            yield from (Fault(each, each) for each in touched[-1:] or nearest[:1])
+        return [Fault(each, each) for each in self._blamed]
 
     def _places(self, ornament: Ornament) -> set[tuple[int, Fraction]]:
         """Of the notes that it brings in, or holds on."""
@@ -141,8 +139,3 @@ class _Weeding(Mender[Report, Ornament]):
             self._plain,
             voices=tuple(replace(v, notes=own) for v, own in zip(self._plain.voices, lines, strict=True)),
         )
-
-
-def _gist(finding: Finding) -> tuple[object, ...]:
-    """What stays the same when a suspension delays one of its notes."""
-    return finding.rule, finding.severity, *((note.voice, note.bar, note.pitch) for note in finding.notes)

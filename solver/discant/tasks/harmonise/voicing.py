@@ -11,10 +11,9 @@ from discant.clock import Clock
 from discant.engines.choice import engine_for
 from discant.engines.mending import Fault, Judged, Mender
 from discant.formats.wording import bar_list
-from discant.harmony.hearing import hear
+from discant.harmony.hearing import Hearing, hear
 from discant.harmony.model import ModelSource
 from discant.music.chords import place_at
-from discant.music.keys import Key
 from discant.music.rule import Conflict
 from discant.prolog.worker import Worker
 from discant.setting.options import Options
@@ -38,12 +37,8 @@ class Harmoniser(Mender[Result, Fraction]):
         super().__init__(clock, "harmonising", _MOST_ROUNDS)
         self._worker, self._options, self._search = worker, options, search
         forgiven = frozenset(name for (name,) in worker.defined("forgiven_in_given_voice"))
-        self._hearing = hear(worker, blank.score, blank.setting, model, blank.setting.is_key_named)
-        closing = self._hearing.best()[-1].readings[0].key
-        self._blank = replace(
-            blank if blank.setting.is_key_named or blank.score.figures else _in_key(blank, closing),
-            forgiven=forgiven,
-        )
+        blank, self._hearing = _heard(worker, blank, model)
+        self._blank = replace(blank, forgiven=forgiven)
         self._chooses_chords = any(moment.is_free for moment in self._hearing.moments)
         self._breadth = FIRST_BREADTH
         self._faulty: Report | None = None
@@ -113,11 +108,20 @@ class Harmoniser(Mender[Result, Fraction]):
         return True
 
 
-def _in_key(blank: Blank, key: Key) -> Blank:
-    """The chords tell the key better than a lone voice does."""
+def _heard(worker: Worker, blank: Blank, model: ModelSource) -> tuple[Blank, Hearing]:
+    """The chords tell the key better than a lone voice does. A setting then opens in the key of its close."""
+    hearing = hear(worker, blank.score, blank.setting, model, blank.setting.is_key_named)
+    if blank.setting.is_key_named or blank.score.figures or blank.score.numerals:
+        return blank, hearing
+    keys = [place.readings[0].key for place in hearing.best()]
+    key = keys[-1]
     setting = replace(blank.setting, final=key.tonic, mode=key.mode, sharps=key.sharps)
     sharps = key.sharps if blank.score.sharps == blank.setting.sharps else blank.score.sharps
-    return replace(blank, setting=setting, score=replace(blank.score, key=str(key), sharps=sharps))
+    blank = replace(blank, setting=setting, score=replace(blank.score, key=str(key), sharps=sharps))
+    if keys[0] != key:
+        worker.load_score(blank.score, setting)
+        hearing = hear(worker, blank.score, setting, model, key_is_given=True)
+    return blank, hearing
 
 
 def _about_the_given_voice(task: Task) -> Iterator[str]:
