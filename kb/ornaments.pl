@@ -39,7 +39,10 @@ suspends(N, Held, Chord) :-
     spelled(Held, Name, _, _, _), points_to(Chord, Name).
 
 between_notes(passing, Steps, From, To, Chords, Pitch) :- abs(Steps) =:= 2, Way is sign(Steps), step_between(From, Way, To, Chords, Pitch).
-between_notes(neighbour, 0, From, From, Chords, Pitch) :- member(Way, [-1, 1]), step_between(From, Way, From, Chords, Pitch).
+% Below the root of a dominant, a neighbour would sound as a seventh that rises.
+between_notes(neighbour, 0, From, From, Chord-After, Pitch) :-
+    member(Way, [-1, 1]), \+ ( Way < 0, chord_degree(Chord, 5), root(Chord, Root), spelled(From, Root, _, _, _) ),
+    step_between(From, Way, From, Chord-After, Pitch).
 between_notes(skip, Steps, From, To, Chord-_, Pitch) :-
     Size is abs(Steps), memberchk(Size, [1, 3, 4]), spelled(From, _, Place, _, _), Middle is Place + 2 * sign(Steps),
     chord_note(Chord, Factor, Name), spelled(Pitch, Name, Middle, _, _), chord_degree(Chord, Degree),

@@ -31,11 +31,11 @@ message(no_fifth, "{chord 1}, over {1}, has no fifth.").
 breaks(no_fifth, "key: C major; C5{I} B4{V}; E4 G4; C4 D4; C3 G3").
 keeps(no_fifth, "key: C major; C5{I} B4{V}; G4 G4; E4 D4; C3 G3").
 
-% Two voices have the note of that name as the chord starts, and the figures do not ask for that.
+% Two voices have the note of that name as the chord starts, not both held over, and the figures do not ask for that.
 doubled(Chord, Name, Lower, Upper) :-
     opens(Chord, Lower), note_name(Lower, Name), voice(Lower, Voice), chord_span(Chord, From, _),
-    Above is Voice - 1, between(1, Above, Other), sounding(Other, From, Upper), note_name(Upper, Name),
-    \+ ( bass(Lower), figured(From, _, Names), memberchk(Name, Names) ).
+    Above is Voice - 1, between(1, Above, Other), sounding(Other, From, Upper), once(( onset(Lower, From) ; onset(Upper, From) )),
+    note_name(Upper, Name), \+ ( bass(Lower), figured(From, _, Names), memberchk(Name, Names) ).
 
 %!  doubled_leading_note
 %   Only one voice has the leading note of a dominant or a leading-note chord. This is only a warning for

@@ -77,7 +77,10 @@ def test_offers_are_priced_so_that_the_best_is_cheapest():
 
 
 def test_a_plan_can_be_held_to_one_key():
-    hearing, home = heard(HYMN, 0), Key.parse("E minor")
+    hearing, home = (
+        heard("key: C major; E5/4 D5/4 C5/4 B4/4 | A4/4 B4/4 A4/2^ | G4/4 E5/4 D5/4 D5/4 | C5^", 0),
+        Key.parse("C major"),
+    )
     assert {place.readings[0].key for place in hearing.best()} != {home}
     assert {place.readings[0].key for place in hearing.in_key(home).best()} == {home}
 

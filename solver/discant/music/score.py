@@ -224,6 +224,11 @@ class Score(ShownInNotebook):
         start, end = self.bar_span(bar)
         return start, min(end, self.length)
 
+    def engraved_span(self, bar: int) -> tuple[Fraction, Fraction]:
+        """Rests fill a short last bar, unless it is just what the upbeat lacks."""
+        start, end = self.music_span(bar)
+        return (start, end) if bar == self.bars and end - start == self.pickup else self.bar_span(bar)
+
     def bar_at(self, time: Fraction) -> int:
         """The number of the bar in which a note that starts at `time` lies."""
         (ticks, lines), (top, bottom) = self._barlines_in_ticks, time.as_integer_ratio()

@@ -124,7 +124,7 @@ def symbols_by_bar(score: Score, voice: int, layer: list[Stroke]) -> dict[int, l
 
 
 def bar_symbols(score: Score, bar: int, voice: int, strokes: list[Stroke]) -> list[Symbol]:
-    time, close = score.bar_span(bar)
+    time, close = score.engraved_span(bar)
     metre, downbeat = score.metre_at(time), time - score.offset(time)
     is_compound = metre.beats % 3 == 0 and (metre.beats > 3 or metre.unit > 4)
     beat = Fraction(4, metre.unit) * 3 if is_compound else max(Fraction(1), Fraction(4, metre.unit))

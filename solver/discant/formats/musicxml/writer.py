@@ -140,7 +140,7 @@ class _PartWriter:
         score, blank_bars = self._score, self._blank_bars(staff)
         marks = self._marks_under(staff)
         for bar, layers in staff.bars.items():
-            start, end = score.bar_span(bar)
+            start, end = score.engraved_span(bar)
             measure = add(part, "measure", number=str(bar), implicit="no" if bar else "yes")
             self._attributes(measure, staff, bar)
             if not start and (task := _task(staff.voices[0], score)):
@@ -199,7 +199,7 @@ class _PartWriter:
 
         So does each figure and numeral, to stand under.
         """
-        start, end = self._score.bar_span(bar)
+        start, end = self._score.engraved_span(bar)
         times = marks.times_within(start, end) if marks else []
         if not times and end - start == self._score.metre_at(start).length:
             add(self._rest(measure, end - start, is_hidden, measure="yes"), "voice", 1)
