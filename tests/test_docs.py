@@ -83,11 +83,10 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_reference_covers_the_vocabulary():
-    exported = re.search(r"module\(vocabulary,(.*?)\]\)", (ROOT / "kb/vocabulary.pl").read_text(), re.DOTALL)[
-        1
-    ]
+    sources = ((ROOT / f"kb/{name}.pl").read_text() for name in ("vocabulary", "chord_words"))
+    exported = " ".join(re.search(r"module\(\w+,(.*?)\]\)", text, re.DOTALL)[1] for text in sources)
     page = (ROOT / "docs/vocabulary.md").read_text(encoding="utf-8")
-    assert [name for name in re.findall(r"(\w+)/\d", exported) if f"`{name}(" not in page] == []
+    assert [name for name in re.findall(r"(\w+)/[1-9]", exported) if f"`{name}(" not in page] == []
 
 
 def test_the_python_page_covers_the_functions():

@@ -2,6 +2,7 @@
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
 :- use_module('../modes').
+:- use_module('../numerals', [numeral_means/3, quality_factors/2]).
 :- use_module('../pitch').
 :- use_module('../score', [is_note/1]).
 :- use_module('../set_classes').
@@ -41,6 +42,17 @@ signature(onset(any, time)).
 signature(duration(any, time)).
 signature(beat(any, time)).
 signature(ficta(sound, ficta)).
+signature(numeral(any, numeral)).
+signature(local_key(any, final, key_mode)).
+signature(root(any, final)).
+signature(quality(any, quality)).
+signature(inversion(any, integer)).
+signature(chord_factor(any, any, factor)).
+signature(chord_note(any, factor, final)).
+signature(note_name(any, final)).
+signature(non_chord_tone(any, ornament)).
+signature(non_chord_tone(any, any, ornament)).
+signature(cadence_at(time, cadence)).
 
 fits(any, _).
 fits(_, '$value'(_, _)).
@@ -57,11 +69,17 @@ fits(simple_interval, Term) :- example(simple_interval, Term).
 fits(integer, Term) :- integer(Term).
 fits(time, Term) :- rational(Term).
 fits(figure, _-_).
-fits(Type, Term) :- memberchk(Type, [motion, direction, mode, final, ficta]), example(Type, Term).
+fits(numeral, Term) :- numeral_means(major, Term, _).
+fits(Type, Term) :- memberchk(Type, [motion, direction, mode, final, ficta, key_mode, quality, factor, ornament, cadence]), example(Type, Term).
 
 example(motion, Kind) :- member(Kind, [parallel, similar, contrary, oblique]).
 example(direction, Way) :- member(Way, [up, down, same]).
 example(ficta, Use) :- member(Use, [cadence, anywhere, chord]).
+example(key_mode, Mode) :- member(Mode, [major, minor]).
+example(quality, Quality) :- quality_factors(Quality, _).
+example(factor, Factor) :- member(Factor, [root, third, fifth, seventh, ninth]).
+example(ornament, Kind) :- member(Kind, [passing, neighbour, suspension, anticipation, appoggiatura, escape, pedal, free]).
+example(cadence, Kind) :- member(Kind, [authentic, half, plagal, deceptive]).
 example(mode, Name) :- mode_name(Name).
 example(final, Name) :- pitch_name(Name, _, _).
 example(pitch, Pitch) :- spelled(Pitch, _, _, _, _).
@@ -85,8 +103,14 @@ wanted(figure, 'a figure such as 7-6').
 wanted(motion, 'parallel, similar, contrary or oblique').
 wanted(direction, 'up, down or same').
 wanted(ficta, 'cadence, anywhere or chord').
+wanted(numeral, 'a numeral such as ii6, or one in single quotes such as \'V65/V\'').
+wanted(key_mode, 'major or minor').
+wanted(quality, 'a quality such as major, diminished or dominant_seventh').
+wanted(factor, 'root, third, fifth, seventh or ninth').
+wanted(ornament, 'passing, neighbour, suspension, anticipation, appoggiatura, escape, pedal or free').
+wanted(cadence, 'authentic, half, plagal or deceptive').
 wanted(mode, 'a mode such as dorian').
-wanted(final, 'a final such as d or bb').
+wanted(final, 'a note name such as d or bb').
 
 %!  check_constants(+Vocabulary, +Body, +Place)
 %   Checks the arguments of one vocabulary goal, and the constants that Body,

@@ -8,6 +8,7 @@ import discant
 from brute_force import accepted, candidates, notes_of
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
+from mistakes import assert_refused
 
 SCORE = "A4 D5 C5 A4; D4 F4 E4 D4"
 LEAPS = "(leaps, {}, [A, B]) :- counterpoint(A), next(A, B), leap(A, B).\n"
@@ -214,7 +215,4 @@ def test_helpers_with_the_names_of_heads_still_work(helper, use, rule_file):
     ],
 )  # fmt: skip
 def test_mistakes(text, line, cause, rule_file):
-    with pytest.raises(discant.RuleError) as caught:
-        discant.check(SCORE, rules=rule_file(text))
-    assert f"mine.pl:{line}: " in str(caught.value)
-    assert cause in str(caught.value)
+    assert_refused(SCORE, rule_file(text), line, cause)

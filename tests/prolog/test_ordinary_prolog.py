@@ -10,6 +10,7 @@ import pytest
 import discant
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
+from mistakes import assert_refused
 
 SCORE = "A4 D5 C5 A4; D4 F4 E4 D4"
 
@@ -224,7 +225,4 @@ RULE = "forbid(a, [N]) :-\n    counterpoint(N),\n    {}."
     ],
 )  # fmt: skip
 def test_what_is_not_allowed_is_named(text, line, cause, rule_file):
-    with pytest.raises(discant.RuleError) as caught:
-        discant.check(SCORE, rules=rule_file(text))
-    assert f"mine.pl:{line}: " in str(caught.value)
-    assert cause in str(caught.value)
+    assert_refused(SCORE, rule_file(text), line, cause)

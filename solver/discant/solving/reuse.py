@@ -18,6 +18,7 @@ from discant.engines.problem import Bools
 from discant.errors import InputError
 from discant.grounding.view import ABSENT, OpenVoice, View
 from discant.music.score import FreeBar, Score
+from discant.prolog.rule_sources import shipped_sets
 from discant.prolog.worker import prolog
 from discant.solving.open_voices import open_voice
 from discant.solving.task import Blank, Compiled, task_of
@@ -77,7 +78,9 @@ def narrowed(
         return None
     exercise, (own,) = _met(blank), blank.voices
     free_bars = len(blank.score.voices[own.number - 1].free_bars)
-    if exercise.is_lazy or (exercise.calls == 1 and 2 * free_bars < blank.score.bars):
+    # Given notes may be all that makes a user's own rule quick to compile.
+    least_free = blank.score.bars / (2 if blank.rules.name in shipped_sets() else 1)
+    if exercise.is_lazy or (exercise.calls == 1 and free_bars < least_free):
         return None
     freed = _freed(blank)
     with prolog() as worker:
