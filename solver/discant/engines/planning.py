@@ -22,12 +22,11 @@ from discant.engines.tabulate import tabulate
 QUICK = Budget(layer_arcs=200_000)
 THOROUGH = Budget(layer_arcs=5_000_000)
 BASE = Budget(layer_arcs=400_000, arcs=40_000_000)
-JOINT = BASE._replace(layer_arcs=1_600_000)
-"""Without its joint diagram a search proves little, so that may be wider."""
 JOINT_ARCS = 3_500_000
 """The most, by estimate, that a joint diagram may have."""
 USUAL_LAYERS, MOST_GROWTH = 100, 5
 """With more layers it may have more in proportion, up to so many times."""
+WIDEST_JOINT_LAYER = 1_600_000
 BALANCING_EFFORT = 25_000_000
 
 
@@ -94,6 +93,7 @@ class _Planner:
     def __init__(self, problem: Problem, clock: Clock, joins: bool) -> None:
         self._problem, self._clock, self._joins = problem, clock, joins
         self._deferred: list[Part] = []
+        self._budget = BASE
         self._parts: dict[frozenset[int], list[Part]] = {}
         parts: list[Part] = [*problem.structure, *problem.rule_parts, *problem.scorers]
         for part in parts:
@@ -166,11 +166,12 @@ class _Planner:
         parts = [part for tracks, own in self._parts.items() if tracks <= bare.keys() for part in own]
         lanes = list(bare.values())
         scope = sorted(variable for lane in lanes for variable in lane.scope)
-        if not self._joins or _estimate(lanes) > JOINT_ARCS * np.clip(
-            len(scope) / USUAL_LAYERS, 1, MOST_GROWTH
-        ):
+        most = JOINT_ARCS * np.clip(len(scope) / USUAL_LAYERS, 1, MOST_GROWTH)
+        if not self._joins or (estimate := _estimate(lanes)) > most:
             self._deferred += parts
             return []
+        # One that is large anyway may have a wide layer or two, since a search without it proves little.
+        self._budget = BASE._replace(layer_arcs=np.clip(estimate, BASE.layer_arcs, WIDEST_JOINT_LAYER))
         (bans,), costs, penalties = self._stages(parts, scope)
         joint = self._multiplied(lanes, bans)
         if joint is None:
@@ -202,10 +203,9 @@ class _Planner:
             return None
         scope = sorted(variable for lane in lanes for variable in lane.scope)
         clock = self._clock if is_structure else self._clock.share(0.5)
-        budget = JOINT if len({self._problem.variables[variable].track for variable in scope}) > 1 else BASE
         try:
             diagram = product(
-                lanes, constraints_of(self._problem, parts, scope), clock, "applying the rules", budget
+                lanes, constraints_of(self._problem, parts, scope), clock, "applying the rules", self._budget
             ).diagram
         except (OutOfTime, TooWide):
             return None
