@@ -11,7 +11,7 @@
 /** <module> When the voices that `harmonise` adds strike a chord
 
 They move on a grid of beats, or of the given voice's usual notes if those are longer. The guides are the
-outer voices, as far as they are written.
+outer voices, or the inner ones where those are not written.
 */
 
 %!  chord_times(-Times)
@@ -31,7 +31,9 @@ heard_until(Time, Limit, End) :-
     ;   End = Time
     ).
 
-guide(Id, Voice, Span) :- setting(voices(Bass)), member(Voice, [1, Bass]), known(Id, Voice, Span, _).
+guide(Id, Voice, Span) :-
+    setting(voices(Bass)), known(Id, Voice, Span, _), arg(1, Span, Onset),
+    ( memberchk(Voice, [1, Bass]) -> true ; \+ ( member(Outer, [1, Bass]), sounding(Outer, Onset, _) ) ).
 
 usual_length(Length) :-
     findall(Own, ( guide(_, _, span(Onset, End, _, _, _, _, false)), Own is End - Onset ), All),
@@ -53,6 +55,9 @@ starts(Usual, Time) :-
     once(( integer(Units) ; End - Time >= Unit ; Closes == true ; setting(fermata(Time)) ; \+ next(_, '$note'(Id))
          ; Since is Time - (Units - floor(Units)) * Unit, needs_own_chord('$note'(Id), Since)
          )).
+starts(_, Time) :-
+    is_figured, setting(voices(Bass)), known(Id, Bass, span(Time, End, _, _, _, _, _), _),
+    ( End - Time >= 2 -> true ; is_on_a_beat('$note'(Id)), \+ by_step('$note'(Id)) ).
 starts(Usual, Time) :-
     \+ written_numeral(_, _), setting(voices(Bass)), guide(Id, 1, Span), Span = span(Onset, End, First, _, Last, _, _),
     next('$note'(Id), '$note'(After)), \+ echoes_the_close(After), \+ setting(fermata(Onset)), \+ is_triple_lilt(Usual, Span),
@@ -83,10 +88,13 @@ needs_own_chord(N, Since) :-
         \+ ( member(Root, [0, 1, 2, 3, 4, 5, 6]), forall(member(Letter, Letters), ( Above is (Letter - Root) mod 7, memberchk(Above, [0, 2, 4]) )) )
     ).
 
-% It is left by step, perhaps after being repeated, or is reached by step and leaps away.
+is_on_a_beat('$note'(Id)) :-
+    known(Id, _, span(_, _, Bar, Beat, _, _, _), _), grid(1, Bar, Unit), Beats is (Beat - 1) rdiv Unit, integer(Beats).
+
+% It is left by step, perhaps after being repeated, or anticipates the next beat, or is reached by step and leaps away.
 by_step(N) :-
     next(N, After),
-    (   related(direction_between, N, After, same) -> by_step(After)
+    (   related(direction_between, N, After, same) -> ( is_on_a_beat(After) -> true ; by_step(After) )
     ;   related(kind_of_move, N, After, step) -> true
     ;   next(Before, N), related(kind_of_move, Before, N, step)
     ), !.

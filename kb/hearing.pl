@@ -21,7 +21,7 @@ catalogue(Others, Rows) :-
     findall([Kind, Text, Stem, Sort, Inversion, Notes, Foreign, Tags],
             ( member(Mode-Numeral, All), chord_is(c, Mode, Numeral, Meaning, Factors),
               Meaning = meaning(Centre, _, Root, Quality, Inversion), findall(Note, member(Note-_, Factors), Notes),
-              exclude(is_native(Mode), Notes, Foreign),
+              ( memberchk(Quality, [french_sixth, german_sixth]) -> Foreign = Notes ; exclude(is_native(Mode), Notes, Foreign) ),
               Factors = [_, Third-_, Fifth-_ | _], Lower is Third - Root, Upper is Fifth - Root,
               format(string(Stem), "~w ~w ~w ~w ~w", [Mode, Centre, Root, Lower, Upper]),
               findall(Tag, ( tag(Mode-Numeral, Meaning, Usual, Name), atom_string(Name, Tag) ), Tags),

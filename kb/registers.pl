@@ -29,12 +29,6 @@ in_register(Voice, Offered, Pitches) :-
 
 named_among(Names, Pitch, Place) :- member(Fifths, Names), spelled(Pitch, _, Place, Midi, Fifths), Midi =< 127.
 
-within(Pitch, Lowest, Highest) ), Found)
-    ;   default_places(Voice, Foot, Top),
-        findall(Pitch, ( available(Pitch, Place), between(Foot, Top, Place), \+ strains(Voice, Pitch) ), Found)
-    ),
-    map_list_to_pairs(natural_order, Found, Keyed), keysort(Keyed, Sorted), pairs_values(Sorted, Pitches).
-
 within(Pitch, Lowest, Highest) :- \+ direction_between(Lowest, Pitch, down), \+ direction_between(Highest, Pitch, up).
 
 available(Pitch, Place) :-

@@ -27,6 +27,7 @@ allow(weak_ending, []) :- ends_on_the_dominant.
 
 ends_on_the_dominant :- last_moment(Time), chord_at(Time, Chord), numeral(Chord, 'V').
 
+:- drop(minor_close).
 :- drop(no_third).
 :- drop(unresolved_seventh).
 

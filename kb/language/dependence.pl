@@ -14,6 +14,7 @@ maplist/3 or call/2. So it may say yes in vain, but never says no wrongly.
 
 %!  rules_read(+Aspect)
 %   Some rule may read the key, the chords, the species, the names of intervals, or the spelling that tells G sharp from A flat.
+rules_read(chords) :- !, once(( rule_part(Part), calls_chord_word(Part) )).
 rules_read(Aspect) :-
     findall(Stored, ( rule(_, defined(_, Stored, _), _) ; choice_goal(_, _, _:Goal, _), functor(Goal, Stored, _) ), Rules),
     reaches(Aspect, Rules, Rules).
@@ -29,6 +30,23 @@ goal_reads(Goal, Aspect) :-
     ;   findall(Name, ( sub_term(Part, Goal), callable(Part), functor(Part, Word, _, _), meant_by(Word, Name) ), Found),
         sort(Found, Names), reaches(Aspect, Names, Names)
     ).
+
+rule_part(Part) :-
+    current_predicate(rule_code:Name/Arity), functor(Head, Name, Arity), predicate_property(rule_code:Head, dynamic),
+    clause(rule_code:Head, Body), sub_term(Part, Body), compound(Part).
+
+% Chords add unknowns to a score, so a term that only has the name of such a word, as in chosen(root(1), R), must not count.
+calls_chord_word(vocabulary:Goal) :- names_chord_word(Goal, 0).
+calls_chord_word(Part) :-
+    compound_name_arguments(Part, closure, [_, Closure | Extra]),
+    (   var(Closure) -> length(Extra, Count), rule_part(Other), arg(_, Other, Handed), names_chord_word(Handed, Count)
+    ;   sub_term(Inner, Closure), ( Inner == Closure -> between(0, 3, Count) ; Count = 0 ), names_chord_word(Inner, Count)
+    ).
+
+% With so many more arguments.
+names_chord_word(Goal, More) :-
+    callable(Goal), functor(Goal, Name, Given, _), Arity is Given + More, \+ memberchk(Name, [note_name, figure, figured, figured_bass, figures_allow]),
+    module_property(chord_words, exports(Words)), memberchk(Name/Arity, Words).
 
 reaches(Aspect, [Name | Waiting], Seen) :-
     findall(Part, ( body_of(Name, Body), sub_term(Part, Body), callable(Part) ), Parts),

@@ -49,6 +49,13 @@ prefer(firm_close, 3, [N]) :- soprano(N), last_note(N), chord_factor(N, Chord, r
 breaks(firm_close, "key: C major; C5{I}; E4; G3; C3").
 keeps(firm_close, "key: C major; E5{I}; G4; C4; C3").
 
+%!  minor_close
+%   A piece in a minor key ends on a minor chord.
+prefer(minor_close, 8, [N]) :- bass(N), last_note(N), chord_factor(N, Chord, root), numeral(Chord, i), \+ next_chord(Chord, _).
+
+breaks(minor_close, "key: A minor; C5{i}; A2").
+keeps(minor_close, "key: A minor; C#5{I}; A2").
+
 %!  near_bass
 %   The bass moves, and takes the shorter way to its next note.
 prefer(near_bass, Gain, [A, B]) :-

@@ -52,21 +52,43 @@ wayward_leading_note(N, Next) :-
     \+ ( is_quick(Next), next(Next, Last), steps(N, Last, 1) ),
     \+ ( Steps == 5, steps(N, Next, -1), next(Before, N), steps(Before, N, -1) ).
 
-message(unresolved_leading_note, "The leading note of {last chord 1}, {1} in the {voice 1}, {motion 1 2} to {2}; it should rise by step.").
+message(unresolved_leading_note, "The leading note of {last chord 1}, {1} in the {voice 1}, {motion 1 2} to {2}; it should go up a step, to the tonic.").
 breaks(unresolved_leading_note, "key: C major; B4{V} G4{I}; G4 E4; D4 C4; G3 C3").
 keeps(unresolved_leading_note, "key: C major; B4{V} C5{I}; G4 G4; D4 E4; G3 C3").
 
 %!  unresolved_suspension
 %   A note that is held into a chord to which it does not belong falls by step, or rises by a semitone.
+%   The 4, 7 or 9 of a figured suspension falls.
 forbid(unresolved_suspension, [N, Next]) :-
     non_chord_tone(N, Held, suspension), written(N), is_full(Held), next(N, Next), \+ falls(N), \+ semitones(N, Next, 1), \+ steps(N, Next, 0),
     onset(Next, Time), chord_at(Time, Chord), note_name(N, Name),
     ( figures_allow(Time, Names) -> member(Lower, Names), names_apart(Lower, Name, 1) ; true ),
     \+ ( steps(N, Next, 1), chord_factor(Next, Chord, third) ).
+forbid(unresolved_suspension, [N, Next]) :-
+    figured_suspension(_, Name, N), in_phrase(N, Next), \+ falls(N), \+ steps(N, Next, 0), onset(Next, Time),
+    figures_allow(Time, Names), member(Lower, Names), names_apart(Lower, Name, 1),
+    \+ ( sounding(_, Time, Bass), bass(Bass), onset(Bass, Time), note_name(Bass, Lower) ).
+
+% From that time on N has the 4, 7 or 9 of a figure, which lies outside the chord. A 2 puts the suspension in the bass.
+figured_suspension(From, Name, N) :-
+    figured(From, _, Needed), member(Name, Needed), chord_at(From, Chord), \+ chord_note(Chord, _, Name),
+    voices(Lowest), sounding(Lowest, From, Bass), note_name(Bass, Foot), names_apart(Foot, Name, Steps), memberchk(Steps, [1, 3, 6]),
+    \+ ( member(Second, Needed), names_apart(Foot, Second, 1), \+ ( figure(Bass, Figures), memberchk(9, Figures) ) ),
+    sounding(_, From, N), written(N), note_name(N, Name).
 
 message(unresolved_suspension, "The suspended {1} in the {voice 1} {motion 1 2} to {2}; it should fall by step.").
 breaks(unresolved_suspension, "key: C major; C5{I} C5/2{V} G4/2; G4 G4; E4 B3; C3 G3").
 keeps(unresolved_suspension, "key: C major; C5{I} C5/2{V} B4/2; G4 G4; E4 D4; C3 G3").
+
+%!  unprepared_suspension
+%   A figured suspension is held over in the voice that had the note, if the chord before has it.
+avoid(unprepared_suspension, 8, [Before, N]) :-
+    figured_suspension(From, Name, N), onset(N, From), in_phrase(Before, N), \+ direction(Before, N, same),
+    onset(Before, Time), figures_allow(Time, Names), memberchk(Name, Names).
+
+message(unprepared_suspension, "The {voice 2} moves from {1} to the suspended {2}, which should be held from the chord before.").
+breaks(unprepared_suspension, "key: C major; E5 C5/2 B4/2; G4 G4; C4 D4; C3 G3{4 3}").
+keeps(unprepared_suspension, "key: C major; C5 C5/2 B4/2; G4 G4; E4 D4; C3 G3{4 3}").
 
 %!  stray_note
 %   A note outside the chord is reached or left by step.

@@ -132,3 +132,39 @@ def test_an_unfinished_answer_is_not_charged_with_its_gaps():
     task = "key: C major; E5/2 D5/2 | C5/2 B4/2 | C5"
     answer = "E5/2 D5/2 | C5/2 B4/2 | C5; G4/2 F4/2 | r | r; C4/2 A3/2 | r | r; C3/2 F3/2 | G3/2 G2/2 | C3"
     assert errors(answer, against=task, rules="harmony") == {"unanswered"}
+
+
+SATB = "C5/2 B4/2 | C5/2 C5/2 | E5/2 D5/2 | C5; G4/2 G4/2 | G4/2 A4/2 | G4/2 F4/2 | E4; E4/2 D4/2 | E4/2 F4/2 | C4/2 B3/2 | C4; C3/2 G3/2 | C3/2 F3/2 | G3/2 G3/2 | C3"
+
+
+@pytest.mark.parametrize(
+    "score",
+    [
+        SATB,
+        "rules: harmony; C5 B4 C5; G4 G4 G4; E4 D4 E4; C3 G3 C3",
+        "key: C minor; C5/2 C5/2 B4; G4/2 F#4/2 G4; Eb4/2 C4/2 D4; C3/2 Ab2/2 G2",
+        "key: C major; [G4 C5]/2 [A4 C5]/2 | [G4 B4]/2 [G4 C5]/2; [C3 E4]/2{I} [F3 F4]/2{IV} | [G3 D4]/2{V} [C3 E4]/2{I}",
+    ],
+)
+def test_correct_exercises_are_marked_as_harmony(score):
+    report = discant.check(score)
+    assert (report.errors, "no_third" in report.rules) == ([], True)
+
+
+@pytest.mark.parametrize("voice", [0, 3])
+def test_a_lone_outer_voice_is_an_assignment(voice):
+    assert errors(SATB, against=SATB.split(";")[voice]) == set()
+
+
+def test_a_score_may_only_name_a_shipped_set():
+    with pytest.raises(discant.InputError, match="it may name chorale"):
+        discant.check("rules: mine.pl; C5; C4")
+
+
+def test_repair_keeps_the_given_notes_of_a_partly_given_voice():
+    task = (
+        "key: C major; E5/2 A4/2 | B4/2 C5/2; ?/2 F4/2 | ?/2 ?/2; ?/2 C4/2 | ?/2 ?/2; C3/2 F3/2 | G3/2 C3/2"
+    )
+    answer = "E5/2 A4/2 | B4/2 C5/2; G4/2 F4/2 | G4/2 G4/2; C4/2 C4/2 | D4/2 E4/2; C3/2 F3/2 | G3/2 C3/2"
+    assert "parallel_fifths" in errors(answer, against=task)
+    assert errors(discant.repair(answer, against=task).solutions[0].score, against=task) == set()

@@ -8,11 +8,11 @@ from discant.checking.gaps import blank_bars, open_bars
 from discant.errors import InputError, blaming
 from discant.formats.wording import plural
 from discant.music.exercises import with_blanks_open, with_voices
-from discant.music.four_parts import in_four_parts
+from discant.music.four_parts import PARTS, in_four_parts
 from discant.music.score import Note, PlacedNote, Score
 from discant.prolog.rule_files import RuleSet
 from discant.prolog.worker import Worker
-from discant.setting.options import Options
+from discant.setting.options import Options, UsualRules
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource, name_of
 
@@ -26,11 +26,13 @@ class Assignment:
     cantus_voice: int | None
     options: Options
     """With the rules that suit it."""
+    as_written: Score
 
     @staticmethod
     def read(worker: Worker, source: ScoreSource, options: Options) -> "Assignment":
         """It may leave the worker with other rules than those of the options."""
         score, options, rules = options.read_suited(worker, source)
+        as_written = score
         with blaming(name_of(source)):
             if rules.reads_chords and len(score.voices) == 1:
                 score = in_four_parts(score)
@@ -41,8 +43,19 @@ class Assignment:
             for voice, species in zip(score.voices, setting.species, strict=True)
         ]
         return Assignment(
-            replace(score, voices=tuple(voices), key=setting.key), setting.cantus_voice, options
+            replace(score, voices=tuple(voices), key=setting.key), setting.cantus_voice, options, as_written
         )
+
+    def for_answer(self, worker: Worker, answer: Score) -> "Assignment":
+        """A lone voice that is answered in four is one to harmonise, unless rules or a cantus are named."""
+        (first, *others), is_open = self.score.voices, isinstance(self.options.rules, UsualRules)
+        if others or first.is_cantus or not is_open or len(answer.voices) != len(PARTS):
+            return self
+        is_bass = [note.pitch for note in first.notes[:2]] == [
+            note.pitch for note in answer.voices[-1].notes[:2]
+        ]
+        frame = in_four_parts(self.as_written, "bass" if is_bass else None)
+        return Assignment.read(worker, frame, replace(self.options, rules="harmony"))
 
     def imposed(self, answer: Score) -> Score:
         """The answer with the assignment's settings, and as many voices."""

@@ -10,11 +10,12 @@ from discant.checking.report import UNANSWERED, Finding, Report, check_loaded, r
 from discant.errors import blaming
 from discant.formats.wording import bar_list
 from discant.music.exercises import without_empty_staves
+from discant.music.four_parts import with_chords_parted
 from discant.music.rule import Chosen
 from discant.music.score import Score
 from discant.prolog.rule_files import RuleSet, load_rules
 from discant.prolog.worker import Worker, prolog
-from discant.setting.options import HARMONY_ASSUMED, Options
+from discant.setting.options import Options, with_word_of_its_rules
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource, name_of
 from discant.setting.stating import with_signature
@@ -41,6 +42,7 @@ def mark(source: ScoreSource, options: Options, against: "ScoreSource | None" = 
         assignment = None if against is None else Assignment.read(worker, against, options)
         rules = load_rules(worker, options.rules)
         score = options.read(source, rules)
+        assignment = assignment and assignment.for_answer(worker, score)
         report = marked(worker, score, name_of(source), assignment, options, rules)
         return Marking(report, assignment, assignment.options if assignment else options.suited_to(score))
 
@@ -48,11 +50,15 @@ def mark(source: ScoreSource, options: Options, against: "ScoreSource | None" = 
 def marked(worker: Worker, score: Score, name: str, assignment: Assignment | None, options: Options,
             rules: RuleSet) -> Report:  # fmt: skip
     """Where the user has named no rules, it may take others that suit the score."""
-    suited, score = assignment.options if assignment else options.suited_to(score), replace(score, chords=())
+    assignment = assignment and assignment.for_answer(worker, score)
+    with blaming(name):
+        suited = assignment.options if assignment else options.suited_to(score)
+    score = replace(score, chords=(), rules=assignment.score.rules if assignment else score.rules)
     is_other = suited.rules != options.rules
     if is_other or worker.loaded is not rules:
         rules = load_rules(worker, suited.rules)
-    score, options = score.remarking(*[HARMONY_ASSUMED] * is_other), suited
+    score, options = with_word_of_its_rules(score) if is_other else score, suited
+    score = with_chords_parted(score) if rules.reads_chords else score
     with blaming(name):
         if assignment:
             report = _against(worker, assignment.imposed(score), assignment, options, rules)

@@ -15,7 +15,7 @@ from discant.engines.sweep import Sweep, Undecided
 from discant.errors import InputError, LimitReached, suggestion
 
 ENGINES = ("auto", "sweep", "cpsat", "backtrack")
-HEAD_START = 3.0
+HEAD_START = 8.0
 """Seconds for CP-SAT to list by itself. It needs Python's lock for each solution, and the sweep holds it."""
 FRUITLESS_BEAM = 10_000
 CPSAT_TRIAL = 10.0

@@ -47,7 +47,7 @@ def _are_exercises(parts: list[Score]) -> bool:
 
 def is_harmony_exercise(score: Score) -> bool:
     """It has figures or numerals, or four voices of which none could be a cantus."""
-    if score.figures or score.numerals:
+    if score.figures or score.numerals or score.rules in ("harmony", "chorale"):
         return True
     counts = len(score.voices), sum(not voice.is_empty for voice in score.voices)
     if 4 not in counts or any(voice.is_cantus or voice.species for voice in score.voices):
@@ -55,16 +55,16 @@ def is_harmony_exercise(score: Score) -> bool:
     is_tonal = bool(score.key) and str(score.key).lower().endswith(("major", "minor"))
     if score.key and not is_tonal:
         return False
-    return not any(_could_be_cantus(voice, score.metre, is_tonal) for voice in _possible_cantus(score))
+    return not any(_could_be_cantus(voice, score, is_tonal) for voice in _possible_cantus(score))
 
 
-def _could_be_cantus(voice: Voice, metre: Metre, is_tonal: bool) -> bool:
-    """One in half notes must also have a cantus's shape."""
+def _could_be_cantus(voice: Voice, score: Score, is_tonal: bool) -> bool:
+    """One in half notes must also end where it began, and have a far quicker voice against it."""
     notes, is_long = voice.notes, len(voice.notes) >= _SHORTEST_CANTUS
-    if notes[0].duration >= min(metre.length, Fraction(4)):
+    if notes[0].duration >= min(score.metre.length, Fraction(4)):
         return is_long or not is_tonal
-    second, final = (note.pitch.place if note.pitch else 0 for note in notes[-2:])
-    return is_long and not is_tonal and _ends_where_it_began(notes) and second == final + 1
+    is_outrun = any(each.free_bars or 2 * len(each.notes) > 3 * len(notes) for each in score.voices)
+    return is_long and is_outrun and not is_tonal and _ends_where_it_began(notes)
 
 
 def _possible_cantus(score: Score) -> list[Voice]:

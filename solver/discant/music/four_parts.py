@@ -1,6 +1,7 @@
 """A harmony exercise as four voices, with free bars where they are still to be written."""
 
 from dataclasses import replace
+from itertools import groupby
 from typing import Literal
 
 from discant.errors import InputError
@@ -37,3 +38,16 @@ def in_four_parts(score: Score, given: Given | None = None) -> Score:
         (kept[-1] if given != "soprano" else voices[-1]),
     )
     return replace(with_voices(score, voices), figures=() if given == "soprano" else score.figures)
+
+
+def with_chords_parted(score: Score) -> Score:
+    """Four parts that are written as chords, on fewer lines, become four voices. Any other score stays."""
+    if len(score.voices) >= len(PARTS):
+        return score
+    voices: list[Voice] = []
+    for voice in score.voices:
+        chords = [list(notes) for _, notes in groupby(voice.notes, lambda note: (note.onset, note.end))]
+        if len({len(chord) for chord in chords}) != 1:
+            return score
+        voices += [Voice(line) for line in reversed(list(zip(*chords, strict=True)))]
+    return replace(score, voices=tuple(voices), slurs=()) if len(voices) == len(PARTS) else score

@@ -147,6 +147,8 @@ class Score(ShownInNotebook):
     key_hint_changes: tuple[tuple[Fraction, str], ...] = ()
     scale: str | None = None
     """Note names that replace the key's, or `chromatic`."""
+    rules: str | None = None
+    """The shipped set that it asks for."""
     without_cantus: bool = False
     """It says that no voice is a cantus."""
     notated: bool = False

@@ -13,12 +13,12 @@ from discant.music.score import Metre, Score
 from discant.music.setting import Setting
 from discant.music.spelling import fitting_signature, spelled_in_key
 from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
-from discant.prolog.rule_sources import kept_source
+from discant.prolog.rule_sources import is_shipped_name, kept_source, shipped_sets
 from discant.prolog.worker import Worker
 from discant.setting.sources import ScoreSource, only_one, read_pieces
 
 CantusVoice = int | Literal["none"] | None
-HARMONY_ASSUMED = "this is taken for a harmony exercise, under the rules harmony; --rules names others"
+_HARMONY_ASSUMED = "this is taken for a harmony exercise, under the rules harmony"
 
 
 class SettingOptions(TypedDict, total=False):
@@ -61,7 +61,7 @@ class Options:
         score = self.read(source, rules)
         if (suited := self.suited_to(score)) is self:
             return score, self, rules
-        return score.remarking(HARMONY_ASSUMED), suited, load_rules(worker, suited.rules)
+        return with_word_of_its_rules(score), suited, load_rules(worker, suited.rules)
 
     def read(self, source: ScoreSource, rules: RuleSet) -> Score:
         return only_one(all_readable(self.read_pieces(source, rules)), source)
@@ -72,8 +72,15 @@ class Options:
         return [self.respelled(piece) if isinstance(piece, Score) else piece for piece in pieces]
 
     def suited_to(self, score: Score) -> "Options":
-        """Unless the user has named rules, a cantus or a species, a harmony exercise gets its own rules."""
-        is_open = isinstance(self.rules, UsualRules) and not (self.species or self.cantus_voice or self.mode)
+        """Unless the user has named rules, the score's own hold, or `harmony` if it is such an exercise."""
+        if not isinstance(self.rules, UsualRules):
+            return self
+        if score.rules:
+            if not is_shipped_name(score.rules):
+                known = ", ".join(shipped_sets())
+                raise InputError(f"the score's rules line names {score.rules!r}; it may name {known}")
+            return replace(self, rules=score.rules)
+        is_open = not (self.species or self.cantus_voice or self.mode)
         return replace(self, rules="harmony") if is_open and is_harmony_exercise(score) else self
 
     def rebarred(self, score: Score, rules: RuleSet) -> Score:
@@ -111,6 +118,12 @@ class Options:
                 f"{len(words)} species were given for {voices} counterpoint{'s' * (voices != 1)}"
             )
         return [int(word) for word in words]
+
+
+def with_word_of_its_rules(score: Score) -> Score:
+    """For a score that `suited_to` has given other rules."""
+    why = f"the score names the rules {score.rules}" if score.rules else _HARMONY_ASSUMED
+    return score.remarking(f"{why}; --rules names others")
 
 
 def parse_cantus_voice(text: str) -> CantusVoice:

@@ -7,6 +7,7 @@ from functools import partial
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.prolog.rule_files import RuleSet
+from discant.prolog.rule_sources import is_shipped_name
 from discant.prolog.worker import Worker, prolog
 from discant.setting.options import Options
 from discant.setting.settling import declared_range, settle
@@ -37,6 +38,9 @@ def with_setting(worker: Worker, score: Score, setting: Setting, rules: RuleSet)
         with_signature(score, setting),
         voices=tuple(voices),
         key=setting.key,
+        rules=rules.name
+        if (score.rules or rules.name == "chorale") and is_shipped_name(rules.name)
+        else None,
         scale=setting.scale_text if setting.scale_text != rules.scale else None,
         without_cantus=not setting.cantus_voice
         and bool((score.voices[1:] and not is_harmony) or score.double_bars),
@@ -93,6 +97,7 @@ def _pasteable_text(
         "key": key_matters and (found.key != setting.key or rules.reads_chords) and setting.key,
         "signature": signature_text(score),
         "scale": score.scale,
+        "rules": score.rules,
         "cantus": score.without_cantus and "none",
     }
     labels = [

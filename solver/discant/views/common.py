@@ -17,7 +17,7 @@ def conflict_lines(conflict: Iterable[Conflict], indent: str = "") -> list[str]:
 
 
 def conflict_json(conflict: Iterable[Conflict]) -> list[Json]:
-    return [{"rule": part.rule, "bars": part.bars, "description": part.description} for part in conflict]
+    return [{"rule": part.rule, "bars": part.bars} for part in conflict]
 
 
 def choices_text(choices: Mapping[str, Chosen]) -> list[str]:

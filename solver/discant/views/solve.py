@@ -46,6 +46,7 @@ def json_pieces(result: Result, with_costs: WithCosts, streamed: bool = False) -
     rest = setting_json(result.setting) | {"assumed": result.remarks}
     if result.status == "unsatisfiable":
         rest["conflict"] = conflict_json(result.conflict)
+        rest["reasons"] = [part.description for part in result.conflict]
     if result.bound is not None:
         rest["bound"] = result.bound
     if result.approximate:

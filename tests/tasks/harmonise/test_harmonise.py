@@ -143,3 +143,41 @@ def test_a_realisation_in_an_old_signature_is_saved_whole(tmp_path, extension):
     discant.write_score(solution.score, path := tmp_path / f"saved{extension}")
     assert "E" in {note.pitch.name for voice in solution.score.voices for note in voice.notes}
     assert discant.check(path).errors == discant.check(str(solution)).errors == []
+
+
+def test_an_anticipation_gets_no_chord_of_its_own():
+    result = discant.harmonise("E5/4 F5/4 G5/4 E5/4 | D5/4. C5/8 C5/2", top=1)
+    assert (result.setting.key, [chord.root.name for chord in result.solutions[0].chords[-2:]]) == (
+        "C major",
+        ["G", "C"],
+    )
+
+
+def test_figured_suspensions_are_prepared_and_fall():
+    score = discant.harmonise("key: F major; F3/2 E3/2{6} | F3{9 8} | C3{4 3} | F2", top=1).solutions[0].score
+    for time, name in [(4, "G"), (8, "F")]:
+        (voice,) = (voice for voice in score.voices[:3] if sounding(voice, time).pitch.name == name)
+        before, held, after = (sounding(voice, at).pitch.place for at in (time - 1, time, time + 2))
+        assert before == held == after + 1
+
+
+def test_an_inner_voice_may_be_the_given_one():
+    solution = discant.harmonise(
+        "key: C major; ? | ? | ?; G4/2 A4/2 | G4/2 F4/2 | E4; ? | ? | ?; ? | ? | ?"
+    ).solutions[0]
+    assert [chord.onset for chord in solution.chords] == [0, 2, 4, 6, 8]
+    assert discant.check(solution.score).errors == []
+
+
+def test_only_chorale_ends_a_minor_tune_in_major():
+    tune = "A4/4 B4/4 C5/4 D5/4 | C5/4 B4/4 A4/2"
+    last = [
+        discant.harmonise(tune, rules=rules).solutions[0].chords[-1].numeral
+        for rules in ("harmony", "chorale")
+    ]
+    assert last == ["i", "I"]
+
+
+def test_a_rule_of_the_whole_piece_gets_every_chord_on_offer():
+    rules = ":- extends(harmony). at_least(surprise, 1, []) :- cadence_at(_, deceptive)."
+    assert discant.harmonise("key: C major; E5/2 F5/2 | D5/2 C5/2", rules=rules, top=1).solutions

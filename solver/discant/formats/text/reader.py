@@ -24,6 +24,7 @@ _HEADERS = [
         r"\s*(title|metre|meter|time|key|mode)\s*[:=](.*)",
         # These words can also label a voice.
         r"\s*(signature)\s*[:=]([^?/|]{1,12})",
+        r"\s*(rules)\s*[:=](\s*[a-z_./]{3,40}\s*)",
         r"\s*(scale)\s*[:=]([^0-9?/|]+)",
         r"\s*(cantus)\s*[:=]\s*(none)\s*",
         r"\s*(upbeat|pickup|anacrusis)\s*[:=](?!.*(?:\?|\b(?:[a-g][^\s\d]{0,2}[0-9]|r\b)))(.*)",

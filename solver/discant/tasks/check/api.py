@@ -14,7 +14,7 @@ from discant.music.score import Score
 from discant.parallel import each_of
 from discant.prolog.rule_files import RuleSet, load_rules
 from discant.prolog.worker import Worker, prolog
-from discant.setting.options import HARMONY_ASSUMED, Options, SettingOptions
+from discant.setting.options import Options, SettingOptions
 from discant.setting.sources import ScoreSource, expand, file_of, name_of
 
 if TYPE_CHECKING:
@@ -122,6 +122,7 @@ def _check_file(judging: _Judging, source: ScoreSource) -> list[Checked]:
     name, outcomes = name_of(source), []
     with prolog() as worker:
         judge, rules = judging.prepared(worker)
+        usual = rules.rules
         try:
             scores = judging.options.read_pieces(source, rules)
         except InputError as error:
@@ -133,7 +134,7 @@ def _check_file(judging: _Judging, source: ScoreSource) -> list[Checked]:
                 continue
             try:
                 report = judge(score, outcome.label)
-                is_usual = HARMONY_ASSUMED not in report.score.remarks
+                is_usual = report.rules is usual
                 outcomes.append(replace(outcome, report=replace(report, rules={}) if is_usual else report))
             except InputError as error:
                 outcomes.append(replace(outcome, error=str(error)))

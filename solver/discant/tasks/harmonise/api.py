@@ -11,7 +11,7 @@ from discant.music.score import Metre, Score
 from discant.music.short_score import on_staves
 from discant.prolog.rule_files import RuleSource, load_rules
 from discant.prolog.worker import prolog
-from discant.setting.options import Options
+from discant.setting.options import Options, UsualRules
 from discant.setting.sources import ScoreSource, name_of
 from discant.solving.results import Result
 from discant.solving.search import Search
@@ -19,13 +19,15 @@ from discant.solving.task import blank_without_chords
 from discant.tasks.harmonise.progressions import progression_score
 from discant.tasks.harmonise.voicing import Harmoniser
 
+_HARMONY = UsualRules("harmony")
+
 
 def harmonise(
     score: "ScoreSource | None" = None,
     *,
     chords: str | None = None,
     given: Given | None = None,
-    rules: RuleSource = "harmony",
+    rules: RuleSource = _HARMONY,
     key: str | None = None,
     meter: str | None = None,
     top: int = 3,
@@ -51,9 +53,10 @@ def harmonise(
     with prolog() as worker, clock.applied():
         rule_set = load_rules(worker, settings.rules)
         if score is None:
-            frame = progression_score(chords or "", Metre.parse(meter) if meter else None)
+            frame = progression_score(chords or "", Metre.parse(meter) if meter else None, key)
         else:
             frame = _frame(settings.read(score, rule_set), name_of(score), given)
+        settings = settings.suited_to(frame)
         blank = blank_without_chords(
             on_staves(frame, staves), replace(settings, meter=None), None, False, clock
         )

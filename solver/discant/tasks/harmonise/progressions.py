@@ -2,13 +2,15 @@
 
 from fractions import Fraction
 
+from discant.errors import InputError
 from discant.formats.numerals import parse_progression
 from discant.music.chords import Numeral
 from discant.music.four_parts import PARTS
+from discant.music.keys import Key
 from discant.music.score import COMMON_TIME, Metre, Note, Score, Voice
 
 
-def progression_score(text: str, metre: Metre | None) -> Score:
+def progression_score(text: str, metre: Metre | None, named: str | None = None) -> Score:
     """A bar to each chord, unless bar lines share the bars among them."""
     metre, bars = metre or COMMON_TIME, parse_progression(text)
     notes, numerals = [], []
@@ -19,6 +21,10 @@ def progression_score(text: str, metre: Metre | None) -> Score:
             numerals.append(Numeral(onset, numeral, key))
             onset += length
     key = numerals[0].key
+    if key and named and key != Key.parse(named):
+        raise InputError(f"the chords start in {key}, but the key is given as {named}; leave one of them out")
+    if not (key or named) and "i" in (numeral.text for numeral in numerals):
+        key = Key.parse("C minor")
     voices = tuple(Voice(tuple(notes)) for _ in PARTS)
     return Score(
         voices,

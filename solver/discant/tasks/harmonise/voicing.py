@@ -40,7 +40,7 @@ class Harmoniser(Mender[Result, Fraction]):
         blank, self._hearing = _heard(worker, blank, model)
         self._blank = replace(blank, forgiven=forgiven)
         self._chooses_chords = any(moment.is_free for moment in self._hearing.moments)
-        self._breadth = FIRST_BREADTH
+        self._breadth = FIRST_BREADTH._replace(wide_at=frozenset([self._hearing.best()[-1].onset]))
         self._faulty: Report | None = None
 
     def result(self) -> Result:
@@ -91,6 +91,8 @@ class Harmoniser(Mender[Result, Fraction]):
 
     def faults(self, latest: Sequence[Judged[Result]]) -> Iterable[Fault[Fraction]]:
         chords = self._faulty.score.chords if self._faulty and latest[0].errors else ()
+        if any(not error.notes for error in self._errors()):
+            yield from (Fault((place.onset, self.round), place.onset, tries=1) for place in chords)
         for note in (note for error in self._errors() for note in error.notes):
             if place := place_at(chords, note.onset):
                 yield Fault((place.onset, self.round), place.onset, tries=1)

@@ -129,7 +129,7 @@ def repair(
     clock, given, style = Clock(time_limit or TIME_LIMIT, progress), Options(**options), load_model(model)
     with clock.applied():
         report, assignment, given = mark(score, given, against)
-        task = _task(report.score, report.setting, given, clock, _given_voices(report.score, assignment))
+        task = _task(report.score, report.setting, given, clock, _given_notes(report.score, assignment))
     compiled = task.problem(clock, style, engine)
     price = _more_than_any_saving(compiled.problem)
     edits = [_edits(compiled.view, number, report.score, price) for number in compiled.view.voices]
@@ -138,16 +138,17 @@ def repair(
     return result
 
 
-def _given_voices(score: Score, assignment: Assignment | None) -> set[int]:
-    """A figured bass, and the voices that an assignment has in full."""
-    voices = enumerate(assignment.score.voices if assignment else (), 1)
-    given = {number for number, voice in voices if not voice.unknowns} | (
-        {len(score.voices)} if score.figures else set()
-    )
-    return given if score.chords and len(given) < len(score.voices) else set()
+def _given_notes(score: Score, assignment: Assignment | None) -> set[tuple[int, Fraction]]:
+    """Under rules of harmony, the voice and onset of each note of a figured bass or of the assignment."""
+    task, bass = assignment.score.in_order() if assignment else [], len(score.voices)
+    given = {(number, note.onset) for number, note in task if note.pitch}
+    given |= {(bass, note.onset) for note in score.voices[-1].notes if score.figures}
+    return given if score.chords and len(given) < len(score.in_order()) else set()
 
 
-def _task(score: Score, setting: Setting, options: Options, clock: Clock, given: set[int]) -> Task:
+def _task(
+    score: Score, setting: Setting, options: Options, clock: Clock, given: set[tuple[int, Fraction]]
+) -> Task:
     """Each bar of a counterpoint may keep its rhythm, or take one of its species."""
     check_solvable(score)
     with prolog() as worker:
@@ -155,15 +156,19 @@ def _task(score: Score, setting: Setting, options: Options, clock: Clock, given:
         settle(worker, score, options.fixing(setting), rules)
         numbers = [
             number
-            for number in range(1, len(score.voices) + 1)
-            if number not in (setting.cantus_voice, *given)
+            for number, voice in enumerate(score.voices, 1)
+            if number != setting.cantus_voice
+            and not (given and all((number, n.onset) in given for n in voice.notes))
         ]
         guide = score.voices[(setting.cantus_voice or 1) - 1]
         has_chords = any(_overlap(score.voices[n - 1].notes) for n in numbers)
         keeps_rhythm = (has_chords or rules.reads_chords) and not (
             rules.is_species or ("rhythms", 0) in rules.declared
         )
-        freed = [_freed(v, score, keeps_rhythm) if n in numbers else v for n, v in enumerate(score.voices, 1)]
+        freed = [
+            _freed(v, score, keeps_rhythm, {at for own, at in given if own == n}) if n in numbers else v
+            for n, v in enumerate(score.voices, 1)
+        ]
         blank, final_bar = replace(score, voices=tuple(freed)), score.bar_at(guide.notes[-1].onset)
 
         def rhythms(number: int, bar: int, usual: list[Rhythm]) -> list[Rhythm]:
@@ -188,10 +193,12 @@ def _overlap(notes: Sequence[Note]) -> bool:
     return any(a.end > b.onset for a, b in pairwise(notes))
 
 
-def _freed(voice: Voice, score: Score, keeps_rhythm: bool) -> Voice:
+def _freed(voice: Voice, score: Score, keeps_rhythm: bool, given: set[Fraction]) -> Voice:
     """Bars with chords, and those that are tied to them, have unknown notes. The others are free."""
     if keeps_rhythm and voice.notes:
-        return replace(voice, notes=tuple(replace(note, pitch=None) for note in voice.notes))
+        return replace(
+            voice, notes=tuple(n if n.onset in given else replace(n, pitch=None) for n in voice.notes)
+        )
     passages: list[tuple[int, int, list[Note]]] = []
     for note in voice.notes:
         first, last, notes = score.bar_at(note.onset), score.bar_before(note.end), list[Note]()
