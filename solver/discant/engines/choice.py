@@ -15,8 +15,6 @@ from discant.engines.sweep import Sweep, Undecided
 from discant.errors import InputError, LimitReached, suggestion
 
 ENGINES = ("auto", "sweep", "cpsat", "backtrack")
-HEAD_START = 8.0
-"""Seconds for CP-SAT to list by itself. It needs Python's lock for each solution, and the sweep holds it."""
 FRUITLESS_BEAM = 10_000
 CPSAT_TRIAL = 10.0
 """Seconds."""
@@ -114,7 +112,6 @@ class Automatic(Sweep):
             listing = pool.submit(lambda: engine_for("cpsat", self.problem.without_costs(), other).count())
             listing.add_done_callback(lambda done: None if done.exception() else own.stop())
             try:
-                wait([listing], min(HEAD_START, max(0, clock.remaining) / 10))
                 return super()._long_count(plan, own)
             except LimitReached:
                 if not wait([listing], min(CPSAT_TRIAL, max(0, clock.remaining))).done or listing.exception():

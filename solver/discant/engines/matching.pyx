@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy
-from libcpp.algorithm cimport sort, unique
+from libcpp.algorithm cimport merge, sort, unique
 from libcpp.vector cimport vector
 
 from discant.engines.arrays cimport longs
@@ -28,7 +28,8 @@ cdef class Matcher(Machine):
     cdef int64_t size
     cdef vector[int] opening_at
     cdef vector[Edge] openings, fired
-    cdef vector[int] key
+    cdef int parted
+    cdef vector[int] key, waiting, reading, reached
     cdef vector[int64_t] memory
     cdef object sizes
 
@@ -49,7 +50,7 @@ cdef class Matcher(Machine):
         self.after.clear()
         if not self.rows:
             self.after.number(NULL, 0)  # the most common state needs no looking up
-        self.variable, self.size = variable, self.sizes[variable]
+        self.variable, self.size, self.parted = variable, self.sizes[variable], -1
         self.opening_at.assign(self.size, -1)
         self.openings.clear()
         if self.rows:
@@ -59,21 +60,20 @@ cdef class Matcher(Machine):
 
     cdef int move(self, int state, int value, int64_t* cost) except -2:
         cdef const int* old = key_of(self.before, state)
-        cdef int index, header = 2 * self.rows
+        cdef int node, header = 2 * self.rows
         cdef Edge edge
-        self.key.resize(header)
+        if state != self.parted:
+            self._part(state)
+        self.reached.clear()
         self.fired.clear()
         self._open(value)
-        for index in range(header, length_of(self.before, state)):
-            if self.network.nodes[old[index]].variable == self.variable:
-                self._fire(old[index], value, self.fired)
-            else:
-                self.key.push_back(old[index])
+        for node in self.reading:
+            self._fire(node, value, self.fired)
         if header:
             memcpy(self.memory.data(), old, 4 * header)
         for edge in self.fired:
             if edge.target >= 0:
-                self.key.push_back(edge.target)
+                self.reached.push_back(edge.target)
             elif edge.target == BAN:
                 if not self.ban_cost:
                     return BANNED
@@ -87,11 +87,27 @@ cdef class Matcher(Machine):
                 return BANNED
             if self.variable == self.last and not self.counters.close(self.memory.data(), cost):
                 return BANNED
-            memcpy(self.key.data(), self.memory.data(), 4 * header)
+        self.key.resize(header + self.waiting.size() + self.reached.size())
         if self.key.empty():
             return 0
-        sort(self.key.begin() + header, self.key.end())
+        memcpy(self.key.data(), self.memory.data(), 4 * header)
+        sort(self.reached.begin(), self.reached.end())
+        merge(self.waiting.begin(), self.waiting.end(), self.reached.begin(), self.reached.end(), self.key.begin() + header)
         return self.after.number(self.key.data(), unique(self.key.begin() + header, self.key.end()) - self.key.begin())
+
+    cdef int _part(self, int state) except -1:
+        """Into the nodes that read this variable and those that wait for a later one. All its values share this."""
+        cdef const int* nodes = key_of(self.before, state)
+        cdef int index
+        self.parted = state
+        self.reading.clear()
+        self.waiting.clear()
+        for index in range(2 * self.rows, length_of(self.before, state)):
+            if self.network.nodes[nodes[index]].variable == self.variable:
+                self.reading.push_back(nodes[index])
+            else:
+                self.waiting.push_back(nodes[index])
+        return 0
 
     cdef int _open(self, int value) except -1:
         """Fire the roots' edges. Those of a value are looked for once, and listed up to one without a test."""
