@@ -15,10 +15,20 @@ the mode of its last note, and a piece is in the key that its notes and its ends
 */
 
 %!  find_key(+Kind, +Written, ?Final, ?Mode)
-%   Kind is exercise(Voice), where Voice leads; piece; tonal, for a piece that must be major or
+%   Kind is exercise(Voice), where Voice leads; tonal_exercise(Voice), which is major or minor unless it is
+%   plainly modal; piece; tonal, for a piece that must be major or
 %   minor; or subject, for a fugue's. Written may list the file's signature(Sharps) and
 %   hint(Final, Mode). What is bound of Final and Mode stays.
 find_key(_, _, Final, Mode) :- nonvar(Final), nonvar(Mode), !.
+find_key(tonal_exercise(Voice), Written, Final, Mode) :- !,
+    (   nonvar(Mode) -> find_key(exercise(Voice), Written, Final, Mode)
+    ;   find_key(exercise(Voice), Written, Final, Church),
+        (   major_or_minor(Key), mode_scale(Final, Key, [_, _, Third | _]), mode_scale(Final, Church, [_, _, Third | _]),
+            \+ is_plainly_modal(Final, Church, Key)
+        ->  Mode = Key
+        ;   Mode = Church
+        )
+    ).
 find_key(Kind, Written, Final, Mode) :-
     memberchk(hint(Final, Mode), Written), mode_name(Mode), is_borne_out(Kind, Final, Mode), !.
 find_key(exercise(Voice), Written, Final, Mode) :- !,
@@ -294,3 +304,13 @@ plain_church_mode(Final, Key, Mode) :-
     keeps_to(Pitches, Final, Mode).
 
 keeps_to(Pitches, Final, Mode) :- forall(member(Pitch, Pitches), is_degree(Final, Mode, Pitch, _)).
+
+% The note that tells the mode from the key comes more often than the key's own.
+is_plainly_modal(Final, Church, Key) :-
+    ( Church == dorian -> major_sixth_by_itself(Final) ; true ),
+    aggregate_all(count, natural_only_in(Final, Church, Key), Modal),
+    aggregate_all(count, natural_only_in(Final, Key, Church), Tonal),
+    Modal > Tonal.
+
+natural_only_in(Final, Mode, Other) :-
+    known_pitch(_, Pitch), is_degree(Final, Mode, Pitch, _), \+ is_degree(Final, Other, Pitch, _).

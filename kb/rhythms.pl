@@ -24,9 +24,22 @@ bar_rhythm(Species, Count/Unit, Place, Rhythm) :-
     Length is 4 * Count rdiv Unit,
     (   memberchk(Count, [3, 9]) -> Beats = 3 ; Beats = 2 ),
     member(Place, [first, inner, penultimate, last]),
-    figure(Species, Beats, Place, Figure),
+    figure(Species, Beats, Place, Simple), in_metre(Count, Simple, Figure),
     Quarter is Length rdiv (2 * Beats),
     maplist(scaled(Quarter), Figure, Rhythm).
+
+% In compound metres a beat has three parts: the two notes of a half become three, or in 12/8 those of a quarter.
+in_metre(Count, Simple, Figure) :-
+    (   memberchk(Count, [6, 9]) -> in_threes(Simple, 1, Figure)
+    ;   Count == 12 -> in_threes(Simple, 1r2, Figure)
+    ;   Figure = Simple
+    ).
+
+in_threes([], _, []).
+in_threes([Short, Short | Simple], Short, [Third, Third, Third | Figure]) :- !,
+    Third is 2 * Short rdiv 3, in_threes(Simple, Short, Figure).
+in_threes([1, 1r2, 1r2 | Simple], 1, [4r3, 2r3 | Figure]) :- !, in_threes(Simple, 1, Figure).
+in_threes([Cell | Simple], Short, [Cell | Figure]) :- in_threes(Simple, Short, Figure).
 
 scaled(By, rest(Length), rest(Scaled)) :- !, Scaled is Length * By.
 scaled(By, tie(Length), tie(Scaled)) :- !, Scaled is Length * By.
@@ -64,6 +77,7 @@ triple(2, inner, [2, 2, 2]).
 triple(3, first, [1, 1, 1, 1, 1, 1]).
 triple(3, inner, [1, 1, 1, 1, 1, 1]).
 triple(4, Place, [Opening, 2, Last]) :- triple_opening(Place, Opening), member(Last, [tie(2), 2]).
+triple(Species, penultimate, [2, 4]) :- member(Species, [4, 5]).
 triple(5, first, [rest(2), 2, Last]) :- member(Last, [tie(2), 2]).
 triple(5, inner, Figure) :-
     member(Opening, [[2], [1, 1], [1, 1r2, 1r2]]),

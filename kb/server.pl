@@ -252,10 +252,10 @@ answer(check, Request, []) :-
             ( member([Voice, [A, B], [C, D]], Request.get(gaps, [])), From is A rdiv B, To is C rdiv D ), Gaps),
     briefly_if_shipped,
     while_remembering(findall(Name-Weight-All, ( rule(Name, _, Weight), findings(Name, All), All \== [] ), Broken)),
-    findall([Name, Weight, json(Found)],
+    findall([Name, Weight, json(Found), Texts],
             ( member(Name-Weight-All, Broken),
               ( Gaps == [] -> Findings = All ; settled_findings(Gaps, Name, All, Findings), Findings \== [] ),
-              maplist(shown_finding, Findings, Found)
+              maplist(shown_finding, Findings, Found), special_messages(Name, Findings, Texts)
             ),
             Rules),
     send_with_next(part-Rules).

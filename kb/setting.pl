@@ -43,7 +43,10 @@ guide(Cantus, Written, Open, Guide) :-
 
 % A cantus, a few notes, a plain line and the long notes of early polyphony tell their mode by their last note.
 kind_of_music(Guide, Given, Kind) :-
-    (   memberchk(tonal, Given) -> Kind = tonal
+    (   memberchk(tonal, Given)
+    ->  (   memberchk(species_counterpoint, Given), ( setting(cantus(_)) ; setting(voices(1)) ) -> Kind = tonal_exercise(Guide)
+        ;   Kind = tonal
+        )
     ;   ( setting(cantus(_)), \+ florid(Guide) ; few_notes ; setting(voices(1)), \+ florid(Guide) ; stile_antico(Given) )
     ->  Kind = exercise(Guide)
     ;   Kind = piece
@@ -161,7 +164,8 @@ kind_of_note(Span, Bar, Kind) :-
     (   Beat == 1, End - Onset >= Length -> Kind = whole
     ;   LastBar > Bar, Halves == 2 -> Kind = tie
     ;   LastBar > Bar -> Kind = other
-    ;   Halves == 1 -> Kind = half
-    ;   Halves == 1r2 -> Kind = quarter
+    ;   Halves == 2, setting(bars(Last)), Bar =:= Last - 1 -> Kind = half
+    ;   memberchk(Halves, [1, 2r3]) -> Kind = half
+    ;   memberchk(Halves, [1r2, 1r3]) -> Kind = quarter
     ;   Kind = other
     ).

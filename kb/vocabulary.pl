@@ -261,7 +261,7 @@ suspension(Against, Held, Resolution, From-To) :-
 
 meets(N, Other) :- ( together(N, Other) ; together(Other, N) ).
 
-% The resolution may be delayed by a weak quarter or by two eighths.
+% The resolution may be put off to the next accent, by one weak note or two equal ones.
 resolution(Held, Against, Resolution) :-
     next(Held, Next),
     (   ornament(Next, After), resolves(Held, Against, After)
@@ -270,9 +270,10 @@ resolution(Held, Against, Resolution) :-
     ).
 
 ornament(N, After) :-
-    on_quarter(N, Number), integer(Number), Number mod 2 =:= 0,
-    (   lasts(N, 1), next(N, After)
-    ;   lasts(N, 1r2), next(N, Second), lasts(Second, 1r2), next(Second, After)
+    on_quarter(N, Number), Past is Number - 1 - 2 * floor((Number - 1) rdiv 2), Past > 0,
+    Left is 2 - Past, Half is Left rdiv 2,
+    (   lasts(N, Left), next(N, After)
+    ;   lasts(N, Half), next(N, Second), lasts(Second, Half), next(Second, After)
     ).
 
 resolves(Held, Against, N) :- steps(Held, N, -1), meets(N, Against), consonant(N, Against).

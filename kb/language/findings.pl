@@ -1,4 +1,4 @@
-:- module(findings, [findings/2, finding/1, valid_proof/5, watched/4, announce/2, same_limit/3]).
+:- module(findings, [findings/2, finding/1, special_messages/3, valid_proof/5, watched/4, announce/2, same_limit/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
@@ -73,6 +73,23 @@ finding(Head) :-
             All),
     keysort(All, Sorted),
     member(_-(Name-Amount-Notes), Sorted).
+
+%!  special_messages(+Name, +Findings, -Texts)
+%   Texts has, for each finding, what the rule's message/3 says of its notes, or "". It is empty if the rule has none.
+special_messages(Name, Findings, Texts) :-
+    (   message_goal(Name, _, _, Place, _)
+    ->  length(Findings, Count), Budget is 20 000 000 + 200 000 * Count,
+        watched(Name, Place, Budget, maplist(special_message(Name), Findings, Texts))
+    ;   Texts = []
+    ).
+
+special_message(Name, found(_, _, Notes), Text) :-
+    (   message_goal(Name, Notes, Found, Place, Goal), call(Goal)
+    ->  (   ( string(Found) ; atom(Found) ) -> atom_string(Found, Text)
+        ;   mistake(Place, "the third argument of message must be text in double quotes", [])
+        )
+    ;   Text = ""
+    ).
 
 %!  valid_proof(+Name, +Place, +Kind, +Amount, +Notes)
 valid_proof(Name, Place, Kind, Amount, Notes) :-

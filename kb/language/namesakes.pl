@@ -4,7 +4,7 @@
 :- use_module(library(occurs)).
 :- use_module(builtins).
 
-/** <module> Telling require/3, at_least/3, allow/2 and choice/2 from helpers that have their names
+/** <module> Telling require/3, at_least/3, allow/2, choice/2 and message/3 from helpers that have their names
 
 A head is there for Discant to find, and a helper for other clauses to call.
 */

@@ -1,7 +1,7 @@
 :- module(rule_sets,
           [ forget_rules/0, read_rule_file/3, link_rule_file/3, use_rule_file/1, written/3, inherited/2,
             rule/3, rule/4, proof_goal/5, weighed/5, declaration/2, annotation/3, rule_text/3, store/6,
-            choice_goal/4, choice_text/4, store_resolved/3, operators_of/2
+            choice_goal/4, choice_text/4, message_goal/5, excepted_elsewhere/2, store_resolved/3, operators_of/2
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -35,10 +35,11 @@ Clauses are stored in the module rule_code under names that include their file.
     has_choices/2,  % Scope, File: the file's choices hold in the scope
     choice_clause/6,% File, Key, Resolved body, Place, Text, Comment
     key_asked/2,    % Key, Place: of a chosen/2
-    noted/3,        % Scope, Name, message(Text) or example(Kind, Score, Options, Place)
+    noted/3,        % Scope, Name, message(Text), special_messages(File), quiet(Cost) or example(Kind, Score, Options, Place)
     declared/3,     % Scope, Key, Value
     rule_clause/4,  % File, Name, Text, Comment
     allow_clause/3, % File, Name, Text
+    message_clause/3,% File, Name, Place
     stored/1,
     in_use/1.
 
@@ -48,7 +49,7 @@ forget_rules :-
     maplist(retractall, [ read_file(_, _, _), linked(_), listed(_, _, _, _), allowance(_, _, _), excepted(_, _, _),
                           has_choices(_, _), choice_clause(_, _, _, _, _, _), key_asked(_, _), noted(_, _, _),
                           declared(_, _, _), rule_clause(_, _, _, _), allow_clause(_, _, _), in_use(_), helper(_, _, _, _),
-                          file_text(_, _, _), operator(_, _), tabled(_), in_recursion(_, _, _) ]).
+                          message_clause(_, _, _), file_text(_, _, _), operator(_, _), tabled(_), in_recursion(_, _, _) ]).
 
 %!  read_rule_file(+File, +Text, -Parents)
 %   Parents lists [Name, Line] for each file that File extends.
@@ -98,6 +99,16 @@ rule(Scope, Name, Definition, Weight) :-
 
 annotation(Name, Kind, Note) :- in_use(File), noted(File, Name, Note), functor(Note, Kind, _).
 declaration(Key, Value) :- in_use(File), declared(File, Key, Value).
+
+%!  excepted_elsewhere(+Name, +File)
+%   A file that builds on File has an exception to the rule, which File's examples cannot foresee.
+excepted_elsewhere(Name, File) :- in_use(Scope), allowance(Scope, Name, Origin), \+ allowance(File, Name, Origin).
+
+%!  message_goal(+Name, ?Notes, -Text, -Place, -Goal)
+%   Goal runs one file's clauses of message/3 for the rule. The files that were linked last come first.
+message_goal(Name, Notes, Text, Place, Goal) :-
+    annotation(Name, special_messages, special_messages(File)), once(message_clause(File, Name, Place)),
+    stored_goal(message, File, Name, [Notes, Text], Goal).
 
 %!  rule_text(+Name, -Clauses, -Comments)
 %   The rule as written with its exceptions, and the comments that may describe it.
@@ -230,7 +241,7 @@ helper_name(File, Name, Stored) :- format(atom(Stored), "~w ~w", [File, Name]).
 namesakes(File, Clauses, Namesakes) :-
     maplist(arg(1), Clauses, Terms),
     findall(Name/Arity,
-            ( member(Name/Arity, [require/3, at_least/3, allow/2, choice/2]), functor(Head, Name, Arity),
+            ( member(Name/Arity, [require/3, at_least/3, allow/2, choice/2, message/3]), functor(Head, Name, Arity),
               once(( member(Term, Terms), nonvar(Term), ( Term = Head ; Term = (Head :- _) ) )),
               retractall(helper(Name, Arity, File, _)),
               findall(Heir, ( read_file(Other, Read, _), Other \== File, \+ linked(Other), maplist(arg(1), Read, Heir) ), Heirs),
@@ -275,6 +286,7 @@ reweigh(File, Name, Definition, Weight) :- replace(listed(File, Name, Definition
 
 note(File, Name, message(Text)) :- !,
     retractall(noted(File, Name, message(_))), assertz(noted(File, Name, message(Text))).
+note(File, Name, quiet(Cost)) :- !, retractall(noted(File, Name, quiet(_))), assertz(noted(File, Name, quiet(Cost))).
 note(File, Name, Note) :- add(noted(File, Name, Note)).
 
 must_inherit(Name, Parents, Place) :-
@@ -305,7 +317,7 @@ classify(Namesakes, clause(Term, Positions, Source, Comment), item(What, Body, B
     ->  ( BodyPositions == none -> HeadPositions = Positions ; argument_position(1, Positions, HeadPositions) ),
         argument_position(3, HeadPositions, GoalPositions),
         What = requirement(Name, Notes, Goal, GoalPositions, Comment)
-    ;   Head = allow(_, _) -> What = Head
+    ;   ( Head = allow(_, _) ; Head = message(_, _, _) ) -> What = Head
     ;   Head = choice(Key, Value) -> What = choice(Key, Value, Comment)
     ;   memberchk(Functor/Arity, [message/2, breaks/2, breaks/3, keeps/2, keeps/3])
     ->  ( Body == true -> What = note(Head) ; mistake(Place, "~w must be a plain fact", [Functor]) )
@@ -356,6 +368,7 @@ declare(File, item(requirement(Name, Notes, _, _, _), _, _, _, Place)) :-
     declare(File, item(rule(forbid, Name, 0, Notes, _), _, _, _, Place)).
 declare(_, item(allow(Name, Notes), _, _, _, Place)) :- check_name(Name, Place), check_notes(Notes, last, allow, Place).
 declare(File, item(choice(_, _, _), _, _, _, _)) :- add(has_choices(File, File)).
+declare(_, item(message(Name, Notes, _), _, _, _, Place)) :- check_name(Name, Place), check_notes(Notes, second, message, Place).
 declare(_, item(note(_), _, _, _, _)).
 
 check_name(Name, Place) :- ( atom(Name) -> true ; mistake(Place, "a rule's name must be a word such as wide_leap", []) ).
@@ -387,13 +400,20 @@ define(File, item(choice(Key, Value, Comment), Body, Positions, Source, Place)) 
     resolve_body(File, Source, Body, Positions, Resolved),
     stored_name(choice, File, own, Stored), store_resolved(Stored, [Key, Value], Resolved),
     Source = source(_, _, _, Text), assertz(choice_clause(File, Key, Resolved, Place, Text, Comment)).
+define(File, item(message(Name, Notes, Text), Body, Positions, Source, Place)) :-
+    must_exist(Name, File, Place, _),
+    stored_name(message, File, Name, Stored), store(File, Stored, [Notes, Text], Body, Positions, Source),
+    ( message_clause(File, Name, _) -> true ; asserta(noted(File, Name, special_messages(File))) ),
+    assertz(message_clause(File, Name, Place)).
 define(File, item(note(Fact), _, _, _, Place)) :-
     Fact =.. [Kind, Name, Text | Rest],
     must_exist(Name, File, Place, _),
     (   ( string(Text) ; atom(Text) ) -> atom_string(Text, String)
     ;   mistake(Place, "the second argument of ~w must be text in double quotes", [Kind])
     ),
-    (   Kind == message -> Note = message(String)
+    (   Kind == message
+    ->  Note = message(String),
+        forall(( noted(File, Name, special_messages(Origin)), Origin \== File ), retract(noted(File, Name, special_messages(Origin))))
     ;   example_options(Rest, Place, Options), Note = example(Kind, String, Options, Place)
     ),
     note(File, Name, Note).
@@ -410,8 +430,10 @@ apply_directive(weight(Name, Weight), File, Place) :- !,
     must_exist(Name, File, Place, Definition),
     (   Weight == hard, Definition = defined(_, _, prefer)
     ->  mistake(Place, "~q is a gain, and cannot be hard", [Name])
-    ;   once(retract(listed(File, Name, _, _))), assertz(listed(File, Name, Definition, Weight))
+    ;   once(retract(listed(File, Name, _, _))), assertz(listed(File, Name, Definition, Weight)),
+        retractall(noted(File, Name, quiet(_)))
     ).
+apply_directive(quiet(Name, Cost), File, Place) :- !, must_exist(Name, File, Place, _), note(File, Name, quiet(Cost)).
 apply_directive(declare(Key, Value), File, _) :- !, replace(declared(File, Key, _), Value).
 apply_directive(operators(Operators), File, _) :- !, forall(member(Operator, Operators), add_operator(File, Operator)).
 apply_directive(_, _, _).

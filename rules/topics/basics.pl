@@ -11,6 +11,8 @@ many_voices :- voices(Count), Count > 2.
 % A score with a cantus, or a lone line, as opposed to a composition.
 exercise :- cantus_voice(_) ; voices(1).
 
+in_a_key :- mode(_, Mode), memberchk(Mode, [major, minor]).
+
 % The voice accompanies in whole notes, inside or below a choir.
 accompanies(Voice) :- many_voices, species(Voice, 1), Voice > 1.
 in_bass(N) :- many_voices, voices(Bass), voice(N, Bass).
@@ -67,6 +69,7 @@ final_bar(Bar) :- \+ cantus_voice(_), bars(Bar).
 
 in_cadence(N) :- final_bar(Last), bar(N, Bar), Bar >= Last - 1.
 
-quarter(N) :- lasts(N, 1).
-eighth(N) :- lasts(N, 1r2).
+% Where a beat has three parts, as in 6/8, each counts as a quarter.
+quarter(N) :- lasts(N, Length), memberchk(Length, [1, 2r3]).
+eighth(N) :- lasts(N, Length), memberchk(Length, [1r2, 1r3]).
 accented(N) :- on_quarter(N, Number), memberchk(Number, [1, 3, 5]).

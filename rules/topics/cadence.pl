@@ -8,7 +8,7 @@ forbid(wrong_opening, [N, Other]) :-
     two_voices, exercise, counterpoint(N), first_note(N), meets(N, Other),
     \+ octave(N, Other), \+ ( fifth(N, Other), direction(Other, N, up) ).
 
-message(wrong_opening, "{1} against {2} cannot open: use a unison, an octave, or the fifth above.").
+message(wrong_opening, "{1} opens {interval 1 2} from the cantus's {2}. Open on a unison, an octave, or the fifth above.").
 breaks(wrong_opening, "F4 G4; D4 E4").
 breaks(wrong_opening, "cantus: D4 E4; G3 C4").
 keeps(wrong_opening, "A4 G4; D4 E4").
@@ -18,7 +18,7 @@ keeps(wrong_opening, "A4 G4; D4 E4").
 forbid(wrong_close, [N, Other]) :-
     two_voices, exercise, counterpoint(N), last_note(N), against(N, Other), last_note(Other), \+ octave(N, Other).
 
-message(wrong_close, "The exercise ends with {1} against {2}, not on a unison or an octave.").
+message(wrong_close, "{1} ends {interval 1 2} from the cantus's {2}. End on a unison or an octave.").
 breaks(wrong_close, "G4 A4; E4 D4").
 keeps(wrong_close, "C#5 D5; E4 D4").
 
@@ -34,7 +34,11 @@ closing(A, B, C, D) :-
 cadence(A, B, C, D) :- steps(C, D, 1), steps(A, B, -1).
 cadence(A, B, C, D) :- steps(C, D, -1), steps(A, B, 1), ( semitones(A, B, 1) ; semitones(C, D, -1) ).
 
-message(wrong_cadence, "{1} to {2} is no cadence: the voices must reach the final by step from both sides, one by a semitone.").
+message(wrong_cadence, [A, B, C, D], "Raise {1} to {raised 1}: at the cadence, the leading note lies a semitone below {2}.") :-
+    steps(C, D, -1), steps(A, B, 1), semitones(A, B, 2).
+message(wrong_cadence, [_, _, C, D], "The cadence goes from {1} to {2}. As the cantus rises by step, fall to {2} from the step above it.") :-
+    steps(C, D, 1).
+message(wrong_cadence, "The cadence goes from {1} to {2}. As the cantus falls by step, rise to {2} from the leading note, a step below it.").
 breaks(wrong_cadence, "C5 D5; E4 D4").
 breaks(wrong_cadence, "G4 D5; E4 D4").
 keeps(wrong_cadence, "C#5 D5; E4 D4").
@@ -44,7 +48,7 @@ keeps(wrong_cadence, "D5 E5; F4 E4").
 %   When the cantus leaps to its final, the counterpoint should still arrive by step.
 avoid(leap_to_final, 3, [A, B]) :- closing(A, B, C, D), \+ in_bass(A), \+ step(C, D), \+ step(A, B).
 
-message(leap_to_final, "{1} does not reach the last note, {2}, by step.").
+message(leap_to_final, "{1} does not reach the last note, {2}, by step. As the cantus leaps there, come from the note above or below.").
 breaks(leap_to_final, "A4 D5; F4 D4").
 keeps(leap_to_final, "C5 D5; F4 D4").
 
@@ -54,16 +58,18 @@ avoid(early_close, 3, [A, B]) :-
     in_species(A, [3, 5]), final_bar(Last), Before is Last - 1, bar(A, Before), leading_note(A),
     next(A, B), steps(A, B, 1), \+ last_note(B).
 
-message(early_close, "{1} rises to {2} before the end, which gives the cadence away.").
+message(early_close, "The leading note {1} rises to {2} before the end. Save that step for the last bar line.").
 breaks(early_close, "C#5/4 D5/4 E5/4 C#5/4 | D5; E4 D4").
 keeps(early_close, "E5/4 D5/4 B4/4 C#5/4 | D5; E4 D4").
 
 %!  leap_into_cadence
-%   In quick notes, the last note but one is not reached by a wide leap.
+%   The last note but one is not reached by a sixth or an octave, nor in quick notes by any wide leap.
 avoid(leap_into_cadence, 4, [A, B]) :-
     in_species(Last, [3, 5]), last_note(Last), next(B, Last), quarter(B), next(A, B), wide_leap(A, B).
+avoid(leap_into_cadence, 6, [A, B]) :-
+    exercise, counterpoint(Last), last_note(Last), next(B, Last), next(A, B), steps(A, B, Steps), abs(Steps) >= 5.
 
-message(leap_into_cadence, "{1} leaps to {2} just before the close.").
+message(leap_into_cadence, "{1} leaps {interval 1 2} to {2} just before the close. Reach the cadence more smoothly.").
 breaks(leap_into_cadence, "A4/4 C5/4 A4/4 D5/4 | E5; F4 E4").
 keeps(leap_into_cadence, "A4/4 B4/4 C5/4 D5/4 | E5; F4 E4").
 
@@ -76,7 +82,7 @@ avoid(plain_cadence, 8, [A]) :-
 earlier(1, N, Before) :- next(Before, N).
 earlier(Notes, N, Before) :- Notes > 1, Fewer is Notes - 1, next(Just, N), earlier(Fewer, Just, Before).
 
-message(plain_cadence, "The cadence reaches {1} without a suspension.").
+message(plain_cadence, "The cadence reaches {1} without a suspension. Tie the note above it into this bar, and let that fall to {1}.").
 breaks(plain_cadence, "r/2 A4/2 | B4/2 C#5/2 | D5; F4 E4 D4", [species(4)]).
 keeps(plain_cadence, "r/2 D5/2~ | D5/2 C#5/2 | D5; F4 E4 D4").
 

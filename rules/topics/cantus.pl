@@ -11,7 +11,8 @@ firm(N) :- voices(1), in_species(N, [1]).
 %   A cantus begins and ends on the final.
 avoid(cantus_frame, 12, [N]) :- firm(N), ( first_note(N) ; last_note(N) ), \+ degree(N, 1, 0).
 
-message(cantus_frame, "The cantus begins or ends on {1}, which is not the final.").
+message(cantus_frame, [N], "The cantus begins on {1}. It should begin on the final.") :- first_note(N).
+message(cantus_frame, "The cantus ends on {1}. It should end on the final.").
 breaks(cantus_frame, "F4 G4 E4 D4").
 keeps(cantus_frame, "D4 F4 E4 D4").
 
@@ -19,7 +20,7 @@ keeps(cantus_frame, "D4 F4 E4 D4").
 %   A cantus reaches its last note by a step down.
 avoid(cantus_ending, 12, [A, B]) :- firm(B), last_note(B), next(A, B), \+ steps(A, B, -1).
 
-message(cantus_ending, "The cantus ends {1} {2}, not with a step down.").
+message(cantus_ending, "The cantus ends {1} {2}. It should come down to {2} from the step above.").
 breaks(cantus_ending, "D4 E4 F4 D4").
 keeps(cantus_ending, "D4 F4 E4 D4").
 
@@ -29,7 +30,7 @@ avoid(cantus_leap, 4, [A, B]) :-
     cantus(A), next(A, B), interval(A, B, Interval),
     \+ memberchk(Interval, [p1, min2, maj2, min3, maj3, p4, p5, min6, p8]).
 
-message(cantus_leap, "The cantus moves from {1} to {2}, which is hard to sing.").
+message(cantus_leap, "The cantus moves {interval 1 2} from {1} to {2}. Keep to steps, thirds, perfect intervals and the minor sixth.").
 breaks(cantus_leap, "A4 G4; F4 B3").
 keeps(cantus_leap, "A4 G4; F4 C4").
 
@@ -37,7 +38,8 @@ keeps(cantus_leap, "A4 G4; F4 C4").
 %   A cantus has no accidentals and no repeated notes.
 avoid(cantus_licence, 6, [N]) :- voices(1), firm(N), ( ficta(N, _) ; next(Before, N), steps(Before, N, 0) ).
 
-message(cantus_licence, "{1} is an accidental or a repeated note, which a cantus does without.").
+message(cantus_licence, [N], "{1} has an accidental. A cantus keeps to the notes of its mode.") :- ficta(N, _).
+message(cantus_licence, "{1} is repeated. A cantus moves on with every note.").
 breaks(cantus_licence, "D4 F4 F4 E4 D4").
 keeps(cantus_licence, "D4 F4 G4 E4 D4").
 

@@ -13,7 +13,7 @@ forbid(struck_dissonance, [N, Other]) :-
 % In a composition, the words may make a suspension sound its note again.
 struck_again(N) :- \+ exercise, next(Before, N), steps(Before, N, 0), falls(N).
 
-message(struck_dissonance, "{1} and {2} are struck together, and are dissonant.").
+message(struck_dissonance, "The {voice 1}'s {1} and the {voice 2}'s {2} start together, and make {simple interval 1 2}. Use a third, fifth, sixth or octave.").
 breaks(struck_dissonance, "A4 A4; D4 E4").
 keeps(struck_dissonance, "A4 G4; D4 E4").
 
@@ -48,7 +48,8 @@ takes_the_blame(Other, N) :-
 % N falls by step, at once or after a weak quarter or two eighths.
 falls(N) :- next(N, After), ( Resolution = After ; ornament(After, Resolution) ), steps(N, Resolution, -1).
 
-ornament(N, After) :- \+ accented(N), ( quarter(N), next(N, After) ; eighth(N), next(N, Second), next(Second, After) ).
+ornament(N, After) :- \+ accented(N),
+    ( quarter(N), next(N, After) ; lasts(N, Length), Length < 1, next(N, Second), next(Second, After) ).
 
 excused(N) :- \+ tied(N), ( many_voices ; \+ in_species(N, [1]) ), passes(N).
 excused(N) :- in_species(N, [3, 5]), short(N), ( lower_neighbour(N) ; cambiata(N) ).
@@ -67,7 +68,15 @@ cambiata(N) :-
     quarter(N), \+ accented(N), comes_and_goes(N, -1, -2),
     next(N, Third), next(Third, Fourth), steps(Third, Fourth, 1).
 
-message(loose_dissonance, "{1} is dissonant against {2}, and does not pass by step between its neighbours.").
+message(loose_dissonance, [N, _], "{1} makes {simple interval 1 2} with the {voice 2}'s {2}. A note must be consonant before it is tied over.") :-
+    tied(N).
+message(loose_dissonance, [N, _], "The {voice 1} leaps to {1}, which makes {simple interval 1 2} with the {voice 2}'s {2}. Reach a dissonance by step, or leap to a consonance.") :-
+    next(Before, N), leap(Before, N).
+message(loose_dissonance, [N, _], "{1} makes {simple interval 1 2} with the {voice 2}'s {2}, and is left by leap. Go on by step, in the same direction.") :-
+    next(N, After), leap(N, After).
+message(loose_dissonance, [N, _], "The neighbour note {1} makes {simple interval 1 2} with the {voice 2}'s {2}. A dissonance must pass on by step here, and not turn back.") :-
+    comes_and_goes(N, 1, -1) ; lower_neighbour(N).
+message(loose_dissonance, "{1} makes {simple interval 1 2} with the {voice 2}'s {2}. A dissonance must pass by step between two consonances.").
 breaks(loose_dissonance, "A4/2 E4/2 | G4; D4 E4").
 breaks(loose_dissonance, "F4/4 G4/4 F4/4 D4/4 | G4; D4 E4").
 keeps(loose_dissonance, "F4/2 G4/2 | A4; D4 F4").
@@ -79,7 +88,7 @@ forbid(two_dissonances, [A, B]) :-
     two_voices, in_species(A, [2, 3, 4, 5]), \+ eighth(A), clashes(A), \+ tied(A),
     next(A, B), \+ eighth(B), \+ strong(B), clashes(B), moves(A, B, _).
 
-message(two_dissonances, "{1} and {2} are both dissonant.").
+message(two_dissonances, "{1} and {2} are both dissonant with the other voice. Put a consonance on each side of a dissonance.").
 breaks(two_dissonances, "D4/4 E4/4 F4/4 G4/4 | A4; B3 F4").
 keeps(two_dissonances, "F4/4 G4/4 A4/4 B4/4 | C5; D4 E4").
 
@@ -90,7 +99,7 @@ avoid(dissonant_neighbour, 1.5, [N]) :-
 
 against_cantus(N) :- cantus_voice(Voice), onset(N, Time), sounding(Voice, Time, Firm), dissonant(N, Firm).
 
-message(dissonant_neighbour, "{1} is a dissonant lower neighbour.").
+message(dissonant_neighbour, "The lower neighbour {1} is dissonant with the cantus. A passing note, which goes on the same way, is better.").
 breaks(dissonant_neighbour, "A4/4 G4/4 A4/4 B4/4 | C5; D4 E4").
 keeps(dissonant_neighbour, "B4/4 A4/4 B4/4 D5/4 | C5; D4 E4").
 
@@ -100,7 +109,7 @@ avoid(accented_dissonance, 1.5, [N]) :-
     in_species(N, [3, 5]), quarter(N), accented(N), \+ strong(N), against_cantus(N),
     \+ comes_and_goes(N, -1, -1).
 
-message(accented_dissonance, "{1} is dissonant on an accented quarter.").
+message(accented_dissonance, "{1} is dissonant with the cantus on an accented quarter. That is best kept for a falling scale.").
 breaks(accented_dissonance, "A4/4 B4/4 C5/4 D5/4 | E5; D4 C4").
 keeps(accented_dissonance, "D5/4 C5/4 B4/4 A4/4 | G4; D4 E4").
 
@@ -118,7 +127,7 @@ suspended(N, Other) :- counterpoint(N), tied(N), held_against(N, Other), strong(
 % In a composition the struck note may be the one that passes.
 gives_way(N) :- passes(N).
 
-message(unresolved_suspension, "The tied {1} is dissonant against {2}, and does not fall by step to a consonance.").
+message(unresolved_suspension, "The tied {1} makes {simple interval 1 2} with the {voice 2}'s {2}. It must fall by step to a consonance.").
 breaks(unresolved_suspension, "r/2 D5/2~ | D5/2 E5/2 | F5; F4 E4 D4").
 keeps(unresolved_suspension, "r/2 D5/2~ | D5/2 C5/2 | D5; F4 E4 D4").
 keeps(unresolved_suspension, "r/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4").
@@ -127,7 +136,7 @@ keeps(unresolved_suspension, "r/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4").
 %   In the lower of two voices, a seventh never resolves to an octave.
 forbid(seventh_to_octave, [N, Other]) :- two_voices, counterpoint(N), suspension(Other, N, _, 7-8).
 
-message(seventh_to_octave, "The tied {1} below {2} resolves from a seventh to an octave.").
+message(seventh_to_octave, "The tied {1} resolves from a seventh below {2} to a bare octave. Below the cantus, use the suspension 2-3.").
 breaks(seventh_to_octave, "cantus: F4 E4 D4; r/2 F3/2~ | F3/2 E3/2 | F3").
 keeps(seventh_to_octave, "cantus: F4 E4 D4; r/2 D4/2~ | D4/2 C#4/2 | D4").
 
@@ -140,7 +149,7 @@ forbid(delayed_octaves, [N, Before, Other]) :-
 % What starts at that time is still sounding when N ends.
 outlasts(Time, Length, N) :- onset(N, Start), duration(N, Held), Time + Length > Start + Held.
 
-message(delayed_octaves, "{1} is an octave or unison with {2} and must follow it down to {3}: consecutive octaves, only delayed by the tie.").
+message(delayed_octaves, "{1} makes {simple interval 1 2} with {2}, and must follow it down to {3}: the tie only delays parallel octaves. Prepare the suspension with a third, fifth or sixth.").
 breaks(delayed_octaves, "r/2 F5/2~ | F5/2 E5/2 | F5; F4 E4 D4").
 keeps(delayed_octaves, "r/2 F5/2~ | F5/2 E5/2 | F5; D4 E4 D4").
 
@@ -150,7 +159,7 @@ avoid(resolution_doubled, 3, [N, Other]) :-
     many_voices, counterpoint(N), tied(N), held_against(N, Other), strong(Other), \+ in_bass(Other),
     steps(Other, N, Steps), Steps mod 7 =:= 1.
 
-message(resolution_doubled, "{2} sounds the resolution of the tied {1} before it comes.").
+message(resolution_doubled, "The {voice 2}'s {2} sounds the resolution of the {voice 1}'s tied {1} before it comes. Give that voice another note of the chord.").
 breaks(resolution_doubled, "r/2 D5/2~ | D5/2 C5/2; F4 C4; cantus: D3 E3").
 keeps(resolution_doubled, "r/2 D5/2~ | D5/2 C5/2; F4 G4; cantus: D3 E3").
 
@@ -159,7 +168,7 @@ keeps(resolution_doubled, "r/2 D5/2~ | D5/2 C5/2; F4 G4; cantus: D3 E3").
 avoid(hollow_suspension, 2, [N, Other]) :-
     two_voices, counterpoint(N), suspension(Other, N, _, Figure), memberchk(Figure, [9-8, 2-1, 4-5]).
 
-message(hollow_suspension, "The tied {1} resolves to a perfect consonance with {2}.").
+message(hollow_suspension, "The tied {1} resolves to a bare fifth, octave or unison with {2}. A suspension sounds fuller as 7-6, 4-3 or 2-3.").
 breaks(hollow_suspension, "r/2 F5/2~ | F5/2 E5/2 | F5; D4 E4 D4").
 keeps(hollow_suspension, "r/2 D5/2~ | D5/2 C5/2 | D5; F4 E4 D4").
 
@@ -171,7 +180,7 @@ avoid(hasty_resolution, 4, [N, Resolution]) :-
     many_voices, in_species(N, [5]), suspended(N, _), next(N, Resolution), \+ accented(Resolution),
     steps(N, Resolution, -1), \+ ( ornament(Resolution, After), steps(N, After, -1) ).
 
-message(hasty_resolution, "The tied {1} resolves to {2} before the third quarter.").
+message(hasty_resolution, "The tied {1} resolves to {2} too early. The resolution belongs on the next accent: the third quarter.").
 breaks(hasty_resolution, "r/2 D5/2~ | D5/4 C5/4 B4/4 G4/4 | A4; F4 E4 D4").
 keeps(hasty_resolution, "r/2 D5/2~ | D5/4 C5/8 B4/8 C5/2 | D5; F4 E4 D4").
 
@@ -180,7 +189,7 @@ keeps(hasty_resolution, "r/2 D5/2~ | D5/4 C5/8 B4/8 C5/2 | D5; F4 E4 D4").
 avoid(escaping_suspension, 3, [N, Decoration]) :-
     in_species(N, [5]), suspended(N, _), next(N, Decoration), direction(N, Decoration, up).
 
-message(escaping_suspension, "The dissonant tied {1} rises to {2} before it resolves.").
+message(escaping_suspension, "The dissonant tied {1} rises to {2} before it resolves. Decorate a suspension from below.").
 breaks(escaping_suspension, "r/2 D5/2~ | D5/4 E5/4 C5/2 | D5; F4 E4 D4").
 keeps(escaping_suspension, "r/2 D5/2~ | D5/4 G4/4 C5/2 | D5; F4 E4 D4").
 

@@ -28,7 +28,7 @@ dominant(N) :- degree(N, 5, 0).
 forbid(ends_away, Chord) :-
     last_moment(Time), \+ ( root_position(Time, Root), tonic(Root) ), findall(N, sounding(_, Time, N), Chord).
 
-message(ends_away, "The piece ends with {1}, away from the tonic chord in root position.").
+message(ends_away, "The last chord, with {1} in it, is not the tonic chord in root position. End with the tonic in the bass.").
 breaks(ends_away, "E5 F5; G4 A4; C4 F3", [key(c, major)]).
 breaks(ends_away, "D5 C5; B4 G4; G3 E3", [key(c, major)]).
 keeps(ends_away, "D5 C5; F4 E4; G3 C3", [key(c, major)]).

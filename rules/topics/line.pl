@@ -11,7 +11,7 @@ at_most(repeated_climax, 1, [N]) :- voices(Count), Count =< 2, in_relief(N), cli
 at_most(repeated_climax, 1, [N]) :- many_voices, voice(N, 1), in_relief(N), climax(N).
 :- weight(repeated_climax, 2).
 
-message(repeated_climax, "The highest note, {1}, comes more than once.").
+message(repeated_climax, "The highest note, {1}, comes more than once. A line has more direction with a single peak.").
 breaks(repeated_climax, "D4 A4 G4 A4 F4").
 keeps(repeated_climax, "D4 A4 G4 E4 F4").
 
@@ -19,9 +19,9 @@ keeps(repeated_climax, "D4 A4 G4 E4 F4").
 %   The line should peak on its way, not on its first or last note.
 at_most(misplaced_climax, 0, [N]) :-
     bars(Bars), Bars >= 8, \+ many_voices, in_relief(N), ( first_note(N) ; last_note(N) ), climax(N).
-:- weight(misplaced_climax, 1).
+:- weight(misplaced_climax, 6).
 
-message(misplaced_climax, "The line has its highest note, {1}, at its very start or end.").
+message(misplaced_climax, "The line has its highest note, {1}, at its very start or end. Let it peak on the way.").
 breaks(misplaced_climax, "D5 C5 A4 Bb4 G4 F4 E4 D4").
 keeps(misplaced_climax, "D4 A4 Bb4 A4 G4 F4 E4 D4").
 
@@ -30,7 +30,7 @@ keeps(misplaced_climax, "D4 A4 Bb4 A4 G4 F4 E4 D4").
 at_most(wide_range, 0, [N]) :- \+ many_voices, in_relief(N), climax(N), voice(N, Voice), compass(Voice, Steps), Steps > 9.
 :- weight(wide_range, 3).
 
-message(wide_range, "The line spans more than a tenth, up to {1}.").
+message(wide_range, "The line spans more than a tenth, up to {1}. Keep it within a singer's easy reach.").
 breaks(wide_range, "C4 G4 C5 F5 E5").
 keeps(wide_range, "C4 G4 C5 E5 D5").
 
@@ -42,7 +42,7 @@ at_most(narrow_range, 0, [N]) :-
     voice(N, Voice), in_relief(N), climax(N), compass(Voice, Steps), Steps < Least.
 :- weight(narrow_range, 3).
 
-message(narrow_range, "The line keeps to a narrow range, and rises no higher than {1}.").
+message(narrow_range, "The line keeps to a few notes, and rises no higher than {1}. Let it span a sixth, or an octave in quick notes.").
 breaks(narrow_range, "D4 E4 F4 E4 G4 F4 E4 D4").
 keeps(narrow_range, "D4 A4 Bb4 A4 G4 F4 E4 D4").
 
@@ -54,7 +54,7 @@ avoid(seesaw, 3.5, [A, B, C, D]) :-
 
 near(Steps) :- Steps =\= 0, abs(Steps) =< 3.
 
-message(seesaw, "The melody rocks between {1} and {2}.").
+message(seesaw, "The {voice 1} rocks between {1} and {2}. Move on to a new note.").
 breaks(seesaw, "A4 G4 A4 G4").
 keeps(seesaw, "A4 G4 A4 B4").
 
@@ -65,7 +65,7 @@ avoid(circling, 2.5, [A, C, E]) :-
 
 returns(A, C) :- next(A, B), next(B, C), member(Step, [-1, 1]), steps(A, B, Step), steps(C, B, Step).
 
-message(circling, "The melody keeps coming back to {1}.").
+message(circling, "The {voice 1} keeps coming back to {1}. Let the line go somewhere.").
 breaks(circling, "A4 G4 A4 B4 A4").
 keeps(circling, "A4 G4 A4 B4 C5").
 
@@ -99,9 +99,21 @@ keeps(sweep_of_steps, "D4/4 E4/4 F4/4 E4/4 | F4").
 avoid(bare_scale, 1.5, [A, H]) :-
     in_species(A, [1, 2, 3]), member(Step, [-1, 1]), runs(Step, [A, _, _, _, _, _, _, H]).
 
-message(bare_scale, "The melody runs through a whole scale, from {1} to {2}.").
+message(bare_scale, "The {voice 1} runs through a whole scale, from {1} to {2}. Break it with a turn or a leap.").
 breaks(bare_scale, "D4 E4 F4 G4 A4 B4 C5 D5").
 keeps(bare_scale, "D4 E4 F4 G4 A4 B4 C5 A4").
+
+%!  treading
+%   In third species, the downbeats should not go back and forth between two notes.
+avoid(treading, 4, [A, B, C, D]) :-
+    two_voices, in_species(A, [3]), strong(A), a_bar_later(A, B), member(Step, [-1, 1]), steps(A, B, Step),
+    a_bar_later(B, C), steps(C, B, Step), a_bar_later(C, D), steps(C, D, Step).
+
+a_bar_later(N, Later) :- voice(N, Voice), bar(N, Bar), Next is Bar + 1, bar_start(Next, Time), sounding(Voice, Time, Later).
+
+message(treading, "For four bars the downbeats only go back and forth between {1} and {2}. Let the line rise or fall.").
+breaks(treading, "A4/4 B4/4 C5/4 B4/4 | G4/4 A4/4 B4/4 C5/4 | A4/4 B4/4 C5/4 B4/4 | G4; C4 E4 F4 E4").
+keeps(treading, "A4/4 B4/4 C5/4 B4/4 | G4/4 A4/4 B4/4 C5/4 | D5/4 B4/4 C5/4 B4/4 | G4; C4 E4 F4 E4").
 
 %!  sequence
 %   In third species, a bar should not repeat the figure of the bar before.
@@ -115,6 +127,6 @@ figure(A, [First, Second, Third], D) :-
 
 small_move(A, Steps, B) :- member(Steps, [-2, -1, 1, 2]), next(A, B), steps(A, B, Steps).
 
-message(sequence, "The bar that starts on {2} repeats the figure of the bar before.").
+message(sequence, "The bar that starts on {2} repeats the figure of the bar before. Vary one of them.").
 breaks(sequence, "D4/4 E4/4 F4/4 D4/4 | E4/4 F4/4 G4/4 E4/4 | F4").
 keeps(sequence, "D4/4 E4/4 F4/4 G4/4 | E4/4 F4/4 G4/4 E4/4 | F4").

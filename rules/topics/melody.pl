@@ -14,7 +14,7 @@ altered(A, B) :-
     simple_interval(A, B, Interval),
     \+ memberchk(Interval, [p1, min2, maj2, min3, maj3, p4, p5, min6, maj6, min7, maj7, p8]).
 
-message(dissonant_leap, "{1} to {2} is an augmented or diminished interval, which is hard to sing.").
+message(dissonant_leap, "The {voice 1} moves {interval 1 2} from {1} to {2}, which is hard to sing. Use a major, minor or perfect interval.").
 breaks(dissonant_leap, "F4 B4; D4 G4").
 breaks(dissonant_leap, "C5 C#5; F4 E4").
 keeps(dissonant_leap, "F4 Bb4; D4 G4").
@@ -26,7 +26,7 @@ forbid(large_leap, [A, B]) :- counterpoint(A), next(A, B), too_far(A, B).
 too_far(A, B) :- interval(A, B, Interval), memberchk(Interval, [maj6, min7, maj7]).
 too_far(A, B) :- steps(A, B, Steps), abs(Steps) > 7.
 
-message(large_leap, "{1} to {2} is too large a leap: only a minor sixth or an octave may exceed a fifth.").
+message(large_leap, "The {voice 1} leaps {interval 1 2} from {1} to {2}. Beyond a fifth, only a minor sixth or an octave is allowed.").
 breaks(large_leap, "F4 D5; D4 F4").
 keeps(large_leap, "A4 F5; D4 D4").
 
@@ -34,7 +34,7 @@ keeps(large_leap, "A4 F5; D4 D4").
 %   A minor sixth is better leapt upward than downward.
 avoid(falling_sixth, 4, [A, B]) :- counterpoint(A), next(A, B), steps(A, B, -5).
 
-message(falling_sixth, "{1} falls a sixth to {2}.").
+message(falling_sixth, "The {voice 1} falls a sixth from {1} to {2}. A sixth is easier to sing upward.").
 breaks(falling_sixth, "C5 E4; A3 C4").
 keeps(falling_sixth, "E4 C5; C4 A3").
 
@@ -47,7 +47,9 @@ avoid(unrecovered_leap, Cost, [A, B, C]) :-
     ;   \+ step(B, C), Cost = 1.5
     ).
 
-message(unrecovered_leap, "The leap from {1} to {2} is not followed by a step back.").
+message(unrecovered_leap, [A, B, _], "The {voice 1} leaps {interval 1 2} down from {1} to {2}, and goes on to {3}. Turn back with a step up.") :-
+    direction(A, B, down).
+message(unrecovered_leap, "The {voice 1} leaps {interval 1 2} up from {1} to {2}, and goes on to {3}. Turn back with a step down.").
 breaks(unrecovered_leap, "A4 D5 E5; F4 F4 E4").
 keeps(unrecovered_leap, "A4 D5 C5; F4 F4 E4").
 
@@ -58,7 +60,7 @@ avoid(two_leaps_one_way, Cost, [A, B, C]) :-
     next(B, C), leap(B, C), direction(B, C, Way),
     ( consonant(A, C) -> Cost = 2.5 ; Cost = 7 ).
 
-message(two_leaps_one_way, "{1}, {2} and {3} make two leaps in the same direction.").
+message(two_leaps_one_way, "{1}, {2} and {3} make two leaps in the same direction, across {interval 1 3}. Turn back after the first, or make one a step.").
 breaks(two_leaps_one_way, "F4 A4 C5; D4 F4 E4").
 keeps(two_leaps_one_way, "F4 C5 A4; D4 E4 F4").
 
@@ -67,8 +69,9 @@ keeps(two_leaps_one_way, "F4 C5 A4; D4 E4 F4").
 avoid(three_leaps, Cost, [A, B, C, D]) :-
     counterpoint(A), ( in_bass(A) -> Cost = 0.75 ; Cost = 2.5 ),
     next(A, B), leap(A, B), next(B, C), leap(B, C), next(C, D), leap(C, D).
+:- quiet(three_leaps, 1).
 
-message(three_leaps, "The melody leaps three times in a row, from {1} to {4}.").
+message(three_leaps, "The {voice 1} leaps three times in a row, from {1} to {4}. Put a step between.").
 breaks(three_leaps, "F4 C5 A4 D5; D4 E4 F4 D4").
 keeps(three_leaps, "F4 C5 A4 B4; D4 E4 F4 D4").
 
@@ -83,7 +86,7 @@ avoid(tritone_outline, 3, [A, B]) :-
 
 goes_on(N, Way, After) :- next(N, After), direction(N, After, Way).
 
-message(tritone_outline, "The melody runs from {1} to {2}, a tritone, and turns there.").
+message(tritone_outline, "The {voice 1} runs from {1} to {2}, {interval 1 2}, and turns there. Go a step further, or turn sooner.").
 breaks(tritone_outline, "G4 F4 G4 A4 B4 A4").
 keeps(tritone_outline, "G4 F4 G4 A4 B4 C5").
 
@@ -93,7 +96,7 @@ avoid(accented_leap, 2.5, [A, B]) :-
     in_species(A, [3, 5]), quarter(A), accented(A),
     next(A, B), steps(A, B, Steps), Steps > 1.
 
-message(accented_leap, "{1} leaps up to {2} from an accented quarter.").
+message(accented_leap, "{1} leaps up to {2} from an accented quarter. Leap upward from a weak one.").
 breaks(accented_leap, "F4/4 A4/4 G4/4 F4/4 | E4; D4 C4").
 keeps(accented_leap, "A4/4 F4/4 G4/4 A4/4 | G4; D4 C4").
 
@@ -103,16 +106,18 @@ avoid(repeated_note, Cost, [A, B]) :-
     exercise, in_species(A, [1, 5]), next(A, B), interval(A, B, p1),
     ( in_species(A, [1]) ; anticipates(A) ),
     (   next(Before, A), steps(Before, A, 0) -> Cost = 6
+    ;   next(Held, A), tied(Held), anticipates(A) -> Cost = 1.5
     ;   many_voices, in_species(A, [1]) -> Cost = 0.75
     ;   Cost = 2.5
     ).
+:- quiet(repeated_note, 1.5).
 
 % A weak quarter, reached by a step down, that comes after a tie or before a longer note.
 anticipates(N) :-
     in_species(N, [5]), quarter(N), \+ accented(N), next(Before, N), steps(Before, N, -1),
     ( tied(Before) ; next(N, After), lasts(After, Quarters), Quarters > 1 ).
 
-message(repeated_note, "{1} is repeated.").
+message(repeated_note, "The {voice 1} repeats {1}. A line that moves on is livelier.").
 breaks(repeated_note, "A4 A4; D4 F4").
 keeps(repeated_note, "A4 G4; D4 E4").
 keeps(repeated_note, "C5 C#5; F4 E4").
@@ -123,7 +128,7 @@ forbid(restruck_note, [A, B]) :-
     exercise, in_species(A, [2, 3, 4, 5]), next(A, B), interval(A, B, p1),
     \+ anticipates(A), \+ ( many_voices, last_note(B), strong(A) ).
 
-message(restruck_note, "{1} is struck twice in a row.").
+message(restruck_note, "The {voice 1} strikes {1} twice in a row. Outside first species, move to another note or tie the two.").
 breaks(restruck_note, "A4/2 A4/2 | G4; D4 E4").
 breaks(restruck_note, "r/2 A4/2 | D5/4 C5/4 C5/4 F4/4 | G4; D4 F4 E4").
 keeps(restruck_note, "r/2 A4/2~ | A4/4 G4/4 G4/2~ | G4/2 F#4/2 | G4; D4 B3 A3 G3").

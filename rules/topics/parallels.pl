@@ -13,7 +13,9 @@ consecutive(Kind, A, B, C, D, Way) :-
 makes(fifth, A, B) :- fifth(A, B).
 makes(octave, A, B) :- octave(A, B).
 
-message(parallel_fifths, "Consecutive fifths: {1} against {3}, then {2} against {4}.").
+message(parallel_fifths, [A, B, C, D], "Fifths in a row, by contrary motion: {1} against {3}, then {2} against {4}. In two voices, go from a fifth to another interval.") :-
+    direction(A, B, Way), \+ direction(C, D, Way).
+message(parallel_fifths, "Parallel fifths between the {voice 1} and the {voice 3}: {1} against {3}, then {2} against {4}. Go from a fifth to a third, sixth or octave.").
 breaks(parallel_fifths, "A4 C5; D4 F4").
 breaks(parallel_fifths, "A4 D5; D4 G3").
 keeps(parallel_fifths, "A4 A4; D4 D4").
@@ -22,7 +24,9 @@ keeps(parallel_fifths, "A4 A4; D4 D4").
 %   The voices never move from one octave or unison to another. Two alone may not even in contrary motion.
 forbid(parallel_octaves, [A, B, C, D]) :- consecutive(octave, A, B, C, D, Way), ( two_voices ; moves(A, B, Way) ).
 
-message(parallel_octaves, "Consecutive octaves or unisons: {1} against {3}, then {2} against {4}.").
+message(parallel_octaves, [A, B, C, D], "Octaves in a row, by contrary motion: {1} against {3}, then {2} against {4}. In two voices, go from an octave to another interval.") :-
+    direction(A, B, Way), \+ direction(C, D, Way).
+message(parallel_octaves, "Parallel octaves between the {voice 1} and the {voice 3}: {1} against {3}, then {2} against {4}. Go from an octave or unison to a third, fifth or sixth.").
 breaks(parallel_octaves, "D5 E5; D4 E4").
 keeps(parallel_octaves, "D4 D5; D4 D4").
 
@@ -31,6 +35,6 @@ keeps(parallel_octaves, "D4 D5; D4 D4").
 avoid(contrary_fifths, 7, [A, B, C, D]) :-
     many_voices, member(Kind, [fifth, octave]), consecutive(Kind, A, B, C, D, Way), \+ moves(A, B, Way).
 
-message(contrary_fifths, "Fifths or octaves by contrary motion: {1} against {3}, then {2} against {4}.").
+message(contrary_fifths, "The {voice 1} and the {voice 3} make {simple interval 1 3} twice, by contrary motion: {1} against {3}, then {2} against {4}. Change one of the intervals.").
 breaks(contrary_fifths, "A4 D5; F4 Bb3; D4 G3").
 keeps(contrary_fifths, "A4 Bb4; F4 D4; D4 G3").

@@ -4,7 +4,8 @@
 
 %!  wrong_rhythm
 %   Each species keeps to its notes: one against one, halves, quarters, or syncopated halves.
-%   Fifth species mixes them, with eighths on weak quarters. The last note fills its bar.
+%   In triple time, the leading note may last to the end of its bar. Fifth species mixes them all,
+%   with eighths on weak quarters. The last note fills its bar.
 %   Among three voices or more, any may split a whole note, hold one, or take a tie at the cadence.
 forbid(wrong_rhythm, [N]) :- in_species(N, [1]), out_of_step(N), \+ licensed(N).
 forbid(wrong_rhythm, [N]) :-
@@ -28,17 +29,34 @@ whole_bar(N) :- strong(N), lasts(N, Quarters), quarters_left(N, Quarters).
 half(N) :- lasts(N, 2), accented(N).
 syncope(N, Quarters) :- quarters_left(N, 2), lasts(N, Quarters).
 
-fits(2, N) :- half(N) ; whole_bar(N), next(N, Last), last_note(Last).
-fits(3, N) :- quarter(N).
+fits(2, N) :- half(N) ; ( whole_bar(N) ; two_of_three_beats(N) ), next(N, Last), last_note(Last).
+fits(3, N) :- lasts(N, 1) ; compound, lasts(N, 2r3).
 fits(4, N) :- half(N) ; syncope(N, 4) ; fits(2, N).
-fits(5, N) :- half(N) ; whole_bar(N) ; syncope(N, 4) ; syncope(N, 3) ; strong(N), lasts(N, 3).
-fits(5, N) :- quarter(N), on_quarter(N, Number), integer(Number).
+fits(5, N) :- half(N) ; whole_bar(N) ; syncope(N, 4) ; syncope(N, 3) ; strong(N), lasts(N, 3) ; two_of_three_beats(N).
+fits(5, N) :- lasts(N, 1), on_quarter(N, Number), integer(Number).
 fits(5, N) :- eighth(N), on_quarter(N, Number), floor(Number) mod 2 =:= 0.
+fits(5, N) :- compound, ( lasts(N, 2r3) ; accented(N), lasts(N, 4r3) ; member(Length, [8r3, 10r3]), syncope(N, Length) ).
 
-message(wrong_rhythm, "{1} has a length or a place that this species does not allow.").
+compound :- metre(Count/_), Count > 3, Count mod 3 =:= 0.
+triple :- metre(Count/_), memberchk(Count, [3, 9]).
+two_of_three_beats(N) :- triple, accented(N), lasts(N, 4), \+ tied(N).
+
+% What the species allows, in the words of a bar of 4/4.
+allows(1, "one note against each note of the cantus").
+allows(2, "two equal notes to the bar, or three in triple time").
+allows(3, "four equal notes to the bar, or six in triple and compound time").
+allows(4, "half bars, or in triple time single beats, with the last of each bar tied over").
+allows(5, "halves, quarters, pairs of eighths on a weak quarter, and a half tied over the bar line").
+
+message(wrong_rhythm, [N], "The last note, {1}, should start on the downbeat and fill its bar.") :- last_note(N).
+message(wrong_rhythm, [N], Text) :-
+    voice(N, Voice), species(Voice, Species), allows(Species, Notes),
+    format(string(Text), "{1} does not fit the rhythm of species ~d, which has ~w.", [Species, Notes]).
+message(wrong_rhythm, "{1} does not fit the rhythm of its species.").
 breaks(wrong_rhythm, "A4/2 B4/4 C5/4 | D5; D4 F4", [species(2)]).
 breaks(wrong_rhythm, "A4/8 B4/8 C5/4 D5/2 | D5; D4 F4", [species(5)]).
 breaks(wrong_rhythm, "A4 A4/2 D5/2 C5; D4 F4 E4", [species(1)]).
+keeps(wrong_rhythm, "metre: 3/4; r/4 G4/4 C5/4~ | C5/4 B4/2 | C5/2.; E4/2. D4/2. C4/2.", [species(4)]).
 keeps(wrong_rhythm, "A4/2 C5/2 | D5/2; F4 | D4/2", [species(2), cantus_voice(2)]).
 keeps(wrong_rhythm, "A4/4 B4/8 C5/8 D5/2~ | D5/2 C5/2 | D5; D4 E4 D4", [species(5)]).
 
@@ -48,10 +66,14 @@ keeps(wrong_rhythm, "A4/4 B4/8 C5/8 D5/2~ | D5/2 C5/2 | D5; D4 E4 D4", [species(
 %   Any voice may enter in an upbeat.
 forbid(opening_rest, [N]) :-
     cantus_voice(_), species(Voice, Species), voice(N, Voice), counterpoint(N), first_note(N), \+ bar(N, 0),
-    memberchk(Species-Rests, [1-[0], 2-[0, 2], 3-[0, 1], 4-[2], 5-[0, 1, 2]]),
+    memberchk(Species-Rests, [1-[0], 2-[0, 2], 3-[0, 2r3, 1], 4-[2], 5-[0, 2r3, 1, 2]]),
     \+ ( ( bar(N, 1) ; many_voices, Species > 1, bar(N, 2) ), on_quarter(N, Number), Rest is Number - 1, memberchk(Rest, Rests) ).
 
-message(opening_rest, "{1} does not enter after the rest that this species opens with.").
+message(opening_rest, [N], Text) :-
+    voice(N, Voice), species(Voice, Species),
+    memberchk(Species-Entry, [1-"with the cantus", 2-"with the cantus or after a half rest", 3-"with the cantus or after a quarter rest", 4-"after a half rest"]),
+    format(string(Text), "{1} enters at the wrong time. Species ~d starts ~w.", [Species, Entry]).
+message(opening_rest, "{1} enters at the wrong time. Start on the downbeat of the first bar, or after a quarter or a half rest.").
 breaks(opening_rest, "D5/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4", [species(4)]).
 keeps(opening_rest, "upbeat: 1; A4/4 | A4 | C5; D4/4 | F4 | E4", [species(1)]).
 keeps(opening_rest, "r/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4", [species(4)]).
@@ -66,7 +88,7 @@ takes_breath(N) :-
     many_voices, in_species(N, [4]), half(N), \+ strong(N), voice(N, Voice), onset(N, Start), duration(N, Half),
     Again is Start + 2 * Half, sounding(Voice, Again, _).
 
-message(rest_inside, "The counterpoint rests after {1}.").
+message(rest_inside, "The {voice 1} rests after {1}. Once it has entered, it sings on to the end.").
 breaks(rest_inside, "A4 r G4; D4 F4 E4").
 keeps(rest_inside, "A4 A4 G4; D4 F4 E4").
 
@@ -83,7 +105,7 @@ avoid(broken_chain, Cost, [N]) :-
     in_species(N, [4]), next(N, After), strong(After), \+ last_note(After),
     ( next(Before, N), tied(Before) -> Cost = 6 ; Cost = 10 ).
 
-message(broken_chain, "{1} is not tied over, which breaks the chain of syncopes.").
+message(broken_chain, "{1} is not tied over, which breaks the chain of syncopes. Tie it wherever the next bar allows.").
 breaks(broken_chain, "r/2 A4/2 | D5/2 C5/2 | B4; D4 F4 G4", [species(4)]).
 keeps(broken_chain, "r/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4", [species(4)]).
 
@@ -91,7 +113,7 @@ keeps(broken_chain, "r/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4", [species(4)]).
 %   Eighths come in pairs that move by step.
 forbid(leaping_eighths, [A, B]) :- in_species(A, [5]), eighth(A), next(A, B), eighth(B), \+ step(A, B).
 
-message(leaping_eighths, "The eighths {1} and {2} do not move by step.").
+message(leaping_eighths, "The eighths {1} and {2} are {interval 1 2} apart. Eighths move by step.").
 breaks(leaping_eighths, "A4/4 B4/8 D5/8 A4/2 | G4; D4 E4").
 keeps(leaping_eighths, "A4/4 B4/8 C5/8 D5/2 | C5; D4 E4").
 
@@ -101,7 +123,7 @@ avoid(abrupt_eighths, 6, [A, B]) :-
     in_species(A, [5]), next(A, B), \+ step(A, B),
     ( eighth(A) -> \+ eighth(B) ; eighth(B) ).
 
-message(abrupt_eighths, "The melody goes from {1} to {2}, into or out of eighths, without a step.").
+message(abrupt_eighths, "{1} to {2} is {interval 1 2}. Reach and leave a pair of eighths by step.").
 breaks(abrupt_eighths, "F4/4 B4/8 C5/8 D5/2 | C5; D4 E4").
 keeps(abrupt_eighths, "A4/4 B4/8 C5/8 D5/2 | C5; D4 E4").
 
@@ -110,7 +132,7 @@ keeps(abrupt_eighths, "A4/4 B4/8 C5/8 D5/2 | C5; D4 E4").
 avoid(busy_eighths, 4, [A, B]) :-
     in_species(A, [5]), eighth(A), next(A, Between), \+ eighth(Between), next(Between, B), eighth(B).
 
-message(busy_eighths, "Eighths return at {2}, soon after those that end on {1}.").
+message(busy_eighths, "Eighths return at {2}, soon after those that end on {1}. Keep them for an ornament now and then.").
 breaks(busy_eighths, "A4/4 B4/8 C5/8 D5/2~ | D5/4 C5/8 B4/8 C5/2 | D5; D4 E4 D4").
 keeps(busy_eighths, "A4/4 B4/8 C5/8 D5/2 | C5/4 B4/4 G4/2 | A4; D4 E4 D4").
 
@@ -135,7 +157,7 @@ avoid(halting_bar, 2.5, [N]) :-
     exercise, in_species(N, [5]), half(N), \+ strong(N), next(Before, N), lasts(Before, Quarters), Quarters =< 1,
     next(N, After), strong(After), \+ last_note(After).
 
-message(halting_bar, "The line stops short on {1}, which follows quicker notes and is not tied over.").
+message(halting_bar, "The line stops short on {1}, a half note after quicker ones. Tie it over, or go on in quarters.").
 breaks(halting_bar, "F4/4 G4/4 A4/2 | G4/2 C5/2 | D5; D4 E4 D4").
 keeps(halting_bar, "F4/4 G4/4 A4/2~ | A4/2 G4/2 | F4; D4 E4 D4").
 
@@ -146,6 +168,7 @@ avoid(plain_bar, 2, [N]) :-
     (   whole_bar(N)
     ;   half(N), \+ strong(N), next(Before, N), ( half(Before) ; lasts(Before, 4) )
     ).
+:- quiet(plain_bar).
 
 message(plain_bar, "The bar with {1} has only plain notes.").
 breaks(plain_bar, "F4/2 A4/2 | G4/2 C5/2 | D5; D4 E4 D4", [species(5)]).
@@ -163,7 +186,7 @@ tie_to_tie(A, Lengths, B) :-
 have_lengths(N, [], N).
 have_lengths(N, [Length | Rest], End) :- lasts(N, Length), next(N, After), have_lengths(After, Rest, End).
 
-message(same_rhythm, "The two bars between the tied {1} and {2} have the same rhythm.").
+message(same_rhythm, "The two bars between the tied {1} and {2} have the same rhythm. Vary one of them.").
 breaks(same_rhythm, "r/2 A4/2~ | A4/4 F4/4 D5/2~ | D5/4 G4/4 C5/2~ | C5/2 B4/2 | C5; D4 F4 E4 D4 C4").
 keeps(same_rhythm, "r/2 A4/2~ | A4/4 F4/4 D5/2~ | D5/2 C5/2~ | C5/2 B4/2 | C5; D4 F4 E4 D4 C4").
 
@@ -172,6 +195,6 @@ keeps(same_rhythm, "r/2 A4/2~ | A4/4 F4/4 D5/2~ | D5/2 C5/2~ | C5/2 B4/2 | C5; D
 avoid(endless_quarters, 1.5, [A, B]) :-
     in_species(A, [5]), strong(A), have_lengths(A, [1, 1, 1, 1, 1, 1, 1], B), quarter(B).
 
-message(endless_quarters, "Eight quarters in a row run from {1} to {2}.").
+message(endless_quarters, "Eight quarters in a row run from {1} to {2}, as in third species. Put a half note or a tie among them.").
 breaks(endless_quarters, "D4/4 E4/4 F4/4 G4/4 | A4/4 B4/4 C5/4 D5/4 | E5", [species(5)]).
 keeps(endless_quarters, "D4/4 E4/4 F4/4 G4/4 | A4/4 B4/4 C5/2 | D5", [species(5)]).

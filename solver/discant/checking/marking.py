@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from discant.checking.assignments import Assignment
 from discant.checking.gaps import blank_bars, gaps_in, with_gaps_open, written_part
+from discant.checking.presenting import for_readers
 from discant.checking.report import UNANSWERED, Finding, Report, check_loaded, require_finished
 from discant.errors import blaming
 from discant.formats.wording import bar_list
@@ -21,13 +22,14 @@ from discant.setting.sources import ScoreSource, name_of
 from discant.setting.stating import with_signature
 
 
+
 def mark_solution(score: Score, options: Options, choices: Mapping[str, Chosen]) -> Report:
     """Under the choices that the solver has made."""
     with prolog() as worker:
         rules = load_rules(worker, options.rules)
         setting = settle(worker, score, options, rules)
         report = check_loaded(worker, score, setting, rules, choices=choices)
-        return replace(report, score=with_signature(score, setting))
+        return replace(for_readers(report), score=with_signature(score, setting))
 
 
 class Marking(NamedTuple):
@@ -67,7 +69,7 @@ def marked(worker: Worker, score: Score, name: str, assignment: Assignment | Non
     shown = with_signature(report.score, report.setting)
     if not rules.has_rules and rules.texts:
         shown = shown.remarking(f"{rules.name} has no rule, so nothing was checked")
-    return replace(report, score=shown)
+    return replace(for_readers(report), score=shown)
 
 
 def _against(

@@ -4,21 +4,22 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from discant.formats.wording import interval_name, ordinal
 from discant.lazy import cached_property
 from discant.music.chords import ChordPlace, place_at
 from discant.music.four_parts import PARTS
 from discant.music.score import PlacedNote, Score
 from discant.prolog.worker import Worker
 
-_FIELD = r"\{(?:(voice|chord|last chord|key|factor|motion) )?([1-9][0-9]?)(?: ([1-9][0-9]?))?\}"
-_NOTES_TAKEN = {"motion": (2,), "chord": (1, 2)}
+_FIELD = r"\{(?:(voice|chord|last chord|key|factor|motion|interval|simple interval|raised|lowered) )?([1-9][0-9]?)(?: ([1-9][0-9]?))?\}"
+_NOTES_TAKEN = {"motion": (2,), "interval": (2,), "simple interval": (2,), "chord": (1, 2)}
 
 
 class Messages:
     """For one score, which the worker holds."""
 
-    def __init__(self, worker: Worker, score: Score) -> None:
-        self._worker, self._score = worker, score
+    def __init__(self, worker: Worker, score: Score, cantus_voice: int | None) -> None:
+        self._worker, self._score, self._cantus_voice = worker, score, cantus_voice
         self.notes: list[PlacedNote] = score.placed_notes()
 
     def filled(self, template: str, places: Sequence[int]) -> str:
@@ -38,6 +39,10 @@ class Messages:
             return str(note.pitch)
         if kind == "voice":
             return PARTS[note.voice - 1] if len(self._score.voices) == len(PARTS) else self._name(note.voice)
+        if kind in ("raised", "lowered"):
+            return str(note.pitch.moved(0, 1 if kind == "raised" else -1))
+        if kind in ("interval", "simple interval"):
+            return interval_name(note.pitch, self.notes[other].pitch, is_simple=kind != "interval")
         if kind == "motion":
             rise = self.notes[other].pitch.midi - note.pitch.midi
             return "rises" if rise > 0 else "falls" if rise else "stays"
@@ -53,8 +58,15 @@ class Messages:
         return str(chord.readings[0].key) if kind == "key" else chord.readings[0].numeral
 
     def _name(self, voice: int) -> str:
-        outer = {1: "top voice", len(self._score.voices): "bottom voice"}
-        return self._score.voices[voice - 1].name or outer.get(voice, f"voice {voice}")
+        count = len(self._score.voices)
+        if name := self._score.voices[voice - 1].name:
+            return name
+        if voice == self._cantus_voice:
+            return "cantus"
+        if count <= 2 and (self._cantus_voice or count == 1):
+            return "counterpoint" if self._cantus_voice else "melody"
+        places = {2: "middle voice" if count == 3 else "second voice", 1: "top voice", count: "bottom voice"}
+        return places.get(voice) or f"{ordinal(voice)} voice"
 
     def _last_chord(self, place: int) -> ChordPlace | None:
         return place_at(self._score.chords, self._ends[place], before=True)

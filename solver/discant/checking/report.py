@@ -33,6 +33,8 @@ class Finding:
     notes: tuple[PlacedNote, ...]
     cost: float
     """In bits: 0 for an error, and negative for a gain."""
+    wording: str = field(default="", repr=False, compare=False)
+    """The message before its fields were filled."""
 
     @property
     def bars(self) -> list[int]:
@@ -44,7 +46,7 @@ class Report(ShownInNotebook):
     score: Score
     setting: Setting
     findings: tuple[Finding, ...]
-    """Errors and warnings, in score order."""
+    """The errors and then the warnings, each in score order."""
     gains: tuple[Finding, ...]
     rules: Mapping[str, Rule] = field(repr=False, compare=False)
     bits_per_note: float | None = None
@@ -55,6 +57,8 @@ class Report(ShownInNotebook):
     """Nothing has been written that could be marked."""
     choices: Mapping[str, Chosen] = field(default_factory=dict, hash=False)
     """The value of each key of the rules' `choice/2`: those with the fewest errors and the least cost."""
+    ranking_costs: tuple[Finding, ...] = ()
+    """What quiet rules charge. These are no warnings."""
 
     @property
     def errors(self) -> list[Finding]:
@@ -65,9 +69,13 @@ class Report(ShownInNotebook):
         return [finding for finding in self.findings if finding.severity == "warning"]
 
     @property
+    def priced(self) -> tuple[Finding, ...]:
+        return *self.findings, *self.ranking_costs, *self.gains
+
+    @property
     def cost(self) -> float:
         """What the rules charge: the cost that `solve` gives this score without a style model."""
-        return round(sum(finding.cost for finding in (*self.findings, *self.gains)), 3)
+        return round(sum(finding.cost for finding in self.priced), 3)
 
     @property
     def unfinished(self) -> str:
@@ -82,7 +90,7 @@ class Report(ShownInNotebook):
         return ", ".join(filter(None, [*([] if self.untouched else counts), self.unfinished]))
 
     def with_findings(self, more: Iterable[Finding]) -> "Report":
-        return replace(self, findings=tuple(sorted((*more, *self.findings), key=_place)))
+        return replace(self, findings=tuple(sorted((*more, *self.findings), key=in_score_order)))
 
 
 def bars_by_rule(findings: Sequence[Finding]) -> dict[str, tuple[int, ...]]:
@@ -131,21 +139,23 @@ def with_heard_chords(
 
 def check_loaded(worker: Worker, score: Score, setting: Setting, rules: RuleSet, gaps: Sequence[Gap] = (),
                  choices: Mapping[str, Chosen] | None = None) -> Report:  # fmt: skip
-    """While there are gaps no choice is made, and no finding that depends on one stands."""
+    """Every finding by itself, in score order.
+
+    While there are gaps no choice is made, and no finding that depends on one stands.
+    """
     score = (
         with_heard_chords(worker, score, setting, by_figures=True)
         if rules.reads_chords and not score.chords
         else score
     )
-    messages, found = Messages(worker, score), []
+    messages, found = Messages(worker, score, setting.cantus_voice), []
     chosen = {} if gaps else settle_choices(worker, score, setting, rules, choices)
-    for rule, severity, cost, places, remark in worker.verdicts(patience_for(score), gaps):
-        message = messages.filled(rules.rules[rule].message, places)
-        if rules.rules[rule].message == rules.rules[rule].description:
-            message += remark
+    for rule, severity, cost, places, remark, special in worker.verdicts(patience_for(score), gaps):
+        wording = special or rules.rules[rule].message
+        message = messages.filled(wording, places) + remark * (wording == rules.rules[rule].description)
         own = tuple(messages.notes[n] for n in dict.fromkeys(places))
-        found.append(Finding(rule, severity, message, own, _rounded(cost)))
-    found.sort(key=_place)
+        found.append(Finding(rule, severity, message, own, _rounded(cost), wording))
+    found.sort(key=in_score_order)
     gains = tuple(finding for finding in found if finding.severity == "gain")
     faults = tuple(finding for finding in found if finding.severity != "gain")
     return Report(score, setting, faults, gains, rules.rules, choices=chosen)
@@ -157,5 +167,5 @@ def _rounded(cost: float) -> float:
     return round(Fraction(cost) * 1000) / 1000
 
 
-def _place(finding: Finding) -> tuple[Fraction, str, str]:
+def in_score_order(finding: Finding) -> tuple[Fraction, str, str]:
     return min((note.onset for note in finding.notes), default=Fraction(0)), finding.severity, finding.rule

@@ -27,6 +27,11 @@ class Rule:
     place: str
     source: str
     examples: tuple[Example, ...]
+    quiet_up_to: float | None = None
+    """Up to this cost, its findings only rank, and are no warnings."""
+
+    def is_quiet_at(self, cost: float) -> bool:
+        return self.quiet_up_to is not None and cost <= self.quiet_up_to
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from discant.prolog.rule_sources import shipped_sets as shipped_sets
 from discant.prolog.rule_warnings import Doubt, warn_of
 from discant.prolog.worker import Worker
 
+MOST_COST = 1_000_000
 _HEADING = re.compile(r"^%[!%]\s*", re.MULTILINE)
 _UNDER_IT = re.compile(r"\b[ \t:]*(.*(?:\n%(?![!%]).*)*)")
 
@@ -154,11 +155,11 @@ def _require_content(worker: Worker, sets: Sequence[Named], numbers: Sequence[in
 
 
 def _rule(row: list[Any], names: list[str]) -> Rule:
-    name, file, line, _, weight, heads, clauses, comments, messages, examples = row
+    name, file, line, _, weight, heads, clauses, comments, messages, examples, quiet = row
     description = _description(name, comments)
     return Rule(
         name,
-        " or ".join(dict.fromkeys(_effect(kind, amount, weight) for kind, amount in heads)),
+        " or ".join(dict.fromkeys(_effect(kind, amount, weight, max(quiet, default=-1)) for kind, amount in heads)),
         description,
         messages[0] if messages else description,
         f"{names[file]}:{line}",
@@ -167,10 +168,11 @@ def _rule(row: list[Any], names: list[str]) -> Rule:
             Example(kind == "breaks", score, dict(options), f"{names[origin]}:{at}")
             for kind, score, options, origin, at in examples
         ),
+        quiet[0] if quiet else None,
     )
 
 
-def _effect(kind: str, amount: object, weight: object) -> str:
+def _effect(kind: str, amount: object, weight: object, quiet_up_to: float) -> str:
     if kind == "choice":
         return "choice"
     outcome = "error" if weight in ("written", "hard") else f"costs {weight}"
@@ -181,7 +183,9 @@ def _effect(kind: str, amount: object, weight: object) -> str:
     if weight == "hard" or (kind, weight) == ("forbid", "written"):
         return "error"
     size = amount if weight == "written" else weight
-    return f"{'gains' if kind == 'prefer' else 'costs'} {'a varying amount' if size == 'varies' else size}"
+    is_quiet = kind != "prefer" and (MOST_COST if size == "varies" else Fraction(str(size))) <= quiet_up_to
+    verb = "gains" if kind == "prefer" else "quietly costs" if is_quiet else "costs"
+    return f"{verb} {'a varying amount' if size == 'varies' else size}"
 
 
 def _description(name: str, comments: list[str]) -> str:

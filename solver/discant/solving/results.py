@@ -202,6 +202,6 @@ def solutions_of(
 def priced_by_check(solution: Solution, others: Mapping[str, int], report: "Report") -> Solution:
     """With the costs of the report beside the `others`."""
     costs = Counter(others)
-    for finding in (*report.findings, *report.gains):
+    for finding in report.priced:
         costs[finding.rule] += round(finding.cost * PER_BIT)
     return replace(solution, cost=costs.total() / PER_BIT, _costs=costs.copy)

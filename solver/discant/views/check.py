@@ -75,6 +75,7 @@ def _file_json(each: Checked) -> Json:
     entry |= {
         "findings": [_finding_json(finding) for finding in report.findings],
         "gains": [_finding_json(finding) for finding in report.gains],
+        "ranking_costs": [_finding_json(finding) for finding in report.ranking_costs],
         "cost": report.cost,
         "choices": choices_json(report.choices),
         **setting_json(report.setting),
@@ -99,9 +100,9 @@ def gradebook(files: Sequence[Checked]) -> bytes:
     """With a byte order mark, without which Excel garbles accents."""
     reports = [each.report for each in files if each.report]
     rules = reports[0].rules if reports else {}
-    listed = [name for name, rule in rules.items() if not rule.effect.startswith(("gains", "choice"))]
+    shown = [name for name, rule in rules.items() if not rule.effect.startswith(("gains", "choice"))]
     found = [finding.rule for report in reports for finding in report.findings]
-    names = list(dict.fromkeys([*listed, *found]))
+    names = list(dict.fromkeys([*shown, *found]))
     rows: list[Row] = [["file", "errors", "warnings", *names, "problem"]]
     for each in files:
         if report := each.report:

@@ -36,6 +36,8 @@ class Verdict(NamedTuple):
     """By their places in the score's order."""
     remark: str = ""
     """To follow a rule's description, where it has no message of its own."""
+    message: str = ""
+    """What the rule's `message/3` says of these notes."""
 
 
 class Ornament(NamedTuple):
@@ -143,16 +145,17 @@ class ScoreRequests(Connection):
 
 
 def verdicts_of(
-    rule: str, weight: str | float, proofs: list[tuple[str, Any, list[int]]]
+    rule: str, weight: str | float, proofs: list[tuple[str, Any, list[int]]], messages: Sequence[str] = ()
 ) -> Iterator[Verdict]:
     def bits(amount: str | float) -> float:
         return float(Fraction(amount) if isinstance(amount, str) else amount)
 
-    for kind, amount, notes in proofs:
+    messages = messages or [""] * len(proofs)
+    for (kind, amount, notes), message in zip(proofs, messages, strict=True):
         if kind == "forbid":
-            yield Verdict(rule, "error", 0.0, notes)
+            yield Verdict(rule, "error", 0.0, notes, message=message)
         elif kind == "avoid":
-            yield Verdict(rule, "warning", bits(amount), notes)
+            yield Verdict(rule, "warning", bits(amount), notes, message=message)
         elif kind == "prefer":
             yield Verdict(rule, "gain", 0 - bits(amount), notes)
     kind, limit, _ = proofs[0]
@@ -160,9 +163,9 @@ def verdicts_of(
         every = list(dict.fromkeys(note for _, _, notes in proofs for note in notes))
         remark = " Found {}, needed {}.".format(*limit) if kind == "too_few" else ""
         if weight in ("written", "hard"):
-            yield Verdict(rule, "error", 0.0, every, remark)
+            yield Verdict(rule, "error", 0.0, every, remark, messages[0])
         else:
-            yield Verdict(rule, "warning", bits(weight), every, remark)
+            yield Verdict(rule, "warning", bits(weight), every, remark, messages[0])
 
 
 def _value(shown: list[Any], notes: Sequence[PlacedNote]) -> Value:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from discant.checking.assignments import Assignment
 from discant.checking.marking import marked
+from discant.checking.milder_rules import with_word_of_textbook
 from discant.checking.report import Report
 from discant.clock import Progress
 from discant.errors import InputError
@@ -53,7 +54,7 @@ def check(
     given = Options(**options)
     with prolog() as worker:
         judge, rules = _Judging(given, against, template, model, "rules" in options).prepared(worker)
-        return judge(given.read(score, rules), name_of(score))
+        return with_word_of_textbook(judge(given.read(score, rules), name_of(score)), given)
 
 
 def check_all(
@@ -81,14 +82,14 @@ def check_all(
             each for each in found if not (sheet and (path := file_of(each)) and path.samefile(sheet))
         ] or found
     check_file = partial(_check_file, judging)
+    has_named_textbook = False
     for outcomes in each_of(check_file, sources, processes, progress, prolog_is_ready=True):
         for each in outcomes:
-            is_bare = each.report and not each.report.rules
-            yield (
-                replace(each, report=replace(each.report, rules=described))
-                if each.report and is_bare
-                else each
-            )
+            report = each.report and replace(each.report, rules=each.report.rules or described)
+            if report and not has_named_textbook:
+                plain, report = report, with_word_of_textbook(report, judging.options)
+                has_named_textbook = report is not plain
+            yield replace(each, report=report)
 
 
 @dataclass

@@ -13,6 +13,7 @@ import numpy as np
 
 from discant.checking.blaming import Blaming
 from discant.checking.judging import declared_ranges, hold, judge_in_key
+from discant.checking.presenting import for_readers
 from discant.checking.report import Report, bars_by_rule
 from discant.clock import Clock, Progress
 from discant.display import ShownInNotebook
@@ -182,7 +183,7 @@ def compose(
             names = (pieces.names[pieces.piece[each.row]] for each in best.slices)
             found = [State(float(t.onset), name, t.seen) for t, name in zip(steps, names, strict=True)]
             cost = round(sum(step.bits for step in steps) + best.report.cost, 3)
-            solutions.append(Composition(best.report, cost, found, model))
+            solutions.append(Composition(for_readers(best.report), cost, found, model))
     size = plural(form.frame.bars, "bar")
     summary = f"{home}, {form.metre}, {size}; from {used} pieces; rules: {name_of_rules(rules)}"
     remarks = [

@@ -9,6 +9,7 @@ from random import Random
 from statistics import median
 
 from discant.checking.judging import hold
+from discant.checking.presenting import for_readers
 from discant.checking.report import Report
 from discant.clock import Clock, Progress
 from discant.display import ShownInNotebook
@@ -128,7 +129,7 @@ def fugue(
         finally:
             if worker.alive:
                 worker.know_chords([])
-        found = _finished(builder, plan, report)
+        found = _finished(builder, plan, for_readers(report))
     summary = f"{plural(found.score.bars, 'bar')} in {summary}"
     return Fugues("feasible", [found], home, summary, [*remarks, *builder.remarks], curve)
 

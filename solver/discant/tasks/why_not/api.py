@@ -10,6 +10,7 @@ from typing import NamedTuple, Unpack
 
 import numpy as np
 
+from discant.checking.presenting import only_ranks
 from discant.checking.report import Finding, check_loaded
 from discant.clock import Clock, Progress
 from discant.engines.choice import is_solvable, marginals
@@ -171,9 +172,8 @@ def _tried(
     findings: dict[Pitch, tuple[Finding, ...]] = {}
     for pitch in filter(None, pitches):
         changed = _with_pitch(score, written, pitch)
-        findings[pitch] = check_loaded(
-            worker, changed, settle(worker, changed, options, rules), rules
-        ).findings
+        report = check_loaded(worker, changed, settle(worker, changed, options, rules), rules)
+        findings[pitch] = tuple(each for each in report.findings if not only_ranks(each, report))
     anyway = set.intersection(*map(set, findings.values()))
 
     def blamed(pitch: Pitch, severity: str) -> tuple[str, ...]:

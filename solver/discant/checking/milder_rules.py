@@ -1,0 +1,30 @@
+"""Telling a user of `fux` that `textbook` would suit a tonal exercise better."""
+
+from dataclasses import replace
+
+from discant.checking.report import Report, check_loaded
+from discant.formats.wording import listed
+from discant.prolog.rule_files import load_rules, name_of_rules
+from discant.prolog.worker import prolog
+from discant.setting.options import Options
+
+_TONAL_MODES = ("major", "minor", "ionian", "aeolian")
+
+
+def with_word_of_textbook(report: Report, options: Options) -> Report:
+    """The same report, unless `textbook` finds no error in some note that `fux` has charged."""
+    setting = report.setting
+    is_tonal = setting.cantus_voice and setting.mode in _TONAL_MODES
+    charged = [error for error in report.errors if error.notes and error.rule in report.rules]
+    if not (is_tonal and charged and name_of_rules(options.suited_to(report.score).rules) == "fux"):
+        return report
+    with prolog() as worker:
+        rules = load_rules(worker, "textbook")
+        worker.load_score(report.score, setting)
+        remaining = check_loaded(worker, report.score, setting, rules).errors
+    blamed = {(error.rule, note) for error in remaining for note in error.notes}
+    allowed = [error.rule for error in charged if (error.rule, error.notes[0]) not in blamed]
+    if not allowed:
+        return report
+    remark = f"fux is stricter than most classes today: under --rules textbook, its {listed(allowed)} would be no error here"
+    return replace(report, score=report.score.remarking(remark))
