@@ -8,6 +8,10 @@
 allow(foreign_note, [N]) :- last_note(N), ficta(N, chord).
 breaks(foreign_note, "G4 Ab4 G4; C4 F4 E4", [key(c, major)]).
 
+% At the close, the lower voice may go from the leading note through the dominant to the tonic.
+allow(unresolved_leading_note, [Dominant]) :- next(Dominant, Last), last_note(Last), together(Dominant, _), degree(Dominant, 5, 0).
+breaks(unresolved_leading_note, "A4 G#4 E4; A3 B3 C4", [key(a, minor)]).
+
 natural_seventh(N) :- mode(_, minor), counterpoint(N), degree(N, 7, 0).
 
 %!  flat_leading_note

@@ -69,6 +69,20 @@ message(circling, "The {voice 1} keeps coming back to {1}. Let the line go somew
 breaks(circling, "A4 G4 A4 B4 A4").
 keeps(circling, "A4 G4 A4 B4 C5").
 
+%!  looping
+%   The melody should not go twice through the same three neighbouring notes.
+avoid(looping, 3.5, [A, C, F]) :-
+    exercise, in_species(A, [2, 3, 5]), member(Moves, [[1, 1, -2], [1, -2, 1], [-2, 1, 1], [-1, -1, 2], [-1, 2, -1], [2, -1, -1]]),
+    Moves = [First, Second, Third], moves_by([First, Second], A, C), moves_by([Third, First, Second], C, F).
+
+% From A to End, the melody moves by these numbers of steps.
+moves_by([], End, End).
+moves_by([Steps | Later], A, End) :- next(A, B), steps(A, B, Steps), moves_by(Later, B, End).
+
+message(looping, "The {voice 1} sings the three notes from {1} to {2} twice over. Move on to new ones.").
+breaks(looping, "D4/4 E4/4 F4/4 D4/4 | E4/4 F4/4 G4/4 A4/4 | B4").
+keeps(looping, "D4/4 E4/4 F4/4 D4/4 | E4/4 G4/4 F4/4 A4/4 | B4").
+
 %!  balanced_leap
 %   A leap that is approached and left by step, turning back, gives the line life.
 prefer(balanced_leap, Gain, [A, B]) :-
@@ -116,10 +130,13 @@ breaks(treading, "A4/4 B4/4 C5/4 B4/4 | G4/4 A4/4 B4/4 C5/4 | A4/4 B4/4 C5/4 B4/
 keeps(treading, "A4/4 B4/4 C5/4 B4/4 | G4/4 A4/4 B4/4 C5/4 | D5/4 B4/4 C5/4 B4/4 | G4; C4 E4 F4 E4").
 
 %!  sequence
-%   In third species, a bar should not repeat the figure of the bar before.
-avoid(sequence, 2.5, [A, E]) :-
+%   In third species, a bar should not repeat the figure of the bar before. In second species, no figure comes three times.
+avoid(sequence, 4, [A, E]) :-
     in_species(A, [3]), strong(A), figure(A, Figure, D), next(D, E), figure(E, Figure, _),
     \+ ( Figure = [Step, Step, Step], steps(D, E, Step) ).
+avoid(sequence, 4, [A, E]) :-
+    in_species(A, [2]), strong(A), small_move(A, Within, B), small_move(B, Across, C), Within \== Across, strong(C),
+    moves_by([Within, Across], C, E), moves_by([Within], E, _).
 
 % From A to D the melody makes these three moves, each a step or a third.
 figure(A, [First, Second, Third], D) :-

@@ -146,7 +146,10 @@ keeps(syncope, "r/2 G4/2 | A4/4 B4/4 C5/4 D5/4 | E5; E4 F4 E4").
 %!  ornament
 %   A pair of eighths that falls from a tied note is the typical ornament of fifth species.
 prefer(ornament, 1.75, [Held, N]) :-
-    in_species(Held, [5]), tied(Held), next(Held, N), eighth(N), steps(Held, N, -1).
+    in_species(Held, [5]), tied(Held), next(Held, N), eighth(N), \+ hurried(N), steps(Held, N, -1).
+
+% In 3/4, the eighths of fifth species would be sixteenths.
+hurried(N) :- triple, duration(N, Length), Length < 1r2.
 
 breaks(ornament, "r/2 D5/2~ | D5/4 C5/8 B4/8 C5/2 | D5; F4 E4 D4").
 keeps(ornament, "r/2 D5/2~ | D5/4 G4/4 C5/2 | D5; F4 E4 D4").
