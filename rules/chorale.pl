@@ -36,7 +36,7 @@ ends_on_the_dominant :- last_moment(Time), chord_at(Time, Chord), numeral(Chord,
 forbid(no_third, [Bass]) :- closes_phrase(Chord), is_full(Chord), lacks_third(Chord, Bass).
 avoid(no_third, Cost, [Bass]) :- has_every_voice(Chord), ( is_full(Chord) -> Cost = 14 ; Cost = 4 ), lacks_third(Chord, Bass).
 
-message(no_third, "{chord 1}, over {1}, has no third.").
+message(no_third, "{chord 1}, over {1}, has no third. Give it to a voice that doubles another.").
 breaks(no_third, "key: C major; B4 C5; G4 G4; D4 C4; G3 C3").
 keeps(no_third, "key: C major; B4 C5; G4 G4; D4 E4; G3 C3").
 

@@ -13,6 +13,7 @@ avoid(distant_pitch, Cost, [A, B]) :- then(A, B), semitones(A, B, Size), abs(Siz
 % B is the next note after A, with or without a rest between.
 then(A, B) :- next(A, B).
 then(A, B) :- note(A), \+ next(A, _), onset(A, Time), once(( onset(B, Later), Later > Time )).
+:- quiet(distant_pitch).
 
 breaks(distant_pitch, "C4 A4").
 keeps(distant_pitch, "C4 E4").
@@ -21,6 +22,7 @@ keeps(distant_pitch, "C4 E4").
 %   Neighbouring notes are alike in length, so that quick ones come in runs.
 avoid(unlike_lengths, Cost, [A, B]) :-
     next(A, B), duration(A, One), duration(B, Other), One =\= Other, Cost is 0.5 * abs(log(One / Other)).
+:- quiet(unlike_lengths).
 
 breaks(unlike_lengths, "C4/2 D4/4 E4/4").
 keeps(unlike_lengths, "C4/2 D4/2").
@@ -30,6 +32,7 @@ keeps(unlike_lengths, "C4/2 D4/2").
 avoid(odd_length, Cost, [N]) :-
     duration(N, Length), \+ memberchk(Length, [1r4, 1r2, 1, 2]),
     ( memberchk(Length, [3r4, 3r2]), on_pulse(N) -> Cost = 0.6 ; Cost = 4 ).
+:- quiet(odd_length).
 
 breaks(odd_length, "C4/2. D4/4").
 keeps(odd_length, "C4/2 D4/2").
@@ -37,6 +40,7 @@ keeps(odd_length, "C4/2 D4/2").
 %!  over_the_bar
 %   A note is seldom held over a bar line.
 avoid(over_the_bar, 2, [N]) :- tied(N).
+:- quiet(over_the_bar).
 
 breaks(over_the_bar, "C4/2 D4/2~ | D4").
 keeps(over_the_bar, "C4/2 D4/2 | D4").
@@ -49,6 +53,7 @@ avoid(off_the_grid, Cost, [N]) :-
     ;   Length =:= 1r4, next(Before, N), duration(Before, Earlier), Earlier < 1 -> Cost = 0.25
     ;   Cost = 4
     ).
+:- quiet(off_the_grid).
 
 breaks(off_the_grid, "C4/16 D4/8. E4/2.").
 keeps(off_the_grid, "C4/8 D4/8 E4/2.").
@@ -60,6 +65,7 @@ avoid(out_of_key, 5, [N]) :-
 
 leads_home(N) :- next(N, After), ( degree(After, 1, 0) ; degree(After, 2, 0) ).
 
+message(out_of_key, "{1} is outside the key. Keep to its scale, and in the minor raise the seventh on its way to the tonic.").
 breaks(out_of_key, "C4 F#4 C4", [key(c, major)]).
 keeps(out_of_key, "C4 B3 C4", [key(c, minor)]).
 
@@ -79,6 +85,7 @@ breaks(note_bonus, "C4").
 %   The subject keeps to its range.
 avoid(out_of_range, 4, [N]) :- beyond_range(N).
 
+message(out_of_range, "{1} is outside the subject's range.").
 breaks(out_of_range, "C6").
 keeps(out_of_range, "C5").
 
@@ -87,6 +94,7 @@ keeps(out_of_range, "C5").
 avoid(vague_opening, 10, [N]) :-
     first_note(N), \+ ( degree(N, Degree, 0), memberchk(Degree, [1, 5]), duration(N, Length), Length >= 1r2 ).
 
+message(vague_opening, "The subject opens on {1}. Open on the tonic or the dominant, with a note of some length.").
 breaks(vague_opening, "D4 C4", [key(c, major)]).
 keeps(vague_opening, "G4 C4", [key(c, major)]).
 
@@ -99,6 +107,7 @@ unfinished(N) :- \+ ( degree(N, Degree, 0), memberchk(Degree, [1, 3]) ).
 unfinished(N) :- \+ accented(N).
 unfinished(N) :- \+ ( next(Before, N), step(Before, N) ).
 
+message(open_ending, "The subject closes on {1}. Close on a strong beat, by a step to the tonic or the third.").
 breaks(open_ending, "C4 D4", [key(c, major)]).
 keeps(open_ending, "D4 C4", [key(c, major)]).
 
@@ -112,6 +121,7 @@ avoid(awkward_move, Cost, [A, B]) :-
     ;   next(B, C), direction(A, C, same), ( next(C, D), direction(B, D, same) -> Cost = 2.5 ; Cost = 0.3 )
     ).
 
+message(awkward_move, "{1} to {2}, {interval 1 2}, is awkward here. Avoid repeated notes, dissonant leaps, leaps from sixteenths, and rocking.").
 breaks(awkward_move, "F4 B4").
 keeps(awkward_move, "F4 A4").
 
@@ -129,6 +139,7 @@ keeps(bold_head, "C4/2 D4/2").
 avoid(monotony, Cost, [N]) :-
     first_note(N), Cost = 7,
     \+ forall(member(Length, [1r4, 1r2, 1]), ( aggregate_all(count, duration(_, Length), Count), Count >= 2 )).
+:- quiet(monotony).
 
 breaks(monotony, "C4/4 D4/4 E4/2").
 keeps(monotony, "C4/4 D4/4 E4/8 F4/8 G4/16 F4/16 E4/16 D4/16").
@@ -139,6 +150,7 @@ avoid(standing_still, 1.5, [N]) :-
     accented(N), onset(N, Time), member(Gap, [2, 4]), Earlier is Time - Gap, sounding(1, Earlier, Same), direction(N, Same, same).
 avoid(standing_still, Cost, [N]) :-
     compass(1, Steps), Cost is 3 * max(5 - Steps, Steps - 8), Cost > 0, once(climax(N)).
+:- quiet(standing_still).
 
 breaks(standing_still, "C4/2 C4/2 | A4").
 keeps(standing_still, "C4/2 E4/2 | A4").

@@ -9,7 +9,7 @@
 %   Each voice keeps to its singers' range.
 forbid(out_of_range, [N]) :- beyond_range(N).
 
-message(out_of_range, "{1} is outside the range of its voice.").
+message(out_of_range, "{1} is outside the range of the {voice 1}.").
 breaks(out_of_range, "C6; E4; G3; C3").
 keeps(out_of_range, "C5; E4; G3; C3").
 
@@ -22,6 +22,6 @@ forbid(no_cadence, Notes) :-
     ;   findall(N, sounding(_, Time, N), Notes)
     ).
 
-message(no_cadence, "The phrase ends on {1} without a cadence.").
+message(no_cadence, "The phrase ends on {1} without a cadence. End it on a triad in root position, which the bass reaches by a fifth, a fourth or a step.").
 breaks(no_cadence, "C5 C5; G4 G4; C4 E4; E3 C3").
 keeps(no_cadence, "B4 C5; G4 G4; D4 E4; G3 C3").

@@ -12,7 +12,7 @@ avoid(melody_leaps, 3, [A, B]) :- leap_of(A, B, Steps), Steps > 5.
 
 leap_of(A, B, Size) :- tune(Notes), nextto(A, B, Notes), steps(A, B, Steps), Size is abs(Steps).
 
-message(melody_leaps, "The melody leaps from {1} to {2}.").
+message(melody_leaps, "The melody leaps {interval 1 2} from {1} to {2}. Keep it to a sixth, and never go past an octave.").
 breaks(melody_leaps, "C4 B4").
 keeps(melody_leaps, "C4 A4").
 
@@ -23,7 +23,7 @@ avoid(melody_hovers, 4, [A, B]) :-
     maplist(midi, Notes, Heights), sort(Heights, Distinct), length(Distinct, Pitches),
     Middle is Count // 2, nth1(Middle, Notes, A), nth0(Middle, Notes, B).
 
-message(melody_hovers, "The melody hovers around {1}.").
+message(melody_hovers, "The melody hovers around {1}. Move on to new notes.").
 breaks(melody_hovers, "A4 A4 A4 A4").
 keeps(melody_hovers, "A4 A4 A4 G4").
 
@@ -34,7 +34,7 @@ avoid(pause, 5, [Other]) :-
     \+ ( between(0, 8, Sixteenths), Later is Time + Sixteenths rdiv 4, sounding(Hand, Later, _) ),
     sounding(_, Time, Other), onset(Other, Time).
 
-message(pause, "One hand falls silent at {1}.").
+message(pause, "One hand is silent for more than two beats, while the other plays {1}. Keep both going.").
 breaks(pause, "C5/2 D5/2 | E5 | C5; r | C3 | C3").
 keeps(pause, "C5/2 D5/2 | E5 | C5; r/2 G3/2 | C3 | C3").
 
@@ -45,7 +45,7 @@ avoid(standstill, 4, [Bass]) :-
     forall(member(Step, [-1, 1]),
            ( Beside is Bar + Step, bar_start(Beside, Then), lowest(Then, Other), octave(Bass, Other) )).
 
-message(standstill, "Three bars in a row begin on {1}.").
+message(standstill, "Three bars in a row begin on the bass note {1}. Change the bass in one of them.").
 breaks(standstill, "E5 D5 E5; C3 C3 C3").
 breaks(standstill, "E5; C3; metre: 3/4; D5/2. E5/2.; C3/2. C3/2.").
 keeps(standstill, "E5 D5 E5; C3 G3 C3").
@@ -57,7 +57,7 @@ avoid(bare_ending, 8, Chord) :- last_chord(_, Chord), \+ ( member(N, Chord), deg
 
 last_chord(Time, Chord) :- last_moment(Time), findall(N, sounding(_, Time, N), Chord).
 
-message(bare_ending, "The last chord lacks a hand or a third.").
+message(bare_ending, "The last chord lacks a hand or a third. End with a full chord in both hands.").
 breaks(bare_ending, "B4 G4; G3 C3", [key(c, major)]).
 keeps(bare_ending, "B4 [E4 C5]; G3 C3", [key(c, major)]).
 
@@ -71,7 +71,7 @@ avoid(no_close, 8, [Before, N]) :-
 % N starts no earlier than on that beat, two bars before.
 within_two_bars(N, Bar, Beat) :- bar(N, Own), ( Own > Bar - 2 -> true ; Own =:= Bar - 2, beat(N, Start), Start >= Beat ).
 
-message(no_close, "No leading note prepares the last chord.").
+message(no_close, "No leading note prepares the last chord. Bring one in the two bars before it.").
 breaks(no_close, "E5 C5; C3 C3", [key(c, major)]).
 breaks(no_close, "B4; G3; metre: 2/4; E5/2 E5/2 C5/2; C3/2 C3/2 C3/2", [key(c, major)]).
 keeps(no_close, "B4 C5; G3 C3", [key(c, major)]).

@@ -14,7 +14,7 @@ lacks_third(Chord, Bass) :-
 
 holds_back(Chord, Name) :- non_chord_tone(N, Chord, _), next(N, Next), step(N, Next), note_name(Next, Name).
 
-message(no_third, "{chord 1}, over {1}, has no third.").
+message(no_third, "{chord 1}, over {1}, has no third. Give it to a voice that doubles another.").
 breaks(no_third, "key: C major; B4 C5; G4 G4; D4 C4; G3 C3").
 keeps(no_third, "key: C major; B4 C5; G4 G4; D4 E4; G3 C3").
 
@@ -27,7 +27,7 @@ avoid(no_fifth, 3, [Bass]) :-
 may_lack_fifth(Chord) :- inversion(Chord, 0), ( chord_note(Chord, seventh, _) ; \+ next_chord(Chord, _) ).
 may_lack_fifth(Chord) :- inversion(Chord, 0), next_chord(Before, Chord), quality(Before, dominant_seventh), inversion(Before, 0).
 
-message(no_fifth, "{chord 1}, over {1}, has no fifth.").
+message(no_fifth, "{chord 1}, over {1}, has no fifth. Give it to a voice that doubles another.").
 breaks(no_fifth, "key: C major; C5{I} B4{V}; E4 G4; C4 D4; C3 G3").
 keeps(no_fifth, "key: C major; C5{I} B4{V}; G4 G4; E4 D4; C3 G3").
 
@@ -50,7 +50,7 @@ is_surely_dominant(Chord) :-
     ;   points_to(Chord, Tonic), next_chord(Chord, After), root(After, Tonic)
     ).
 
-message(doubled_leading_note, "The {voice 2}'s {2} and the {voice 1}'s {1} double the leading note in {chord 1 2}.").
+message(doubled_leading_note, "The {voice 2}'s {2} and the {voice 1}'s {1} double the leading note in {chord 1 2}. Give it to one voice only.").
 breaks(doubled_leading_note, "key: C major; C5 B4 C5; G4 G4 G4; E4 B3 E4; C3 G3 C3").
 keeps(doubled_leading_note, "key: C major; C5 B4 C5; G4 G4 G4; E4 D4 E4; C3 G3 C3").
 
@@ -58,7 +58,7 @@ keeps(doubled_leading_note, "key: C major; C5 B4 C5; G4 G4 G4; E4 D4 E4; C3 G3 C
 %   Only one voice has the seventh of a chord.
 forbid(doubled_seventh, [Lower, Upper]) :- chord_note(Chord, seventh, Name), doubled(Chord, Name, Lower, Upper).
 
-message(doubled_seventh, "The {voice 2}'s {2} and the {voice 1}'s {1} double the seventh of {chord 1 2}.").
+message(doubled_seventh, "The {voice 2}'s {2} and the {voice 1}'s {1} double the seventh of {chord 1 2}. Give it to one voice only.").
 breaks(doubled_seventh, "key: C major; F5{V7}; F4; B3; G3").
 keeps(doubled_seventh, "key: C major; D5{V7}; F4; B3; G3").
 
@@ -75,7 +75,7 @@ poor_to_double(Chord, Name) :-
     simple_interval(Home, Pitch, Interval),
     ( memberchk(Interval, [aug1, min2, aug2, aug4, aug5, aug6, maj7]) ; Mode == minor, Interval == maj6 ).
 
-message(weak_doubling, "The {voice 2}'s {2} and the {voice 1}'s {1} double a weak note of {chord 1 2}; another would be better.").
+message(weak_doubling, "The {voice 2}'s {2} and the {voice 1}'s {1} double the {factor 1} of {chord 1 2}. Another note would be better: mostly the root, and in a six-four chord the bass.").
 breaks(weak_doubling, "key: C major; E5{I}; E4; G3; C3").
 keeps(weak_doubling, "key: C major; C5{I}; E4; G3; C3").
 

@@ -3,8 +3,8 @@
 :- extends('words.pl').
 :- extends('../topics/parallels.pl').
 
-message(parallel_fifths, "Parallel fifths: the {voice 1} goes from {1} to {2}, and the {voice 3} from {3} to {4}.").
-message(parallel_octaves, "Parallel octaves or unisons: the {voice 1} goes from {1} to {2}, and the {voice 3} from {3} to {4}.").
+message(parallel_fifths, "Parallel fifths: the {voice 1} goes from {1} to {2}, and the {voice 3} from {3} to {4}. Let one of them stay, or go the other way.").
+message(parallel_octaves, "Parallel octaves or unisons: the {voice 1} goes from {1} to {2}, and the {voice 3} from {3} to {4}. Let one of them stay, or go the other way.").
 message(contrary_fifths, "Fifths or octaves by contrary motion: the {voice 1} goes from {1} to {2}, and the {voice 3} from {3} to {4}.").
 
 % The German sixth may fall to the dominant in fifths.
@@ -14,7 +14,7 @@ allow(parallel_fifths, [N]) :- quality(Chord, german_sixth), chord_factor(N, Cho
 %   No voice moves by an augmented second.
 forbid(augmented_second, [A, B]) :- written(A), next(A, B), interval(A, B, aug2), in_phrase(A, B).
 
-message(augmented_second, "The {voice 1} moves by an augmented second, from {1} to {2}.").
+message(augmented_second, "The {voice 1} moves by an augmented second, from {1} to {2}. Reach {2} from its other side, or in another voice.").
 breaks(augmented_second, "key: A minor; F4 G#4").
 keeps(augmented_second, "key: A minor; F#4 G#4").
 
@@ -22,7 +22,7 @@ keeps(augmented_second, "key: A minor; F#4 G#4").
 %   No voice leaps a seventh. The diminished seventh is only awkward.
 forbid(seventh_leap, [A, B]) :- written(A), next(A, B), interval(A, B, Leap), memberchk(Leap, [min7, maj7]), in_phrase(A, B).
 
-message(seventh_leap, "The {voice 1} leaps a seventh, from {1} to {2}.").
+message(seventh_leap, "The {voice 1} leaps {interval 1 2}, from {1} to {2}. Take the step in the other direction.").
 breaks(seventh_leap, "G4 F5").
 keeps(seventh_leap, "G4 G5").
 
@@ -35,7 +35,7 @@ avoid(awkward_leap, 7, [A, B]) :-
     ),
     in_phrase(A, B).
 
-message(awkward_leap, "The {voice 1}'s leap from {1} to {2} is hard to sing.").
+message(awkward_leap, "The {voice 1} leaps {interval 1 2} from {1} to {2}, which is hard to sing. Choose a nearer note of the chord.").
 breaks(awkward_leap, "F4 B4").
 keeps(awkward_leap, "F4 B3").
 
@@ -56,7 +56,7 @@ avoid(direct_fifths, 4, [A, B, C, D]) :-
     chord_at(Time, Chord), chord_span(Chord, Time, _), next_chord(Before, Chord), \+ same_root(Before, Chord),
     moves(A, B, Way), moves(C, D, Way), perfect(D, B).
 
-message(direct_fifths, "The soprano leaps from {1} to {2}, the same way as the bass, into a fifth or octave with its {4}.").
+message(direct_fifths, "The soprano leaps from {1} to {2}, the same way as the bass, into {simple interval 2 4} with its {4}. Let the soprano step, or go the other way.").
 breaks(direct_fifths, "key: C major; G4 D5; E4 G4; C4 B3; C3 G3").
 keeps(direct_fifths, "key: C major; C5 D5; E4 G4; G3 B3; C3 G3").
 

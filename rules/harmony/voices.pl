@@ -33,7 +33,7 @@ neighbours(Lower, Upper) :- voice(Upper, Voice), Below is Voice + 1, together(Lo
 forbid(wide_spacing, [Lower, Upper]) :-
     voices(Count), Count > 3, neighbours(Lower, Upper), \+ bass(Lower), steps(Lower, Upper, Steps), Steps > 7.
 
-message(wide_spacing, "The {voice 2}'s {2} is more than an octave above the {voice 1}'s {1}.").
+message(wide_spacing, "The {voice 2}'s {2} is {interval 1 2} above the {voice 1}'s {1}. Keep them within an octave.").
 breaks(wide_spacing, "G5; E4; C4; C3").
 keeps(wide_spacing, "E5; E4; G3; C3").
 
@@ -41,7 +41,7 @@ keeps(wide_spacing, "E5; E4; G3; C3").
 %   No voice goes above the one that is written above it.
 avoid(crossing, 8, [Lower, Upper]) :- neighbours(Lower, Upper), direction(Lower, Upper, down).
 
-message(crossing, "The {voice 1}'s {1} lies above the {voice 2}'s {2}.").
+message(crossing, "The {voice 1}'s {1} lies above the {voice 2}'s {2}. It should stay below.").
 breaks(crossing, "C5; E4; G4; C3").
 keeps(crossing, "C5; G4; E4; C3").
 

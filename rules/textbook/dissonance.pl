@@ -35,9 +35,11 @@ breaks(unresolved_suspension, "r/2 D5/2~ | D5/2 E5/2 | F5; F4 E4 D4").
 
 resolves_freely(N) :- leading_note(N), next(N, After), steps(N, After, 1).
 resolves_freely(N) :-
-    next(N, First), \+ strong(First), next(First, Second), \+ strong(Second),
-    ( Resolution = Second ; next(Second, Resolution), \+ strong(Resolution) ),
+    later_in_the_bar(N, First), \+ tied(First), later_in_the_bar(First, Second),
+    ( Resolution = Second ; \+ tied(Second), later_in_the_bar(Second, Resolution) ),
     steps(N, Resolution, -1), \+ clashes(Resolution).
+
+later_in_the_bar(N, After) :- next(N, After), \+ strong(After).
 
 %!  free_resolution
 %   A suspension falls by step at once, or on the next accent.

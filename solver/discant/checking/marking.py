@@ -22,7 +22,6 @@ from discant.setting.sources import ScoreSource, name_of
 from discant.setting.stating import with_signature
 
 
-
 def mark_solution(score: Score, options: Options, choices: Mapping[str, Chosen]) -> Report:
     """Under the choices that the solver has made."""
     with prolog() as worker:

@@ -11,7 +11,8 @@ from discant.music.four_parts import PARTS
 from discant.music.score import PlacedNote, Score
 from discant.prolog.worker import Worker
 
-_FIELD = r"\{(?:(voice|chord|last chord|key|factor|motion|interval|simple interval|raised|lowered) )?([1-9][0-9]?)(?: ([1-9][0-9]?))?\}"
+_KINDS = "voice|chord|last chord|key|factor|motion|interval|simple interval|raised|lowered"
+_FIELD = r"\{(?:(" + _KINDS + r") )?([1-9][0-9]?)(?: ([1-9][0-9]?))?\}"
 _NOTES_TAKEN = {"motion": (2,), "interval": (2,), "simple interval": (2,), "chord": (1, 2)}
 
 

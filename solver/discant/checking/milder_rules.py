@@ -26,5 +26,5 @@ def with_word_of_textbook(report: Report, options: Options) -> Report:
     allowed = [error.rule for error in charged if (error.rule, error.notes[0]) not in blamed]
     if not allowed:
         return report
-    remark = f"fux is stricter than most classes today: under --rules textbook, its {listed(allowed)} would be no error here"
+    remark = f"most classes today allow what fux calls {listed(allowed)} here; try --rules textbook"
     return replace(report, score=report.score.remarking(remark))

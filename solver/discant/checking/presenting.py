@@ -14,7 +14,9 @@ MOST_NAMED = 4
 def for_readers(report: Report) -> Report:
     quiet = [finding for finding in report.findings if only_ranks(finding, report)]
     faults = [finding for finding in report.findings if not only_ranks(finding, report)]
-    merged = sorted(map(_merged, _overlapping(faults)), key=lambda each: (each.severity, in_score_order(each)))
+    merged = sorted(
+        map(_merged, _overlapping(faults)), key=lambda each: (each.severity, in_score_order(each))
+    )
     return replace(report, findings=tuple(merged), ranking_costs=(*report.ranking_costs, *quiet))
 
 
@@ -46,7 +48,9 @@ def _merged(run: Sequence[Finding]) -> Finding:
     for finding in later:
         again += [note for note in finding.notes if note not in notes][:1]
         notes |= dict.fromkeys(finding.notes)
-    if 0 < len(again) <= MOST_NAMED and not {note.pitch for note in again} & {note.pitch for note in first.notes}:
+    if 0 < len(again) <= MOST_NAMED and not {note.pitch for note in again} & {
+        note.pitch for note in first.notes
+    }:
         sequel = f"It happens again at {listed(str(note.pitch) for note in again)}."
     else:
         sequel = f"It happens {len(run):,} times."

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from discant.music.pitch import Pitch
 
 NO_METRE = "the file gives no metre"
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth".split()
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
+             "eleventh", "twelfth", "thirteenth", "fourteenth")  # fmt: skip
 _SIZES = {0: "unison", 7: "octave", 14: "double octave"}
 
 

@@ -159,7 +159,9 @@ def _rule(row: list[Any], names: list[str]) -> Rule:
     description = _description(name, comments)
     return Rule(
         name,
-        " or ".join(dict.fromkeys(_effect(kind, amount, weight, max(quiet, default=-1)) for kind, amount in heads)),
+        " or ".join(
+            dict.fromkeys(_effect(kind, amount, weight, max(quiet, default=-1)) for kind, amount in heads)
+        ),
         description,
         messages[0] if messages else description,
         f"{names[file]}:{line}",
