@@ -154,7 +154,7 @@ avoid(awkward_leap, 7, [A, B]) :-
     next(A, B), interval(A, B, Interval),
     \+ memberchk(Interval, [p1, min2, maj2, min3, maj3, p4, p5, min6, maj6, p8]).
 
-message(awkward_leap, "The {voice 1} moves {interval 1 2} from {1} to {2}. That is best kept for a subject.").
+message(awkward_leap, "The {voice 1} moves by {interval 1 2} from {1} to {2}. That is best kept for a subject.").
 breaks(awkward_leap, "F4 B4; D3 G3").
 keeps(awkward_leap, "F4 Bb4; D3 G3").
 

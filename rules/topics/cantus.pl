@@ -30,7 +30,7 @@ avoid(cantus_leap, 4, [A, B]) :-
     cantus(A), next(A, B), interval(A, B, Interval),
     \+ memberchk(Interval, [p1, min2, maj2, min3, maj3, p4, p5, min6, p8]).
 
-message(cantus_leap, "The cantus moves {interval 1 2} from {1} to {2}. Keep to steps, thirds, perfect intervals and the minor sixth.").
+message(cantus_leap, "The cantus moves by {interval 1 2} from {1} to {2}. Keep to steps, thirds, perfect intervals and the minor sixth.").
 breaks(cantus_leap, "A4 G4; F4 B3").
 keeps(cantus_leap, "A4 G4; F4 C4").
 

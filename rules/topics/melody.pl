@@ -14,7 +14,7 @@ altered(A, B) :-
     simple_interval(A, B, Interval),
     \+ memberchk(Interval, [p1, min2, maj2, min3, maj3, p4, p5, min6, maj6, min7, maj7, p8]).
 
-message(dissonant_leap, "The {voice 1} moves {interval 1 2} from {1} to {2}, which is hard to sing. Use a major, minor or perfect interval.").
+message(dissonant_leap, "The {voice 1} moves by {interval 1 2} from {1} to {2}, which is hard to sing. Use a major, minor or perfect interval.").
 breaks(dissonant_leap, "F4 B4; D4 G4").
 breaks(dissonant_leap, "C5 C#5; F4 E4").
 keeps(dissonant_leap, "F4 Bb4; D4 G4").

@@ -79,11 +79,12 @@ breaks(leap_to_leading_note, "B4 F#4 G4; G3 A3 G3", [mode(g, mixolydian)]).
 keeps(leap_to_leading_note, "A4 F#4 G4; C4 A3 G3").
 
 %!  false_relation
-%   The natural and the altered form of a note should not be heard close together.
-avoid(false_relation, 6, [A, B]) :-
+%   The natural and the altered form of a note should not be heard close together, least of all in quick notes.
+avoid(false_relation, Cost, [A, B]) :-
     counterpoint(A), next(A, Between),
     ( next(Between, B) ; next(Between, Further), next(Further, B) ),
-    two_forms(A, B).
+    two_forms(A, B), ( quarter(Between) -> Cost = 6 ; next(Between, B) -> Cost = 3 ; Cost = 2 ).
+:- quiet(false_relation, 2).
 
 two_forms(A, B) :- simple_interval(A, B, Interval), memberchk(Interval, [aug1, dim8, aug8]).
 

@@ -7,6 +7,7 @@
 %   strongest for the outer ones.
 forbid(direct_fifths, [A, B, C, D]) :- two_voices, direct(fifth, A, B, C, D).
 avoid(direct_fifths, Cost, [A, B, C, D]) :- many_voices, direct(fifth, A, B, C, D), exposure(A, B, D, Cost).
+avoid(direct_fifths, 2, [A, B, C, D]) :- many_voices, direct(fifth, A, B, C, D), simple_interval(A, C, dim5).
 :- quiet(direct_fifths, 1.5).
 
 direct(Kind, A, B, C, D) :- same_way(A, B, C, D), makes(Kind, B, D), \+ makes(Kind, A, C).
@@ -20,6 +21,8 @@ exposure(A, B, D, Cost) :-
 
 same_way(A, B, C, D) :- both_move(A, B, C, D), moves(C, D, Way), direction(A, B, Way).
 
+message(direct_fifths, [A, _, C, _], "The diminished fifth of {1} and {3} goes to a perfect one, {2} against {4}. Let it close inward, to a third.") :-
+    simple_interval(A, C, dim5).
 message(direct_fifths, "The {voice 1} and the {voice 3} move the same way into a fifth, {2} against {4}. Reach a fifth by contrary motion, or with one voice held.").
 breaks(direct_fifths, "F4 C5; D4 F4").
 breaks(direct_fifths, "F4 G4; B3 C4").

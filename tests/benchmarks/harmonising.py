@@ -83,7 +83,7 @@ def voicing(_):
 def timed_commands(title, sources, *options):
     seconds, faulty = [], []
     with tempfile.TemporaryDirectory() as folder:
-        saved = Path(folder, "setting.txt")
+        saved = Path(folder, "setting.musicxml")
         for source in sources:
             saved.unlink(missing_ok=True)
             seconds.append(run_command("harmonise", source, *options, "-o", saved)[0])

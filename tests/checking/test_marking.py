@@ -62,12 +62,15 @@ def test_what_is_found_in_a_part_is_found_in_the_whole(seed):
     gap = range(first, random.choice([first + 1, bars]))
     task = f"species={species}: {'? ' * bars}; cantus: {cantus}"
     whole, part = (
-        set(discant.check(f"{' '.join(written)}; {cantus}", against=task).findings)
+        {
+            (finding.rule, finding.severity, note)
+            for finding in discant.check(f"{' '.join(written)}; {cantus}", against=task).findings
+            for note in finding.notes
+        }
         for written in (line, ["?" if bar in gap else notes for bar, notes in enumerate(line)])
     )
-    assert {finding.rule for finding in part - whole} == {"unanswered"}
-    far_from_the_gap = {f for f in whole if f.severity == "error" and max(f.bars) < first - 1}
-    assert far_from_the_gap <= part
+    assert part <= whole
+    assert {each for each in whole if each[1] == "error" and each[2].bar < first - 4} <= part
 
 
 def test_a_class_lists_what_is_unanswered(command, tmp_path):

@@ -8,13 +8,13 @@ from music21 import interval, pitch
 
 import discant
 from discant.formats.wording import interval_name
-from discant.prolog.rule_sources import RuleText, shipped_sets
+from discant.prolog.rule_sources import shipped_sets
 
 LEAPS = "avoid(jump, 2, [A, B]) :- next(A, B), leap(A, B).\n"
 
 
 def messages(score, rules):
-    return [finding.message for finding in discant.check(score, rules=RuleText(rules)).findings]
+    return [finding.message for finding in discant.check(score, rules=rules).findings]
 
 
 def test_intervals_have_music21s_names():
@@ -62,14 +62,14 @@ def test_a_message_that_is_no_text_is_refused():
 
 
 def test_overlapping_findings_are_one_and_keep_their_cost():
-    report = discant.check("C4 E4 G4 A4 F4", rules=RuleText(LEAPS))
+    report = discant.check("C4 E4 G4 A4 F4", rules=LEAPS)
     assert [(finding.bars, finding.cost) for finding in report.findings] == [([1, 2, 3], 4), ([4, 5], 2)]
     assert report.findings[0].message == "Jump. It happens again at G4."
     assert report.cost == 6
 
 
 def test_errors_come_first():
-    report = discant.check("C4 E4 F4", rules=RuleText(LEAPS + "forbid(end, [N]) :- last_note(N)."))
+    report = discant.check("C4 E4 F4", rules=LEAPS + "forbid(end, [N]) :- last_note(N).")
     assert [finding.severity for finding in report.findings] == ["error", "warning"]
 
 
@@ -83,7 +83,7 @@ def test_errors_come_first():
     ],
 )
 def test_a_quiet_cost_ranks_and_does_not_warn(directives, warnings):
-    rules = RuleText(LEAPS + directives)
+    rules = LEAPS + directives
     report = discant.check("C4 E4", rules=rules)
     assert (len(report.warnings), len(report.ranking_costs), report.cost) == (warnings, 1 - warnings, 2)
     assert discant.solve("C4 E4", rules=rules, model="none", voices=1).solutions[0].cost == 2

@@ -43,7 +43,7 @@ def test_a_limit_without_an_answer_exits_3(command):
 def test_check_lists_bar_voices_notes_and_a_sentence(command):
     status, output, _ = command("check", FIFTHS)
     assert status == 1
-    assert "bars 1-2: error: Consecutive fifths: A4 against D4, then C5 against F4." in output
+    assert "bars 1-2: error: Parallel fifths between the counterpoint and the cantus: A4 against D4" in output
     assert "parallel_fifths (voice 1: A4 C5; voice 2: D4 F4)" in output
 
 

@@ -32,7 +32,7 @@ def test_extends_drop_and_weight(rule_file):
         "base.pl",
     )
     rules = rule_file(":- extends(base). :- drop(c). :- weight(a, 1.5). :- weight(b, hard).")
-    assert found(rules) == [("a", "warning", 1.5), ("b", "error", 0)]
+    assert found(rules) == [("b", "error", 0), ("a", "warning", 1.5)]
 
 
 def test_a_shadowed_helper_leaves_inherited_rules_alone(rule_file):

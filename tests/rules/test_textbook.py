@@ -27,7 +27,7 @@ LICENCES = {
     "raised seventh early": "A4 G#4 A4 F4 E4 G#4 A4; A3 B3 C4 D4 C4 B3 A3",
     "dominant to tonic below": "cantus: C4 F4 E4 D4 C4; C3 D3 E3 G3 C3",
     "anticipation": "r/2 G4/2 | A4/2 D5/2 | C5/2 G4/2 | B4/2 C5/2 | C5; C4 F4 E4 D4 C4",
-    "ornamented close": "r/2 G4/2 | A4/2 D5/2 | C5/2 G4/2 | B4/2 G4/2 | C5; C4 F4 E4 D4 C4",
+    "ornamented close": "r/2 G4/2 | A4/2 D5/2 | C5/2 G4/2 | B4/2 A4/2 | C5; C4 F4 E4 D4 C4",
     "thirds at both ends": "E4 A4 G4 F4 E4; C4 F4 E4 D4 C4",
     "close on the fifth": "C5 A4 G4 F4 G4; cantus: C4 F4 E4 D4 C4",
     "sixth after a rest": "r/2 A4/2 | F4/2 A4/2 | G4/2 C5/2 | A4/2 B4/2 | C5; C4 D4 E4 D4 C4",

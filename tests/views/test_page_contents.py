@@ -41,7 +41,7 @@ def test_a_half_finished_exercise_shows_what_was_written(report):
 def test_findings_are_shown_even_if_the_rhythm_cannot_be_engraved(report):
     score = discant.read_score("C4/53 D4/59 E4/61 F4/47 G4/43")
     page = render(check_page([Checked("x", replace(report, score=score))]))
-    assert "divided too finely" in page and "Consecutive fifths" in page
+    assert "divided too finely" in page and "Parallel fifths" in page
     with pytest.raises(discant.InputError, match="bar 1 is divided too finely"):
         render(Page("", [Panel("", score)]))
 

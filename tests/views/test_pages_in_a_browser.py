@@ -63,7 +63,7 @@ def notes(page, selector):
 
 def test_findings_and_notes_lead_to_each_other(show):
     page = show(discant.check(FIRST))
-    fifths = page.locator(".mark", has_text="Consecutive fifths")
+    fifths = page.locator(".mark", has_text="Parallel fifths")
     fifths.locator("button").click()
     assert set(notes(page, ".chosen")) == {"n1-8-1-b4", "n1-12-1-a4", "n2-8-1-e4", "n2-12-1-d4"}
     colours = page.locator(".wide [data-note] .notehead").evaluate_all(
