@@ -98,3 +98,6 @@ ornament_chance(suspension, 0.9).
 ornament_chance(passing, 1).
 ornament_chance(skip, 0.7).
 ornament_chance(neighbour, 0.35).
+
+% A teacher's file may have rules of its own by any of these names.
+:- replaceable(all).

@@ -14,3 +14,6 @@
 :- extends('topics/cadence.pl').
 :- extends('topics/chords.pl').
 :- extends('topics/cantus.pl').
+
+% A teacher's file may have rules of its own by these names.
+:- replaceable([overlap, near_parallels, leap_to_unison, looping, treading]).

@@ -89,3 +89,11 @@ def test_a_fugue_plan():
     )
     plan = [(each.kind, each.voice) for each in piece.passages if not each.kind.startswith("countersubject")]
     assert plan == [("subject", 3), ("answer", 2), ("subject", 1), ("episode", None), ("cadence", None)]
+
+
+@pytest.mark.parametrize("base", ["fux", "palestrina", "chorale"])
+def test_a_rule_keeps_its_name_when_a_shipped_set_takes_it_too(base, rule_file):
+    own = "forbid(overlap, [N]) :- first_note(N), voice(N, 1)."
+    for text in (f":- extends({base}).\n{own}", f":- extends([{base}, {own!r}])."):
+        report = discant.check("F4 C5; D4 A4", rules=rule_file(text))
+        assert [len(finding.notes) for finding in report.findings if finding.rule == "overlap"] == [1]

@@ -13,8 +13,8 @@ largest_weight(1000000).
 is_directive(clause(Term, _, _, _)) :- nonvar(Term), Term = (:- _).
 
 %!  directive_of(+Clauses, ?Directive, -Place)
-%   Directive is extends(Name), drop(Name), weight(Name, Weight), quiet(Name, Cost), declare(Key, Value),
-%   operators(List), tabled(Indicators) or empty(Indicators).
+%   Directive is extends(Name), drop(Name), weight(Name, Weight), quiet(Name, Cost), replaceable(Names),
+%   declare(Key, Value), operators(List), tabled(Indicators) or empty(Indicators).
 directive_of(Clauses, Directive, Place) :-
     member(Clause, Clauses), is_directive(Clause),
     Clause = clause((:- Goals), _, Source, _),
@@ -42,6 +42,7 @@ usage(extends, 'extends(fux) or :- extends("other.pl")').
 usage(drop, 'drop(rule_name)').
 usage(weight, 'weight(rule_name, hard), or with a number from 0 to 1000000').
 usage(quiet, 'quiet(rule_name), or for costs up to 1.5 only :- quiet(rule_name, 1.5)').
+usage(replaceable, 'replaceable([rule_name, other_rule]) or :- replaceable(all)').
 usage(scale, 'scale([c, d, e, fs, gs]) or :- scale(chromatic)').
 usage(metre, 'metre(3/4)').
 usage(range, 'range(c4, c5), or for one voice :- range(2, c3, c4)').
@@ -60,6 +61,7 @@ directive(weight(Name, Weight), weight(Name, Weight)) :-
     ( Weight == hard -> true ; number(Weight), largest_weight(Most), Weight >= 0, Weight =< Most ).
 directive(quiet(Name), Meaning) :- largest_weight(Most), directive(quiet(Name, Most), Meaning).
 directive(quiet(Name, Cost), quiet(Name, Cost)) :- atom(Name), number(Cost), Cost >= 0.
+directive(replaceable(Names), replaceable(Names)) :- ( Names == all -> true ; is_list(Names), maplist(atom, Names) ).
 directive(scale(Scale), declare(scale, Scale)) :-
     (   Scale == chromatic -> true
     ;   Scale = [_ | _], is_list(Scale), forall(member(Name, Scale), ( atom(Name), pitch_name(Name, _, _) ))

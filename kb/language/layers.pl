@@ -23,11 +23,6 @@ outline(File, Count, Rules, Dropped) :-
             Rules),
     findall(Name, directive_of(Clauses, drop(Name), _), Dropped).
 
-defines(Term, Name) :-
-    nonvar(Term), ( Term = (Head :- _) -> true ; Head = Term ),
-    compound(Head), compound_name_arguments(Head, Kind, [Name, _ | _]), atom(Name),
-    memberchk(Kind, [forbid, avoid, prefer, at_most, at_least, require]).
-
 %!  restore_vocabulary(+File)
 %   File forgets the helpers that hide a word of the vocabulary. A set that knows nothing of
 %   the one before it must keep its meaning.

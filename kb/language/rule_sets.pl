@@ -1,7 +1,7 @@
 :- module(rule_sets,
           [ forget_rules/0, read_rule_file/3, link_rule_file/3, use_rule_file/1, written/3, inherited/2,
             rule/3, rule/4, proof_goal/5, weighed/5, declaration/2, annotation/3, rule_text/3, store/6,
-            choice_goal/4, choice_text/4, message_goal/5, excepted_elsewhere/2, store_resolved/3, operators_of/2
+            choice_goal/4, choice_text/4, message_goal/5, excepted_elsewhere/2, defines/2, store_resolved/3, operators_of/2
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -35,7 +35,7 @@ Clauses are stored in the module rule_code under names that include their file.
     has_choices/2,  % Scope, File: the file's choices hold in the scope
     choice_clause/6,% File, Key, Resolved body, Place, Text, Comment
     key_asked/2,    % Key, Place: of a chosen/2
-    noted/3,        % Scope, Name, message(Text), special_messages(File), quiet(Cost) or example(Kind, Score, Options, Place)
+    noted/3,        % Scope, Name, message(Text), special_messages(File), quiet(Cost), replaceable or example(Kind, Score, Options, Place)
     declared/3,     % Scope, Key, Value
     rule_clause/4,  % File, Name, Text, Comment
     allow_clause/3, % File, Name, Text
@@ -194,7 +194,10 @@ link_rule_file(File, Parents, IsTemplate) :-
     ( IsTemplate == true -> exclude(is_event, All, Clauses) ; Clauses = All ),
     forall(member([Parent, _], Parents), inherit_helpers(File, Parent)),
     findall(Name, directive_of(Clauses, drop(Name), _), Dropped),
-    forall(member([Parent, Line], Parents), inherit_rules(at(File, Line), Parent, Dropped)),
+    forall(member([Parent, Line], Parents),
+           (   findall(Name, is_replaced(Name, Parent, Parents, Clauses), Replaced), append(Dropped, Replaced, Without),
+               inherit_rules(at(File, Line), Parent, Without)
+           )),
     forall(directive_of(Clauses, drop(Name), Place), must_inherit(Name, Parents, Place)),
     exclude(is_directive, Clauses, Definitions),
     namesakes(File, Definitions, Namesakes),
@@ -205,6 +208,21 @@ link_rule_file(File, Parents, IsTemplate) :-
     apply_tables(File, Clauses),
     forall(directive_of(Clauses, Directive, Place), apply_directive(Directive, File, Place)),
     apply_allowances(File), gather_choices(File), assertz(linked(File)).
+
+% A replaceable rule gives way to one of the same name in these clauses, or in another of the Parents.
+is_replaced(Name, Parent, Parents, Clauses) :-
+    noted(Parent, Name, replaceable),
+    once(( member(clause(Term, _, _, _), Clauses), defines(Term, Name)
+         ; member([Other, _], Parents), listed(Other, Name, Definition, _), \+ listed(Parent, Name, Definition, _),
+           \+ noted(Other, Name, replaceable)
+         )).
+
+%!  defines(+Term, -Name)
+%   Term is a clause of the rule Name.
+defines(Term, Name) :-
+    nonvar(Term), ( Term = (Head :- _) -> true ; Head = Term ),
+    compound(Head), compound_name_arguments(Head, Kind, [Written, _ | _]), atom(Written),
+    memberchk(Kind, [forbid, avoid, prefer, at_most, at_least, require]), Name = Written.
 
 inherit_operators(File, Parents) :-
     forall(( member([Parent, _], Parents), operator(Parent, Operator) ), add_operator(File, Operator)),
@@ -434,6 +452,8 @@ apply_directive(weight(Name, Weight), File, Place) :- !,
         retractall(noted(File, Name, quiet(_)))
     ).
 apply_directive(quiet(Name, Cost), File, Place) :- !, must_exist(Name, File, Place, _), note(File, Name, quiet(Cost)).
+apply_directive(replaceable(Names), File, Place) :- !,
+    forall(( Names == all -> listed(File, Name, _, _) ; member(Name, Names), must_exist(Name, File, Place, _) ), note(File, Name, replaceable)).
 apply_directive(declare(Key, Value), File, _) :- !, replace(declared(File, Key, _), Value).
 apply_directive(operators(Operators), File, _) :- !, forall(member(Operator, Operators), add_operator(File, Operator)).
 apply_directive(_, _, _).
