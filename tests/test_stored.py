@@ -92,8 +92,9 @@ def test_a_fugue_plan():
 
 
 @pytest.mark.parametrize("base", ["fux", "palestrina", "chorale"])
-def test_a_rule_keeps_its_name_when_a_shipped_set_takes_it_too(base, rule_file):
+def test_a_rule_keeps_its_name_when_a_shipped_set_takes_it_too(base, rule_file, tmp_path):
     own = "forbid(overlap, [N]) :- first_note(N), voice(N, 1)."
-    for text in (f":- extends({base}).\n{own}", f":- extends([{base}, {own!r}])."):
-        report = discant.check("F4 C5; D4 A4", rules=rule_file(text))
+    (tmp_path / "own.pl").write_text(own)
+    for text in (own, ':- extends("own.pl").'):
+        report = discant.check("F4 C5; D4 A4", rules=rule_file(f":- extends({base}).\n{text}"))
         assert [len(finding.notes) for finding in report.findings if finding.rule == "overlap"] == [1]

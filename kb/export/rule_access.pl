@@ -1,6 +1,8 @@
 :- module(discant_rules, [read_lines/2, offer_rules/0]).
 :- use_module(library(lists)).
+:- use_module('../language/guarded', []).
 :- use_module('../language/layers').
+:- use_module('../language/rule_library', []).
 :- use_module('../language/queries', []).
 :- use_module('../language/rule_sets').
 :- use_module('../language/sandbox').

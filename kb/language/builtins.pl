@@ -91,9 +91,11 @@ group(clpfd, constraint,
 %   The modules that few rule files need are loaded when one first names something of theirs.
 load_module(Module) :-
     (   source(Module, Source), \+ loaded(Module)
-    ->  module_property(builtins, file(Here)),
-        absolute_file_name(Source, File, [relative_to(Here), file_type(prolog), access(read)]),
-        use_module(File, []), assertz(loaded(Module))
+    ->  (   module_property(Module, file(_)) -> true
+        ;   module_property(builtins, file(Here)),
+            absolute_file_name(Source, File, [relative_to(Here), file_type(prolog), access(read)]), use_module(File, [])
+        ),
+        assertz(loaded(Module))
     ;   true
     ).
 

@@ -25,7 +25,8 @@ CASES = [
     ("upbeat: 1; ? | G4 | ?; A3/4 | D4 | E4", 5,
      [f"upbeat: 1; {start} G4 x; A3/4 D4 E4" for start in ("x/4", "x/8 x/8")]),
     ("?; F4; metre: 3/4; ? | ?; E4/2. | D4/2.", 4,
-     [f"r/2 x/2{tie}; F4; metre: 3/4; {held}/4 x/4 x/4 x/2.; E4/2. D4/2." for tie, held in (("~", "="), ("", "x"))]),
+     [f"r/2 x/2{tie}; F4; metre: 3/4; {held}/4 {close} x/2.; E4/2. D4/2."
+      for (tie, held), close in product([("~", "="), ("", "x")], ["x/4 x/4", "x/2"])]),
     ("r | ? | ? | D5; D4 F4 E4 D4", 2, [f"r {start} x/2 x/2 x/2 D5; D4 F4 E4 D4" for start in ("r/2", "x/2")]),
     ("bar 2: 2; G4 | ? | ?; D4 | F4/2 | E4", 3, ["bar 2: 2; G4 x/4 x/4 x; D4 F4/2 E4"]),
     ("metre: 3/4; upbeat: 1; ? | ? | ?; A3/4 | D4/2. | E4/2", "[[2, 1], [3], [1, rest(2)]]",
