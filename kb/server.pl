@@ -12,7 +12,10 @@
 :- use_module(language/queries).
 :- use_module(language/remembering).
 :- use_module(language/rule_sets).
-:- autoload('learning/aspects', [described_situation/1, observed/2, spoken/2]).
+:- autoload('learning/aspects', [described_situation/1, observed/2]).
+:- autoload('learning/bar_rhythms', [bar_rhythms/2, bar_rhythm_text/3]).
+:- autoload('learning/licensing', [licence_needs/1, licences_taken/1, licence_text/3]).
+:- autoload('learning/phrasing', [spoken/2]).
 :- autoload('learning/tasks', [load_task/4, whole_relation/3, called/6, constant_text/2, covered/2]).
 :- autoload('language/unused', [unused_helpers/3]).
 :- use_module(cantus_firmi).
@@ -211,6 +214,11 @@ answer(covered, Request, Covered) :- covered(Request.program, Covered).
 answer(situations, _, Situations) :- findall(Situation, described_situation(Situation), Situations).
 answer(observe, Request, Tables) :- plain(Request.reaches, Reaches), findall(Rows, observed(Reaches, Rows), Tables).
 answer(spoken, Request, Words) :- plain(Request.value, Value), spoken(Value, Words).
+answer(licence_needs, _, Needs) :- licence_needs(Needs).
+answer(licences_taken, _, Found) :- licences_taken(Found).
+answer(licence_text, Request, Text) :- licence_text(Request.licence, Request.circumstances, Text).
+answer(bar_rhythms, Request, Rhythms) :- bar_rhythms(Request.voice, Rhythms).
+answer(bar_rhythm_text, Request, Text) :- bar_rhythm_text(Request.species, Request.rhythm, Text).
 
                 /*******************************
                 *            SCORES            *

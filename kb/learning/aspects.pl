@@ -1,9 +1,10 @@
-:- module(aspects, [described_situation/1, observed/2, spoken/2]).
+:- module(aspects, [described_situation/1, observed/2]).
 :- use_module(library(apply)).
 :- use_module(library(aggregate)).
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
 :- use_module('../vocabulary').
+:- use_module(phrasing, [goal_text/2]).
 
 /** <module> What rules that are learned from scores may talk about
 
@@ -127,7 +128,7 @@ measured(Test, Value) :- Test =.. [_, Goal, _, Number, _], Goal, Value is Number
 described_situation([Words, Reach, Names, Text, Described]) :-
     situation(Words, Reach, Notes, Goal, Aspects), traits(Aspects, Traits, Notes),
     maplist(named, Notes, Names),
-    goal_text(Goal, Text), maplist(described_trait, Traits, Described).
+    named_text(Goal, Text), maplist(described_trait, Traits, Described).
 
 named(Name = '$VAR'(Name), Name).
 
@@ -138,47 +139,10 @@ described_trait(t(Subject, Test, Price), [Subject, Form, Text, Kind, Price]) :-
     ;   Own =.. [Form, First, Name = '$VAR'(Name), Number, Kind],
         Comparison =.. [Form, Number, '$VAR'('Value')], Goal = (First, Comparison)
     ),
-    goal_text(Goal, Text).
+    named_text(Goal, Text).
 
-goal_text(Goal, Text) :-
+named_text(Goal, Text) :-
     copy_term(Goal, Own), term_singletons(Own, Singles), maplist(=('$VAR'('_')), Singles),
     ( sub_term(Part, Own), subsumes_term(voice(_, _), Part) -> Names = ['Voice', 'A', 'B'] ; Names = ['Same'] ),
     term_variables(Own, Others), maplist(named, Pairs, Names), append(Used, _, Pairs), maplist(arg(2), Used, Others), !,
-    with_output_to(string(Text), write_goal(Own)).
-
-write_goal((A, B)) :- !, write_goal(A), write(', '), write_goal(B).
-write_goal((A ; B)) :- !, write('( '), write_goal(A), write(' ; '), write_goal(B), write(' )').
-write_goal(Goal) :-
-    Goal =.. [Op, A, B], current_op(_, _, Op), !, write_goal(A), format(" ~w ", [Op]), write_goal(B).
-write_goal(Goal) :- write_term(Goal, [numbervars(true), quoted(true), spacing(next_argument)]).
-
-%!  spoken(+KindAndValue, -Words)
-spoken([interval, Name], Words) :-
-    member(Short-Long, [maj-major, min-minor, aug-augmented, dim-diminished, p-perfect]),
-    atom_concat(Short, Digits, Name), atom_number(Digits, Size), Steps is Size - 1, size_name(Steps, Noun), !,
-    ( Short == p, Steps mod 7 =:= 0 -> with_article(Noun, Words) ; atomic_list_concat([Long, Noun], ' ', Both), with_article(Both, Words) ).
-spoken([simple, Name], Words) :- !, spoken([interval, Name], Plain), format(string(Words), "~w (or its compound)", [Plain]).
-spoken([size, Steps], Words) :- size_name(Steps, Noun), !, with_article(Noun, Words).
-spoken([compound, Steps], Words) :- !, spoken([size, Steps], Plain), format(string(Words), "~w (or its compound)", [Plain]).
-spoken([wider, Steps], Words) :- !, spoken([size, Steps], Size), format(string(Words), "wider than ~w", [Size]).
-spoken([narrower, Steps], Words) :- !, spoken([size, Steps], Size), format(string(Words), "narrower than ~w", [Size]).
-spoken([steps, Steps], Words) :- !,
-    Count is abs(Steps), spoken([size, Count], Size),
-    ( Steps > 0 -> Way = " up" ; Steps < 0 -> Way = " down" ; Way = "" ), format(string(Words), "~w~w", [Size, Way]).
-spoken([way, Way], Words) :- memberchk(Way-Words, [up-upward, down-downward, same-'a repetition']), !.
-spoken([class, Class], Words) :- nth0(Class, ['C', 'C sharp', 'D', 'E flat', 'E', 'F', 'F sharp', 'G', 'G sharp', 'A', 'B flat', 'B'], Words), !.
-spoken([Kind, Value], Words) :-
-    (   memberchk(Kind-Form, [ degree-"degree ~w of the mode", length-"~w quarters long", quarter-"on quarter ~w",
-                               above-"above MIDI note ~w", below-"below MIDI note ~w", size-"~w steps", more-"more than ~w" ])
-    ->  true
-    ;   Form = "~w"
-    ),
-    format(string(Words), Form, [Value]).
-
-size_name(Steps, Name) :-
-    nth0(Steps, [ unison, second, third, fourth, fifth, sixth, seventh, octave, ninth, tenth, eleventh, twelfth,
-                  thirteenth, fourteenth, 'double octave' ], Name).
-
-with_article(Noun, Words) :-
-    ( sub_atom(Noun, 0, 1, _, First), memberchk(First, [a, e, o]) -> Article = an ; Article = a ),
-    format(string(Words), "~w ~w", [Article, Noun]).
+    goal_text(Own, Text).

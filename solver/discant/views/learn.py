@@ -23,6 +23,8 @@ def json_form(learned: Learned) -> Json:
         "coverage": _json(learned.coverage),
         "held_out": _json(learned.held_out),
         "ranked_higher": learned.ranked_higher,
+        "rejected": learned.rejected and learned.rejected._asdict(),
+        "rejected_held_out": learned.rejected_held_out and learned.rejected_held_out._asdict(),
         "remarks": learned.remarks,
         "skipped": learned.skipped,
     }

@@ -1,10 +1,18 @@
 """What the learner asks. Predicates and constants are known by their numbers."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from discant.clock import Clock
 from discant.prolog.connection import Connection
+
+
+class Body(NamedTuple):
+    """A rule's condition, ready to be written."""
+
+    words: str
+    notes: list[str]
+    goals: list[str]
 
 
 class LearningRequests(Connection):
@@ -37,3 +45,20 @@ class LearningRequests(Connection):
 
     def in_words(self, kind: str, value: object) -> str:
         return str(self._ask("spoken", value=[kind, value]))
+
+    def licence_needs(self) -> list[list[Any]]:
+        return list(self._ask("licence_needs"))
+
+    def licences_taken(self, patience: float) -> list[list[Any]]:
+        """In the loaded score: the licences, each note's circumstances, and the grave faults."""
+        return list(self._ask("licences_taken", patience=patience))
+
+    def licence_text(self, licence: tuple[int, str], circumstances: Sequence[tuple[int, str]]) -> Body:
+        return Body(*self._ask("licence_text", licence=licence, circumstances=circumstances))
+
+    def bar_rhythms(self, voice: int) -> list[tuple[int, str]]:
+        """For each bar of the loaded score: how many quarters it counts as, and its rhythm."""
+        return list(self._ask("bar_rhythms", voice=voice))
+
+    def bar_rhythm_text(self, species: int, rhythm: str) -> Body:
+        return Body(*self._ask("bar_rhythm_text", species=species, rhythm=rhythm))

@@ -8,7 +8,7 @@ from discant.errors import InputError
 from discant.prolog.rule_sources import name_of_rules
 from discant.tasks.learn.covering import Coverage, Examples, held_out_trial, theory
 from discant.tasks.learn.frames import Clause, Frame, layered
-from discant.tasks.learn.learned import Learned, LearnedRule
+from discant.tasks.learn.learned import LearnedRule, Lesson
 from discant.tasks.learn.learner import Learner, shortest_example
 from discant.tasks.learn.observing import Observed
 from discant.tasks.learn.rule_text import Idea
@@ -20,24 +20,21 @@ MOST_OVERLOOKED = 0.1
 _MOST_CELLS = 200_000_000
 
 
-def learn_bans(learner: Learner, good: list[Observed], bad: list[Observed]) -> Learned:
-    known = {tuple(voice.notes for voice in each.score.voices): each for each in good}
-    for each in bad:
-        if twin := known.get(tuple(voice.notes for voice in each.score.voices)):
-            raise InputError(f"the same notes are given as good ({twin.name}) and as bad ({each.name})")
-    if explained := sum(each.is_rejected for each in bad):
+def learn_bans(learner: Learner, good: list[Observed], bad: list[Observed]) -> Lesson:
+    rejected = learner.rejects([], bad) if learner.learned else [each.is_rejected for each in bad]
+    if explained := sum(rejected):
         learner.remarks.append(
             f"{name_of_rules(learner.options.rules)} already rejects {explained} of the {len(bad)} bad scores"
         )
-    scores = [each for each in bad if not each.is_rejected] + good
+    scores = [each for each, is_rejected in zip(bad, rejected, strict=True) if not is_rejected] + good
     labels = np.arange(len(scores)) < len(scores) - len(good)
     if not labels.any():
-        return Learned("", (), None, None, ["the rules already reject every bad score"])
+        return Lesson(why_nothing="the rules already reject every bad score")
     frames = dict(filter(None, (_frame(situation, scores) for situation in learner.situations)))
     examples = Examples.of(labels)
     if not (clauses := _clauses(learner, list(frames), examples)):
         why = "no short rule tells the bad scores from the good; more scores with each fault may help"
-        return Learned("", (), examples.coverage([]), None, [why])
+        return Lesson(why_nothing=why, coverage=examples.coverage([]))
     unseen = held_out_trial(
         labels, learner.random, lambda among: _clauses(learner, list(frames), Examples.of(labels, among))
     )
@@ -56,9 +53,7 @@ def learn_bans(learner: Learner, good: list[Observed], bad: list[Observed]) -> L
         if unseen
         else []
     )
-    return Learned(
-        learner.file(heading, [rule.text for rule in rules], learner.output), rules, coverage, unseen, []
-    )
+    return Lesson(heading, rules, coverage=coverage, held_out=unseen)
 
 
 def _clauses(learner: Learner, frames: list[Frame], examples: Examples) -> list[Clause]:

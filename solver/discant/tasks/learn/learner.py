@@ -1,4 +1,4 @@
-"""What learning bans and learning weights share: reading scores, and wording and trying rules."""
+"""What the ways of learning from scores share: reading scores, and wording and trying rules."""
 
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from discant.checking.report import check_loaded
+from discant.checking.report import Report, check_loaded
 from discant.clock import Clock, Progress
 from discant.engines.problem import Bools
 from discant.errors import InputError
@@ -18,6 +18,7 @@ from discant.setting.options import Options
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource
 from discant.tasks.learn.extending import extending
+from discant.tasks.learn.learned import LearnedRule
 from discant.tasks.learn.observing import Observed, observe
 from discant.tasks.learn.rule_text import Idea, Wording, example_fact, worded
 from discant.tasks.learn.situations import situations
@@ -33,12 +34,18 @@ class Learner:
     progress: Progress | None
     remarks: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    learned: list[LearnedRule] = field(default_factory=list)
+    """So far. What is learned next adds to these."""
 
     def __post_init__(self) -> None:
         with prolog() as worker:
             base = load_rules(worker, self.options.rules)
-            self._taken, self.situations = set(base.rules), situations(worker)
+            self.base_rules, self.situations = base.rules, situations(worker)
         self.random = np.random.default_rng(self.seed)
+
+    @property
+    def taken(self) -> set[str]:
+        return {*self.base_rules, *(rule.name for rule in self.learned)}
 
     def observed(self, sources: Sequence[ScoreSource]) -> list[Observed]:
         scores, skipped = observe(sources, self.options, self.processes, self.progress)
@@ -51,13 +58,13 @@ class Learner:
         wordings: list[Wording] = []
         with prolog() as worker:
             for idea, weight in weights.items():
-                wordings.append(worded(worker, idea, weight, self._taken | {each.name for each in wordings}))
+                wordings.append(worded(worker, idea, weight, self.taken | {each.name for each in wordings}))
         return wordings
 
     def found(self, wordings: Sequence[Wording], scores: Sequence[Observed]) -> np.ndarray:
         """Scores by rules: what `check` finds with the rules as written."""
         rows = []
-        with self.saved(wordings, alone=True) as path, prolog() as worker:
+        with self.saved([each.text("") for each in wordings], alone=True) as path, prolog() as worker:
             rules = load_rules(worker, path)
             for each in scores:
                 self.clock.tick("checking the learned rules")
@@ -67,12 +74,26 @@ class Learner:
                 rows.append([names.count(wording.name) for wording in wordings])
         return np.array(rows)
 
+    def rejects(self, more: Sequence[LearnedRule], scores: Sequence[Observed]) -> list[bool]:
+        return [bool(report.errors) for report in self.checked(more, scores)]
+
+    def checked(self, more: Sequence[LearnedRule], scores: Sequence[Observed]) -> list[Report]:
+        """Under all that is learned so far, and some more."""
+        reports = []
+        with self.saved([rule.text for rule in more]) as path, prolog() as worker:
+            for each in scores:
+                self.clock.tick("checking the learned rules")
+                rules = load_rules(worker, path)
+                worker.load_score(each.score, each.setting)
+                reports.append(check_loaded(worker, each.score, each.setting, rules))
+        return reports
+
     @contextmanager
-    def saved(self, wordings: Sequence[Wording], alone: bool = False) -> Iterator[RuleSource]:
-        if not wordings:
+    def saved(self, more: Sequence[str], alone: bool = False) -> Iterator[RuleSource]:
+        """A rule file with these texts: `alone`, or added to the base and to all that is learned so far."""
+        if not (texts := more if alone else [*(rule.text for rule in self.learned), *more]):
             yield "none" if alone else self.options.rules
             return
-        texts = [wording.text("") for wording in wordings]
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "learned.pl")
             path.write_text("\n".join(texts) if alone else self.file([], texts, None), encoding="utf-8")

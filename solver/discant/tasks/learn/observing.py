@@ -1,13 +1,15 @@
-"""Scores as the learner sees them, and alternatives to them from the solver."""
+"""Scores as the learner sees them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 from discant.checking.report import check_loaded, require_finished
 from discant.clock import Clock, Progress
 from discant.errors import InputError, LimitReached
 from discant.formats.pieces import all_readable
+from discant.lazy import cached_property
 from discant.music.exercises import without_empty_staves
 from discant.music.score import Score
 from discant.music.setting import Setting
@@ -20,10 +22,10 @@ from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource, expand, name_of
 from discant.solving.search import Search
 from discant.solving.task import blank_of
+from discant.tasks.learn.licences import Conduct, conduct_of
 from discant.tasks.learn.situations import Observation
 
 MOST_SCORES, MOST_NOTES = 5_000, 300_000
-_SECONDS_A_SAMPLE = 60
 
 
 @dataclass(frozen=True)
@@ -33,15 +35,32 @@ class Observed:
     observation: Observation
     name: str = ""
     """An alternative has none."""
-    is_rejected: bool = False
-    """By the rules that are there already."""
+    conduct: Conduct = field(default_factory=Conduct)
+    """Under the rules that are there already."""
+
+    @property
+    def is_rejected(self) -> bool:
+        return bool(self.conduct.errors)
+
+    @property
+    def label(self) -> str:
+        """Short, for a comment or a remark."""
+        return self.score.title or "a score" if self.name == "score" else Path(self.name).name
+
+    @cached_property
+    def line(self) -> int:
+        """The counterpoint that is imitated: the first that has the most notes."""
+        sizes = [(n != self.setting.cantus_voice, len(v.notes)) for n, v in enumerate(self.score.voices, 1)]
+        return sizes.index(max(sizes)) + 1
+
+    @property
+    def species(self) -> int:
+        return self.setting.species[self.line - 1]
 
     @property
     def blank(self) -> Score:
-        """With the pitches of one counterpoint unknown: the first that has the most notes."""
-        sizes = [(n != self.setting.cantus_voice, len(v.notes)) for n, v in enumerate(self.score.voices, 1)]
-        own = sizes.index(max(sizes)) + 1
-        blank = self.score.with_notes(lambda number, n: replace(n, pitch=None) if number == own else n)
+        """With the pitches of its line unknown."""
+        blank = self.score.with_notes(lambda number, n: replace(n, pitch=None) if number == self.line else n)
         return replace(blank, title="")
 
 
@@ -76,38 +95,17 @@ def _observe_file(options: Options, source: ScoreSource) -> list[Observed | str]
             try:
                 require_finished(whole)
                 setting = settle(worker, score := without_empty_staves(whole), options, rules)
-                is_rejected = bool(check_loaded(worker, score, setting, rules).errors)
+                errors = check_loaded(worker, score, setting, rules).errors
+                conduct = conduct_of(worker, score, errors) if rules.has_rules else Conduct()
                 outcomes.append(
                     Observed(
                         score,
                         setting,
                         worker.observe(["near", "far"], patience_for(score)),
                         name_of(source),
-                        is_rejected,
+                        conduct,
                     )
                 )
             except InputError as error:
                 outcomes.append(f"{name_of(source)}: {error}")
     return outcomes
-
-
-def alternatives(rules: RuleSource, count: int, seed: int, given: tuple[Score, Setting]) -> list[Observed]:
-    """Samples for a blank score under some rules; none if the solver cannot write it."""
-    blank, setting = given
-    options = Options(rules).fixing(setting)
-    try:
-        clock = Clock(_SECONDS_A_SAMPLE)
-        opened = partial(blank_of, blank, options, None, False, clock)
-        result = Search(sample=count, seed=seed).run(opened, options, None, clock)
-    except (InputError, LimitReached):
-        return []
-    with prolog() as worker:
-        rule_set = load_rules(worker, rules)
-        return [
-            Observed(
-                each.score,
-                settle(worker, each.score, options, rule_set),
-                worker.observe(["near"], patience_for(blank)),
-            )
-            for each in result.solutions
-        ]

@@ -9,15 +9,18 @@ from typing import NamedTuple
 from discant.errors import InputError
 from discant.formats.text.writer import voice_lines
 from discant.formats.wording import sentence
-from discant.music.score import COMMON_TIME, Score
+from discant.music.score import COMMON_TIME, PlacedNote, Score
 from discant.music.setting import Setting
+from discant.prolog.requests.learning import Body
 from discant.prolog.scores import name_atom
 from discant.prolog.worker import Worker
+from discant.tasks.learn.observing import Observed
 from discant.tasks.learn.situations import Situation, Test
 
 _FILLERS = {"a", "an", "the", "of", "its", "on", "than", "voice", "counterpoint", "consonance", "row"}
 _NUMBERS = {"two", "three", "four", "whole"}
 _WIDTH = 100
+_MOST_SHOWN = 8
 
 
 class Idea(NamedTuple):
@@ -53,19 +56,46 @@ def worded(worker: Worker, idea: Idea, weight: float | None, taken: Collection[s
         keywords.append(next(telling, None) or phrases[0][0].split()[-1])
     stem = "_".join(keywords) or "_".join(word for word in situation.words.split() if word not in _FILLERS)
     stem = stem if stem[0].isalpha() else f"note_{stem}"
-    name = next(each for each in chain([stem], (f"{stem}_{n}" for n in count(2))) if each not in taken)
+    name = unused_name(stem, taken)
     where = " and ".join(f"{subject} is {phrase}" for subject, phrase in phrases)
+    goals = _goals(situation, tests)
+    narrower = [goal for goal in goals if goal.startswith(situation.goal.removesuffix("_)"))]
+    words = situation.words + (f", where {where}" if where else "")
+    body = list(dict.fromkeys([*(narrower or [situation.goal]), *goals]))
+    return weighted(name, Body(words, list(situation.notes), body), weight)
+
+
+def weighted(name: str, body: Body, weight: float | None) -> Wording:
     if weight is None:
         verdict, head = "Forbidden", f"forbid({name}"
     elif weight > 0:
         verdict, head = "Avoided", f"avoid({name}, {weight:g}"
     else:
         verdict, head = "Preferred", f"prefer({name}, {abs(weight):g}"
-    goals = _goals(situation, tests)
-    narrower = [goal for goal in goals if goal.startswith(situation.goal.removesuffix("_)"))]
-    body = ",\n    ".join(dict.fromkeys([*(narrower or [situation.goal]), *goals]))
-    description = sentence(f"{verdict}: {situation.words}" + (f", where {where}" if where else ""))
-    return Wording(name, description, f"{head}, [{', '.join(situation.notes)}]) :-\n    {body}.")
+    return Wording(name, sentence(f"{verdict}: {body.words}"), clause(head, body.notes, body.goals))
+
+
+def unused_name(stem: str, taken: Collection[str]) -> str:
+    return next(each for each in chain([stem], (f"{stem}_{n}" for n in count(2))) if each not in taken)
+
+
+def clause(head: str, notes: Sequence[str], goals: Sequence[str]) -> str:
+    """`head` is what comes before the list of notes."""
+    return f"{head}, [{', '.join(notes)}]) :-\n    " + ",\n    ".join(goals) + "."
+
+
+def commented(text: str) -> str:
+    return textwrap.fill(text, _WIDTH, initial_indent="% ", subsequent_indent="% ", break_on_hyphens=False)
+
+
+def example_of(score: Observed, notes: Collection[PlacedNote]) -> str:
+    """Such as `anna.xml, bar 3: A4 B4 A4 against D4`. The counterpoint comes first."""
+    if not notes:
+        return score.label
+    voices = sorted({note.voice for note in notes}, key=lambda voice: (voice != score.line, voice))
+    in_time = sorted(notes, key=lambda note: note.onset)[:_MOST_SHOWN]
+    lines = (" ".join(str(note.pitch) for note in in_time if note.voice == voice) for voice in voices)
+    return f"{score.label}, bar {in_time[0].bar}: {' against '.join(filter(None, lines))}"
 
 
 def _phrase(worker: Worker, situation: Situation, test: Test) -> tuple[str, str]:

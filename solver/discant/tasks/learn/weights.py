@@ -1,26 +1,38 @@
 """`learn --good`: weighted rules that tell good scores from sampled alternatives."""
 
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from discant.errors import InputError
 from discant.formats.wording import plural
-from discant.parallel import each_of
+from discant.music.score import Score
+from discant.music.setting import Setting
+from discant.prolog.rule_files import RuleSet
+from discant.prolog.scores import patience_for
+from discant.prolog.worker import Worker
+from discant.tasks.learn.imitating import imitate
 from discant.tasks.learn.contrast import Contrast
-from discant.tasks.learn.learned import Learned, LearnedRule
+from discant.tasks.learn.learned import LearnedRule, Lesson
 from discant.tasks.learn.learner import Learner, shortest_example
-from discant.tasks.learn.observing import Observed, alternatives
+from discant.tasks.learn.observing import Observed
 from discant.tasks.learn.rule_text import Idea
 
-ROUNDS, NEW_A_ROUND = 6, 6
-MOST_GROUPS, ALTERNATIVES = 40, 240
-"""In one round."""
+
+class Effort(NamedTuple):
+    rounds: int
+    blanks: int
+    alternatives: int
+    """In one round."""
+
+
+FROM_NOTHING, ON_TOP_OF_RULES = Effort(6, 40, 240), Effort(2, 16, 128)
+"""Rules give good alternatives from the start, and make each slower to draw."""
+NEW_A_ROUND = 6
 LEAST_WEIGHT, MOST_WEIGHT = 0.3, 12.0
 
 
-def learn_weights(learner: Learner, good: list[Observed]) -> Learned:
+def learn_weights(learner: Learner, good: Sequence[Observed]) -> Lesson:
     """Each round samples from the rules so far, and learns what still tells the samples from
     the good scores.
     """
@@ -28,8 +40,11 @@ def learn_weights(learner: Learner, good: list[Observed]) -> Learned:
     held = [good[n] for n in order[: len(good) // 5]] if len(good) >= 10 else []
     rest, weights = [good[n] for n in order[len(held) :]], dict[Idea, float]()
     seen: list[Observed] = []
-    for _ in range(ROUNDS):
-        contrast, scores = _contrast(learner, rest, weights)
+    effort = ON_TOP_OF_RULES if learner.base_rules else FROM_NOTHING
+    for _ in range(effort.rounds):
+        if not (drawn := _contrast(learner, rest, weights, effort)):
+            return Lesson(why_nothing="the solver finds no alternative to any of these scores; add --bad ones, or use fewer --rules")
+        contrast, scores = drawn
         seen = seen or scores
         changes = contrast.extended(list(weights), NEW_A_ROUND, learner.clock)
         totals = {
@@ -39,7 +54,7 @@ def learn_weights(learner: Learner, good: list[Observed]) -> Learned:
         weights = {idea: weight for idea, weight in totals.items() if abs(weight) >= LEAST_WEIGHT}
         if not weights:
             remark = "nothing short tells these scores from sampled alternatives; more scores may help"
-            return Learned("", (), None, None, [remark])
+            return Lesson(why_nothing=remark)
     weights = dict(sorted(weights.items(), key=lambda item: -item[1]))
     scores = [*good, *(each for each in seen if not each.name)]
     wordings, real = learner.worded(weights), np.arange(len(scores)) < len(good)
@@ -49,39 +64,30 @@ def learn_weights(learner: Learner, good: list[Observed]) -> Learned:
         evidence = f"Found {often:.2f} times in a good score, and {otherwise:.2f} in an alternative."
         text = wording.text(evidence, shortest_example(scores, own > 0, wording))
         rules.append(LearnedRule(wording.name, text, None))
-    heading = [f"Learned from {plural(len(rest), 'good score')}, in contrast with sampled alternatives."]
+    heading = [f"The style is learned from {plural(len(rest), 'good score')}, in contrast with sampled alternatives."]
     higher = None
-    if held:
-        contrast, _ = _contrast(learner, held, {})
+    if held and (drawn := _contrast(learner, held, {}, effort)):
+        contrast, _ = drawn
         costs, (reals, rivals) = contrast.counts(list(weights)) @ list(weights.values()), contrast.pairs()
         higher = float((costs[reals] < costs[rivals])[reals != rivals].mean())
         heading.append(
             f"{len(held)} more were held out. They cost less than {higher:.1%} of their alternatives."
         )
-    return Learned(
-        learner.file(heading, [rule.text for rule in rules], learner.output), rules, None, None, [], higher
-    )
+    return Lesson(heading, rules, ranked_higher=higher)
 
 
 def _contrast(
-    learner: Learner, good: list[Observed], weights: Mapping[Idea, float]
-) -> tuple[Contrast, list[Observed]]:
-    """Scores that leave the same blank share their alternatives."""
-    groups: dict[object, list[Observed]] = {}
-    for each in good:
-        blank = tuple(voice.notes for voice in each.blank.voices), str(each.setting)
-        groups.setdefault(blank, []).append(each)
-    chosen = [list(groups.values())[n] for n in learner.random.permutation(len(groups))[:MOST_GROUPS]]
-    with learner.saved(learner.worded(weights)) as path:
-        job = partial(alternatives, path, ALTERNATIVES // len(chosen), int(learner.random.integers(2**31)))
-        blanks = [(group[0].blank, group[0].setting) for group in chosen]
-        drawn = list(each_of(job, blanks, learner.processes, learner.progress))
-    if not any(drawn):
-        raise InputError(
-            "the solver finds no alternative to any of these scores; add --bad ones, or use fewer --rules"
-        )
-    members = [(n, each) for n, own in enumerate(drawn) if own for each in (*chosen[n], *own)]
+    learner: Learner, good: Sequence[Observed], weights: Mapping[Idea, float], effort: Effort
+) -> tuple[Contrast, list[Observed]] | None:
+    more = [wording.text("") for wording in learner.worded(weights)]
+    if not (imitated := imitate(learner, good, more, _observed, effort.blanks, effort.alternatives)):
+        return None
+    members = [(n, each) for n, (originals, own) in enumerate(imitated) for each in (*originals, *own)]
     scores, near = [each for _, each in members], [each for each in learner.situations if each.is_near]
     real = np.array([bool(each.name) for each in scores])
     observations = [each.observation for each in scores]
     return Contrast(near, observations, np.array([n for n, _ in members]), real), scores
+
+
+def _observed(worker: Worker, score: Score, setting: Setting, _rules: RuleSet) -> Observed:
+    return Observed(score, setting, worker.observe(["near"], patience_for(score)))
