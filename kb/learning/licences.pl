@@ -39,6 +39,13 @@ shadows([A, B, C | Rest]) :- once(shadows([A, B])), shadows([B, C | Rest]).
                 *          DISSONANCES         *
                 *******************************/
 
+licence(two_dissonances, 1, "two dissonances in a run of steps", [A, B]) :-
+    {clashes(A), next(A, B), clashes(B)}, counterpoint(A),
+    next(Before, A), step(Before, A), next(A, B), step(A, B), next(B, After), step(B, After).
+licence(two_dissonances, 1, "both notes of a double neighbour", [A, B]) :-
+    {clashes(A), next(A, B), clashes(B)}, counterpoint(A),
+    next(Before, A), step(Before, A), next(A, B), leap(A, B), next(B, After), step(B, After), steps(Before, After, 0).
+
 licence(dissonance, 1, "an upper neighbour in quick notes", [N]) :-
     {clashes(N, _)}, counterpoint(N), \+ strong(N), lasts(N, Length), Length < 2,
     next(Before, N), steps(Before, N, 1), next(N, After), steps(N, After, -1).
@@ -54,7 +61,7 @@ licence(dissonance, 1, "a passing note off the downbeat", [N]) :-
 licence(dissonance, 1, "an accented passing note, on the downbeat", [N]) :-
     {clashes(N, _)}, counterpoint(N), strong(N), lasts(N, Length), Length =< 2,
     next(Before, N), step(Before, N), steps(Before, N, Way), next(N, After), steps(N, After, Way).
-licence(dissonance, 1, "the double neighbour, which steps away from a note, leaps to its other side and steps back", [N]) :-
+licence(dissonance, 1, "the double neighbour, with one note on each side of the main one", [N]) :-
     {clashes(N, _)}, counterpoint(N), \+ strong(N),
     ( next(N, Third), Second = N ; next(Second, N), Third = N ),
     next(First, Second), step(First, Second), leap(Second, Third), next(Third, Fourth), steps(First, Fourth, 0), step(Third, Fourth).
@@ -76,13 +83,6 @@ licence(dissonance, 2, ["a dissonance off the downbeat that is reached by ", ste
 licence(dissonance, 3, "an appoggiatura, which is reached by a leap and steps back", [N]) :-
     {clashes(N, _)}, counterpoint(N), lasts(N, Length), Length =< 2,
     next(Before, N), leap(Before, N), direction(Before, N, Way), next(N, After), step(N, After), direction(After, N, Way).
-
-licence(two_dissonances, 1, "two dissonances in a run of steps", [A, B]) :-
-    {clashes(A), next(A, B), clashes(B)}, counterpoint(A),
-    next(Before, A), step(Before, A), next(A, B), step(A, B), next(B, After), step(B, After).
-licence(two_dissonances, 1, "both notes of a double neighbour", [A, B]) :-
-    {clashes(A), next(A, B), clashes(B)}, counterpoint(A),
-    next(Before, A), step(Before, A), next(A, B), leap(A, B), next(B, After), step(B, After), steps(Before, After, 0).
 
 licence(suspension, 1, "a suspension that falls a step after one ornamental note", [N]) :-
     {held_into_clash(N, _)}, counterpoint(N), tied(N),
@@ -165,13 +165,16 @@ licence(motion, 1, "a direct fifth or octave into the last note, with a step in 
 licence(motion, 1, "a direct fifth or octave with a step in the upper voice", [Lower, Upper, NextLower, NextUpper]) :-
     next(Upper, NextUpper), step(Upper, NextUpper), together(NextLower, NextUpper), next(Lower, NextLower),
     leap(Lower, NextLower), {motion(Lower, Upper, NextLower, NextUpper, similar), perfect(NextLower, NextUpper)}.
+licence(motion, 2, "a diminished fifth that goes to a perfect one", [Lower, Upper, NextLower, NextUpper]) :-
+    next(Upper, NextUpper), together(NextLower, NextUpper), next(Lower, NextLower),
+    {motion(Lower, Upper, NextLower, NextUpper, parallel)}, simple_interval(Lower, Upper, dim5), simple_interval(NextLower, NextUpper, p5).
 licence(motion, 3, "a fifth or octave that is reached from a third or a sixth", [Lower, Upper, NextLower, NextUpper]) :-
     next(Upper, NextUpper), together(NextLower, NextUpper), next(Lower, NextLower), imperfect(Lower, Upper),
     {motion(Lower, Upper, NextLower, NextUpper, similar), perfect(NextLower, NextUpper)}.
 licence(motion, 3, "fifths or octaves in a row by contrary motion", [Lower, Upper, NextLower, NextUpper]) :-
     motion(Lower, Upper, NextLower, NextUpper, contrary), {same_perfect(Lower, Upper, NextLower, NextUpper)}.
 
-licence(run, 1, "a fourth third or sixth in a row, but not a fifth one", [A, B, C, D]) :-
+licence(run, 1, "four thirds or sixths in a row, but not five", [A, B, C, D]) :-
     counterpoint(A), next(A, B), next(B, C), next(C, D), {shadows([A, B, C, D])},
     \+ ( next(D, E), steps(D, E, Steps), ( together(D, Other) ; together(Other, D) ), next(Other, Next), steps(Other, Next, Steps) ).
 licence(run, 2, "any number of thirds or sixths in a row", [A, B, C, D]) :-

@@ -4,12 +4,14 @@ The schools are written apart from the learner's licences. A slip is a wrong not
 """
 
 import random
+from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
 import discant
 from discant.music.pitch import Pitch
+from discant.music.score import Metre
 
 LIBERTIES = {
     "upper neighbour": """
@@ -59,6 +61,17 @@ SCHOOLS = {
     "odd": ["unisons", "direct fifths by step", "sevenths", "a fourth third", "opening on the third"],
     "everything": [name for name in LIBERTIES if name not in ("unisons", "sevenths")],
 }  # fmt: skip
+COMPOUND = ("odd", "everything")
+RHYTHM_SCHOOLS = {
+    "no ties or eighths": """:- extends(fux). :- drop(plain_cadence).
+        forbid(plain, [N]) :- counterpoint(N), ( tied(N) ; eighth(N) ).""",
+    "ties and eighths": """:- extends(fux). :- drop(busy_eighths).
+        prefer(more_ties, 3, [N]) :- counterpoint(N), tied(N).
+        prefer(more_eighths, 2.5, [N]) :- counterpoint(N), eighth(N).""",
+    "dotted halves": """:- extends(fux).
+        :- rhythms([[rest(2), 2], [3, 1], [1, 1, 2], [2, tie(2)], [2, 2], [4]]).
+        prefer(dotted, 2, [N]) :- counterpoint(N), strong(N), lasts(N, 3).""",
+}
 KEYS = {
     "C major": "C4 D4 E4 F4 G4 A4",
     "F major": "F3 G3 A3 Bb3 C4 D4",
@@ -142,7 +155,7 @@ def with_long_note(score):
 
 def a_class(school, count, seed):
     """Accepted exercises. One in twelve has a slip, a third of them parallels, and a few hold a note before the cadence."""
-    chance, scores = random.Random(seed), exercises(rules_of(SCHOOLS[school]), count, seed)
+    chance, scores = random.Random(seed), exercises(rules_of(SCHOOLS[school]), count, seed, each=2)
     chance.shuffle(scores)
     for number in range(count // 12):
         slipped = with_parallels(scores[number], chance) if number % 3 == 0 else None
@@ -151,7 +164,19 @@ def a_class(school, count, seed):
     for number in quick[: count // 20]:
         scores[number] = with_long_note(scores[number])
     chance.shuffle(scores)
-    return scores
+    return [in_compound_time(score) if school in COMPOUND else score for score in scores]
+
+
+def in_compound_time(score):
+    """Six eighths to a bar of 3/4 become 6/8."""
+    is_in_sixes = score.metre == (3, 4) and all(note.duration < 1 for note in _sides(score)[1][:-3])
+    return replace(score, metre=Metre(6, 8)) if is_in_sixes else score
+
+
+def as_handed_in(score):
+    """It does not name its key, its species or its cantus."""
+    voices = tuple(replace(voice, name="", species=None) for voice in score.voices)
+    return replace(score, voices=voices, key=None, rules=None)
 
 
 def bar_rhythms(score):
@@ -161,3 +186,9 @@ def bar_rhythms(score):
         tuple(Fraction(note.onset - start) for note in line if start <= note.onset < end)
         for start, end in map(score.bar_span, score.bar_numbers[1:-2])
     ]
+
+
+def rhythm_distance(scores, others):
+    """The share of bars that would have to change their rhythm, for the two lots to use each equally often."""
+    own, other = (Counter(bar for score in each for bar in bar_rhythms(score)) for each in (scores, others))
+    return sum(abs(own[bar] / own.total() - other[bar] / other.total()) for bar in own | other) / 2

@@ -42,14 +42,17 @@ def imitate(
     every = list(groups.values())
     chosen = [every[n] for n in learner.random.permutation(len(every))[:blanks]]
     given = [(group[0].blank, group[0].setting) for group in chosen]
-    drawn = filled(learner, given, more, look, count // max(1, len(chosen)))
+    drawn = filled(learner, given, more, look, sampling(learner, count // max(1, len(chosen))))
     return [Imitated(group, own) for group, own in zip(chosen, drawn, strict=True) if own]
 
 
+def sampling(learner: Learner, count: int) -> Search:
+    return Search(sample=count, seed=int(learner.random.integers(2**31)))
+
+
 def filled(learner: Learner, blanks: Sequence[tuple[Score, Setting]], more: Sequence[str], look: Look[Seen],
-           each: int, model: str = "none") -> list[list[Seen]]:  # fmt: skip
+           search: Search, model: str = "none") -> list[list[Seen]]:  # fmt: skip
     with learner.saved(more) as rules:
-        search = Search(sample=each, seed=int(learner.random.integers(2**31)))
         job = partial(_samples, rules, model, search, look)
         return list(each_of(job, blanks, learner.processes, learner.progress))
 

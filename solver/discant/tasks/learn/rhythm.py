@@ -1,14 +1,15 @@
-"""Costs and gains for the rhythms of bars, so that the solver uses each as often as good scores do.
+"""Gains for the rhythms of bars, so that the solver uses each about as often as good scores do.
 
-The solver writes new lines, in rhythms of its own, to some of the scores' other voices. Weights are fitted to
-those lines by iterative scaling. Lines drawn under the new weights then correct them, a few times over.
+The solver writes new lines, in rhythms of its own, to the other voices of some of the scores. Weights are
+fitted to those lines by iterative scaling, and corrected by lines that are drawn under them. The best lines
+would still harp on whatever is cheapest, so what they use far too often is then made dearer.
 """
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import cycle, islice
 
 import numpy as np
 
@@ -17,21 +18,24 @@ from discant.music.score import FreeBar, Score
 from discant.music.setting import Setting
 from discant.prolog.rule_files import RuleSet
 from discant.prolog.worker import Worker, prolog
-from discant.tasks.learn.imitating import filled
+from discant.solving.search import Search
+from discant.tasks.learn.contrast import Floats
+from discant.tasks.learn.imitating import filled, sampling
 from discant.tasks.learn.learned import LearnedRule, Lesson
 from discant.tasks.learn.learner import Learner
 from discant.tasks.learn.observing import Observed
-from discant.tasks.learn.rule_text import Wording, unused_name, weighted
+from discant.tasks.learn.rule_text import Wording, as_name, unused_name, weighted
 
-ROUNDS, BLANKS, LINES = 4, 2, 100
+ROUNDS, BLANKS, LINES = 3, 2, 80
+CORRECTIONS, BEST_LINES = 4, 3
 FEWEST_BARS, LONGEST = 20, 32
 """Bars: of all the scores of one species and metre, and of a score that is imitated."""
 CONVINCING = 2.0
 """The chi-square, for each rhythm, by which the scores must differ from the solver."""
-PRIOR_BARS = 3
-"""The solver's own habits count as so many bars more, so no rhythm is ruled out."""
-LEAST_WEIGHT, LONGEST_STEP = 0.3, 3.0
-_SCALINGS, _DAMPING = 60, 0.25
+TOO_OFTEN = 0.12
+"""The best lines may have a rhythm in such a share of their bars more than the scores do."""
+LEAST_WEIGHT, LONGEST_STEP = 0.3, 4.0
+_SCALINGS, _DAMPING, _SHRINKAGE = 60, 0.25, 0.1
 
 Tally = Counter[str]
 """Bars, by their rhythm."""
@@ -50,7 +54,7 @@ def learn_rhythm(learner: Learner, good: Sequence[Observed]) -> Lesson:
     rules: list[LearnedRule] = []
     for key in sorted(groups):
         if tallies[key].total() >= FEWEST_BARS and _has_a_choice(groups[key][0]):
-            rules += _rules(learner, groups[key], tallies[key], {rule.name for rule in rules})
+            rules += _Fitting(learner, groups[key], tallies[key], {rule.name for rule in rules}).rules()
     return Lesson(rules=rules)
 
 
@@ -60,24 +64,82 @@ def _has_a_choice(score: Observed) -> bool:
         return any(rhythms[1:] for _, (_, rhythms) in worker.candidates(score.line)[1])
 
 
-def _rules(learner: Learner, scores: Sequence[Observed], school: Tally, taken: set[str]) -> Iterator[LearnedRule]:
-    blanks = [(_freed(each), each.setting, each.line) for each in scores if each.score.bars <= LONGEST]
-    species, weights, habit, written = scores[0].species, dict[str, float](), Tally(), set[str]()
-    for number in range(ROUNDS):
-        wordings = _worded(weights, species, learner.taken | taken)
-        lines = _lines(learner, blanks, number, [wording.text("") for wording in wordings.values()])
-        every = [line for own in lines for line in own]
-        habit = habit or sum(every, Tally())
-        if not lines or not _differs(school, habit):
-            break
-        written.update(*every)
-        weights = _refitted(weights, lines, school, habit, written if number else written | school.keys())
-    for rhythm, wording in _worded(weights, species, learner.taken | taken).items():
-        evidence = (
-            f"In {school[rhythm]} of {plural(school.total(), 'bar')} of the good scores ({school[rhythm] / school.total():.0%}), "
-            f"and in {habit[rhythm] / habit.total():.0%} of the solver's before."
-        )
-        yield LearnedRule(wording.name, wording.text(evidence), None)
+class _Fitting:
+    """Its arrays have a place for each rhythm of the scores, and a last one for all others."""
+
+    def __init__(self, learner: Learner, scores: Sequence[Observed], school: Tally, taken: set[str]) -> None:
+        self._learner, self._school, self._taken = learner, school, learner.taken | taken
+        self._species, self._rhythms = scores[0].species, [rhythm for rhythm, _ in school.most_common()]
+        self._blanks = cycle(each for each in scores if each.score.bars <= LONGEST)
+        self._costs: Floats = np.zeros(len(school) + 1)
+        self._wanted = np.array([*(school[rhythm] for rhythm in self._rhythms), 1], float)
+        self._is_written = np.arange(len(school) + 1) == len(school)
+        """Whether the solver has ever used the rhythm."""
+
+    def rules(self) -> Iterator[LearnedRule]:
+        tables = self._lines(sampling(self._learner, LINES), BLANKS)
+        if not tables or not self._differs(habit := np.concatenate(tables).sum(axis=0)):
+            return
+        self._scale(tables)
+        for _ in range(ROUNDS - 1):
+            self._scale(self._lines(sampling(self._learner, LINES), BLANKS))
+        for _ in range(CORRECTIONS):
+            self._curb(self._lines(Search(top=BEST_LINES), 1))
+        bars = self._school.total()
+        for rhythm, wording in self._worded().items():
+            own, place = self._school[rhythm], self._rhythms.index(rhythm)
+            evidence = (
+                f"In {own} of {plural(bars, 'bar')} of the good scores ({own / bars:.0%}), "
+                f"and in {habit[place] / habit.sum():.0%} of the solver's before."
+            )
+            if self._is_written[place]:
+                yield LearnedRule(wording.name, wording.text(evidence), None)
+
+    def _lines(self, search: Search, blanks: int) -> list[Floats]:
+        """For each blank, a table of lines by rhythms. They are found as by `solve`, with its style model."""
+        more, tables = [wording.text("") for wording in self._worded().values()], []
+        for each in islice(self._blanks, blanks):
+            blank, look = (_freed(each), each.setting), partial(_tally, each.line)
+            (lines,) = filled(self._learner, [blank], more, look, search, "palestrina")
+            if any(lines):
+                own = np.array([[line[rhythm] for rhythm in self._rhythms] for line in lines], float)
+                tables.append(np.column_stack([own, [line.total() for line in lines] - own.sum(axis=1)]))
+                self._is_written |= tables[-1].any(axis=0)
+        return tables
+
+    def _differs(self, habit: Floats) -> bool:
+        hoped = habit * self._wanted.sum() / habit.sum()
+        chi_squares = 2 * (self._wanted - hoped) ** 2 / (self._wanted + hoped + 2)
+        return bool(chi_squares.mean() >= CONVINCING)
+
+    def _scale(self, tables: Sequence[Floats]) -> None:
+        """Until the lines, each counted as often as it would then be drawn, match the scores."""
+        change, one_bar = np.zeros(len(self._costs)), 1 / max(1, sum(table.sum() for table in tables))
+        wanted = self._wanted / self._wanted.sum()
+        for _ in range(_SCALINGS if tables else 0):
+            odds = (np.exp2(-table @ change) for table in tables)
+            drawn = np.sum([own @ table / own.sum() for own, table in zip(odds, tables, strict=True)], axis=0)
+            excess = np.log2((drawn / drawn.sum() + one_bar) / (wanted + one_bar))
+            change = np.clip(change + _DAMPING * (excess - _SHRINKAGE * change), -LONGEST_STEP, LONGEST_STEP)
+        self._costs += change
+
+    def _curb(self, tables: Sequence[Floats]) -> None:
+        for table in tables:
+            excess = table.sum(axis=0) / table.sum() - self._wanted / self._wanted.sum()
+            self._costs += np.where(excess > TOO_OFTEN, LONGEST_STEP * excess, 0)
+
+    def _worded(self) -> dict[str, Wording]:
+        """Every bar has one rhythm, so only differences count, and the other rhythms can be left to cost nothing."""
+        weights = (self._costs[:-1] - self._costs[-1]).round(1).tolist()
+        wordings: dict[str, Wording] = {}
+        with prolog() as worker:
+            for rhythm, weight in zip(self._rhythms, weights, strict=True):
+                if abs(weight) >= LEAST_WEIGHT:
+                    body = worker.bar_rhythm_text(self._species, rhythm)
+                    name = unused_name(f"bar_{as_name(body.words)}", self._taken | {w.name for w in wordings.values()})
+                    words = f"in {worker.in_words('species', self._species)}, a bar that goes {body.words}"
+                    wordings[rhythm] = weighted(name, body._replace(words=words), weight)
+        return wordings
 
 
 def _freed(each: Observed) -> Score:
@@ -87,51 +149,5 @@ def _freed(each: Observed) -> Score:
     return replace(score, voices=tuple(voices), title="", slurs=())
 
 
-def _lines(
-    learner: Learner, blanks: Sequence[tuple[Score, Setting, int]], turn: int, more: Sequence[str]
-) -> list[list[Tally]]:
-    """For each of the blanks whose turn it is. They are drawn as `solve` draws them, with its style model."""
-    lines = []
-    for index in range(turn * BLANKS, (turn + 1) * BLANKS) if blanks else ():
-        score, setting, voice = blanks[index % len(blanks)]
-        lines += filled(learner, [(score, setting)], more, partial(_tally, voice), LINES, "palestrina")
-    return [own for own in lines if own]
-
-
 def _tally(voice: int, worker: Worker, _score: Score, _setting: Setting, _rules: RuleSet) -> Tally:
     return Counter(rhythm for _, rhythm in worker.bar_rhythms(voice))
-
-
-def _differs(school: Tally, habit: Tally) -> bool:
-    hoped = {rhythm: habit[rhythm] * school.total() / habit.total() for rhythm in school | habit}
-    chi_square = sum(2 * (school[rhythm] - own) ** 2 / (school[rhythm] + own + 2) for rhythm, own in sorted(hoped.items()))
-    return chi_square >= CONVINCING * sum(max(school[rhythm], own) >= 1 for rhythm, own in hoped.items())
-
-
-def _refitted(
-    weights: Mapping[str, float], lines: Sequence[Sequence[Tally]], school: Tally, habit: Tally, possible: set[str]
-) -> dict[str, float]:
-    """The weights under which these lines, each counted as often as it would then be drawn, match the school."""
-    rhythms = sorted(possible)
-    wanted = np.array([school[each] + PRIOR_BARS * habit[each] / habit.total() for each in rhythms])
-    tables = [np.array([[line[each] for each in rhythms] for line in own], float) for own in lines]
-    change, one_bar = np.zeros(len(rhythms)), 1 / sum(table.sum() for table in tables)
-    for _ in range(_SCALINGS):
-        odds = (np.exp2(-table @ change) for table in tables)
-        drawn = np.sum([own @ table / own.sum() for own, table in zip(odds, tables, strict=True)], axis=0)
-        excess = np.log2((drawn / drawn.sum() + one_bar) / (wanted / wanted.sum() + one_bar))
-        change = np.clip(change + _DAMPING * (excess - change / 10), -LONGEST_STEP, LONGEST_STEP)
-    totals = {each: round(weights.get(each, 0) + more, 1) for each, more in zip(rhythms, change.tolist(), strict=True)}
-    return {each: weight for each, weight in totals.items() if abs(weight) >= LEAST_WEIGHT}
-
-
-def _worded(weights: Mapping[str, float], species: int, taken: set[str]) -> dict[str, Wording]:
-    wordings: dict[str, Wording] = {}
-    with prolog() as worker:
-        for rhythm in sorted(weights, key=weights.__getitem__):
-            body = worker.bar_rhythm_text(species, rhythm)
-            stem = "_".join(["bar", *re.findall(r"[a-z\d]+", re.sub(r" over| on", "", body.words))])
-            name = unused_name(stem, taken | {each.name for each in wordings.values()})
-            words = f"in {worker.in_words('species', species)}, a bar that goes {body.words}"
-            wordings[rhythm] = weighted(name, body._replace(words=words), weights[rhythm])
-    return wordings

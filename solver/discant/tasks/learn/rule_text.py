@@ -45,10 +45,7 @@ def worded(worker: Worker, idea: Idea, weight: float | None, taken: Collection[s
     """A ban if it has no weight; a weight below 0 is a gain."""
     situation, tests = idea.situation, sorted(idea.tests, key=lambda test: (test.trait, str(test.value)))
     phrases = [_phrase(worker, situation, test) for test in tests]
-    keywords = [
-        "_".join(w for w in re.findall(r"[a-z\d]+", re.sub(r"\(.*\)", "", p).lower()) if w not in _FILLERS)
-        for _, p in phrases
-    ]
+    keywords = [as_name(phrase) for _, phrase in phrases]
     if len(keywords) > 1 and len(set(keywords)) == 1:
         keywords = [keywords[0], "twice" if len(keywords) == 2 else "again_and_again"]
     if len(keywords) == 1:
@@ -73,6 +70,11 @@ def weighted(name: str, body: Body, weight: float | None) -> Wording:
     else:
         verdict, head = "Preferred", f"prefer({name}, {abs(weight):g}"
     return Wording(name, sentence(f"{verdict}: {body.words}"), clause(head, body.notes, body.goals))
+
+
+def as_name(phrase: str) -> str:
+    words = re.findall(r"[a-z\d]+", re.sub(r"\(.*\)", "", phrase).lower())
+    return "_".join(word for word in words if word not in _FILLERS)
 
 
 def unused_name(stem: str, taken: Collection[str]) -> str:
