@@ -24,6 +24,7 @@ term_expansion((Head :- Condition), Fact) :-
 clashes(N) :- counterpoint(N), onset(N, Time), once(( sounding(_, Time, Other), dissonant(N, Other) )).
 against(N, Other) :- counterpoint(N), ( together(Other, N) ; together(N, Other) ).
 meets(N, Other) :- against(N, Other), onset(N, Start), onset(Other, Since), Since =< Start.
+early(N) :- bars(Bars), bar(N, Bar), Bar < Bars - 1.
 clashes(N, Other) :- meets(N, Other), dissonant(N, Other).
 held_into_clash(N, Other) :- against(N, Other), \+ meets(N, Other), dissonant(N, Other).
 
@@ -144,9 +145,9 @@ licence(melody, 2, "a leap between two eighths", [A, B]) :-
 licence(melody, 3, "a leap that is followed by a step back", [A, B]) :-
     counterpoint(A), next(A, B), leap(A, B), direction(A, B, Way), next(B, After), step(B, After), direction(After, B, Way).
 
-licence(accidental, 1, "the raised seventh degree, anywhere", [N]) :- counterpoint(N), degree(N, 7, 1).
+licence(accidental, 1, "the raised seventh degree, anywhere", [N]) :- counterpoint(N), degree(N, 7, 1), {early(N)}.
 licence(accidental, 1, "the raised sixth degree, on the way to the raised seventh", [N]) :-
-    counterpoint(N), degree(N, 6, 1), next(N, After), degree(After, 7, 1).
+    counterpoint(N), degree(N, 6, 1), next(N, After), degree(After, 7, 1), {early(After)}.
 licence(accidental, 1, "the raised sixth degree, after the raised seventh", [N]) :-
     counterpoint(N), degree(N, 6, 1), next(Before, N), degree(Before, 7, 1).
 licence(accidental, 1, "a major third at the end of a minor key", [N]) :- counterpoint(N), last_note(N), degree(N, 3, 1).

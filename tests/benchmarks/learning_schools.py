@@ -33,7 +33,9 @@ def learned_from(scores, folder):
 
 
 def licences(seed):
-    print("| School | Time | Unseen rejected by `fux` | After | Planted parallels found | Planted wrong notes found |")
+    print(
+        "| School | Time | Unseen rejected by `fux` | After | Planted parallels found | Planted wrong notes found |"
+    )
     print("|---|---|---|---|---|---|")
     for school in schools.SCHOOLS:
         scores, chance = schools.a_class(school, CLASS, seed), random.Random(seed)
@@ -42,28 +44,43 @@ def licences(seed):
             unseen = scores[1::2]
             found = {each: [errors(schools.as_handed_in(s), each) for s in unseen] for each in ("fux", rules)}
             before, after = (sum(map(bool, own)) for own in found.values())
-            planted = [schools.as_handed_in(s) for each in unseen if (s := schools.with_parallels(each, chance))]
+            planted = [
+                schools.as_handed_in(s) for each in unseen if (s := schools.with_parallels(each, chance))
+            ]
             caught = sum(any(rule.startswith("parallel_") for rule in errors(s, rules)) for s in planted)
             passed = [each for each, own in zip(unseen, found[rules], strict=True) if not own]
             spoilt = [schools.as_handed_in(schools.with_wrong_note(each, chance)) for each in passed]
             noticed = sum(bool(errors(each, rules)) for each in spoilt)
-        cells = [f"{before} of {len(unseen)}", after, f"{caught} of {len(planted)}", f"{noticed} of {len(spoilt)}"]
+        cells = [
+            f"{before} of {len(unseen)}",
+            after,
+            f"{caught} of {len(planted)}",
+            f"{noticed} of {len(spoilt)}",
+        ]
         print(f"| {school} | {seconds:.0f} s | {' | '.join(map(str, cells))} |", flush=True)
 
 
 def rhythm(seed):
-    print("| School | Time | Samples: before | After | Best lines: before | After | The school's own samples |")
+    print(
+        "| School | Time | Samples: before | After | Best lines: before | After | The school's own samples |"
+    )
     print("|---|---|---|---|---|---|---|")
     for school, text in schools.RHYTHM_SCHOOLS.items():
         scores = schools.exercises(text, FLORID, seed, species=[5], metres=["4/4"])
 
         def distance(rules, scores=scores, **wanted):
-            results = (discant.solve(cantus, rules=rules, species=5, seed=seed, **wanted) for cantus in UNSEEN_CANTUS)
-            return schools.rhythm_distance(scores, [each.score for result in results for each in result.solutions])
+            results = (
+                discant.solve(cantus, rules=rules, species=5, seed=seed, **wanted) for cantus in UNSEEN_CANTUS
+            )
+            return schools.rhythm_distance(
+                scores, [each.score for result in results for each in result.solutions]
+            )
 
         with tempfile.TemporaryDirectory() as name:
             rules, seconds = learned_from(scores, Path(name))
-            cells = [distance(each, **wanted) for wanted in ({"sample": 30}, {"top": 3}) for each in ("fux", rules)]
+            cells = [
+                distance(each, **wanted) for wanted in ({"sample": 30}, {"top": 3}) for each in ("fux", rules)
+            ]
         cells.append(distance(text, sample=30, model="none"))
         print(f"| {school} | {seconds:.0f} s | {' | '.join(f'{cell:.0%}' for cell in cells)} |", flush=True)
 

@@ -93,7 +93,9 @@ def exercises(rules, count, seed, species=(1, 2, 3, 4, 5), metres=("4/4", "4/4",
     chance, scores = random.Random(seed), []
     while len(scores) < count:
         key, metre = chance.choice(list(KEYS)), chance.choice(metres)
-        notes = (f"{KEYS[key].split()[int(degree) - 1]}/{METRES[metre]}" for degree in chance.choice(CANTUS_FIRMI))
+        notes = (
+            f"{KEYS[key].split()[int(degree) - 1]}/{METRES[metre]}" for degree in chance.choice(CANTUS_FIRMI)
+        )
         result = discant.solve(
             f"key: {key}; metre: {metre}; {' '.join(notes)}",
             rules=rules,
@@ -115,7 +117,9 @@ def _sides(score):
 
 def _with_pitches(score, pitches):
     own, _, _ = _sides(score)
-    return score.with_notes(lambda voice, note: replace(note, pitch=pitches.get(note, note.pitch)) if voice == own else note)
+    return score.with_notes(
+        lambda voice, note: replace(note, pitch=pitches.get(note, note.pitch)) if voice == own else note
+    )
 
 
 def _moved(pitch, steps, semitones):
@@ -160,7 +164,11 @@ def a_class(school, count, seed):
     for number in range(count // 12):
         slipped = with_parallels(scores[number], chance) if number % 3 == 0 else None
         scores[number] = slipped or with_wrong_note(scores[number], chance)
-    quick = [n for n in range(count // 12, count) if all(note.duration <= 1 for note in _sides(scores[n])[1][-3:-1])]
+    quick = [
+        n
+        for n in range(count // 12, count)
+        if all(note.duration <= 1 for note in _sides(scores[n])[1][-3:-1])
+    ]
     for number in quick[: count // 20]:
         scores[number] = with_long_note(scores[number])
     chance.shuffle(scores)

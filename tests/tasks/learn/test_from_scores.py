@@ -41,7 +41,7 @@ def test_on_top_of_a_rule_file_only_the_difference_is_learned(marked, rule_file,
     learned = discant.learn(
         good=good, bad=bad, rules=rule_file(":- extends(fux)."), output=tmp_path / "out/x.pl"
     )
-    (rule,) = learned.rules
+    (rule,) = (each for each in learned.rules if each.coverage)
     assert "is a fourth" in rule.text or "is a perfect fourth" in rule.text
     assert (
         ':- extends("../mine.pl").' in learned.text and "already rejects 25 of the 50" in learned.remarks[0]
@@ -50,7 +50,7 @@ def test_on_top_of_a_rule_file_only_the_difference_is_learned(marked, rule_file,
 
 
 def test_good_scores_alone_teach_consonance_and_how_to_end(marked, tmp_path, monkeypatch):
-    monkeypatch.setattr(weight_learning, "ALTERNATIVES", 120)
+    monkeypatch.setattr(weight_learning, "FROM_NOTHING", weight_learning.FROM_NOTHING._replace(alternatives=120))
     learned = discant.learn(good=marked[0], output=tmp_path / "style.pl")
     assert learned.ranked_higher > 0.95 and "last_note" in learned.text
     assert all(trial.passed for trial in discant.try_examples(rules=tmp_path / "style.pl"))
@@ -64,7 +64,7 @@ def test_good_scores_alone_teach_consonance_and_how_to_end(marked, tmp_path, mon
     [
         (["--good", "A4 A4; D4 F4", "--bad", "A4 A4; D4 F4"], 2, "the same notes"),
         (
-            ["--good", "A4 A4; D4 F4", "--bad", "A4 C5; D4 F4", "--rules", "fux"],
+            ["--good", "A4 C#5 D5; D4 E4 D4", "--bad", "A4 C5; D4 F4", "--rules", "fux"],
             1,
             "already reject every bad score",
         ),

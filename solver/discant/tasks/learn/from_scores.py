@@ -1,4 +1,4 @@
-"""A rule file from scores: a revision of the rules that are there, then bans if some are bad, or else a style."""
+"""A rule file from scores: a revision of the given rules, then bans if some are bad, or else a style."""
 
 from collections.abc import Sequence
 
@@ -42,7 +42,9 @@ def learn_from_scores(learner: Learner, good: Sequence[ScoreSource], bad: Sequen
         f"Learned from {plural(len(accepted), 'good score')}."
     ]
     return Learned(
-        learner.file(heading, [rule.text for rule in learner.learned], learner.output) if learner.learned else "",
+        learner.file(heading, [rule.text for rule in learner.learned], learner.output)
+        if learner.learned
+        else "",
         learner.learned,
         contrast.coverage,
         contrast.held_out,

@@ -38,7 +38,9 @@ def imitate(
     """
     groups: dict[object, list[Observed]] = {}
     for each in good:
-        groups.setdefault((tuple(voice.notes for voice in each.blank.voices), str(each.setting)), []).append(each)
+        groups.setdefault((tuple(voice.notes for voice in each.blank.voices), str(each.setting)), []).append(
+            each
+        )
     every = list(groups.values())
     chosen = [every[n] for n in learner.random.permutation(len(every))[:blanks]]
     given = [(group[0].blank, group[0].setting) for group in chosen]
@@ -52,9 +54,8 @@ def sampling(learner: Learner, count: int) -> Search:
 
 def filled(learner: Learner, blanks: Sequence[tuple[Score, Setting]], more: Sequence[str], look: Look[Seen],
            search: Search, model: str = "none") -> list[list[Seen]]:  # fmt: skip
-    with learner.saved(more) as rules:
-        job = partial(_samples, rules, model, search, look)
-        return list(each_of(job, blanks, learner.processes, learner.progress))
+    job = partial(_samples, learner.rules_with(more), model, search, look)
+    return list(each_of(job, blanks, learner.processes, learner.progress))
 
 
 def _samples(

@@ -1,8 +1,6 @@
 """What the ways of learning from scores share: reading scores, and wording and trying rules."""
 
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +11,7 @@ from discant.clock import Clock, Progress
 from discant.engines.problem import Bools
 from discant.errors import InputError
 from discant.prolog.rule_files import RuleSource, load_rules
+from discant.prolog.rule_sources import RuleText
 from discant.prolog.worker import prolog
 from discant.setting.options import Options
 from discant.setting.settling import settle
@@ -64,8 +63,8 @@ class Learner:
     def found(self, wordings: Sequence[Wording], scores: Sequence[Observed]) -> np.ndarray:
         """Scores by rules: what `check` finds with the rules as written."""
         rows = []
-        with self.saved([each.text("") for each in wordings], alone=True) as path, prolog() as worker:
-            rules = load_rules(worker, path)
+        with prolog() as worker:
+            rules = load_rules(worker, _as_rules("\n".join(each.text("") for each in wordings)))
             for each in scores:
                 self.clock.tick("checking the learned rules")
                 setting = settle(worker, each.score, self.options.fixing(each.setting), rules)
@@ -79,25 +78,21 @@ class Learner:
 
     def checked(self, more: Sequence[LearnedRule], scores: Sequence[Observed]) -> list[Report]:
         """Under all that is learned so far, and some more."""
+        if not scores:
+            return []
         reports = []
-        with self.saved([rule.text for rule in more]) as path, prolog() as worker:
+        with prolog() as worker:
+            rules = load_rules(worker, self.rules_with([rule.text for rule in more]))
             for each in scores:
                 self.clock.tick("checking the learned rules")
-                rules = load_rules(worker, path)
                 worker.load_score(each.score, each.setting)
                 reports.append(check_loaded(worker, each.score, each.setting, rules))
         return reports
 
-    @contextmanager
-    def saved(self, more: Sequence[str], alone: bool = False) -> Iterator[RuleSource]:
-        """A rule file with these texts: `alone`, or added to the base and to all that is learned so far."""
-        if not (texts := more if alone else [*(rule.text for rule in self.learned), *more]):
-            yield "none" if alone else self.options.rules
-            return
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "learned.pl")
-            path.write_text("\n".join(texts) if alone else self.file([], texts, None), encoding="utf-8")
-            yield path
+    def rules_with(self, more: Sequence[str]) -> RuleSource:
+        """The base, all that is learned so far, and these texts."""
+        texts = [*(rule.text for rule in self.learned), *more]
+        return _as_rules(self.file([], texts, None)) if texts else self.options.rules
 
     def file(self, heading: Sequence[str], rules: Sequence[str], path: Path | None) -> str:
         parts = [
@@ -106,6 +101,10 @@ class Learner:
             *rules,
         ]
         return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _as_rules(text: str) -> RuleText:
+    return RuleText.written_in(Path.cwd(), text)
 
 
 def shortest_example(scores: Sequence[Observed], among: Bools, wording: Wording) -> str:

@@ -30,7 +30,9 @@ def learn_lighter_weights(learner: Learner, good: Sequence[Observed], bad: Seque
 def _lightened(learner: Learner, good: Sequence[Observed], bad: Sequence[Observed]) -> Iterator[LearnedRule]:
     reports = learner.checked([], good) if learner.base_rules else []
     drawn_by = _drawn_by(reports)
-    names = [name for name, count in drawn_by.items() if count >= FEWEST_EXERCISES and _only_warns(learner, name)]
+    names = [
+        name for name, count in drawn_by.items() if count >= FEWEST_EXERCISES and _only_warns(learner, name)
+    ]
     if names and bad:
         in_bad = _drawn_by(learner.checked([], bad))
         names = [name for name in names if in_bad[name] / len(bad) < TELLING * drawn_by[name] / len(good)]
@@ -40,24 +42,36 @@ def _lightened(learner: Learner, good: Sequence[Observed], bad: Sequence[Observe
     imitated = imitate(learner, good, [], check_loaded, BLANKS, IMITATIONS)
     compared = [(each, imitations) for originals, imitations in imitated for each in originals]
     for name in sorted(names):
-        drawn = [(each, found) for each, _ in compared for found in report_of[id(each)].warnings if found.rule == name]
+        drawn = [
+            (each, found)
+            for each, _ in compared
+            for found in report_of[id(each)].warnings
+            if found.rule == name
+        ]
         seen = len(drawn)
         expected = sum(
             sum(found.rule == name for report in imitations for found in report.warnings) / len(imitations)
             for _, imitations in compared
         )
         chi_square = 2 * (seen - expected) ** 2 / (seen + expected + 2)
-        if len({id(each) for each, _ in drawn}) < FEWEST_EXERCISES or seen < FAR_MORE * expected or chi_square < CONVINCING:
+        if (
+            len({id(each) for each, _ in drawn}) < FEWEST_EXERCISES
+            or seen < FAR_MORE * expected
+            or chi_square < CONVINCING
+        ):
             continue
         costs = [found.cost for _, found in drawn]
         usual = sum(costs) / seen
         lighter = round(max(LEAST_COST, min(usual - math.log2((seen + 1) / (expected + 1)), *costs)), 1)
         if lighter < usual:
+            scores, example = plural(len(compared), "good score"), example_of(drawn[0][0], drawn[0][1].notes)
             evidence = (
-                f"Lighter than its {round(usual, 1):g} bits: {plural(len(compared), 'good score')} draw this warning "
-                f"{seen} times, where the rules expect {expected:.1f}, as in {example_of(drawn[0][0], drawn[0][1].notes)}."
+                f"Lighter than its {round(usual, 1):g} bits: the rules expect this {expected:.1f} times in "
+                f"{scores}, and find it {seen} times, as in {example}."
             )
-            yield LearnedRule(name, f"{commented(evidence)}\n:- weight({name}, {lighter:g}).", None)
+            lines = [commented(evidence), f":- weight({name}, {lighter:g})."]
+            lines += [f":- quiet({name})."] * learner.base_rules[name].is_quiet_at(lighter)
+            yield LearnedRule(name, "\n".join(lines), None)
 
 
 def _drawn_by(reports: Sequence[Report]) -> Counter[str]:

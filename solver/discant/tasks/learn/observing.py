@@ -6,22 +6,20 @@ from functools import partial
 from pathlib import Path
 
 from discant.checking.report import check_loaded, require_finished
-from discant.clock import Clock, Progress
-from discant.errors import InputError, LimitReached
+from discant.clock import Progress
+from discant.errors import InputError
 from discant.formats.pieces import all_readable
 from discant.lazy import cached_property
 from discant.music.exercises import without_empty_staves
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.parallel import each_of
-from discant.prolog.rule_files import RuleSource, load_rules
+from discant.prolog.rule_files import load_rules
 from discant.prolog.scores import patience_for
 from discant.prolog.worker import prolog
 from discant.setting.options import Options
 from discant.setting.settling import settle
 from discant.setting.sources import ScoreSource, expand, name_of
-from discant.solving.search import Search
-from discant.solving.task import blank_of
 from discant.tasks.learn.licences import Conduct, conduct_of
 from discant.tasks.learn.situations import Observation
 

@@ -17,10 +17,12 @@ _SPECIES = range(1, 6)
 
 
 def learn_new_rhythms(learner: Learner, good: Sequence[Observed]) -> Lesson:
-    """`rhythms` holds for every voice and bar, and suits one metre. It takes species rules to choose among them."""
+    """`rhythms` holds for every bar, and suits one metre. It takes species rules to choose among them."""
     with prolog() as worker:
         is_species = load_rules(worker, learner.options.rules).is_species
-        used = Counter(rhythm for each in good for rhythm in _inner_bars(each) - _offered(worker, each, each.species))
+        used = Counter(
+            rhythm for each in good for rhythm in _inner_bars(each) - _offered(worker, each, each.species)
+        )
         if not (new := sorted(rhythm for rhythm, count in used.items() if count >= FEWEST_EXERCISES)):
             return Lesson()
         kinds = {(each.score.metre, each.score.metre_changes, each.species) for each in good}
@@ -34,8 +36,8 @@ def learn_new_rhythms(learner: Learner, good: Sequence[Observed]) -> Lesson:
     metre = good[0].score.metre
     every = [*new, *sorted(own for own in usual - {*new} if sum(cell.length for cell in own) == metre.length)]
     comment = commented(
-        f"The rhythms that solve may give a bar. The first {len(new)} are new: each is in {FEWEST_EXERCISES} good "
-        f"scores or more. They are all for {metre}; take this out to solve in a bar of another length."
+        f"The rhythms that solve may give a bar. New, and in {FEWEST_EXERCISES} good scores or more: "
+        f"{_listed(new, ', ')}. They are all for {metre}; take this out to solve in bars of another length."
     )
     listed = _listed(every, ",\n            ")
     return Lesson(rules=[LearnedRule("rhythms", f"{comment}\n:- rhythms([{listed}]).", None)])
@@ -44,16 +46,21 @@ def learn_new_rhythms(learner: Learner, good: Sequence[Observed]) -> Lesson:
 def _offered(worker: Worker, score: Observed, species: int) -> set[Rhythm]:
     every = tuple(species if n == score.line else own for n, own in enumerate(score.setting.species, 1))
     worker.load_score(score.score, replace(score.setting, species=every))
-    return {parse_rhythm(rhythm) for _, (_, rhythms) in worker.candidates(score.line)[1] for rhythm in rhythms}
+    return {
+        parse_rhythm(rhythm) for _, (_, rhythms) in worker.candidates(score.line)[1] for rhythm in rhythms
+    }
 
 
 def _inner_bars(score: Observed) -> set[Rhythm]:
     """The full bars in which its line has no rest, before the last."""
     bars = set()
     for start, end in map(score.score.bar_span, score.score.bar_numbers[:-1]):
-        sounding = (note for note in score.score.voices[score.line - 1].notes if note.onset < end and note.end > start)
+        sounding = (
+            note for note in score.score.voices[score.line - 1].notes if note.onset < end and note.end > start
+        )
         cells = tuple(
-            Cell("tie" if note.end > end else "note", min(note.end, end) - max(note.onset, start)) for note in sounding
+            Cell("tie" if note.end > end else "note", min(note.end, end) - max(note.onset, start))
+            for note in sounding
         )
         if sum(cell.length for cell in cells) == score.score.metre.length:
             bars.add(cells)

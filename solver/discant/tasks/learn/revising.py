@@ -160,7 +160,9 @@ class _Reviser:
             share = WIDELY_IF_GRAVE if any(place.error.is_grave for place in places) else WIDELY
             freed = sum(any(error.rule == rule for error in each.errors) for each in self._at_stake)
             count = exercises_of(places)
-            if count >= max(FEWEST_FOR_A_WARNING, share * len(self._good)) and not self._tells_apart(count, freed):
+            if count >= max(FEWEST_FOR_A_WARNING, share * len(self._good)) and not self._tells_apart(
+                count, freed
+            ):
                 yield Demotion(rule, places)
 
     def _tells_apart(self, good: int, bad: int) -> bool:
@@ -180,7 +182,9 @@ def _predicted(matches: Sequence[Match], taken: Collection[tuple[int, Use]]) -> 
 
 def _narrowings(matches: Sequence[Match]) -> set[tuple[Key, ...]]:
     met = {use.circumstances for _, use in matches}
-    return {some for own in met for n in range(MOST_CIRCUMSTANCES + 1) for some in combinations(sorted(own), n)}
+    return {
+        some for own in met for n in range(MOST_CIRCUMSTANCES + 1) for some in combinations(sorted(own), n)
+    }
 
 
 def _limits(need: Need, support: Sequence[Match]) -> Iterator[Key]:

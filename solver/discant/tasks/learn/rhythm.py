@@ -129,14 +129,16 @@ class _Fitting:
             self._costs += np.where(excess > TOO_OFTEN, LONGEST_STEP * excess, 0)
 
     def _worded(self) -> dict[str, Wording]:
-        """Every bar has one rhythm, so only differences count, and the other rhythms can be left to cost nothing."""
+        """Every bar has one rhythm, so only differences count, and all other rhythms can cost nothing."""
         weights = (self._costs[:-1] - self._costs[-1]).round(1).tolist()
         wordings: dict[str, Wording] = {}
         with prolog() as worker:
             for rhythm, weight in zip(self._rhythms, weights, strict=True):
                 if abs(weight) >= LEAST_WEIGHT:
                     body = worker.bar_rhythm_text(self._species, rhythm)
-                    name = unused_name(f"bar_{as_name(body.words)}", self._taken | {w.name for w in wordings.values()})
+                    name = unused_name(
+                        f"bar_{as_name(body.words)}", self._taken | {w.name for w in wordings.values()}
+                    )
                     words = f"in {worker.in_words('species', self._species)}, a bar that goes {body.words}"
                     wordings[rhythm] = weighted(name, body._replace(words=words), weight)
         return wordings
@@ -145,7 +147,9 @@ class _Fitting:
 def _freed(each: Observed) -> Score:
     score = each.score
     bars = tuple(FreeBar(score.music_span(bar)[0]) for bar in score.bar_numbers)
-    voices = (replace(v, notes=(), free_bars=bars) if n == each.line else v for n, v in enumerate(score.voices, 1))
+    voices = (
+        replace(v, notes=(), free_bars=bars) if n == each.line else v for n, v in enumerate(score.voices, 1)
+    )
     return replace(score, voices=tuple(voices), title="", slurs=())
 
 

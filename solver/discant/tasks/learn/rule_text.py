@@ -63,13 +63,17 @@ def worded(worker: Worker, idea: Idea, weight: float | None, taken: Collection[s
 
 
 def weighted(name: str, body: Body, weight: float | None) -> Wording:
+    """A cost only ranks: that a style seldom does something is no reason for a warning."""
     if weight is None:
         verdict, head = "Forbidden", f"forbid({name}"
     elif weight > 0:
         verdict, head = "Avoided", f"avoid({name}, {weight:g}"
     else:
         verdict, head = "Preferred", f"prefer({name}, {abs(weight):g}"
-    return Wording(name, sentence(f"{verdict}: {body.words}"), clause(head, body.notes, body.goals))
+    text = clause(head, body.notes, body.goals)
+    if weight is not None and weight > 0:
+        text += f"\n:- quiet({name})."
+    return Wording(name, sentence(f"{verdict}: {body.words}"), text)
 
 
 def as_name(phrase: str) -> str:

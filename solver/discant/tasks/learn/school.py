@@ -26,8 +26,12 @@ def learn_school(learner: Learner, good: Sequence[Observed], bad: Sequence[Obser
     held_out = _held_out(learner, good, bad) if len(good) >= FOLDS else None
     if not rules:
         why = "its errors in the good scores are too rare to excuse, or are what the bad scores do"
-        return Lesson(why_nothing=f"{base} stays as it is: {why}", rejected=rejected, rejected_held_out=held_out)
-    heading = [f"Of {plural(len(good), 'good score')}, {base} rejects {before}, and this file {rejected.after}."]
+        return Lesson(
+            why_nothing=f"{base} stays as it is: {why}", rejected=rejected, rejected_held_out=held_out
+        )
+    heading = [
+        f"Of {plural(len(good), 'good score')}, {base} rejects {before}, and this file {rejected.after}."
+    ]
     if held_out:
         heading.append(
             f"Held out, each fifth judged by what the rest teach: {held_out.before} of {held_out.of} "
@@ -82,4 +86,5 @@ def _demoted(demotion: Demotion, good: Sequence[Observed]) -> LearnedRule:
 
 def _support(count: int, good: Sequence[Observed], example: int, places: Notes) -> str:
     score, notes = good[example], good[example].score.placed_notes()
-    return f"{count} of {plural(len(good), 'good score')}, as in {example_of(score, [notes[n] for n in places])}."
+    shown = example_of(score, [notes[n] for n in places])
+    return f"{count} of {plural(len(good), 'good score')}, as in {shown}."

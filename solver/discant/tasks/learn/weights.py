@@ -11,8 +11,8 @@ from discant.music.setting import Setting
 from discant.prolog.rule_files import RuleSet
 from discant.prolog.scores import patience_for
 from discant.prolog.worker import Worker
-from discant.tasks.learn.imitating import imitate
 from discant.tasks.learn.contrast import Contrast
+from discant.tasks.learn.imitating import imitate
 from discant.tasks.learn.learned import LearnedRule, Lesson
 from discant.tasks.learn.learner import Learner, shortest_example
 from discant.tasks.learn.observing import Observed
@@ -43,7 +43,8 @@ def learn_weights(learner: Learner, good: Sequence[Observed]) -> Lesson:
     effort = ON_TOP_OF_RULES if learner.base_rules else FROM_NOTHING
     for _ in range(effort.rounds):
         if not (drawn := _contrast(learner, rest, weights, effort)):
-            return Lesson(why_nothing="the solver finds no alternative to any of these scores; add --bad ones, or use fewer --rules")
+            why = "the solver finds no alternative to any of these scores"
+            return Lesson(why_nothing=f"no style was found: {why}; add --bad ones, or use fewer --rules")
         contrast, scores = drawn
         seen = seen or scores
         changes = contrast.extended(list(weights), NEW_A_ROUND, learner.clock)
@@ -53,7 +54,7 @@ def learn_weights(learner: Learner, good: Sequence[Observed]) -> Lesson:
         }
         weights = {idea: weight for idea, weight in totals.items() if abs(weight) >= LEAST_WEIGHT}
         if not weights:
-            remark = "nothing short tells these scores from sampled alternatives; more scores may help"
+            remark = "no style was found: nothing short tells these scores from sampled alternatives; more scores may help"
             return Lesson(why_nothing=remark)
     weights = dict(sorted(weights.items(), key=lambda item: -item[1]))
     scores = [*good, *(each for each in seen if not each.name)]
@@ -64,7 +65,9 @@ def learn_weights(learner: Learner, good: Sequence[Observed]) -> Lesson:
         evidence = f"Found {often:.2f} times in a good score, and {otherwise:.2f} in an alternative."
         text = wording.text(evidence, shortest_example(scores, own > 0, wording))
         rules.append(LearnedRule(wording.name, text, None))
-    heading = [f"The style is learned from {plural(len(rest), 'good score')}, in contrast with sampled alternatives."]
+    heading = [
+        f"The style is learned from {plural(len(rest), 'good score')}, in contrast with sampled alternatives."
+    ]
     higher = None
     if held and (drawn := _contrast(learner, held, {}, effort)):
         contrast, _ = drawn
