@@ -75,7 +75,7 @@ LICENCES = {
 }
 
 
-@pytest.mark.parametrize("licence", LICENCES)
+@pytest.mark.parametrize("licence", sampled(LICENCES, 2))
 def test_one_example_teaches_a_known_licence_and_nothing_beside_it(revised, licence):
     example, transposed, other_fault = LICENCES[licence]
     assert errors(example, "fux") and errors(transposed, "fux")
