@@ -53,6 +53,9 @@ licence(dissonance, 1, "an upper neighbour in quick notes", [N]) :-
 licence(dissonance, 1, "an upper neighbour off the downbeat", [N]) :-
     {clashes(N, _)}, counterpoint(N), \+ strong(N), \+ tied(N),
     next(Before, N), steps(Before, N, 1), next(N, After), steps(N, After, -1).
+licence(dissonance, 1, "a lower neighbour in half notes", [N]) :-
+    {clashes(N, _)}, counterpoint(N), \+ strong(N), lasts(N, 2),
+    next(Before, N), steps(Before, N, -1), next(N, After), steps(N, After, 1).
 licence(dissonance, 1, "a lower neighbour off the downbeat", [N]) :-
     {clashes(N, _)}, counterpoint(N), \+ strong(N), \+ tied(N),
     next(Before, N), steps(Before, N, -1), next(N, After), steps(N, After, 1).

@@ -1,4 +1,4 @@
-"""Made-up schools of tonal counterpoint: each relaxes `fux` in its own way, and the solver writes its exercises.
+"""Made-up schools of tonal counterpoint: each is milder than `fux` in its own way, and the solver writes its exercises.
 
 The schools are written apart from the learner's licences. A slip is a wrong note that the teacher overlooked.
 """
@@ -60,6 +60,7 @@ SCHOOLS = {
     ],
     "odd": ["unisons", "direct fifths by step", "sevenths", "a fourth third", "opening on the third"],
     "everything": [name for name in LIBERTIES if name not in ("unisons", "sevenths")],
+    "textbook": [],
 }  # fmt: skip
 COMPOUND = ("odd", "everything")
 RHYTHM_SCHOOLS = {
@@ -84,8 +85,9 @@ CANTUS_FIRMI = ["132154321", "1345365321", "124354321", "1243654321", "153465432
 METRES = {"4/4": "1", "2/2": "1", "3/4": "2."}
 
 
-def rules_of(liberties):
-    return "\n".join([":- extends(fux).", *(LIBERTIES[name] for name in liberties)])
+def rules_of(school):
+    liberties = (LIBERTIES[name] for name in SCHOOLS[school])
+    return "\n".join([":- extends(textbook)." if school == "textbook" else ":- extends(fux).", *liberties])
 
 
 def exercises(rules, count, seed, species=(1, 2, 3, 4, 5), metres=("4/4", "4/4", "2/2", "3/4"), each=1):
@@ -159,7 +161,7 @@ def with_long_note(score):
 
 def a_class(school, count, seed):
     """Accepted exercises. One in twelve has a slip, a third of them parallels, and a few hold a note before the cadence."""
-    chance, scores = random.Random(seed), exercises(rules_of(SCHOOLS[school]), count, seed, each=2)
+    chance, scores = random.Random(seed), exercises(rules_of(school), count, seed, each=2)
     chance.shuffle(scores)
     for number in range(count // 12):
         slipped = with_parallels(scores[number], chance) if number % 3 == 0 else None

@@ -46,6 +46,11 @@ LICENCES = {
         "key: F major; C5/4 Bb4/4 A4/4 C5/4 | F5/4 G5/4 F5/4 C5/4 | Bb4/4 C5/4 D5/4 E5/4 | F5; cantus: F4 A4 G4 F4",
         in_c("G4/2 A4/2 | C5/2 D5/2 | C5/2 D5/2 | A4/2 B4/2 | C5", "C4 E4 F4 D4 C4"),
     ),
+    "lower neighbour in halves": (
+        in_c("r/2 G4/2 | A4/2 G4/2 | A4/2 B4/2 | C5", "C4 F4 D4 C4"),
+        "key: G major; r/2 D4/2 | E4/2 D4/2 | E4/2 F#4/2 | G4; cantus: G3 C4 A3 G3",
+        in_c("r/2 G4/2 | A4/2 B4/2 | A4/2 B4/2 | C5", "C4 F4 D4 C4"),
+    ),
     "close from the dominant": (
         "key: C major; cantus: C5 E5 D5 C5; C4 G3 G3 C4",
         "key: D minor; cantus: D5 F5 E5 D5; D4 A3 A3 D4",

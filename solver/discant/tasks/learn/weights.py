@@ -26,7 +26,7 @@ class Effort(NamedTuple):
     """In one round."""
 
 
-FROM_NOTHING, ON_TOP_OF_RULES = Effort(6, 40, 240), Effort(2, 16, 128)
+FROM_NOTHING, ON_TOP_OF_RULES = Effort(6, 20, 240), Effort(2, 16, 128)
 """Rules give good alternatives from the start, and make each slower to draw."""
 NEW_A_ROUND = 6
 LEAST_WEIGHT, MOST_WEIGHT = 0.3, 12.0
