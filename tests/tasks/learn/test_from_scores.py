@@ -50,7 +50,9 @@ def test_on_top_of_a_rule_file_only_the_difference_is_learned(marked, rule_file,
 
 
 def test_good_scores_alone_teach_consonance_and_how_to_end(marked, tmp_path, monkeypatch):
-    monkeypatch.setattr(weight_learning, "FROM_NOTHING", weight_learning.FROM_NOTHING._replace(alternatives=120))
+    monkeypatch.setattr(
+        weight_learning, "FROM_NOTHING", weight_learning.FROM_NOTHING._replace(alternatives=120)
+    )
     learned = discant.learn(good=marked[0], output=tmp_path / "style.pl")
     assert learned.ranked_higher > 0.95 and "last_note" in learned.text
     assert all(trial.passed for trial in discant.try_examples(rules=tmp_path / "style.pl"))

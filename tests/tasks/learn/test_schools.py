@@ -131,7 +131,9 @@ def test_any_rules_are_revised_and_the_solver_takes_the_licence(revised, rule_fi
 
 def test_held_out_scores_are_judged_by_what_the_others_teach(command):
     twice, once = LICENCES["major sixth"][:2], LICENCES["opening on the third"][0]
-    status, output, _ = command("learn", "--good", *twice, once, *CORRECT, "--bad", PARALLELS, "--rules", "fux", "--json")
+    status, output, _ = command(
+        "learn", "--good", *twice, once, *CORRECT, "--bad", PARALLELS, "--rules", "fux", "--json"
+    )
     found = json.loads(output)
     assert (status, found["rejected"]) == (0, {"of": 5, "before": 3, "after": 0})
     assert found["rejected_held_out"] == {"of": 5, "before": 3, "after": 1}
@@ -149,7 +151,10 @@ def test_a_warning_that_the_school_ignores_gets_lighter(revised, rule_file):
         avoid(repeat, 3, [A, B]) :- counterpoint(A), next(A, B), steps(A, B, 0).
         avoid(plunge, 6, [A, B]) :- counterpoint(A), next(A, B), steps(A, B, -2).
         forbid(plunge, [A, B]) :- counterpoint(A), next(A, B), steps(A, B, S), S < -4."""
-    good = [f"{line}; cantus: D4 F4 E4 G4 F4" for line in ("A4 C5 A4 D5 B4", "D5 B4 G4 B4 G4", "F4 A4 F4 C5 A4", "C5 A4 C5 A4 D5")]
+    good = [
+        f"{line}; cantus: D4 F4 E4 G4 F4"
+        for line in ("A4 C5 A4 D5 B4", "D5 B4 G4 B4 G4", "F4 A4 F4 C5 A4", "C5 A4 C5 A4 D5")
+    ]
     learned, path = revised(good, bad=["D5 D4 E4 F4 G4; cantus: D4 F4 E4 G4 F4"], rules=rule_file(rules))
     assert [rule.name for rule in learned.rules] == ["skip"]
     assert 0 < discant.check("A4 C5; cantus: D4 F4", rules=path).cost < 4
@@ -164,7 +169,10 @@ def test_solutions_take_on_the_rhythms_of_the_school(name, tmp_path, monkeypatch
         monkeypatch.setattr(rhythm, "CORRECTIONS", 1)
     good = schools.exercises(schools.RHYTHM_SCHOOLS[name], 8, 1, species=[5], metres=["4/4"], each=8)
     discant.learn(good=good, rules="fux", output=tmp_path / "school.pl")
-    drawn = (discant.solve("fux_dorian", rules=each, species=5, sample=30) for each in ("fux", tmp_path / "school.pl"))
+    drawn = (
+        discant.solve("fux_dorian", rules=each, species=5, sample=30)
+        for each in ("fux", tmp_path / "school.pl")
+    )
     before, after = (schools.rhythm_distance(good, [each.score for each in own.solutions]) for own in drawn)
     assert after < before / 2
     assert discant.solve("D4 F4 E4 D4", rules=tmp_path / "school.pl", species=2, top=1).solutions
@@ -176,7 +184,9 @@ def test_half_of_a_class_teaches_the_other_half(name, tmp_path):
     scores, chance, rules = schools.a_class(name, 77, 5), random.Random(5), tmp_path / "school.pl"
     discant.learn(good=list(map(schools.as_handed_in, scores[::2])), rules="fux", output=rules)
     unseen = scores[1::2]
-    before, after = (sum(bool(errors(schools.as_handed_in(s), each)) for s in unseen) for each in ("fux", rules))
+    before, after = (
+        sum(bool(errors(schools.as_handed_in(s), each)) for s in unseen) for each in ("fux", rules)
+    )
     assert after <= 0.6 * before
     for planted in filter(None, (schools.with_parallels(score, chance) for score in unseen)):
         assert errors(planted, rules) & {"parallel_fifths", "parallel_octaves"}

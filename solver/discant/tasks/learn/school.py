@@ -25,7 +25,10 @@ def learn_school(learner: Learner, good: Sequence[Observed], bad: Sequence[Obser
     rejected = Rejected(len(good), before, sum(learner.rejects(rules, good)))
     held_out = _held_out(learner, good, bad) if len(good) >= FOLDS else None
     if not rules:
-        why = "its errors in the good scores are too rare to excuse" + ", or are what the bad scores do" * bool(bad)
+        why = (
+            "its errors in the good scores are too rare to excuse"
+            + ", or are what the bad scores do" * bool(bad)
+        )
         return Lesson(
             why_nothing=f"{base} stays as it is: {why}", rejected=rejected, rejected_held_out=held_out
         )
