@@ -54,8 +54,8 @@ def learn_weights(learner: Learner, good: Sequence[Observed]) -> Lesson:
         }
         weights = {idea: weight for idea, weight in totals.items() if abs(weight) >= LEAST_WEIGHT}
         if not weights:
-            remark = "no style was found: nothing short tells these scores from sampled alternatives; more scores may help"
-            return Lesson(why_nothing=remark)
+            why = "nothing short tells these scores from sampled alternatives"
+            return Lesson(why_nothing=f"no style was found: {why}; more scores may help")
     weights = dict(sorted(weights.items(), key=lambda item: -item[1]))
     scores = [*good, *(each for each in seen if not each.name)]
     wordings, real = learner.worded(weights), np.arange(len(scores)) < len(good)
