@@ -1,5 +1,5 @@
 :- module(pitch,
-          [ spelled/5, is_pitch/1, natural_order/2, pitch_name/3,
+          [ interval_word/2, spelled/5, is_pitch/1, natural_order/2, pitch_name/3,
             midi_of/2, class_of/2,
             steps_between/3, semitones_between/3, direction_between/3,
             interval_between/3, simple_interval_between/3,
@@ -151,3 +151,9 @@ is_interval(Term) :-
     (Number - 1) mod 7 =:= (4 * Fifths) mod 7,
     ( Number =:= 1 -> Fifths >= 0 ; true ),
     !.
+
+%!  interval_word(?Word, ?Steps)
+%   ?- interval_word(fifth, 4).
+interval_word(Word, Steps) :-
+    nth0(Steps, [ unison, second, third, fourth, fifth, sixth, seventh, octave, ninth, tenth, eleventh, twelfth,
+                  thirteenth, fourteenth, fifteenth ], Word).

@@ -47,6 +47,8 @@ default_places(Voice, Foot, Top) :-
     home(Guide, Home, Low, High),
     (   Count > 2, Voice \== Guide
     ->  choir_register(Voice, Guide, Home, Low, High, Foot0, Top0)
+    ;   Count == 2, setting(equal_voices), \+ setting(cantus(_))
+    ->  duet_register(Voice, Home, Foot0, Top0)
     ;   Side is sign(Guide - Voice), register(Side, Home, Low, High, Foot0, Top0)
     ),
     (   singer(Voice, Part) -> moved_into(Part, Foot0, Top0, Foot1, Top1) ; Foot1 = Foot0, Top1 = Top0 ),
@@ -85,6 +87,30 @@ register(-1, Home, Low, High, Foot, Top) :-
     part_places(bass, Floor, _),
     Top is max(Home + 1, High - 2),
     Foot is min(min(Home - 7, Low - 2), max(Floor, min(Home - 9, Low - 5))).
+
+% Of two equal voices, each spans an eleventh round its own notes, or lies beside the one that has more.
+duet_register(Voice, Home, Foot, Top) :-
+    Other is 3 - Voice, places(Voice, Own), places(Other, Others), length(Own, Few), length(Others, Many),
+    (   Many > Few, ( Few == 0 ; Many >= 3 ) -> round_notes(Others, Low, High), beside(Voice, Low, High, Foot, Top)
+    ;   Few > 0 -> round_notes(Own, Foot, Top)
+    ;   Middle is Home + 4, within_reach(soprano, Middle, Low, High),
+        ( Voice == 1 -> Foot = Low, Top = High ; beside(Voice, Low, High, Foot, Top) )
+    ).
+
+within_reach(Part, Middle, Foot, Top) :- Low is Middle - 5, High is Middle + 5, moved_into(Part, Low, High, Foot, Top).
+
+round_notes(Places, Foot, Top) :-
+    min_list(Places, Low), max_list(Places, High), part_places(bass, Floor, _), part_places(soprano, _, Ceiling),
+    Middle is max(Floor + 5, min(Ceiling - 5, (Low + High + 1) // 2)),
+    Foot is min(Low, Middle - 5), Top is max(High, Middle + 5).
+
+% As far away as the interval that the user has chosen, or else from a fourth to an octave.
+beside(Voice, Low, High, Foot, Top) :-
+    (   setting(asked(interval, Name)), interval_word(Name, Steps)
+    ->  ( Voice == 1 -> Shift = Steps ; Shift is -Steps ), Foot is Low + Shift, Top is High + Shift
+    ;   Voice == 1 -> part_places(soprano, _, Ceiling), Foot is Low + 3, Top is max(High + 2, min(High + 7, Ceiling + 2))
+    ;   part_places(bass, Floor, _), Foot is min(Low - 2, max(Low - 7, Floor - 2)), Top is High - 4
+    ).
 
 % In a choir the voices lie about a fourth apart, or closer where singers' notes run out.
 % Each spans a tenth, or a quick voice or the bass an eleventh. The bass reaches the final an octave down.

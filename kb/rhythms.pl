@@ -93,7 +93,7 @@ triple_opening(inner, 2).
                 *******************************/
 
 %!  offered_rhythms(+Source, -Offers)
-%   Source is species(Number) or declared(Rhythms). Offers lists offer(Place, Bars, Rhythms): those
+%   Source is species(Number), free or declared(Rhythms). Offers lists offer(Place, Bars, Rhythms): those
 %   bars of the loaded score may take those rhythms, in that place. Beside the places of
 %   bar_rhythm/4 there is the entry of a voice that has been silent so far.
 offered_rhythms(Source, Offers) :-
@@ -125,6 +125,19 @@ offered(species(Species), kind(Metre, Part, Length), Place, Rhythm) :-
     ->  Rhythm = [rest(Length)]
     ;   Rhythm = [Length]
     ).
+% With no cantus to mark the bars, a florid voice may start on the downbeat, and has long notes too.
+offered(free, Kind, Place, Rhythm) :-
+    Kind = kind(Metre, Part, Length),
+    (   offered(species(5), Kind, Place, Rhythm), ( Part \== whole ; \+ restless(Length, Rhythm) )
+    ;   Place == first, Part == whole, offered(free, Kind, inner, Rhythm)
+    ;   Place \== last, Part == whole, long_figure(Metre, Shares), maplist(scaled(Length), Shares, Rhythm)
+    ).
+
+long_figure(_, [1]).
+long_figure(Count/_, Shares) :- ( memberchk(Count, [3, 9]) -> Shares = [2r3, 1r3] ; Shares = [3r4, 1r4] ).
+
+% Two voices that both have eighths anywhere are restless, and slow to solve: these end a bar on them.
+restless(Length, Rhythm) :- last(Rhythm, Last), number(Last), 8 * Last =< Length.
 
 draws_on(Place, Part, Usual) :-
     (   ( Place == entry ; Place == first, Part == tail ) -> member(Usual, [first, inner]) ; Usual = Place ).

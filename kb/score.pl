@@ -49,7 +49,8 @@ make_choices(Pairs) :-
 
 % What settle/2 has set.
 forget_setting :-
-    forall(member(Fact, [cantus(_), guide(_), counterpoints(_), species(_, _), mode(_, _), scale(_), range(_, _, _)]),
+    forall(member(Fact, [cantus(_), guide(_), counterpoints(_), species(_, _), mode(_, _), scale(_), range(_, _, _),
+                         equal_voices, asked(_, _)]),
            retractall(setting(Fact))).
 
 %!  load_score(+Json)

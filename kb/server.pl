@@ -236,7 +236,10 @@ answer(settle, Request, [Cantus, Species, Final, Mode, Sharps, Diatonic]) :-
     ( setting(scale(Scale)), \+ ( is_list(Scale), diatonic_scale(Scale) ) -> Diatonic = 0 ; Diatonic = 1 ).
 answer(candidates, Request, [Pitches, Rows]) :-
     candidates(Request.voice, Pitches), setting(species(Request.voice, Species)),
-    ( declaration(rhythms, Declared) -> Source = declared(Declared) ; Source = species(Species) ),
+    ( declaration(rhythms, Declared) -> Source = declared(Declared)
+    ; Species == 5, ( declaration(equal_voices, _) ; declaration(imitation, _) ) -> Source = free
+    ; Source = species(Species)
+    ),
     offered_rhythms(Source, Offers),
     findall([Place, [Bars, Shown]], ( member(offer(Place, Bars, Rhythms), Offers), maplist(maplist(cell), Rhythms, Shown) ), Rows).
 answer(voicings, Request, [Pitches, Names]) :-

@@ -17,7 +17,7 @@ Each is taken from the user where given, and otherwise read from the notes.
 %   cantus(V), species(V, S), mode(Final, Name), scale(Names) and
 %   range(V, Low, High); Final or Name may be unbound. It may add what the file
 %   hints at, signature(Sharps) and hint(Final, Name), and what the rule set is for,
-%   species_counterpoint and tonal. Open lists the voices with unknowns, those
+%   species_counterpoint, equal_voices and tonal. Open lists the voices with unknowns, those
 %   with most first; an unknown note has the pitch `?`.
 settle(Given, Open) :-
     setting(voices(Count)), numlist(1, Count, Voices), subtract(Voices, Open, Written),
@@ -27,6 +27,7 @@ settle(Given, Open) :-
     guide(Cantus, Written, Open, Guide), set(guide(Guide)),
     forall(member(Voice, Voices),
            (   (   memberchk(species(Voice, Species), Given) -> true
+               ;   memberchk(equal_voices, Given), Voice \== Cantus -> Species = 5
                ;   guess_species(Voice, Cantus, Species)
                ),
                set(species(Voice, Species))
@@ -34,7 +35,7 @@ settle(Given, Open) :-
     ignore(memberchk(mode(Final, Mode), Given)),
     ( nonvar(Final), nonvar(Mode) -> true ; kind_of_music(Guide, Given, Kind), find_key(Kind, Given, Final, Mode) ),
     set(mode(Final, Mode)),
-    forall(( member(Fact, Given), ( Fact = scale(_) ; Fact = range(_, _, _) ) ), set(Fact)).
+    forall(( member(Fact, Given), ( Fact = scale(_) ; Fact = range(_, _, _) ; Fact = equal_voices ; Fact = asked(_, _) ) ), set(Fact)).
 
 % The voice that tells the register, and the mode of an exercise: the cantus, or else
 % the lowest written voice, or else the one with the fewest unknowns.
@@ -75,7 +76,7 @@ lengths(Voice, Lengths) :-
                 *******************************/
 
 guess_cantus(Written, Open, Given, Cantus) :-
-    (   setting(voices(1)) -> Cantus = none
+    (   ( setting(voices(1)) ; memberchk(equal_voices, Given) ) -> Cantus = none
     ;   memberchk(tonal, Given), \+ memberchk(species_counterpoint, Given) -> Cantus = none
     ;   include(has_notes, Written, Sounding), Sounding \== []
     ->  map_list_to_pairs(likeness, Sounding, Ranked), max_member(_-Likeliest, Ranked),

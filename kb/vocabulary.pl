@@ -9,11 +9,12 @@
             motion/5, suspension/4, climax/1, compass/2, highest_pitch/2, lowest_pitch/2,
             species/2, mode/2, degree/3, leading_note/1, in_scale/1, ficta/2,
             pulse/1, pulse/2, on_pulse/1, outside_chord/1, chord_member/2,
-            voices/1, cantus_voice/1, bars/1, metre/1, bar_length/1, range/3,
+            voices/1, cantus_voice/1, bars/1, metre/1, bar_length/1, range/3, asked/2,
             metre/2, bar_start/2, bar_length/2
           ]).
 :- reexport(score, [next/2, together/2, chosen/2]).
 :- reexport(modes, [mode_name/1, mode_scale/3, signature/3, ficta/4, voice_range/3]).
+:- reexport(pitch, [interval_word/2]).
 :- reexport(rhythms, [bar_rhythm/4]).
 :- reexport(cantus_firmi).
 :- reexport(answers).
@@ -48,6 +49,7 @@ species(Voice, Species) :- setting(species(Voice, Species)).
 mode(Final, Name) :- setting(mode(Final, Name)).
 fermata(Time) :- setting(fermata(Time)).
 range(Voice, Lowest, Highest) :- setting(range(Voice, Lowest, Highest)).
+asked(Key, Value) :- setting(asked(Key, Given)), ( Given = [Top, Bottom] -> Value is Top rdiv Bottom ; Value = Given ).
 
 metre(Bar, Metre) :- bar_span(Bar, Metre, _, _).
 bar_start(Bar, Time) :- bar_span(Bar, _, Time, _).

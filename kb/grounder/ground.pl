@@ -1,4 +1,4 @@
-:- module(ground, [start_grounding/2, ground_rule/3, forget_grounding/0]).
+:- module(ground, [start_grounding/3, ground_rule/3, forget_grounding/0]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../language/directives', [largest_weight/1]).
@@ -14,7 +14,7 @@
 :- use_module(prover).
 :- use_module(unknowns).
 :- autoload('../language/dependence', [rule_reads/2]).
-:- autoload(open_choices, [load_choices/0, choice_bans/1]).
+:- autoload(open_choices, [load_choices/1, choice_bans/1]).
 :- autoload(open_lists, [forget_lists/0]).
 :- autoload(plain_proofs, [plain_proofs/3]).
 :- autoload(values, [forget_values/0, allow_seconds/1]).
@@ -28,13 +28,13 @@ Failing that too, it is left to be enforced lazily.
 
 :- dynamic has_values/0, choices_left_out/0.
 
-%!  start_grounding(+Voices, +WithChoices)
+%!  start_grounding(+Voices, +WithChoices, +Fixed)
 %   Voices describes the open voices of the loaded score.
 %   Unless WithChoices is true, the rules that read a choice are left lazy.
-start_grounding(Voices, WithChoices) :-
+start_grounding(Voices, WithChoices, Fixed) :-
     forget_grounding, load_unknowns(Voices), refresh_plans, retractall(swallowed), retractall(choices_left_out),
     (   \+ choice_goal(_, _, _, _), \+ chord_place(_, _, [_, _ | _]) -> true
-    ;   WithChoices == true -> while_grounding(( enter(values), load_choices ))
+    ;   WithChoices == true -> while_grounding(( enter(values), load_choices(Fixed) ))
     ;   assertz(choices_left_out)
     ).
 

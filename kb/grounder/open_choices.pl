@@ -1,4 +1,4 @@
-:- module(open_choices, [load_choices/0, choice_bans/1, shown_choices/1, choose/1]).
+:- module(open_choices, [load_choices/1, choice_bans/1, shown_choices/1, choose/1]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
@@ -27,8 +27,10 @@ banned for the others, and a key of which no value is on offer has none.
 most_choices(20 000).
 most_values(5000).
 
-load_choices :-
-    retractall(barred(_, _, _)), ( choice_goal(Key, Value, Goal, Place) -> load_declared(Key, Value, Goal, Place) ; true ),
+%!  load_choices(+Fixed)
+%   Fixed lists [Index, Place] for each choice that the user has made. Both count from 0.
+load_choices(Fixed) :-
+    retractall(barred(_, _, _)), ( choice_goal(Key, Value, Goal, Place) -> load_declared(Key, Value, Goal, Place, Fixed) ; true ),
     forall(chord_place(From, _, [One, Other | More]), load_chord(From, [One, Other | More])).
 
 % A reading is only on offer for the notes that voicing.pl gives it.
@@ -49,13 +51,20 @@ load_chord(From, Readings) :-
 
 foreign_to(Names, Pitch, true) :- spelled(Pitch, _, _, _, Fifths), \+ memberchk(Fifths, Names).
 
-load_declared(Key, Value, Goal, Place) :-
+load_declared(Key, Value, Goal, Place, Fixed) :-
     catch(watched(choice, Place, 30 000 000, offers(Goal, Key-Value, Offers)), refine(Why), refused(Why, Place)),
     ( ground(Offers) -> true ; mistake(Place, "a choice's key and value must have no variable left in them", []) ),
     keysort(Offers, Sorted), group_pairs_by_key(Sorted, Groups),
     length(Groups, Count), most_choices(Most),
     ( Count > Most -> mistake(Place, "~D choices are more than the ~D that can be made at once", [Count, Most]) ; true ),
-    forall(nth0(Index, Groups, Group), load_choice(Place, Index, Group)).
+    forall(nth0(Index, Groups, Group),
+           ( memberchk([Index, Nth], Fixed) -> load_fixed(Index, Nth, Group) ; load_choice(Place, Index, Group) )).
+
+% The notes must then be such that the value is on offer.
+load_fixed(Index, Nth, Key-Offers) :-
+    pairs_keys(Offers, All), list_to_set(All, Values), nth0(Nth, Values, Value), add_choice(Key, [Value], true),
+    findall(Own, member(Value-Own, Offers), Ways), either(Ways, Any),
+    ( negation(Any, Not) -> assertz(barred(Index, 1, Not)) ; true ).
 
 refused(lazy(constraint), Place) :- !,
     mistake(Place, "a choice must give its values one by one, as between/3 and member/2 do; a constraint leaves them open", []).

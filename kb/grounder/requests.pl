@@ -12,7 +12,7 @@
 */
 
 grounder_answer(unknowns, Request, Choices) :-
-    start_grounding(Request.unknowns, Request.choices),
+    start_grounding(Request.unknowns, Request.choices, Request.fixed),
     ( open_choice(_, _, _, _) -> shown_choices(Choices) ; Choices = [] ).
 grounder_answer(choose, Request, []) :- choose(Request.bits).
 grounder_answer(judge, Request, Judgements) :-

@@ -49,6 +49,8 @@ usage(range, 'range(c4, c5), or for one voice :- range(2, c3, c4)').
 usage(rhythms, 'rhythms([[2, 1], [rest(1), 1, tie(1)]]), in quarters').
 usage(species_counterpoint, species_counterpoint).
 usage(tonal, tonal).
+usage(equal_voices, equal_voices).
+usage(imitation, imitation).
 usage(table, 'table path/2, or for a grammar :- table tune//0').
 usage(dynamic, 'dynamic motif/1').
 usage(op, 'op(700, xfx, above), with a priority from 0 to 1200').
@@ -76,6 +78,8 @@ directive(rhythms(Rhythms), declare(rhythms, Rhythms)) :-
     Rhythms = [_ | _], is_list(Rhythms), maplist(rhythm, Rhythms).
 directive(species_counterpoint, declare(species_counterpoint, true)).
 directive(tonal, declare(tonal, true)).
+directive(equal_voices, declare(equal_voices, true)).
+directive(imitation, declare(imitation, true)).
 directive(discontiguous(_), nothing).
 directive(multifile(_), nothing).
 directive(encoding(utf8), nothing).

@@ -77,7 +77,7 @@ class Assignment:
             for voice, task in zip(voices, wanted, strict=True)
         )
         task = self.score
-        answer = replace(answer, voices=voices, key=task.key, scale=task.scale)
+        answer = replace(answer, voices=voices, key=task.key, scale=task.scale, choose=task.choose)
         numerals = {numeral.onset: numeral for numeral in (*answer.numerals, *task.numerals)}
         answer = replace(
             answer,

@@ -314,6 +314,7 @@ def _setting(sub: ArgumentParser, rules: str = "{default}") -> None:
     add("--meter", "--metre", metavar="N/N", help="such as 3/4")
     add("--scale", metavar="NOTES", help='such as "C D E F# G# A#", or chromatic')
     add("--range", metavar="LOW:HIGH", help="of the counterpoint, such as C4:C5 or alto")
+    add("--choose", action="append", metavar="KEY=VALUE", help="fix a choice of the rules, such as delay=4")
 
 
 def _search(sub: ArgumentParser, writes: bool) -> None:

@@ -15,6 +15,7 @@ def stated_fields(score: Score) -> dict[str, str]:
         "key": score.key,
         "scale": score.scale,
         "rules": score.rules,
+        "choose": score.choose,
         "cantus": "none" if score.without_cantus else None,
         "bars": str(score.bars) if has_rests and not any(voice.unknowns for voice in score.voices) else None,
     }
@@ -27,6 +28,7 @@ def with_stated_fields(score: Score, fields: Mapping[str, str]) -> Score:
         key=fields.get("key") or None,
         scale=fields.get("scale") or None,
         rules=fields.get("rules", "").strip().lower() or None,
+        choose=fields.get("choose", "").strip() or None,
         without_cantus=fields.get("cantus", "").lower() == "none",
     )
     bars = fields.get("bars", "")

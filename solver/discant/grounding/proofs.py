@@ -13,6 +13,7 @@ from discant.grounding.placing import placed_choices
 from discant.grounding.rules import GroundRule
 from discant.grounding.view import OpenVoice, Slot, View
 from discant.lazy import cached_property
+from discant.music.choices import places_among
 from discant.music.score import Note
 from discant.music.setting import Setting
 from discant.prolog.requests.grounding import Unknowns
@@ -51,6 +52,10 @@ class Grounding:
             timeline.score_json(notes), setting, self._open_voices(timeline), with_choices, patience
         )
         offers = worker.load_unknowns(self.unknowns, clock)
+        if setting.choices and with_choices:
+            declared = {offer.key: offer.values for offer in offers if not offer.is_chord}
+            self.unknowns = self.unknowns._replace(fixed=places_among(setting.choices, declared))
+            offers = worker.load_unknowns(self.unknowns, clock)
         self._requests = [Arrivals(worker.ground(with_costs, clock, patience), clock)]
         if offers:
             places = [entry[:2] for entry in roster]

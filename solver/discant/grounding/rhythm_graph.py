@@ -1,7 +1,7 @@
 """Every way in which a voice can be divided into notes, chords and rests, as a graph through time."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
@@ -72,8 +72,11 @@ _Event = tuple[int, bool, _Struck]
 
 
 def rhythm_graph(voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Sequence[Rhythm]],
-                 struck: Sequence[Fraction] = ()) -> RhythmGraph:  # fmt: skip
-    """No note is held through a time in `struck`, which is in order."""
+                 struck: Sequence[Fraction] = (), unbroken: Container[int] = ()) -> RhythmGraph:  # fmt: skip
+    """No note is held through a time in `struck`, which is in order.
+
+    In the `unbroken` bars, the voice only rests before it has entered.
+    """
     stretches, clock = list(_stretches(voice, score, rhythms_of_bar)), applied_clock()
     ticks = lcm(*{cell.length.denominator for each in stretches for own in each.rhythms for cell in own})
     openings = [[(n, _in_ticks(own, ticks)) for own in each.rhythms] for n, each in enumerate(stretches)]
@@ -90,6 +93,8 @@ def rhythm_graph(voice: Voice, score: Score, rhythms_of_bar: Callable[[int], Seq
         edges[number] = []
         for (length, rest, given), reached in onward.items():
             if not rest and bisect_right(strokes, time) < bisect_left(strokes, time + length):
+                continue
+            if rest and phase != _BEFORE and unbroken and score.bar_at(quarters(time)) in unbroken:
                 continue
             for later in [phase] if rest else [] if phase == _AFTER else [_INSIDE, _AFTER]:
                 node = (time + length, frozenset(reached), later)
@@ -123,7 +128,11 @@ def _holding(plain: Shape, notes: _Struck) -> Shape:
 
 def rhythm_in_bar(voice: Voice, score: Score, bar: int) -> Rhythm:
     """The rhythm that a written voice has there. Of notes that overlap, the first one counts."""
-    (time, end), cells = score.music_span(bar), list[Cell]()
+    return rhythm_between(voice, *score.music_span(bar))
+
+
+def rhythm_between(voice: Voice, time: Fraction, end: Fraction) -> Rhythm:
+    cells = list[Cell]()
     first, last = (bisect_left(voice.notes, each, key=_onset) for each in (time, end))
     for note in voice.notes[max(0, first - 1) : last]:
         if note.end <= time or (cells and note.onset < time):

@@ -148,7 +148,9 @@ class Score(ShownInNotebook):
     scale: str | None = None
     """Note names that replace the key's, or `chromatic`."""
     rules: str | None = None
-    """The shipped set that it asks for."""
+    """The shipped set that it asks for, or several with commas or plus signs between them."""
+    choose: str | None = None
+    """The values that it gives to the rules' choices, such as `delay=4, interval=fifth`."""
     without_cantus: bool = False
     """It says that no voice is a cantus."""
     notated: bool = False

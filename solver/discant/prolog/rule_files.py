@@ -49,6 +49,8 @@ class RuleSet:
         self.declared = declared.directives
         self.metre = Metre(*self.declared.get(("metre", 0), COMMON_TIME))
         self.is_species = ("species_counterpoint", 0) in self.declared
+        self.is_imitative = ("imitation", 0) in self.declared
+        self.has_equal_voices = self.is_imitative or ("equal_voices", 0) in self.declared
         self.reload: Callable[[Worker], RuleSet] | None = None
         """How to load it again, where its source is not enough."""
         self.has_choices = ("choices", 0) in self.declared

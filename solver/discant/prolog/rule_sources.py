@@ -40,6 +40,12 @@ def is_shipped_name(source: OneSource) -> bool:
     return isinstance(source, str) and source.lower() in ("none", *shipped_sets())
 
 
+def shipped_names(text: str) -> list[str]:
+    """The sets of `canon` or `canon + palestrina`; nothing unless all are shipped."""
+    names = re.split(r"\s*[,+]\s*", text)
+    return names if all(map(is_shipped_name, names)) else []
+
+
 def is_text(source: OneSource) -> bool:
     if isinstance(source, RuleText):
         return True

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import lcm
 
+from discant.music.choices import as_fact
 from discant.music.pitch import NAME, Pitch, parse_name
 from discant.music.score import Note, Score, Voice
 from discant.music.setting import Setting
@@ -133,6 +134,8 @@ def setting_facts(setting: Setting) -> list[Fact]:
     ]
     facts += [["species", voice, species] for voice, species in enumerate(setting.species, 1)]
     facts += [["range", voice, low.atom, high.atom] for voice, (low, high) in setting.ranges.items()]
+    facts += [["equal_voices"]] if setting.has_equal_voices else []
+    facts += [as_fact(key, value) for key, value in setting.choices.items()]
     return facts + scale_facts(setting.scale)
 
 

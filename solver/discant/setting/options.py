@@ -7,13 +7,14 @@ from typing import Literal, TypedDict
 
 from discant.errors import InputError
 from discant.formats.pieces import Piece, all_readable
+from discant.music.choices import ChoiceSource, choices_line, parse_choices
 from discant.music.exercises import is_harmony_exercise, rebarred
 from discant.music.keys import parse_mode, signature_of
 from discant.music.score import Metre, Score
 from discant.music.setting import Setting
 from discant.music.spelling import fitting_signature, spelled_in_key
 from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
-from discant.prolog.rule_sources import is_shipped_name, kept_source, shipped_sets
+from discant.prolog.rule_sources import kept_source, shipped_names, shipped_sets
 from discant.prolog.worker import Worker
 from discant.setting.sources import ScoreSource, only_one, read_pieces
 
@@ -32,6 +33,7 @@ class SettingOptions(TypedDict, total=False):
     meter: str | None
     scale: str | None
     range: str | None
+    choose: ChoiceSource
 
 
 class UsualRules(str):
@@ -51,9 +53,11 @@ class Options:
     meter: str | None = None
     scale: str | None = None
     range: str | None = None
+    choose: ChoiceSource = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", kept_source(self.rules))
+        object.__setattr__(self, "choose", choices_line(parse_choices(self.choose)))
 
     def read_suited(self, worker: Worker, source: ScoreSource) -> tuple[Score, "Options", RuleSet]:
         """The score, with the options and the loaded rules that suit it."""
@@ -76,10 +80,10 @@ class Options:
         if not isinstance(self.rules, UsualRules):
             return self
         if score.rules:
-            if not is_shipped_name(score.rules):
+            if not (names := shipped_names(score.rules)):
                 known = ", ".join(shipped_sets())
                 raise InputError(f"the score's rules line names {score.rules!r}; it may name {known}")
-            return replace(self, rules=score.rules)
+            return replace(self, rules=names)
         is_open = not (self.species or self.cantus_voice or self.mode)
         return replace(self, rules="harmony") if is_open and is_harmony_exercise(score) else self
 
@@ -88,7 +92,7 @@ class Options:
         return rebarred(score) if self._as_species(rules) else score
 
     def _as_species(self, rules: RuleSet) -> bool:
-        return rules.is_species and self.cantus_voice != "none"
+        return rules.is_species and not rules.has_equal_voices and self.cantus_voice != "none"
 
     def respelled(self, score: Score) -> Score:
         """MIDI that was spelled in F sharp follows the user into G flat."""

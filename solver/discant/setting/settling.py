@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from discant.errors import InputError
+from discant.music.choices import parse_choices
 from discant.music.keys import parse_mode
 from discant.music.pitch import Pitch, parse_name, parse_range
 from discant.music.score import Score
@@ -20,6 +21,7 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
     named = _mode_facts(options, score.key)
     facts = [*_cantus_facts(score, options), *named, *written_key_facts(score), *scale_facts(scale)]
     facts += [[kind] for kind in ("species_counterpoint", "tonal") if (kind, 0) in rules.declared]
+    facts += [["equal_voices"]] if rules.has_equal_voices else []
     unknown = [n for n, voice in enumerate(score.voices, 1) if voice.unknowns]
     unknown.sort(key=lambda n: -score.voices[n - 1].unknowns)
     cantus, species, final, mode, sharps, diatonic = worker.settle_score(score, facts, unknown)
@@ -29,6 +31,8 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
     wanted = options.species_list(len(others)) or []
     # A single species is for the voice that has it already, or else the quickest, or the top one to write.
     takers = sorted(others, key=lambda n: (species[n - 1] not in wanted, -species[n - 1], n not in unknown))
+    if rules.has_equal_voices and not wanted[1:]:
+        wanted *= len(others)
     for number, asked in zip(others if wanted[1:] else takers, wanted, strict=False):
         species[number - 1] = asked
     ranges = {}
@@ -48,8 +52,21 @@ def settle(worker: Worker, score: Score, options: Options, rules: RuleSet) -> Se
     setting = Setting(
         cantus, tuple(species), final, mode, sharps, scale, diatonic, ranges, rules.is_species, bool(named)
     )
+    choices = _given_choices(score, options, rules)
+    setting = replace(setting, choices=choices, has_equal_voices=rules.has_equal_voices)
     worker.load_setting(setting, unknown)
-    return setting if named else replace(setting, remarks=_about_the_files_key(score, setting))
+    remarks = () if named else _about_the_files_key(score, setting)
+    if score.choose and not rules.has_choices:
+        remarks += (f"the score's choose line is ignored, since {rules.name} has nothing to choose",)
+    return replace(setting, remarks=remarks)
+
+
+def _given_choices(score: Score, options: Options, rules: RuleSet) -> dict[str, str]:
+    if options.choose and not rules.has_choices:
+        raise InputError(
+            f"the rules {rules.name} have nothing to choose; name a set that has, such as canon or invertible"
+        )
+    return parse_choices(score.choose) | parse_choices(options.choose) if rules.has_choices else {}
 
 
 def declared_range(rules: RuleSet, voice: int, or_general: bool = True) -> tuple[Pitch, Pitch] | None:

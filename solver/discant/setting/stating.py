@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from discant.music.choices import choices_line
 from discant.music.score import Score
 from discant.music.setting import Setting
 from discant.prolog.rule_files import RuleSet
-from discant.prolog.rule_sources import is_shipped_name
+from discant.prolog.rule_sources import shipped_names
 from discant.prolog.worker import Worker, prolog
 from discant.setting.options import Options
 from discant.setting.settling import declared_range, settle
@@ -39,11 +40,13 @@ def with_setting(worker: Worker, score: Score, setting: Setting, rules: RuleSet)
         voices=tuple(voices),
         key=setting.key,
         rules=rules.name
-        if (score.rules or rules.name == "chorale") and is_shipped_name(rules.name)
+        if (score.rules or rules.name == "chorale" or rules.has_equal_voices or rules.has_choices)
+        and shipped_names(rules.name)
         else None,
+        choose=choices_line(setting.choices),
         scale=setting.scale_text if setting.scale_text != rules.scale else None,
         without_cantus=not setting.cantus_voice
-        and bool((score.voices[1:] and not is_harmony) or score.double_bars),
+        and bool((score.voices[1:] and not is_harmony and not rules.has_equal_voices) or score.double_bars),
         notated=False,
     )
 
@@ -98,6 +101,7 @@ def _pasteable_text(
         "signature": signature_text(score),
         "scale": score.scale,
         "rules": score.rules,
+        "choose": score.choose,
         "cantus": score.without_cantus and "none",
     }
     labels = [

@@ -14,10 +14,12 @@ MOST_OPEN_VOICES = 8
 
 
 def with_added_voices(
-    worker: Worker, score: Score, options: Options, voices: int | None, below: bool
+    worker: Worker, score: Score, options: Options, voices: int | None, below: bool, are_equal: bool = False
 ) -> tuple[Score, Options]:
     """A lone finished voice is a cantus, and gets free voices around it."""
     asked = options.cantus_voice
+    if are_equal and asked in (None, "none") and not any(voice.is_cantus for voice in score.voices):
+        return _with_equal_voices(score, voices, below), options
     if below and asked not in (None, "none", 1):
         raise InputError(f"below puts the cantus in voice 1, but the cantus voice is {asked}")
     options = replace(options, cantus_voice=asked or 1) if below else options
@@ -29,16 +31,12 @@ def with_added_voices(
     score = _with_held_final(with_blanks_open(score))
     cantus = score.voices[0]
     if len(score.voices) > 1 or (cantus.unknowns and not voices and not below):
-        if voices not in (None, len(score.voices)):
-            raise InputError(
-                f"the score has {len(score.voices)} voices, not {voices}; give a cantus alone to add some"
-            )
+        _require_voices(score, voices)
         return score, options
     listed = len(re.findall(r"\d+", str(options.species)))
     cantus_voices = 0 if asked == "none" else 1
     total = max(2, listed + cantus_voices) if voices is None else voices
-    if not 1 <= total <= MOST_OPEN_VOICES + 1:
-        raise InputError(f"the number of voices must be from 1 to {MOST_OPEN_VOICES + 1}")
+    _require_number_of_voices(total)
     if total == 1:
         return score, options
     check_cantus_voice(asked, total)
@@ -49,6 +47,28 @@ def with_added_voices(
     added = [_free_voice(score, species) for species in (kinds + [1] * total)[: total - 1]]
     score = with_voices(score, (*added[: place - 1], cantus, *added[place - 1 :]))
     return score, options if asked == "none" else replace(options, cantus_voice=place)
+
+
+def _with_equal_voices(score: Score, voices: int | None, below: bool) -> Score:
+    """A lone voice, finished or not, gets free ones above it or below it."""
+    if score.voices[1:]:
+        _require_voices(score, voices)
+        return with_blanks_open(score)
+    _require_number_of_voices(total := 2 if voices is None else voices)
+    added = [Voice((), tuple(map(FreeBar, score.barlines[:-1])))] * (total - 1)
+    return with_voices(score, (*score.voices, *added) if below else (*added, *score.voices))
+
+
+def _require_voices(score: Score, voices: int | None) -> None:
+    if voices not in (None, len(score.voices)):
+        raise InputError(
+            f"the score has {len(score.voices)} voices, not {voices}; give a cantus alone to add some"
+        )
+
+
+def _require_number_of_voices(total: int) -> None:
+    if not 1 <= total <= MOST_OPEN_VOICES + 1:
+        raise InputError(f"the number of voices must be from 1 to {MOST_OPEN_VOICES + 1}")
 
 
 def _usual_place(worker: Worker, cantus: Voice, voices: int) -> int:

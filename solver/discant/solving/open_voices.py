@@ -9,6 +9,7 @@ from discant.grounding.view import OpenVoice
 from discant.music.score import Note, Score, Voice
 from discant.prolog.rule_files import RuleSet, parse_rhythm
 from discant.prolog.worker import Worker
+from discant.solving.imitated_rhythms import entry_bars, has_rests_to_imitate, imitated_rhythms, whole_rest
 
 MOST_BARS = 1000
 MOST_PITCHES = 64
@@ -37,9 +38,17 @@ def open_voice(worker: Worker, score: Score, number: int, rules: RuleSet, final_
     voice = score.voices[number - 1]
     entry = score.bar_at(written[0].onset) if written else _entry_bar(voice, score, offers)
     places = {final_bar - 1: "penultimate", entry: "entry", score.first_bar: "first", final_bar: "last"}
+    imitates = rules.is_imitative and not written
+    entries = entry_bars(score, voice, entry) if imitates and entry is not None else range(0)
+
+    def for_imitation(bar: int) -> list[Rhythm]:
+        waiting = [whole_rest(score, bar)] if bar in entries[:-1] else []
+        entering = offers[bar, "entry"] if bar in entries[1:-1] else []
+        return [*waiting, *entering, *(imitated_rhythms(score, voice, entries, bar) if bar < final_bar else ())]
 
     def rhythms_of_bar(bar: int) -> list[Rhythm]:
-        if offered := vary(bar, offers[bar, places.get(bar, "inner")]):
+        usual = offers[bar, places.get(bar, "inner")]
+        if offered := vary(bar, list(dict.fromkeys(usual + for_imitation(bar))) if imitates else usual):
             return offered
         start, end = score.music_span(bar)
         name = f"bar {bar}" if bar else "the upbeat"
@@ -49,7 +58,9 @@ def open_voice(worker: Worker, score: Score, number: int, rules: RuleSet, final_
         )
 
     with blaming(f"voice {number}"):
-        graph = rhythm_graph(voice, score, rhythms_of_bar, _fermatas_to_strike(score, voice, written))
+        unbroken = () if has_rests_to_imitate(score) or ("rhythms", 0) in rules.declared else entries
+        struck = _fermatas_to_strike(score, voice, written)
+        graph = rhythm_graph(voice, score, rhythms_of_bar, struck, unbroken)
         opened = OpenVoice(number, pitches, graph, written)
         if opened.has_chords:
             _check_room(opened, score)

@@ -187,7 +187,7 @@ def blank_without_chords(
         check_solvable(score)
         if rules.reads_chords and len(score.voices) == 1 and voices in (None, 4) and not below:
             score = in_four_parts(score)
-        score, options = with_added_voices(worker, score, options, voices, below)
+        score, options = with_added_voices(worker, score, options, voices, below, rules.has_equal_voices)
         score = options.rebarred(score, rules)
         if rules.reads_chords and not (
             rules.is_species or options.species or ("rhythms", 0) in rules.declared
@@ -196,7 +196,7 @@ def blank_without_chords(
 
             score = with_rhythm(worker, score)
         setting = settle(worker, score, options, rules)
-        is_meant = options.cantus_voice or score.without_cantus
+        is_meant = options.cantus_voice or score.without_cantus or rules.has_equal_voices
         if rules.is_species and score.voices[1:] and not (setting.cantus_voice or is_meant):
             score = score.remarking(_NO_CANTUS)
         numbers = range(1, len(score.voices) + 1)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from discant.formats.json_forms import Json
 from discant.formats.wording import bar_list
+from discant.music.choices import value_text
 from discant.music.rule import Chosen, Conflict
 
 
@@ -22,11 +23,5 @@ def conflict_json(conflict: Iterable[Conflict]) -> list[Json]:
 
 def choices_text(choices: Mapping[str, Chosen]) -> list[str]:
     """One sentence, or none if nothing was chosen."""
-
-    def shown(value: Chosen) -> str:
-        return (
-            f"[{', '.join(map(shown, value))}]" if isinstance(value, list) else " ".join(str(value).split())
-        )
-
-    listed = ", ".join(f"{shown(key)} = {shown(value)}" for key, value in choices.items())
+    listed = ", ".join(f"{value_text(key)} = {value_text(value)}" for key, value in choices.items())
     return [f"chosen: {listed}"] if choices else []

@@ -24,7 +24,8 @@ _HEADERS = [
         r"\s*(title|metre|meter|time|key|mode)\s*[:=](.*)",
         # These words can also label a voice.
         r"\s*(signature)\s*[:=]([^?/|]{1,12})",
-        r"\s*(rules)\s*[:=](\s*[a-z_./]{3,40}\s*)",
+        r"\s*(rules)\s*[:=](\s*[a-z_./]{3,40}(?:\s*[,+]\s*[a-z_]{3,40})*\s*)",
+        r"\s*(choose)\s*:(.*=.*|\s*[a-z_]{4}.*)",
         r"\s*(scale)\s*[:=]([^0-9?/|]+)",
         r"\s*(cantus)\s*[:=]\s*(none)\s*",
         r"\s*(upbeat|pickup|anacrusis)\s*[:=](?!.*(?:\?|\b(?:[a-g][^\s\d]{0,2}[0-9]|r\b)))(.*)",

@@ -32,6 +32,8 @@ class Unknowns(NamedTuple):
     open_voices: Sequence[dict[str, object]]
     with_choices: bool
     patience: float
+    fixed: Sequence[tuple[int, int]] = ()
+    """The place of each choice that the user has made, and that of its value."""
 
 
 class Reading(NamedTuple):
@@ -57,7 +59,7 @@ class GroundingRequests(Connection):
     def load_unknowns(self, unknowns: Unknowns, clock: Clock) -> list[Offer]:
         offers = self._ask(
             "unknowns", clock, unknowns.patience, score=unknowns.known, given=setting_facts(unknowns.setting),
-            open=[], unknowns=unknowns.open_voices, choices=unknowns.with_choices,
+            open=[], unknowns=unknowns.open_voices, choices=unknowns.with_choices, fixed=unknowns.fixed,
         )  # fmt: skip
         return [Offer(key, list(map(_chosen, values)), bool(optional)) for key, values, optional in offers]
 

@@ -1,0 +1,144 @@
+% How one voice answers another: who leads, after what delay, at what interval, and which way up.
+% canon.pl and imitation.pl say how long the answer lasts.
+
+:- extends('equal_voices.pl').
+:- imitation.
+
+%!  leader
+%   Which of the first two voices to enter begins: the upper or the lower.
+choice(leader, Side) :- member(Side, [upper, lower]).
+
+%!  delay
+%   How many quarters later the second voice enters.
+choice(delay, Quarters) :- asked(delay, Quarters), number(Quarters), Quarters > 0.
+choice(delay, Quarters) :- first_answer(Lead, Answer), delay(Lead, Answer, Quarters).
+
+%!  interval
+%   How far its first note lies from the leader's: below it if the leader is the upper voice, and otherwise above.
+choice(interval, Word) :- apart(Word, _).
+
+% The upper voice lies so many steps above the lower one, or below it if they are crossed.
+apart(Word, Steps) :- interval_word(Word, Steps).
+apart(crossed(Word), Steps) :- interval_word(Word, Size), between(1, 4, Size), Steps is -Size.
+
+%!  motion
+%   Whether it goes the same way as the leader, or rises where the leader falls.
+choice(motion, Way) :- member(Way, [direct, inverted]).
+
+%!  axis
+%   An inverted answer mirrors the leader in this note, or between these two. It lies midway between their first notes.
+choice(axis, none) :- \+ asked(motion, direct).
+choice(axis, Axis) :-
+    \+ asked(motion, direct), first_answer(Lead, Answer), height(Lead, One), height(Answer, Other),
+    Below is (One + Other) // 2, Above is One + Other - Below, at_height(Below, Low), at_height(Above, High),
+    ( Low == High -> Axis = Low ; Axis = Low/High ).
+
+axis_notes(Low/High, Low, High).
+axis_notes(Pitch, Pitch, Pitch) :- atom(Pitch), Pitch \== none.
+
+% The voice that starts with Answer is the next to enter after the one that starts with Lead.
+answers(Lead, Answer) :-
+    entry(Lead, Start), entry(Answer, Later), Start < Later, \+ ( entry(_, Between), Start < Between, Between < Later ).
+
+first_answer(Lead, Answer) :- answers(Lead, Answer), onset(Lead, Start), \+ ( entry(_, Earlier), Earlier < Start ).
+
+entry(N, Time) :- counterpoint(N), first_note(N), onset(N, Time).
+
+delay(Lead, Answer, Quarters) :- onset(Lead, Start), onset(Answer, Later), Quarters is Later - Start.
+
+side(Lead, Answer, Side) :- voice(Lead, One), voice(Answer, Other), ( One < Other -> Side = upper ; Side = lower ).
+
+% The voice Follower sings what the voice Leader sang so many quarters before.
+follows(Leader, Follower, Delay) :-
+    (   duet(Upper, Lower)
+    ->  chosen(leader, Side), memberchk(Side-Leader-Follower, [upper-Upper-Lower, lower-Lower-Upper]), chosen(delay, Delay)
+    ;   answers(Lead, Answer), voice(Lead, Leader), voice(Answer, Follower), delay(Lead, Answer, Delay)
+    ).
+
+% There are just these two voices, beside any cantus.
+duet(Upper, Lower) :- findall(Voice, ( species(Voice, _), \+ cantus_voice(Voice) ), [Upper, Lower]).
+
+% N starts in that voice, so many quarters after Other.
+starts_after(Other, Quarters, Voice, N) :- onset(Other, Start), Time is Start + Quarters, sounding(Voice, Time, N), onset(N, Time).
+
+% Echo is the note that answers Model. Only the letter counts, so that it may take an accidental.
+echoes(Model, Echo) :- answering_height(Model, Echo, Height), height(Echo, Height).
+
+% The note that answers Model in the voice of Echo lies so many letter names above C0.
+answering_height(Model, Echo, Height) :-
+    duet(_, _), chosen(motion, direct), chosen(interval, Word), apart(Word, Steps), height(Model, Own),
+    ( side(Model, Echo, upper) -> Height is Own - Steps ; Height is Own + Steps ).
+answering_height(Model, _, Height) :-
+    duet(_, _), chosen(axis, Axis), axis_notes(Axis, Low, High),
+    height(Low, Below), height(High, Above), height(Model, Own), Height is Below + Above - Own.
+answering_height(Model, Echo, Height) :-
+    \+ duet(_, _), opens_the_voice_of(Model, Lead), opens_the_voice_of(Echo, Answer), steps(Lead, Model, Steps), height(Answer, Start),
+    ( chosen(motion, direct) -> Height is Start + Steps ; Height is Start - Steps ).
+
+opens_the_voice_of(N, First) :- voice(N, Voice), voice(First, Voice), first_note(First).
+
+height(N, Height) :- steps(c0, N, Height).
+
+% Pitch is the note of the scale that lies so high.
+at_height(Height, Pitch) :-
+    mode(Final, Mode), mode_scale(Final, Mode, Names), Octave is Height // 7,
+    member(Name, Names), atom_concat(Name, Octave, Pitch), height(Pitch, Height).
+
+%!  no_answer
+%   The voices enter one after another, and the first of them at once.
+forbid(no_answer, [A, B]) :- entry(A, Time), entry(B, Time), voice(A, One), voice(B, Other), One < Other.
+forbid(no_answer, [N]) :- \+ cantus_voice(_), entry(N, Time), bar(N, Bar), Bar > 1, \+ ( entry(_, Earlier), Earlier < Time ).
+
+message(no_answer, "The {voice 1} enters with {1} out of turn: one voice begins in the first bar, and each other comes in later.").
+breaks(no_answer, "C5 D5 C5; C4 B3 C4").
+keeps(no_answer, "C5 D5 E5; r B3 C4").
+
+%!  wrong_leader
+%   The voice that was asked to lead begins.
+require(wrong_leader, [Lead, Answer], chosen(leader, Side)) :- first_answer(Lead, Answer), side(Lead, Answer, Side).
+
+message(wrong_leader, "The {voice 1} begins, but the {voice 2} was to lead.").
+breaks(wrong_leader, "choose: leader=lower; C5 D5 E5; r B3 C4").
+keeps(wrong_leader, "choose: leader=upper; C5 D5 E5; r B3 C4").
+
+%!  wrong_delay
+%   The second voice enters after the delay that was asked for.
+require(wrong_delay, [Lead, Answer], chosen(delay, Quarters)) :- first_answer(Lead, Answer), delay(Lead, Answer, Quarters).
+
+message(wrong_delay, "The {voice 2} enters with {2} at another delay than the one that was asked for.").
+breaks(wrong_delay, "choose: delay=8; C5 D5 E5; r B3 C4").
+keeps(wrong_delay, "choose: delay=4; C5 D5 E5; r B3 C4").
+
+%!  wrong_interval
+%   The second voice enters at the interval that was asked for.
+require(wrong_interval, [Lead, Answer], steps(Low, High, Steps)) :-
+    first_answer(Lead, Answer), ( side(Lead, Answer, upper) -> Low-High = Answer-Lead ; Low-High = Lead-Answer ),
+    chosen(interval, Word), apart(Word, Steps).
+
+message(wrong_interval, "The {voice 2} answers {1} with {2}, at another interval than the one that was asked for.").
+breaks(wrong_interval, "choose: interval=fifth; C5 D5 E5; r C4 C4").
+keeps(wrong_interval, "choose: interval=fifth; C5 D5 E5; r F4 C4").
+
+%!  needless_axis
+%   An answer has an axis just when it is inverted.
+forbid(needless_axis, []) :- chosen(motion, direct), chosen(axis, Axis), Axis \== none.
+forbid(needless_axis, []) :- chosen(motion, inverted), chosen(axis, none).
+
+message(needless_axis, "An inverted answer has an axis, and a direct one has none: choose only the motion.").
+breaks(needless_axis, "choose: motion=inverted, axis=none; C5 D5 E5; r C4 C4").
+keeps(needless_axis, "C5 D5 E5; r C4 C4").
+
+%!  usual_answer
+%   Unless something else is asked for, the answer is direct.
+prefer(usual_answer, 8, [Lead, Answer]) :- first_answer(Lead, Answer), chosen(motion, direct).
+
+breaks(usual_answer, "C5 D5 E5; r C4 C4").
+keeps(usual_answer, "choose: motion=inverted; C5 D5 E5; r C4 C4").
+
+%!  perfect_answer
+%   An answer at the unison, fourth, fifth or octave keeps the leader's tones and semitones best.
+prefer(perfect_answer, 6, [Lead, Answer]) :-
+    answers(Lead, Answer), simple_interval(Lead, Answer, Interval), memberchk(Interval, [p1, p4, p5, p8]).
+
+breaks(perfect_answer, "C5 D5 E5; r F4 C4").
+keeps(perfect_answer, "C5 D5 E5; r B3 C4").
