@@ -26,7 +26,10 @@ forbid(canon_rhythm, [Echo]) :-
 both_run_on(Time, Length, Echo) :-
     duration(Echo, Own), End is Time + min(Length, Own), \+ in_canon(End).
 
-message(canon_rhythm, "{1} in the {voice 1} has no note of the same length in the other voice.").
+message(canon_rhythm, [Model], Text) :-
+    follows(Leader, Follower, Delay), voice(Model, Leader), duration(Model, Length),
+    \+ ( starts_after(Model, Delay, Follower, Echo), duration(Echo, Length) ), missing_echo(Model, Delay, Text).
+message(canon_rhythm, "The {voice 1} sings {1} where the leader had a rest. It must rest too.").
 breaks(canon_rhythm, "C5/2 D5/2 | E5 | D5 | C5; r | C4 | B3 | C4").
 keeps(canon_rhythm, "C5/2 D5/2 | E5 | D5 | C5; r | C4/2 D4/2 | B3 | C4").
 
@@ -36,6 +39,6 @@ require(canon_melody, [Echo, Model], echoes(Model, Echo)) :-
     follows(Leader, Follower, Delay), voice(Model, Leader), \+ first_note(Model),
     starts_after(Model, Delay, Follower, Echo), onset(Echo, Time), in_canon(Time).
 
-message(canon_melody, "{1} in the {voice 1} does not answer {2} in the {voice 2}.").
+message(canon_melody, [Echo, Model], Text) :- right_echo(Model, Echo, Text).
 breaks(canon_melody, "C5/2 D5/2 | E5 | D5 | C5; r | C4/2 A3/2 | B3 | C4").
 keeps(canon_melody, "C5/2 D5/2 | E5 | D5 | C5; r | C4/2 D4/2 | B3 | C4").

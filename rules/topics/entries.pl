@@ -66,14 +66,17 @@ echoes(Model, Echo) :- answering_height(Model, Echo, Height), height(Echo, Heigh
 
 % The note that answers Model in the voice of Echo lies so many letter names above C0.
 answering_height(Model, Echo, Height) :-
-    duet(_, _), chosen(motion, direct), chosen(interval, Word), apart(Word, Steps), height(Model, Own),
-    ( side(Model, Echo, upper) -> Height is Own - Steps ; Height is Own + Steps ).
+    duet(_, _), chosen(motion, direct), transposed_height(Model, Echo, Height).
 answering_height(Model, _, Height) :-
     duet(_, _), chosen(axis, Axis), axis_notes(Axis, Low, High),
     height(Low, Below), height(High, Above), height(Model, Own), Height is Below + Above - Own.
 answering_height(Model, Echo, Height) :-
     \+ duet(_, _), opens_the_voice_of(Model, Lead), opens_the_voice_of(Echo, Answer), steps(Lead, Model, Steps), height(Answer, Start),
     ( chosen(motion, direct) -> Height is Start + Steps ; Height is Start - Steps ).
+
+transposed_height(Model, Echo, Height) :-
+    chosen(interval, Word), apart(Word, Steps), height(Model, Own),
+    ( side(Model, Echo, upper) -> Height is Own - Steps ; Height is Own + Steps ).
 
 opens_the_voice_of(N, First) :- voice(N, Voice), voice(First, Voice), first_note(First).
 
@@ -83,6 +86,37 @@ height(N, Height) :- steps(c0, N, Height).
 at_height(Height, Pitch) :-
     mode(Final, Mode), mode_scale(Final, Mode, Names), Octave is Height // 7,
     member(Name, Names), atom_concat(Name, Octave, Pitch), height(Pitch, Height).
+
+% For messages: the note that should have answered Model, and where.
+right_echo(Model, Echo, Text) :-
+    answering_height(Model, Echo, Height), at_height(Height, Pitch), written(Pitch, Name), bar(Model, Bar),
+    (   chosen(motion, inverted) -> How = "In the mirror"
+    ;   duet(_, _), chosen(interval, Word), atom(Word) -> format(string(How), "At the ~w", [Word])
+    ;   How = "At the interval of its entry"
+    ),
+    format(string(Text), "The {voice 1} answers the {voice 2}'s {2} of bar ~w with {1}. ~w, that should be ~w.", [Bar, How, Name]).
+
+missing_echo(Model, Delay, Text) :-
+    onset(Model, Start), Time is Start + Delay, duration(Model, Length), quarters(Length, Long),
+    (   bar_start(Bar, From), bar_length(Bar, Quarters), From =< Time, Time < From + Quarters
+    ->  Place is Time - From + 1, decimal(Place, Beat),
+        format(string(Text), "The {voice 1}'s {1} is not answered in its rhythm. The next voice needs a note of ~w in bar ~w, on quarter ~w.",
+               [Long, Bar, Beat])
+    ;   Text = "The piece ends before the {voice 1}'s {1} is answered."
+    ).
+
+quarters(1, "one quarter") :- !.
+quarters(Length, Text) :-
+    (   memberchk(Length-Name, [1r4-"a sixteenth", 1r2-"an eighth"]) -> Text = Name
+    ;   decimal(Length, Number), format(string(Text), "~w quarters", [Number])
+    ).
+
+decimal(Exact, Number) :- ( integer(Exact) -> Number = Exact ; Number is round(100 * Exact) / 100.0 ).
+
+% fs4 is written F#4.
+written(Pitch, Name) :-
+    atom_chars(Pitch, [Small | Rest]), upcase_atom(Small, Letter),
+    maplist([Sign, Shown]>>( Sign == s -> Shown = '#' ; Shown = Sign ), Rest, Signs), atomic_list_concat([Letter | Signs], Name).
 
 %!  no_answer
 %   The voices enter one after another, and the first of them at once.
@@ -97,7 +131,7 @@ keeps(no_answer, "C5 D5 E5; r B3 C4").
 %   The voice that was asked to lead begins.
 require(wrong_leader, [Lead, Answer], chosen(leader, Side)) :- first_answer(Lead, Answer), side(Lead, Answer, Side).
 
-message(wrong_leader, "The {voice 1} begins, but the {voice 2} was to lead.").
+message(wrong_leader, "The {voice 1} begins, but the {voice 2} is to lead.").
 breaks(wrong_leader, "choose: leader=lower; C5 D5 E5; r B3 C4").
 keeps(wrong_leader, "choose: leader=upper; C5 D5 E5; r B3 C4").
 
@@ -105,7 +139,9 @@ keeps(wrong_leader, "choose: leader=upper; C5 D5 E5; r B3 C4").
 %   The second voice enters after the delay that was asked for.
 require(wrong_delay, [Lead, Answer], chosen(delay, Quarters)) :- first_answer(Lead, Answer), delay(Lead, Answer, Quarters).
 
-message(wrong_delay, "The {voice 2} enters with {2} at another delay than the one that was asked for.").
+message(wrong_delay, [Lead, Answer], Text) :-
+    delay(Lead, Answer, Found), quarters(Found, Is), chosen(delay, Wanted), quarters(Wanted, Asked),
+    format(string(Text), "The {voice 2} enters ~w after the {voice 1}. The delay is to be ~w.", [Is, Asked]).
 breaks(wrong_delay, "choose: delay=8; C5 D5 E5; r B3 C4").
 keeps(wrong_delay, "choose: delay=4; C5 D5 E5; r B3 C4").
 
@@ -115,7 +151,11 @@ require(wrong_interval, [Lead, Answer], steps(Low, High, Steps)) :-
     first_answer(Lead, Answer), ( side(Lead, Answer, upper) -> Low-High = Answer-Lead ; Low-High = Lead-Answer ),
     chosen(interval, Word), apart(Word, Steps).
 
-message(wrong_interval, "The {voice 2} answers {1} with {2}, at another interval than the one that was asked for.").
+message(wrong_interval, [Lead, Answer], Text) :-
+    chosen(interval, Word), transposed_height(Lead, Answer, Height), at_height(Height, Pitch), written(Pitch, Name),
+    format(string(Text), "The {voice 2} enters on {2}, {interval 1 2} from the {voice 1}'s {1}. To answer at the ~w, it must enter on ~w.",
+           [Word, Name]).
+message(wrong_interval, "The {voice 2} enters on {2}, too far from the {voice 1}'s {1}.").
 breaks(wrong_interval, "choose: interval=fifth; C5 D5 E5; r C4 C4").
 keeps(wrong_interval, "choose: interval=fifth; C5 D5 E5; r F4 C4").
 

@@ -18,8 +18,6 @@ avoid(vague_start, 8, [N]) :-
     free(N), first_note(N), \+ ( against(N, Other), onset(Other, Since), onset(N, Start), Since < Start ),
     bar(N, Bar), Bar =< 1, \+ degree(N, 1, 0), \+ degree(N, 5, 0), \+ ( in_a_key, degree(N, 3, 0) ).
 
-in_a_key :- mode(_, major) ; mode(_, minor).
-
 message(vague_start, "The {voice 1} opens the piece on {1}, which leaves the key in doubt: begin on the final or its fifth.").
 breaks(vague_start, "E4/2 F4/2 | E4 | D4; r | C#4 | D4", [mode(d, dorian)]).
 keeps(vague_start, "A4/2 F4/2 | E4 | D4; r | C#4 | D4", [mode(d, dorian)]).
@@ -34,24 +32,24 @@ message(close_off_the_final,
 breaks(close_off_the_final, "D5 C5; B3 A3", [key(c, major)]).
 keeps(close_off_the_final, "D5 C5; B3 C4", [key(c, major)]).
 
-%!  weak_cadence
+%!  incomplete_cadence
 %   One voice reaches the final by a semitone, and the other by a step from the other side, or from
 %   the dominant in the bass. More voices have more ways, but one of them takes the semitone.
-avoid(weak_cadence, 12, [A, B]) :-
+avoid(incomplete_cadence, 12, [A, B]) :-
     two_voices, free(B), last_note(B), next(A, B),
     \+ ( degree(B, 1, 0), ( step(A, B) ; lowest_voice(B), degree(A, 5, 0) ) ).
-avoid(weak_cadence, 12, [A, B]) :-
+avoid(incomplete_cadence, 12, [A, B]) :-
     free(B), last_note(B), next(A, B), degree(B, 1, 0), steps(A, B, 1), \+ leading_note(A), \+ mode(_, phrygian).
-avoid(weak_cadence, 12, [A, B]) :-
+avoid(incomplete_cadence, 12, [A, B]) :-
     free(B), lowest_voice(B), last_note(B), next(A, B), degree(B, 1, 0), \+ degree(A, 7, _),
     \+ ( together(B, Upper), next(Leading, Upper), degree(Leading, 7, _) ).
 
-message(weak_cadence,
+message(incomplete_cadence,
         "The {voice 1} closes with {1} {2}. In a full cadence one voice rises to the final from the leading note, \c
          and another falls to it by step, or comes from the dominant in the bass.").
-breaks(weak_cadence, "C5 D5; E4 D4", [mode(d, dorian), cantus_voice(none)]).
-breaks(weak_cadence, "D5 C5; G3 C4", [key(c, major)]).
-keeps(weak_cadence, "B4 C5; G3 C4", [key(c, major)]).
+breaks(incomplete_cadence, "C5 D5; E4 D4", [mode(d, dorian), cantus_voice(none)]).
+breaks(incomplete_cadence, "D5 C5; G3 C4", [key(c, major)]).
+keeps(incomplete_cadence, "B4 C5; G3 C4", [key(c, major)]).
 
 %!  suspended_cadence
 %   The cadence is best announced by a suspension of the final.
@@ -66,6 +64,7 @@ keeps(suspended_cadence, "r/2 D5/2 | B4/2 C#5/2 | D5; F4 E4 D4").
 %!  hurried_cadence
 %   The last note is not reached from an eighth.
 avoid(hurried_cadence, 3, [A, B]) :- free(B), last_note(B), next(A, B), lasts(A, Quarters), Quarters < 2.
+:- quiet(hurried_cadence).
 
 message(hurried_cadence, "The {voice 1} reaches its last note from the short {1}; a longer note would steady the cadence.").
 breaks(hurried_cadence, "A4/2 B4/4 C#5/4 | D5; F4/2 E4/2 | D4").
@@ -85,14 +84,14 @@ message(aimless_accidental, "The {voice 1} raises {1}, but goes on to {2} with n
 breaks(aimless_accidental, "E4 F#4 E4; C4 D4 C4", [key(a, minor)]).
 keeps(aimless_accidental, "F#4 G#4 A4; D4 B3 A3", [key(a, minor)]).
 
-%!  flat_leading_note
+%!  whole_tone_to_tonic
 %   In a minor key, the seventh degree is raised when it rises to the tonic.
-avoid(flat_leading_note, 5, [N, Tonic]) :-
+avoid(whole_tone_to_tonic, 5, [N, Tonic]) :-
     mode(_, minor), free(N), degree(N, 7, 0), next(N, Tonic), steps(N, Tonic, 1), \+ last_note(Tonic).
 
-message(flat_leading_note, "In the {voice 1}, {1} rises to the tonic {2} by a whole tone: raise it to {raised 1}.").
-breaks(flat_leading_note, "G4 A4 B4; E4 C4 G3", [key(a, minor)]).
-keeps(flat_leading_note, "G#4 A4 B4; E4 C4 G3", [key(a, minor)]).
+message(whole_tone_to_tonic, "In the {voice 1}, {1} rises to the tonic {2} by a whole tone: raise it to {raised 1}.").
+breaks(whole_tone_to_tonic, "G4 A4 B4; E4 C4 G3", [key(a, minor)]).
+keeps(whole_tone_to_tonic, "G#4 A4 B4; E4 C4 G3", [key(a, minor)]).
 
                 /*******************************
                 *           MOVEMENT           *
@@ -102,6 +101,7 @@ keeps(flat_leading_note, "G#4 A4 B4; E4 C4 G3", [key(a, minor)]).
 %   The voices are heard apart when one moves while the other holds.
 avoid(lockstep, Cost, [Low, High]) :-
     free(Low), \+ strong(Low), together(Low, High), struck_with(Low, High), ( accented(Low) -> Cost = 1.5 ; Cost = 3 ).
+:- quiet(lockstep).
 
 message(lockstep, "{1} and {2} move at the same moment; let one voice hold while the other moves.").
 breaks(lockstep, "A4/2 G4/2 | F4; F4/2 E4/2 | D4").
@@ -113,6 +113,7 @@ avoid(standstill, 4, [Low, High]) :-
     in_species(Low, [5]), free(Low), long(Low), \+ last_note(Low), together(Low, High), struck_with(Low, High), long(High).
 
 long(N) :- strong(N), lasts(N, Quarters), Quarters >= 3.
+:- quiet(standstill).
 
 message(standstill, "Both voices stand still on {1} and {2}; keep one of them moving.").
 breaks(standstill, "A4 | G4/2 E4/2 | F4; F4 | C4 | D4").
@@ -121,6 +122,7 @@ keeps(standstill, "A4/2 F4/2 | G4/2 E4/2 | F4; F4 | C4 | D4").
 %!  idle_voice
 %   A voice that has entered rests only for a purpose.
 avoid(idle_voice, 12, [N]) :- free(N), \+ last_note(N), \+ next(N, _).
+:- quiet(idle_voice).
 
 message(idle_voice, "The {voice 1} rests after {1}.").
 breaks(idle_voice, "A4/2 r/2 | G4 | F4; F4 | E4 | D4").
@@ -130,10 +132,10 @@ keeps(idle_voice, "r/2 A4/2 | G4 | F4; F4 | E4 | D4").
 %   A line gets nowhere if it strikes a note again, or keeps coming back to it.
 avoid(marking_time, 6, [A, B]) :- free(A), next(A, B), steps(A, B, 0).
 avoid(marking_time, Cost, [A, C]) :- free(A), next(A, B), next(B, C), steps(A, C, 0), ( leap(A, B) -> Cost = 2.5 ; Cost = 0.75 ).
-avoid(marking_time, 1.5, [A, D]) :- free(A), next(A, B), next(B, C), next(C, D), steps(A, D, 0).
+:- quiet(marking_time).
 
 message(marking_time, "The {voice 1} comes back to {1}; let the line travel.").
-breaks(marking_time, "A4 B4 G4 A4; F4 G4 E4 F4").
+breaks(marking_time, "A4 C5 A4 G4; F4 E4 D4 E4").
 keeps(marking_time, "A4 B4 C5 D5; F4 G4 E4 D4").
 
                 /*******************************
@@ -145,6 +147,7 @@ keeps(marking_time, "A4 B4 C5 D5; F4 G4 E4 D4").
 avoid(bare_downbeat, Cost, [Low, High]) :-
     two_voices, free(Low), together(Low, High), struck_with(Low, High), \+ first_note(Low), \+ first_note(High), \+ last_note(Low),
     ( interval(Low, High, p1) -> Cost = 5 ; strong(Low), octave(Low, High), Cost = 2.5 ).
+:- quiet(bare_downbeat).
 
 message(bare_downbeat, "The voices merge on {1} and {2}; a third or a sixth would keep them apart.").
 breaks(bare_downbeat, "A4 G4 F4; F4 G3 D4").

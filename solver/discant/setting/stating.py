@@ -13,12 +13,16 @@ from discant.prolog.worker import Worker, prolog
 from discant.setting.options import Options
 from discant.setting.settling import declared_range, settle
 
+_DUET = ("upper voice", "lower voice")
+
 
 def with_setting(worker: Worker, score: Score, setting: Setting, rules: RuleSet) -> Score:
     """The settled score with its key, its scale, and a label for each voice."""
     voices, is_harmony = [], rules.reads_chords and not rules.is_species
     for number, (voice, unnamed) in enumerate(zip(score.voices, _names(worker, score), strict=True), 1):
         is_cantus = number == setting.cantus_voice
+        if setting.has_equal_voices and len(score.voices) == 2 and not setting.cantus_voice:
+            unnamed = _DUET[number - 1]
         name = "" if voice.is_cantus and not is_cantus else voice.name
         if not is_cantus:
             name = name or unnamed or ("counterpoint" if score.voices[1:] else "melody")

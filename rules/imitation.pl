@@ -1,0 +1,68 @@
+% An imitative opening: one voice sings a subject alone, the next answers it, and then they go their own ways.
+%
+% The voices keep the rules of fux. Name another set after this one for another style.
+
+:- extends(fux).
+:- extends('topics/entries.pl').
+
+%!  length
+%   For how many quarters the subject is imitated. This is a choice only where you make it.
+choice(length, Quarters) :- asked(length, _), between(1, 64, Quarters).
+
+% The subject is what the leader sings before the answer enters, and at least three notes, unless its length is chosen.
+in_subject(N, Delay) :-
+    opens_the_voice_of(N, First), onset(First, Start), onset(N, Time),
+    (   chosen(length, Quarters) -> Time < Start + Quarters ; Time < Start + Delay ; in_head(N) ).
+
+in_head(N) :- first_note(N) ; next(Before, N), ( first_note(Before) ; next(First, Before), first_note(First) ).
+
+% Model is a note of the subject, which the voice Follower is to answer so many quarters later.
+subject_note(Model, Follower, Delay) :- follows(Leader, Follower, Delay), voice(Model, Leader), in_subject(Model, Delay).
+
+%!  answer_rhythm
+%   The answer has the rhythm of the subject. Only its last note may have another length.
+forbid(answer_rhythm, [Model]) :- subject_note(Model, Follower, Delay), \+ starts_after(Model, Delay, Follower, _).
+forbid(answer_rhythm, [Model]) :-
+    subject_note(Model, Follower, Delay), starts_after(Model, Delay, Follower, Echo), next(Model, After), in_subject(After, Delay),
+    duration(Model, Length), duration(Echo, Own), Own < Length.
+
+message(answer_rhythm, [Model], Text) :- follows(Leader, _, Delay), voice(Model, Leader), missing_echo(Model, Delay, Text).
+message(answer_rhythm, "The answer does not keep the rhythm of the subject at its {1}.").
+breaks(answer_rhythm, "C5/2 D5/2 | E5 | D5 | C5; r | C4 | B3 | C4").
+keeps(answer_rhythm, "C5/2 D5/2 | E5 | G5 | C5; r | C4/2 D4/2 | E4 | C4").
+
+%!  answer_melody
+%   Each note of the answer stands at the same interval from the subject's, or in its mirror. A tonal answer is allowed.
+require(answer_melody, [Echo, Model], echoes(Model, Echo)) :-
+    subject_note(Model, Follower, Delay), \+ first_note(Model), starts_after(Model, Delay, Follower, Echo).
+
+allow(answer_melody, [Echo, Model]) :- tonal_change(Model, Echo).
+allow(wrong_interval, [Model, Echo]) :- tonal_change(Model, Echo).
+
+% In an answer at the fifth above or the fourth below, the final answers the fifth degree among the first three notes.
+tonal_change(Model, Echo) :-
+    duet(_, _), follows(Leader, Follower, Delay), voice(Model, Leader), in_head(Model), degree(Model, 5, 0),
+    starts_after(Model, Delay, Follower, Echo), degree(Echo, 1, 0),
+    chosen(motion, direct), answering_height(Model, Echo, Real), Tonal is Real - 1, height(Echo, Tonal).
+
+message(answer_melody, [Echo, Model], Text) :- right_echo(Model, Echo, Text).
+breaks(answer_melody, "C5/2 D5/2 | E5 | G5 | C5; r | C4/2 D4/2 | B3 | C4").
+keeps(answer_melody, "key: C major; C5/2 G5/2 | E5 | D5 | C5; r | G4/2 C5/2 | B4 | C5").
+
+%!  tonal_answer
+%   The solver changes a note of the answer only where that helps.
+avoid(tonal_answer, 3, [Echo, Model]) :- tonal_change(Model, Echo).
+:- quiet(tonal_answer).
+
+message(tonal_answer, "The {voice 1} answers {2} with the final, {1}, which makes the answer tonal.").
+breaks(tonal_answer, "key: C major; C5/2 G5/2 | E5 | D5 | C5; r | G4/2 C5/2 | B4 | C5").
+keeps(tonal_answer, "key: C major; C5/2 D5/2 | E5 | D5 | C5; r | G4/2 A4/2 | B4 | C5").
+
+%!  longer_answer
+%   The answer is heard best if it follows the leader through the first two bars.
+prefer(longer_answer, 4, [Echo, Model]) :-
+    duet(_, _), follows(Leader, Follower, Delay), voice(Model, Leader), bar(Model, Bar), Bar =< 2,
+    starts_after(Model, Delay, Follower, Echo), duration(Model, Length), duration(Echo, Length), echoes(Model, Echo).
+
+breaks(longer_answer, "C5/2 D5/2 | E5 | G5 | C5; r | C4/2 D4/2 | E4 | C4").
+keeps(longer_answer, "C5/2 D5/2 | E5 | D5 | C5; r | C4 | B3/2 G3/2 | C4").
