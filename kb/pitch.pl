@@ -1,9 +1,9 @@
 :- module(pitch,
-          [ interval_word/2, spelled/5, is_pitch/1, natural_order/2, pitch_name/3,
+          [ spelled/5, is_pitch/1, natural_order/2, pitch_name/3,
             midi_of/2, class_of/2,
             steps_between/3, semitones_between/3, direction_between/3,
             interval_between/3, simple_interval_between/3,
-            kind_of_move/3, kind_of_sound/3, is_interval/1
+            kind_of_move/3, kind_of_sound/3, is_interval/1, interval_word/2, axis_between/3
           ]).
 
 /** <module> Spelled pitches and the intervals between them
@@ -157,3 +157,12 @@ is_interval(Term) :-
 interval_word(Word, Steps) :-
     nth0(Steps, [ unison, second, third, fourth, fifth, sixth, seventh, octave, ninth, tenth, eleventh, twelfth,
                   thirteenth, fourteenth, fifteenth ], Word).
+
+%!  axis_between(+A, +B, -Axis)
+%   By their letters, the two pitches lie equally far from a white key, or from two neighbouring ones.
+%   ?- axis_between(c4, f4, d4/e4).
+axis_between(A, B, Axis) :-
+    spelled(A, _, One, _, _), spelled(B, _, Other, _, _), Below is (One + Other) // 2, Above is One + Other - Below,
+    white_key(Below, Low), white_key(Above, High), ( Low == High -> Axis = Low ; Axis = Low/High ).
+
+white_key(Place, Pitch) :- Letter is Place mod 7, Octave is Place // 7, nth0(Letter, [c, d, e, f, g, a, b], Name), atom_concat(Name, Octave, Pitch).

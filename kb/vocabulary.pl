@@ -4,7 +4,7 @@
             lasts/2, on_quarter/2, quarters_left/2, fermata/1,
             sounding/3, lowest/2, outer/1,
             pitch/2, midi/2, pitch_class/2, set_class/2, interval_vector/2,
-            interval/3, simple_interval/3, steps/3, semitones/3, direction/3,
+            interval/3, simple_interval/3, steps/3, axis/3, semitones/3, direction/3,
             step/2, leap/2, consonant/2, dissonant/2, perfect/2, imperfect/2,
             motion/5, suspension/4, climax/1, compass/2, highest_pitch/2, lowest_pitch/2,
             species/2, mode/2, degree/3, leading_note/1, in_scale/1, ficta/2,
@@ -157,6 +157,7 @@ spelling(Pitch, Pitch) :- is_pitch(Pitch).
 interval(A, B, Interval) :- sounds(A, B), related(interval_between, A, B, Interval).
 simple_interval(A, B, Interval) :- sounds(A, B), related(simple_interval_between, A, B, Interval).
 steps(A, B, Steps) :- sounds(A, B), related(steps_between, A, B, Steps).
+axis(A, B, Axis) :- sounds(A, B), related(axis_between, A, B, Axis).
 semitones(A, B, Semitones) :- sounds(A, B), related(semitones_between, A, B, Semitones).
 direction(A, B, Direction) :- sounds(A, B), related(direction_between, A, B, Direction).
 step(A, B) :- sounds(A, B), related(kind_of_move, A, B, step).

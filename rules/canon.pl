@@ -2,7 +2,6 @@
 %
 % The voices keep the rules of fux. Name another set after this one for another style.
 
-:- extends(fux).
 :- extends('topics/entries.pl').
 
 :- weight(close_off_the_final, hard).
@@ -33,12 +32,23 @@ message(canon_rhythm, "The {voice 1} sings {1} where the leader had a rest. It m
 breaks(canon_rhythm, "C5/2 D5/2 | E5 | D5 | C5; r | C4 | B3 | C4").
 keeps(canon_rhythm, "C5/2 D5/2 | E5 | D5 | C5; r | C4/2 D4/2 | B3 | C4").
 
-%!  canon_melody
-%   Until the last two bars, each note of the follower answers the leader's at the canon's interval, or in its mirror.
-require(canon_melody, [Echo, Model], echoes(Model, Echo)) :-
+% Within the canon, Echo stands where Model is to be answered.
+canon_pair(Model, Echo) :-
     follows(Leader, Follower, Delay), voice(Model, Leader), \+ first_note(Model),
     starts_after(Model, Delay, Follower, Echo), onset(Echo, Time), in_canon(Time).
 
+%!  canon_melody
+%   Until the last two bars, each note of the follower answers the leader's at the canon's interval.
+forbid(canon_melody, [Echo, Model]) :- canon_pair(Model, Echo), misses(Model, Echo).
+
 message(canon_melody, [Echo, Model], Text) :- right_echo(Model, Echo, Text).
-breaks(canon_melody, "C5/2 D5/2 | E5 | D5 | C5; r | C4/2 A3/2 | B3 | C4").
+breaks(canon_melody, "choose: motion=direct; C5/2 D5/2 | E5 | D5 | C5; r | C4/2 A3/2 | B3 | C4").
 keeps(canon_melody, "C5/2 D5/2 | E5 | D5 | C5; r | C4/2 D4/2 | B3 | C4").
+
+%!  canon_mirror
+%   In an inverted canon, the follower falls as far as the leader rose, and rises as far as it fell.
+forbid(canon_mirror, [Echo, Model]) :- canon_pair(Model, Echo), misses_the_mirror(Model, Echo).
+
+message(canon_mirror, [Echo, Model], Text) :- right_echo(Model, Echo, Text).
+breaks(canon_mirror, "choose: motion=inverted; C5/2 D5/2 | E5 | D5 | C5; r | C4/2 D4/2 | B3 | C4").
+keeps(canon_mirror, "C5/2 D5/2 | E5 | D5 | C5; r | C4/2 B3/2 | B3 | C4").

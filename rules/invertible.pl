@@ -60,19 +60,6 @@ breaks(inverted_dissonance, "choose: inversion=octave; A4 C5 D5; D4 E4 D4").
 breaks(inverted_dissonance, "choose: inversion=twelfth; B4 G4 A4; D4 E4 D4").
 keeps(inverted_dissonance, "choose: inversion=octave; B4/2 A4/2 | G4 | F4; D4 E4 D4").
 
-%!  inverted_dissonances
-%   Nor may such an interval stand next to another dissonance, except in eighths.
-forbid(inverted_dissonances, [A, B, Other]) :-
-    exercise, two_voices, counterpoint(A), \+ eighth(A), \+ tied(A), next(A, B), \+ eighth(B), \+ strong(B), moves(A, B, _),
-    meets(A, Other), against(B, Other), sounds_ill(A, Other), sounds_ill(B, Other).
-
-sounds_ill(N, Other) :- together(Other, N), becomes_dissonant(Other, N) ; together(N, Other), becomes_dissonant(N, Other).
-
-message(inverted_dissonances,
-        "In the inversion, the {voice 1}'s {1} and {2} are both dissonant with {3}. Put a consonance on each side of a dissonance.").
-breaks(inverted_dissonances, "choose: inversion=twelfth; A4/4 B4/4 C5/4 D5/4 | G4 | D4; D4 E4 D4", [species(3)]).
-keeps(inverted_dissonances, "choose: inversion=octave; D5/4 C5/4 B4/4 A4/4 | G4 | D4; D4 E4 D4", [species(3)]).
-
 %!  inverted_suspension
 %   A suspension resolves as well in the inversion: not to a dissonance, and not from a seventh below to the octave.
 forbid(inverted_suspension, [Low, High]) :-

@@ -3,30 +3,51 @@
 % The errors are parallel fifths and octaves, and a dissonance that nothing explains. What else the strict
 % style forbids is here a warning, or only ranks the solver's lines.
 
-:- extends(fux).
 :- extends('topics/equal_voices.pl').
 
 % These belong to the slow notes of the species. The rules on dissonance are replaced below.
 :- drop(struck_dissonance), drop(loose_dissonance), drop(two_dissonances), drop(unresolved_suspension), drop(rough_meeting).
-:- drop(leaping_eighths), drop(busy_eighths), drop(hasty_resolution), drop(escaping_suspension), drop(early_close).
+:- drop(leaping_eighths), drop(hasty_resolution), drop(escaping_suspension), drop(early_close).
 
 :- weight(dissonant_leap, 9), weight(large_leap, 9), weight(seventh_to_octave, 6), weight(delayed_octaves, 6).
 :- weight(direct_fifths, 4), weight(direct_octaves, 5).
 
-:- quiet(abrupt_eighths), quiet(accented_leap), quiet(endless_quarters), quiet(same_rhythm), quiet(leap_into_cadence).
+:- quiet(abrupt_eighths), quiet(accented_leap), quiet(leap_into_cadence).
 :- quiet(unrecovered_leap), quiet(two_leaps_one_way), quiet(three_leaps), quiet(falling_sixth), quiet(tritone_outline).
-:- quiet(seesaw), quiet(circling), quiet(accidental), quiet(false_relation), quiet(wide_spacing), quiet(hollow_suspension).
+:- quiet(accidental), quiet(changed_note), quiet(wide_spacing), quiet(hollow_suspension).
 
-% A major sixth is a good leap, and between two fifths or octaves contrary motion is a lesser fault.
+% A major sixth is a good leap.
 allow(large_leap, [A, B]) :- next(A, B), interval(A, B, maj6).
-allow(parallel_fifths, [A, B, C, D]) :- by_contrary_motion(fifth, A, B, C, D).
-allow(parallel_octaves, [A, B, C, D]) :- by_contrary_motion(octave, A, B, C, D).
 
-by_contrary_motion(Kind, A, B, C, D) :- two_voices, consecutive(Kind, A, B, C, D, Way), \+ moves(A, B, Way).
+                /*******************************
+                *           PARALLELS          *
+                *******************************/
+
+:- drop(parallel_fifths), drop(parallel_octaves), drop(contrary_fifths).
+
+%!  parallel_fifths
+%   The voices never move the same way from one fifth to another.
+forbid(parallel_fifths, [A, B, C, D]) :- consecutive(fifth, A, B, C, D, Way), moves(A, B, Way).
+
+message(parallel_fifths,
+        "The {voice 1} and the {voice 3} move in parallel fifths: {1} against {3}, then {2} against {4}. \c
+         Put a third or a sixth in place of one.").
+breaks(parallel_fifths, "A4 C5; D4 F4").
+keeps(parallel_fifths, "A4 D5; D4 G3").
+
+%!  parallel_octaves
+%   The voices never move the same way from one octave or unison to another.
+forbid(parallel_octaves, [A, B, C, D]) :- consecutive(octave, A, B, C, D, Way), moves(A, B, Way).
+
+message(parallel_octaves,
+        "The {voice 1} and the {voice 3} move in parallel octaves or unisons: {1} against {3}, then {2} against {4}. \c
+         Put a third or a sixth in place of one.").
+breaks(parallel_octaves, "D5 E5; D4 E4").
+keeps(parallel_octaves, "G4 C5; G3 C3").
 
 %!  contrary_perfects
 %   Two fifths or two octaves in a row are weak even in contrary motion.
-avoid(contrary_perfects, 9, [A, B, C, D]) :- member(Kind, [fifth, octave]), by_contrary_motion(Kind, A, B, C, D).
+avoid(contrary_perfects, 9, [A, B, C, D]) :- member(Kind, [fifth, octave]), consecutive(Kind, A, B, C, D, Way), \+ moves(A, B, Way).
 
 message(contrary_perfects,
         "The {voice 1} and the {voice 3} go from {simple interval 1 3} to another by contrary motion, {1} against {3} and \c

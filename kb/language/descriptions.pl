@@ -18,7 +18,10 @@ described([Name, File, Line, Word, Weight, Heads, Clauses, Comments, Messages, E
             Heads),
     rule_text(Name, Clauses, Comments),
     findall(Text, annotation(Name, message, message(Text)), Messages),
-    findall([Kind, Score, Options, In, At], ( annotation(Name, example, example(Kind, Score, Options, at(In, At))), \+ ( Kind == breaks, excepted_elsewhere(Name, In) ) ),
+    findall([Kind, Score, Options, In, At],
+            ( annotation(Name, example, example(Kind, Score, Options, at(In, At))),
+              \+ ( Kind == breaks, excepted_elsewhere(Name, In) ), \+ expects_a_cantus(In)
+            ),
             Examples),
     findall(Bits, ( annotation(Name, quiet, quiet(Cost)), Bits is float(Cost) ), Quiet).
 described([Name, File, Line, choice, written, [[choice, varies]], Clauses, [Comment], [], [], []]) :-

@@ -1,7 +1,8 @@
 :- module(rule_sets,
           [ forget_rules/0, read_rule_file/3, link_rule_file/3, use_rule_file/1, written/3, inherited/2,
             rule/3, rule/4, proof_goal/5, weighed/5, declaration/2, annotation/3, rule_text/3, store/6,
-            choice_goal/4, choice_text/4, message_goal/5, excepted_elsewhere/2, defines/2, store_resolved/3, operators_of/2
+            choice_goal/4, choice_text/4, message_goal/5, excepted_elsewhere/2, expects_a_cantus/1, defines/2,
+            store_resolved/3, operators_of/2
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -103,6 +104,10 @@ declaration(Key, Value) :- in_use(File), declared(File, Key, Value).
 %!  excepted_elsewhere(+Name, +File)
 %   A file that builds on File has an exception to the rule, which File's examples cannot foresee.
 excepted_elsewhere(Name, File) :- in_use(Scope), allowance(Scope, Name, Origin), \+ allowance(File, Name, Origin).
+
+%!  expects_a_cantus(+File)
+%   The set in use looks for no cantus, but File's examples were written for one that does.
+expects_a_cantus(File) :- declaration(equal_voices, _), \+ declared(File, equal_voices, _).
 
 %!  message_goal(+Name, ?Notes, -Text, -Place, -Goal)
 %   Goal runs one file's clauses of message/3 for the rule. The files that were linked last come first.

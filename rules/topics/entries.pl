@@ -10,8 +10,10 @@ choice(leader, Side) :- member(Side, [upper, lower]).
 
 %!  delay
 %   How many quarters later the second voice enters.
-choice(delay, Quarters) :- asked(delay, Quarters), number(Quarters), Quarters > 0.
-choice(delay, Quarters) :- first_answer(Lead, Answer), delay(Lead, Answer, Quarters).
+choice(delay, Quarters) :-
+    (   asked(delay, Asked), number(Asked), Asked > 0 -> Quarters = Asked
+    ;   first_answer(Lead, Answer), delay(Lead, Answer, Quarters)
+    ).
 
 %!  interval
 %   How far its first note lies from the leader's: below it if the leader is the upper voice, and otherwise above.
@@ -29,9 +31,9 @@ choice(motion, Way) :- member(Way, [direct, inverted]).
 %   An inverted answer mirrors the leader in this note, or between these two. It lies midway between their first notes.
 choice(axis, none) :- \+ asked(motion, direct).
 choice(axis, Axis) :-
-    \+ asked(motion, direct), first_answer(Lead, Answer), height(Lead, One), height(Answer, Other),
-    Below is (One + Other) // 2, Above is One + Other - Below, at_height(Below, Low), at_height(Above, High),
-    ( Low == High -> Axis = Low ; Axis = Low/High ).
+    \+ asked(motion, direct), white_keys(Notes), append(_, [Low, Above | _], Notes), member(Axis, [Low, Low/Above]).
+
+white_keys(Notes) :- findall(Pitch, ( between(2, 5, Octave), member(Name, [c, d, e, f, g, a, b]), atom_concat(Name, Octave, Pitch) ), Notes).
 
 axis_notes(Low/High, Low, High).
 axis_notes(Pitch, Pitch, Pitch) :- atom(Pitch), Pitch \== none.
@@ -61,22 +63,36 @@ duet(Upper, Lower) :- findall(Voice, ( species(Voice, _), \+ cantus_voice(Voice)
 % N starts in that voice, so many quarters after Other.
 starts_after(Other, Quarters, Voice, N) :- onset(Other, Start), Time is Start + Quarters, sounding(Voice, Time, N), onset(N, Time).
 
-% Echo is the note that answers Model. Only the letter counts, so that it may take an accidental.
-echoes(Model, Echo) :- answering_height(Model, Echo, Height), height(Echo, Height).
+% Echo does not answer Model at the interval. Only the letter counts, so that it may take an accidental.
+misses(Model, Echo) :-
+    chosen(motion, direct),
+    ( duet(_, _) -> transposition(Model, Echo, Steps) ; first_notes(Model, Echo, Lead, Answer), steps(Lead, Answer, Steps) ),
+    \+ steps(Model, Echo, Steps).
 
-% The note that answers Model in the voice of Echo lies so many letter names above C0.
+% The same, of an inverted answer.
+misses_the_mirror(Model, Echo) :-
+    (   duet(_, _) -> chosen(axis, Axis), Axis \== none
+    ;   chosen(motion, inverted), first_notes(Model, Echo, Lead, Answer), axis(Lead, Answer, Axis)
+    ),
+    \+ axis(Model, Echo, Axis).
+
+first_notes(Model, Echo, Lead, Answer) :- opens_the_voice_of(Model, Lead), opens_the_voice_of(Echo, Answer).
+
+% At the chosen interval, the voice of Echo lies so many steps above that of Model.
+transposition(Model, Echo, Steps) :-
+    chosen(interval, Word), apart(Word, Size), ( side(Model, Echo, upper) -> Steps is -Size ; Steps = Size ).
+
+% For messages: the note that answers Model in the voice of Echo lies so many letter names above C0.
 answering_height(Model, Echo, Height) :-
     duet(_, _), chosen(motion, direct), transposed_height(Model, Echo, Height).
 answering_height(Model, _, Height) :-
     duet(_, _), chosen(axis, Axis), axis_notes(Axis, Low, High),
     height(Low, Below), height(High, Above), height(Model, Own), Height is Below + Above - Own.
 answering_height(Model, Echo, Height) :-
-    \+ duet(_, _), opens_the_voice_of(Model, Lead), opens_the_voice_of(Echo, Answer), steps(Lead, Model, Steps), height(Answer, Start),
+    \+ duet(_, _), first_notes(Model, Echo, Lead, Answer), steps(Lead, Model, Steps), height(Answer, Start),
     ( chosen(motion, direct) -> Height is Start + Steps ; Height is Start - Steps ).
 
-transposed_height(Model, Echo, Height) :-
-    chosen(interval, Word), apart(Word, Steps), height(Model, Own),
-    ( side(Model, Echo, upper) -> Height is Own - Steps ; Height is Own + Steps ).
+transposed_height(Model, Echo, Height) :- transposition(Model, Echo, Steps), height(Model, Own), Height is Own + Steps.
 
 opens_the_voice_of(N, First) :- voice(N, Voice), voice(First, Voice), first_note(First).
 
@@ -167,6 +183,17 @@ forbid(needless_axis, []) :- chosen(motion, inverted), chosen(axis, none).
 message(needless_axis, "An inverted answer has an axis, and a direct one has none: choose only the motion.").
 breaks(needless_axis, "choose: motion=inverted, axis=none; C5 D5 E5; r C4 C4").
 keeps(needless_axis, "C5 D5 E5; r C4 C4").
+
+%!  wrong_axis
+%   The axis of an inverted answer lies midway between the first notes.
+forbid(wrong_axis, [Lead, Answer]) :- first_answer(Lead, Answer), chosen(axis, Axis), Axis \== none, \+ axis(Lead, Answer, Axis).
+
+message(wrong_axis, [Lead, Answer], Text) :-
+    answering_height(Lead, Answer, Height), at_height(Height, Pitch), written(Pitch, Name),
+    format(string(Text), "The {voice 2} enters on {2}. To mirror the {voice 1}'s {1}, it must enter on ~w.", [Name]).
+message(wrong_axis, "The {voice 2} enters on {2}, which does not mirror the {voice 1}'s {1} in the chosen axis.").
+breaks(wrong_axis, "choose: axis=d4; C5 D5 E5; r C4 C4").
+keeps(wrong_axis, "choose: axis=f4/g4; C5 D5 E5; r C4 C4").
 
 %!  usual_answer
 %   Unless something else is asked for, the answer is direct.

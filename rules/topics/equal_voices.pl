@@ -1,7 +1,14 @@
-% Voices of equal rank, with no cantus to lean on: how they open and close, and share the movement.
+% Voices of equal rank, with no cantus to lean on: the rules of fux, and
+% how such voices open, close and share the movement.
 
-:- extends('parallels.pl').
+:- extends(fux).
 :- equal_voices.
+
+% Lockstep and marking_time, below, do the work of these.
+:- drop(seesaw), drop(circling), drop(same_rhythm), drop(endless_quarters), drop(busy_eighths).
+
+% So does changed_note.
+:- drop(false_relation).
 
 % N belongs to a piece that has no cantus.
 free(N) :- \+ exercise, note(N).
@@ -84,6 +91,14 @@ message(aimless_accidental, "The {voice 1} raises {1}, but goes on to {2} with n
 breaks(aimless_accidental, "E4 F#4 E4; C4 D4 C4", [key(a, minor)]).
 keeps(aimless_accidental, "F#4 G#4 A4; D4 B3 A3", [key(a, minor)]).
 
+%!  changed_note
+%   The natural and the altered form of a note should not be heard with only one note between them.
+avoid(changed_note, 4, [A, B]) :- counterpoint(A), next(A, Between), next(Between, B), two_forms(A, B).
+
+message(changed_note, "The {voice 1} has {1}, and {2} two notes later. Keep to one form of the note, or part them further.").
+breaks(changed_note, "C5 B4 C#5 D5; A4 G4 E4 D4").
+keeps(changed_note, "A4 B4 C#5 D5; A4 G4 E4 D4").
+
 %!  whole_tone_to_tonic
 %   In a minor key, the seventh degree is raised when it rises to the tonic.
 avoid(whole_tone_to_tonic, 5, [N, Tonic]) :-
@@ -131,7 +146,9 @@ keeps(idle_voice, "r/2 A4/2 | G4 | F4; F4 | E4 | D4").
 %!  marking_time
 %   A line gets nowhere if it strikes a note again, or keeps coming back to it.
 avoid(marking_time, 6, [A, B]) :- free(A), next(A, B), steps(A, B, 0).
-avoid(marking_time, Cost, [A, C]) :- free(A), next(A, B), next(B, C), steps(A, C, 0), ( leap(A, B) -> Cost = 2.5 ; Cost = 0.75 ).
+avoid(marking_time, Cost, [A, C]) :- free(A), next(A, B), next(B, C), steps(A, C, 0), ( leap(A, B) -> Cost = 2.5 ; Cost = 1.5 ).
+avoid(marking_time, 2, [A, D]) :-
+    free(A), member(Moves, [[1, 1, -2], [1, -2, 1], [-2, 1, 1], [-1, -1, 2], [-1, 2, -1], [2, -1, -1]]), moves_by(Moves, A, D).
 :- quiet(marking_time).
 
 message(marking_time, "The {voice 1} comes back to {1}; let the line travel.").
