@@ -136,8 +136,10 @@ offered(free, Kind, Place, Rhythm) :-
 long_figure(_, [1]).
 long_figure(Count/_, Shares) :- ( memberchk(Count, [3, 9]) -> Shares = [2r3, 1r3] ; Shares = [3r4, 1r4] ).
 
-% Two voices that both have eighths anywhere are restless, and slow to solve: these end a bar on them.
+% Two voices that both have every figure are restless, and slow to solve. These end a bar on its
+% shortest notes, or have sixteenths in a bar of 3/4.
 restless(Length, Rhythm) :- last(Rhythm, Last), number(Last), 8 * Last =< Length.
+restless(Length, Rhythm) :- member(Cell, Rhythm), number(Cell), 12 * Cell =< Length.
 
 draws_on(Place, Part, Usual) :-
     (   ( Place == entry ; Place == first, Part == tail ) -> member(Usual, [first, inner]) ; Usual = Place ).

@@ -50,7 +50,7 @@ forbid(inverted_dissonance, [Low, High]) :-
 handled(Low, High) :- ( N-Other = Low-High ; N-Other = High-Low ), handled_by(N, Other).
 
 handled_by(N, Other) :- meets(N, Other), \+ strong(N), ( \+ struck_with(N, Other) ; counterpoint(Other) ), excused(N).
-handled_by(N, Other) :- held_against(N, Other), accented(Other), falls(N).
+handled_by(N, Other) :- counterpoint(N), held_against(N, Other), ( exercise -> strong(Other) ; accented(Other) ), falls(N).
 
 message(inverted_dissonance, [Low, High], Text) :-
     outcome(Low, High, Outcome),

@@ -7,12 +7,12 @@
 
 % These belong to the slow notes of the species. The rules on dissonance are replaced below.
 :- drop(struck_dissonance), drop(loose_dissonance), drop(two_dissonances), drop(unresolved_suspension), drop(rough_meeting).
-:- drop(leaping_eighths), drop(hasty_resolution), drop(escaping_suspension), drop(early_close).
+:- drop(hasty_resolution), drop(escaping_suspension), drop(early_close).
 
 :- weight(dissonant_leap, 9), weight(large_leap, 9), weight(seventh_to_octave, 6), weight(delayed_octaves, 6).
-:- weight(direct_fifths, 4), weight(direct_octaves, 5).
+:- weight(leaping_eighths, 7), weight(direct_fifths, 4), weight(direct_octaves, 5).
 
-:- quiet(abrupt_eighths), quiet(accented_leap), quiet(leap_into_cadence).
+:- quiet(leaping_eighths), quiet(abrupt_eighths), quiet(accented_leap), quiet(leap_into_cadence).
 :- quiet(unrecovered_leap), quiet(two_leaps_one_way), quiet(three_leaps), quiet(falling_sixth), quiet(tritone_outline).
 :- quiet(accidental), quiet(changed_note), quiet(wide_spacing), quiet(hollow_suspension).
 

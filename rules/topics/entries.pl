@@ -6,7 +6,8 @@
 
 %!  leader
 %   Which of the first two voices to enter begins: the upper or the lower.
-choice(leader, Side) :- member(Side, [upper, lower]).
+choice(leader, Side) :-
+    ( asked(leader, _) -> member(Side, [upper, lower]) ; first_answer(Lead, Answer), side(Lead, Answer, Side) ).
 
 %!  delay
 %   How many quarters later the second voice enters.
@@ -71,7 +72,7 @@ misses(Model, Echo) :-
 
 % The same, of an inverted answer.
 misses_the_mirror(Model, Echo) :-
-    (   duet(_, _) -> chosen(axis, Axis), Axis \== none
+    (   duet(_, _) -> chosen(axis, Axis), ( Axis == none -> chosen(motion, inverted) ; true )
     ;   chosen(motion, inverted), first_notes(Model, Echo, Lead, Answer), axis(Lead, Answer, Axis)
     ),
     \+ axis(Model, Echo, Axis).
@@ -201,6 +202,13 @@ prefer(usual_answer, 8, [Lead, Answer]) :- first_answer(Lead, Answer), chosen(mo
 
 breaks(usual_answer, "C5 D5 E5; r C4 C4").
 keeps(usual_answer, "choose: motion=inverted; C5 D5 E5; r C4 C4").
+
+%!  spacious_answer
+%   An answer is heard most clearly when it comes whole bars later, with its accents where the leader had them.
+prefer(spacious_answer, 6, []) :- chosen(delay, Quarters), bar_length(Bar), Bars is Quarters rdiv Bar, integer(Bars).
+
+breaks(spacious_answer, "C5 D5 E5; r C4 C4").
+keeps(spacious_answer, "C5 D5 E5; r/2 C4/2 | B3 | C4").
 
 %!  perfect_answer
 %   An answer at the unison, fourth, fifth or octave keeps the leader's tones and semitones best.

@@ -7,8 +7,13 @@ from discant.prolog.rule_sources import shipped_sets
 
 EXERCISE = "? ? ? ?; D4 F4 E4 D4"
 PHRASE = "key: C major; E5/4 D5/4 C5/2^; ?/4 ?/4 ?/2; ?/4 ?/4 ?/2; ?/4 ?/4 ?/2"
+DUET = "key: D dorian; A4/2 F4/2 | ?/2 ?/2 | ?/2 ?/2 | ?/1 | D4; r | D4/2 ?/2 | ?/2 ?/2 | ?/1 | D4"
 SCORES = {
     "textbook": "G3 Bb3 C4 A3 G3",
+    "canon": DUET,
+    "imitation": DUET,
+    "invertible": EXERCISE,
+    "two_part": DUET,
     "chorale": PHRASE,
     "fugue": "key: C major; r | G4/2 D5/2 | B4/2 ?/2 | ?/1; C4/2 G4/2 | ?/2 ?/2 | ?/2 ?/2 | ?/1",
     "fugue_subject": "key: C major; C4/4 ?/4 ?/4 ?/4 | ?/8 ?/8 ?/4 ?/2",

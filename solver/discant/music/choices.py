@@ -42,6 +42,10 @@ def as_fact(key: str, value: str) -> list[object]:
     return ["asked", key, list(meaning.as_integer_ratio()) if isinstance(meaning, Fraction) else meaning]
 
 
+def positive_number(value: str) -> Fraction | None:
+    return meaning if isinstance(meaning := _meaning(value), Fraction) and meaning > 0 else None
+
+
 def places_among(given: Mapping[str, str], offered: Mapping[str, Sequence[Chosen]]) -> list[tuple[int, int]]:
     """For each given choice, the place of its key among those offered, and that of its value."""
     keys, places = [_tidy(key) for key in offered], []

@@ -9,7 +9,7 @@ from discant.grounding.view import OpenVoice
 from discant.music.score import Note, Score, Voice
 from discant.prolog.rule_files import RuleSet, parse_rhythm
 from discant.prolog.worker import Worker
-from discant.solving.imitated_rhythms import entry_bars, has_rests_to_imitate, imitated_rhythms, whole_rest
+from discant.solving.imitated_rhythms import Imitator
 
 MOST_BARS = 1000
 MOST_PITCHES = 64
@@ -25,8 +25,11 @@ def check_solvable(score: Score) -> None:
 
 def open_voice(worker: Worker, score: Score, number: int, rules: RuleSet, final_bar: int,
                vary: Callable[[int, list[Rhythm]], list[Rhythm]] = lambda _, usual: usual,
-               written: Sequence[Note] = ()) -> OpenVoice:  # fmt: skip
-    """The choices of a voice of the settled score. `vary` may change the rhythms that a bar is offered."""
+               written: Sequence[Note] = (), delay: Fraction | None = None) -> OpenVoice:  # fmt: skip
+    """The choices of a voice of the settled score. `vary` may change the rhythms that a bar is offered.
+
+    Under rules of imitation, it is given room to enter after the `delay`.
+    """
     pitches, rows = worker.candidates(number)
     if not 0 < len(pitches) <= MOST_PITCHES:
         raise InputError(
@@ -38,17 +41,14 @@ def open_voice(worker: Worker, score: Score, number: int, rules: RuleSet, final_
     voice = score.voices[number - 1]
     entry = score.bar_at(written[0].onset) if written else _entry_bar(voice, score, offers)
     places = {final_bar - 1: "penultimate", entry: "entry", score.first_bar: "first", final_bar: "last"}
-    imitates = rules.is_imitative and not written
-    entries = entry_bars(score, voice, entry) if imitates and entry is not None else range(0)
-
-    def for_imitation(bar: int) -> list[Rhythm]:
-        waiting = [whole_rest(score, bar)] if bar in entries[:-1] else []
-        entering = offers[bar, "entry"] if bar in entries[1:-1] else []
-        return [*waiting, *entering, *(imitated_rhythms(score, voice, entries, bar) if bar < final_bar else ())]
+    imitator = Imitator(score, voice, entry, delay) if rules.is_imitative and not written else None
 
     def rhythms_of_bar(bar: int) -> list[Rhythm]:
         usual = offers[bar, places.get(bar, "inner")]
-        if offered := vary(bar, list(dict.fromkeys(usual + for_imitation(bar))) if imitates else usual):
+        if imitator and bar < final_bar:
+            entering = offers[bar, "entry"] if imitator.may_enter_inside(bar) else []
+            usual = list(dict.fromkeys([*usual, *entering, *imitator.rhythms(bar)]))
+        if offered := vary(bar, usual):
             return offered
         start, end = score.music_span(bar)
         name = f"bar {bar}" if bar else "the upbeat"
@@ -58,7 +58,7 @@ def open_voice(worker: Worker, score: Score, number: int, rules: RuleSet, final_
         )
 
     with blaming(f"voice {number}"):
-        unbroken = () if has_rests_to_imitate(score) or ("rhythms", 0) in rules.declared else entries
+        unbroken = imitator.unbroken_bars if imitator and ("rhythms", 0) not in rules.declared else ()
         struck = _fermatas_to_strike(score, voice, written)
         graph = rhythm_graph(voice, score, rhythms_of_bar, struck, unbroken)
         opened = OpenVoice(number, pitches, graph, written)

@@ -18,6 +18,7 @@ from discant.grounding.proofs import Grounding
 from discant.grounding.rules import to_cost
 from discant.grounding.scorers import style_scorers
 from discant.grounding.view import OpenVoice, View
+from discant.music.choices import positive_number
 from discant.music.four_parts import in_four_parts
 from discant.music.score import Score
 from discant.music.setting import Setting
@@ -205,7 +206,8 @@ def blank_without_chords(
         final_bar = score.bars
         if setting.cantus_voice and not (cantus := score.voices[setting.cantus_voice - 1]).free_bars:
             final_bar = score.bar_at(cantus.notes[-1].onset) if cantus.notes else final_bar
-        opened = [open_voice(worker, score, number, rules, final_bar) for number in chosen]
+        delay = positive_number(setting.choices.get("delay", ""))
+        opened = [open_voice(worker, score, number, rules, final_bar, delay=delay) for number in chosen]
         return Blank(with_setting(worker, score, setting, rules), setting, opened, rules, final_bar)
 
 
