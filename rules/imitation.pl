@@ -72,10 +72,11 @@ keeps(tonal_answer, "key: C major; C5/2 D5/2 | E5 | D5 | C5; r | G4/2 A4/2 | B4 
 
 %!  longer_answer
 %   The answer is heard best if it follows the leader through the first two bars.
-prefer(longer_answer, 4, [Echo, Model]) :-
+prefer(longer_answer, Gain, [Echo, Model]) :-
     duet(_, _), follows(Leader, Follower, Delay), voice(Model, Leader), bar(Model, Bar), Bar =< 2,
     starts_after(Model, Delay, Follower, Echo), duration(Model, Length), duration(Echo, Length),
-    chosen(motion, direct), transposition(Model, Echo, Steps), steps(Model, Echo, Steps).
+    chosen(motion, direct), transposition(Model, Echo, Steps), steps(Model, Echo, Steps),
+    lasts(Model, Quarters), Gain is 2.5 * Quarters.
 
 breaks(longer_answer, "C5/2 D5/2 | E5 | G5 | C5; r | C4/2 D4/2 | E4 | C4").
 keeps(longer_answer, "C5/2 D5/2 | E5 | D5 | C5; r | C4 | B3/2 G3/2 | C4").

@@ -75,6 +75,19 @@ message(inverted_suspension, [Low, High], Text) :-
 breaks(inverted_suspension, "choose: inversion=tenth; r/2 A4/2~ | A4/2 G4/2 | F4; F4 E4 D4").
 keeps(inverted_suspension, "choose: inversion=octave; r/2 A4/2~ | A4/2 G4/2 | F4; F4 E4 D4").
 
+%!  inverted_delayed_octaves
+%   A suspension that resolves to an octave in the inversion is not prepared by one there.
+forbid(inverted_delayed_octaves, [N, Before, Other]) :-
+    counterpoint(N), tied(N), held_against(N, Other), strong(Other), next(Before, Other), steps(Before, Other, -1),
+    \+ octave(N, Before), ( together(N, Before), becomes(N, Before, 1) ; together(Before, N), becomes(Before, N, 1) ),
+    onset(Other, Time), duration(Other, Length), outlasts(Time, Length, N).
+
+message(inverted_delayed_octaves,
+        "The tied {1} makes {interval 1 2} with {2}, which the inversion turns into an octave. It must then follow {2} down to {3}, \c
+         in parallel octaves that the tie only delays. Prepare it with another interval.").
+breaks(inverted_delayed_octaves, "choose: inversion=twelfth; cantus: E4 D4 C4; r/2 A3/2~ | A3/2 G3/2 | C4").
+keeps(inverted_delayed_octaves, "choose: inversion=octave; cantus: F4 E4 D4; r/2 D4/2~ | D4/2 C#4/2 | D4").
+
 %!  inverted_parallels
 %   The voices do not move the same way into an interval that becomes a fifth or an octave, nor from one such to another.
 %   At the tenth these are the thirds and the sixths, so that only contrary and oblique motion are left.
@@ -108,11 +121,12 @@ keeps(inverted_unison, "choose: inversion=octave; F4 C5 D5 D5; D4 E4 F4 D4").
 %   At the tenth and the twelfth, the voice that is moved lands on other degrees of the scale.
 %   A fifth against it, or a leap in it, should not thereby become a tritone, which would need an accidental.
 avoid(inverted_tritone, 7, [N, Other]) :-
-    moved(N, Degree), struck_with(N, Other), degree(Other, Fixed, _), tritone_between(Degree, Fixed),
+    moved(N, Degree), against(N, Other), \+ ( \+ accented(N), excused(N) ),
+    degree(Other, Fixed, _), tritone_between(Degree, Fixed),
     ( together(Other, N), becomes(Other, N, 5) ; together(N, Other), becomes(N, Other, 5) ).
 avoid(inverted_tritone, 7, [A, B]) :- moved(A, One), next(A, B), moved(B, Other), tritone_between(One, Other).
 
-% The upper voice is moved down, or up if it is the lower one under a cantus. N then stands on that degree.
+% The upper voice is moved down, but a counterpoint below a cantus is moved up. N then stands on that degree.
 moved(N, Degree) :-
     two_voices, inversion_steps(Steps), Steps mod 7 =\= 0, ( cantus_voice(1) -> Voice = 2, Shift = Steps ; Voice = 1, Shift is -Steps ),
     voice(N, Voice), degree(N, Own, _), Degree is (Own - 1 + Shift) mod 7 + 1.

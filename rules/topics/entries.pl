@@ -137,9 +137,11 @@ written(Pitch, Name) :-
 
 %!  no_answer
 %   The voices enter one after another, and the first of them at once.
+forbid(no_answer, []) :- duet(_, _), \+ ( chosen(leader, _), chosen(delay, _) ).
 forbid(no_answer, [A, B]) :- entry(A, Time), entry(B, Time), voice(A, One), voice(B, Other), One < Other.
-forbid(no_answer, [N]) :- \+ cantus_voice(_), entry(N, Time), bar(N, Bar), Bar > 1, \+ ( entry(_, Earlier), Earlier < Time ).
+forbid(no_answer, [N]) :- duet(_, _), \+ cantus_voice(_), follows(Leader, _, _), voice(N, Leader), first_note(N), bar(N, Bar), Bar > 1.
 
+message(no_answer, [], "Neither voice answers the other: one must begin alone, and the other come in later.").
 message(no_answer, "The {voice 1} enters with {1} out of turn: one voice begins in the first bar, and each other comes in later.").
 breaks(no_answer, "C5 D5 C5; C4 B3 C4").
 keeps(no_answer, "C5 D5 E5; r B3 C4").
@@ -155,7 +157,13 @@ keeps(wrong_leader, "choose: leader=upper; C5 D5 E5; r B3 C4").
 %!  wrong_delay
 %   The second voice enters after the delay that was asked for.
 require(wrong_delay, [Lead, Answer], chosen(delay, Quarters)) :- first_answer(Lead, Answer), delay(Lead, Answer, Quarters).
+forbid(wrong_delay, [Answer]) :-
+    duet(_, _), \+ cantus_voice(_), follows(_, Follower, Delay), voice(Answer, Follower), first_note(Answer), onset(Answer, Time),
+    bar_start(2, Latest), ( Time < Delay ; Time >= Delay + Latest ).
 
+message(wrong_delay, [Answer], Text) :-
+    chosen(delay, Wanted), quarters(Wanted, Asked), bar(Answer, Bar),
+    format(string(Text), "The {voice 1} enters in bar ~w, but it is to follow the other voice after ~w.", [Bar, Asked]).
 message(wrong_delay, [Lead, Answer], Text) :-
     delay(Lead, Answer, Found), quarters(Found, Is), chosen(delay, Wanted), quarters(Wanted, Asked),
     format(string(Text), "The {voice 2} enters ~w after the {voice 1}. The delay is to be ~w.", [Is, Asked]).
@@ -198,7 +206,7 @@ keeps(wrong_axis, "choose: axis=f4/g4; C5 D5 E5; r C4 C4").
 
 %!  usual_answer
 %   Unless something else is asked for, the answer is direct.
-prefer(usual_answer, 8, [Lead, Answer]) :- first_answer(Lead, Answer), chosen(motion, direct).
+prefer(usual_answer, 12, []) :- chosen(motion, direct).
 
 breaks(usual_answer, "C5 D5 E5; r C4 C4").
 keeps(usual_answer, "choose: motion=inverted; C5 D5 E5; r C4 C4").
@@ -212,8 +220,7 @@ keeps(spacious_answer, "C5 D5 E5; r/2 C4/2 | B3 | C4").
 
 %!  perfect_answer
 %   An answer at the unison, fourth, fifth or octave keeps the leader's tones and semitones best.
-prefer(perfect_answer, 6, [Lead, Answer]) :-
-    answers(Lead, Answer), simple_interval(Lead, Answer, Interval), memberchk(Interval, [p1, p4, p5, p8]).
+prefer(perfect_answer, 8, []) :- chosen(interval, Word), memberchk(Word, [unison, fourth, fifth, octave, twelfth]).
 
 breaks(perfect_answer, "C5 D5 E5; r F4 C4").
 keeps(perfect_answer, "C5 D5 E5; r B3 C4").

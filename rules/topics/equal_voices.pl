@@ -122,6 +122,13 @@ message(lockstep, "{1} and {2} move at the same moment; let one voice hold while
 breaks(lockstep, "A4/2 G4/2 | F4; F4/2 E4/2 | D4").
 keeps(lockstep, "A4/2 G4/2 | F4; E4 | D4").
 
+%!  running_notes
+%   Quarters that run by step keep a line from plodding in halves.
+prefer(running_notes, 1.5, [N]) :- free(N), lasts(N, 1), \+ accented(N), passes(N).
+
+breaks(running_notes, "A4/4 G4/4 F4/2 | E4; D4 | C4").
+keeps(running_notes, "A4/2 F4/2 | E4; D4 | C4").
+
 %!  standstill
 %   Until the close, some voice moves in the middle of each bar.
 avoid(standstill, 4, [Low, High]) :-

@@ -63,7 +63,7 @@ def test_every_rule_is_described_and_borne_out_by_examples(name):
         if rule.effect != "choice" and not is_shared:
             assert {example.breaks for example in rule.examples} == {True, False}, rule.name
     tried = [rule for rule in own if THOROUGH or "topics/" not in rule.place or name == "canon"]
-    trials = (trial for rule in sampled(tried, 3) for trial in discant.try_examples(rule.name, rules=name))
+    trials = (trial for rule in sampled(tried, 6) for trial in discant.try_examples(rule.name, rules=name))
     assert [trial.example.place for trial in trials if not trial.passed] == []
 
 
@@ -101,7 +101,7 @@ def test_count_and_why_not_leave_the_follower_one_letter():
     gap, options = CANON.replace("F4/2 C4/2", "?/2 ?/2"), {"rules": "canon", "choose": "motion=direct"}
     assert discant.count(gap, **options) == discant.count(CANON.replace("F4/2 C4/2", "F4/2 ?/2"), **options)
     candidates = discant.why_not(gap, 4, voice=2, beat=1, **options)
-    assert [str(each.pitch) for each in candidates if each.count] == ["F4"]
+    assert [str(each.pitch) for each in candidates if each.completions] == ["F4"]
 
 
 ASKED = [
@@ -202,9 +202,11 @@ def test_the_inversion_of_a_solution_keeps_fuxs_rules(inversion, species, below)
         inverted = replace(score, voices=with_notes(score, voice, notes).voices[::-1], rules=None, choose=None)
         report = discant.check(inverted, species=species)
         assert not [w for w in report.warnings if w.rule == "voice_crossing" and not crosses(score)]
+        warned = [w for w in discant.check(score).warnings if w.rule == "inverted_tritone"]
         for error in report.errors:
             at_the_ends = error.bars[0] == 1 and error.rule == "wrong_opening" or error.bars[-1] >= 10
-            needs_accidental = {"B", "F"} <= {note.pitch.name for note in error.notes}
+            is_tritone = {"B", "F"} <= {note.pitch.name for note in error.notes}
+            needs_accidental = is_tritone or any(set(w.bars) & set(error.bars) for w in warned)
             assert at_the_ends or needs_accidental or error.rule == "large_leap", error.message
 
 
