@@ -10,11 +10,14 @@
 :- drop(hasty_resolution), drop(escaping_suspension), drop(early_close).
 
 :- weight(dissonant_leap, 9), weight(large_leap, 9), weight(seventh_to_octave, 6), weight(delayed_octaves, 6).
-:- weight(leaping_eighths, 7), weight(direct_fifths, 4), weight(direct_octaves, 5).
+:- weight(leaping_eighths, 7).
 
 :- quiet(leaping_eighths), quiet(abrupt_eighths), quiet(accented_leap), quiet(leap_into_cadence).
 :- quiet(unrecovered_leap), quiet(two_leaps_one_way), quiet(three_leaps), quiet(falling_sixth), quiet(tritone_outline).
 :- quiet(accidental), quiet(changed_note), quiet(wide_spacing), quiet(hollow_suspension).
+
+% A piece may pass through other keys.
+:- quiet(aimless_accidental), quiet(whole_tone_to_tonic), quiet(leap_to_leading_note).
 
 % A major sixth is a good leap.
 allow(large_leap, [A, B]) :- next(A, B), interval(A, B, maj6).
@@ -23,7 +26,7 @@ allow(large_leap, [A, B]) :- next(A, B), interval(A, B, maj6).
                 *           PARALLELS          *
                 *******************************/
 
-:- drop(parallel_fifths), drop(parallel_octaves), drop(contrary_fifths).
+:- drop(parallel_fifths), drop(parallel_octaves), drop(contrary_fifths), drop(direct_fifths), drop(direct_octaves).
 
 %!  parallel_fifths
 %   The voices never move the same way from one fifth to another.
@@ -44,6 +47,18 @@ message(parallel_octaves,
          Put a third or a sixth in place of one.").
 breaks(parallel_octaves, "D5 E5; D4 E4").
 keeps(parallel_octaves, "G4 C5; G3 C3").
+
+%!  direct_perfects
+%   When both voices move the same way into a fifth or an octave, the upper one steps.
+avoid(direct_perfects, Cost, [A, B, C, D]) :-
+    member(Kind, [fifth, octave]), direct(Kind, A, B, C, D), outer_pair(B, D), ( step(A, B) -> Cost = 2 ; Cost = 6 ).
+:- quiet(direct_perfects, 2).
+
+message(direct_perfects,
+        "The {voice 1} leaps to {2} as the {voice 3} moves the same way to {4}, which makes {simple interval 2 4}. \c
+         Let the {voice 1} step, or the voices move in opposite ways.").
+breaks(direct_perfects, "F4 C5; D4 F4").
+keeps(direct_perfects, "D5 C5; D4 F4").
 
 %!  contrary_perfects
 %   Two fifths or two octaves in a row are weak even in contrary motion.

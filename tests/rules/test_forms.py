@@ -47,7 +47,9 @@ def assert_imitates(score, choices, until):
     leader, follower = (voice.notes for voice in score.voices[:: 1 if is_upper else -1])
     start = leader[0].pitch.place + STEPS[choices["interval"]] * (-1 if is_upper else 1)
     way = {"direct": 1, "inverted": -1}[choices["motion"]]
-    moved = [(n.onset + choices["delay"], start + way * (n.pitch.place - leader[0].pitch.place)) for n in leader]
+    moved = [
+        (n.onset + choices["delay"], start + way * (n.pitch.place - leader[0].pitch.place)) for n in leader
+    ]
     sung = [(note.onset, note.pitch.place) for note in follower if note.onset < until]
     assert len(sung) >= 2
     assert sung == [note for note in moved if note[0] < until]
@@ -82,7 +84,9 @@ def test_a_canon_is_recognised_and_a_wrong_note_is_put_right(score, choices):
     voice, chance = int(choices["leader"] == "upper"), random.Random(0)
     notes = report.score.voices[voice].notes
     for index in sampled([n for n in range(1, len(notes)) if notes[n].onset < 24], 5):
-        wrong = replace(notes[index], pitch=white_key(notes[index].pitch.place + chance.choice([-2, -1, 1, 2])))
+        wrong = replace(
+            notes[index], pitch=white_key(notes[index].pitch.place + chance.choice([-2, -1, 1, 2]))
+        )
         spoilt = with_notes(report.score, voice, [*notes[:index], wrong, *notes[index + 1 :]])
         (error,) = (e for e in discant.check(spoilt, rules="canon").errors if e.rule.startswith("canon_"))
         assert error.notes[0].onset == wrong.onset
@@ -125,7 +129,9 @@ def test_the_solver_writes_the_canon_that_is_asked_for(key, bars, choices):
 def test_the_follower_takes_a_rhythm_that_only_the_leader_has():
     leader = "key: C major; C5/4. D5/8 E5/4 C5/4 | G5/2 E5/2 | E5/4 F5/4 G5/2 | D5 | C5"
     choices = {"delay": 4, "motion": "direct"}
-    (solution,) = discant.solve(leader, rules=["canon", "two_part"], below=True, choose=choices, top=1).solutions
+    (solution,) = discant.solve(
+        leader, rules=["canon", "two_part"], below=True, choose=choices, top=1
+    ).solutions
     assert_imitates(solution.score, solution.choices, until=12)
 
 
@@ -190,7 +196,9 @@ def test_just_the_invertible_lines_of_first_species_are_counted(inversion):
 
 @pytest.mark.parametrize(
     ("inversion", "species", "below"),
-    sampled([(i, s, b) for i in ("octave", "tenth", "twelfth") for s in (2, 3, 4, 5) for b in (False, True)], 7),
+    sampled(
+        [(i, s, b) for i in ("octave", "tenth", "twelfth") for s in (2, 3, 4, 5) for b in (False, True)], 7
+    ),
 )
 def test_the_inversion_of_a_solution_keeps_fuxs_rules(inversion, species, below):
     options = {"species": species, "rules": "invertible", "choose": {"inversion": inversion}}
@@ -198,13 +206,17 @@ def test_the_inversion_of_a_solution_keeps_fuxs_rules(inversion, species, below)
     assert solutions
     for score in (solution.score for solution in solutions):
         voice, shift = int(below), STEPS[inversion] * (1 if below else -1)
-        notes = [replace(note, pitch=white_key(note.pitch.place + shift)) for note in score.voices[voice].notes]
-        inverted = replace(score, voices=with_notes(score, voice, notes).voices[::-1], rules=None, choose=None)
+        notes = [
+            replace(note, pitch=white_key(note.pitch.place + shift)) for note in score.voices[voice].notes
+        ]
+        inverted = replace(
+            score, voices=with_notes(score, voice, notes).voices[::-1], rules=None, choose=None
+        )
         report = discant.check(inverted, species=species)
         assert not [w for w in report.warnings if w.rule == "voice_crossing" and not crosses(score)]
         warned = [w for w in discant.check(score).warnings if w.rule == "inverted_tritone"]
         for error in report.errors:
-            at_the_ends = error.bars[0] == 1 and error.rule == "wrong_opening" or error.bars[-1] >= 10
+            at_the_ends = (error.bars[0] == 1 and error.rule == "wrong_opening") or error.bars[-1] >= 10
             is_tritone = {"B", "F"} <= {note.pitch.name for note in error.notes}
             needs_accidental = is_tritone or any(set(w.bars) & set(error.bars) for w in warned)
             assert at_the_ends or needs_accidental or error.rule == "large_leap", error.message
@@ -212,7 +224,9 @@ def test_the_inversion_of_a_solution_keeps_fuxs_rules(inversion, species, below)
 
 def crosses(score):
     upper, lower = (voice.notes for voice in score.voices)
-    return any(a.pitch.place < b.pitch.place for a in upper for b in lower if a.onset < b.end and b.onset < a.end)
+    return any(
+        a.pitch.place < b.pitch.place for a in upper for b in lower if a.onset < b.end and b.onset < a.end
+    )
 
 
 @pytest.mark.parametrize("form", sampled(["canon", "imitation"], 2))

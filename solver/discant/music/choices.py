@@ -33,7 +33,9 @@ def choices_line(choices: Mapping[str, str]) -> str | None:
 
 
 def value_text(value: Chosen) -> str:
-    return f"[{', '.join(map(value_text, value))}]" if isinstance(value, list) else " ".join(str(value).split())
+    return (
+        f"[{', '.join(map(value_text, value))}]" if isinstance(value, list) else " ".join(str(value).split())
+    )
 
 
 def as_fact(key: str, value: str) -> list[object]:

@@ -1,4 +1,4 @@
-"""What a voice needs in order to imitate another: time to enter late, and the rhythms that the other is given."""
+"""What a voice needs to imitate another: time to enter late, and the rhythms that the other is given."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

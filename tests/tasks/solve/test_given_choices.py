@@ -73,4 +73,6 @@ def test_mistakes_are_named(rules, choose, complaint):
 
 def test_a_choose_line_that_the_rules_cannot_use_is_mentioned(command):
     assert "choose line is ignored" in command("check", "choose: delay=4; A4 C#5 D5; D4 E4 D4")[1]
-    assert command("count", "F4 ?/1", "--rules", RULES, "--choose", "size=2", "--choose", "way=up")[1] == "2\n"
+    assert (
+        command("count", "F4 ?/1", "--rules", RULES, "--choose", "size=2", "--choose", "way=up")[1] == "2\n"
+    )
