@@ -128,18 +128,22 @@ offered(species(Species), kind(Metre, Part, Length), Place, Rhythm) :-
 % With no cantus to mark the bars, a florid voice may start on the downbeat, and has long notes too.
 offered(free, Kind, Place, Rhythm) :-
     Kind = kind(Metre, Part, Length),
-    (   offered(species(5), Kind, Place, Rhythm), ( Part \== whole ; \+ restless(Length, Rhythm) )
+    (   offered(species(5), Kind, Place, Rhythm), ( Part \== whole ; \+ restless(Metre, Length, Rhythm) )
     ;   Place == first, Part == whole, offered(free, Kind, inner, Rhythm)
     ;   Place \== last, Part == whole, long_figure(Metre, Shares), maplist(scaled(Length), Shares, Rhythm)
     ).
 
 long_figure(_, [1]).
-long_figure(Count/_, Shares) :- ( memberchk(Count, [3, 9]) -> Shares = [2r3, 1r3] ; Shares = [3r4, 1r4] ).
+long_figure(Count/_, Shares) :-
+    ( memberchk(Count, [3, 9]) -> Shares = [2r3, 1r3] ; Count == 6 -> Shares = [5r6, 1r6] ; Shares = [3r4, 1r4] ).
 
 % Two voices that both have every figure are restless, and slow to solve. These end a bar on its
 % shortest notes, or have sixteenths in a bar of 3/4.
-restless(Length, Rhythm) :- last(Rhythm, Last), number(Last), 8 * Last =< Length.
-restless(Length, Rhythm) :- member(Cell, Rhythm), number(Cell), 12 * Cell =< Length.
+restless(Count/_, Length, Rhythm) :-
+    Count < 6,
+    (   last(Rhythm, Last), number(Last), 8 * Last =< Length
+    ;   member(Cell, Rhythm), number(Cell), 12 * Cell =< Length
+    ).
 
 draws_on(Place, Part, Usual) :-
     (   ( Place == entry ; Place == first, Part == tail ) -> member(Usual, [first, inner]) ; Usual = Place ).

@@ -29,6 +29,16 @@ message(vague_start, "The {voice 1} opens the piece on {1}, which leaves the key
 breaks(vague_start, "E4/2 F4/2 | E4 | D4; r | C#4 | D4", [mode(d, dorian)]).
 keeps(vague_start, "A4/2 F4/2 | E4 | D4; r | C#4 | D4", [mode(d, dorian)]).
 
+%!  silent_start
+%   Voices that begin together need no rest before them.
+avoid(silent_start, 8, [Low, High]) :-
+    free(Low), first_note(Low), bar(Low, 1), \+ strong(Low), two_voices, together(Low, High), first_note(High), struck_with(Low, High).
+:- quiet(silent_start).
+
+message(silent_start, "Both voices rest before {1} and {2}. Let one of them begin on the downbeat.").
+breaks(silent_start, "r/2 C5/2 | B4 | C5; r/2 E4/2 | D4 | C4").
+keeps(silent_start, "r/2 C5/2 | B4 | C5; C4/2 E4/2 | D4 | C4").
+
 %!  close_off_the_final
 %   The lowest voice ends on the final, and the others on a note of its chord.
 avoid(close_off_the_final, 25, [N]) :-
