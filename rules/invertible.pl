@@ -43,9 +43,16 @@ keeps(too_wide_to_invert, "choose: inversion=tenth; F5 C5; D4 E4").
 
 %!  inverted_dissonance
 %   A consonance that the inversion turns into a dissonance must pass by step, or be a suspension.
-%   At the octave this is the fifth, and at the twelfth the sixth. Only the cadence at the twelfth is free.
+%   At the octave this is the fifth, and at the twelfth the sixth. The cadence at the twelfth is free,
+%   and the fifth that leads to the cadence of second species is only warned of.
 forbid(inverted_dissonance, [Low, High]) :-
-    together(Low, High), consonant(Low, High), becomes_dissonant(Low, High), \+ handled(Low, High), \+ free_close(Low, High).
+    together(Low, High), consonant(Low, High), becomes_dissonant(Low, High), \+ handled(Low, High),
+    \+ free_close(Low, High), \+ cadential_fifth(Low, High).
+avoid(inverted_dissonance, 12, [Low, High]) :- together(Low, High), cadential_fifth(Low, High), becomes_dissonant(Low, High).
+
+cadential_fifth(Low, High) :-
+    exercise, ( N = Low ; N = High ), in_species(N, [2]), strong(N), next(N, Leading), next(Leading, Last), last_note(Last),
+    fifth(Low, High).
 
 handled(Low, High) :- ( N-Other = Low-High ; N-Other = High-Low ), handled_by(N, Other).
 
@@ -59,6 +66,19 @@ message(inverted_dissonance, [Low, High], Text) :-
 breaks(inverted_dissonance, "choose: inversion=octave; A4 C5 D5; D4 E4 D4").
 breaks(inverted_dissonance, "choose: inversion=twelfth; B4 G4 A4; D4 E4 D4").
 keeps(inverted_dissonance, "choose: inversion=octave; B4/2 A4/2 | G4 | F4; D4 E4 D4").
+
+%!  inverted_dissonances
+%   Nor may such a consonance pass next to a tritone: the inversion would have two dissonances in a row.
+forbid(inverted_dissonances, [A, B, Other]) :-
+    two_voices, in_species(A, [3, 5]), quarter(A), next(A, B), quarter(B), \+ strong(B), step(A, B),
+    meets(A, Other), against(B, Other), ( Fifth-Tritone = A-B ; Fifth-Tritone = B-A ),
+    fifth(Fifth, Other), simple_interval(Tritone, Other, aug4), chosen(inversion, Word), memberchk(Word, [octave, fifteenth]).
+
+message(inverted_dissonances,
+        "In the inversion, the {voice 1}'s {1} and {2} make a fourth and a tritone with {3}, one after the other. \c
+         Put a consonance on each side of a dissonance.").
+breaks(inverted_dissonances, "choose: inversion=octave; A4/4 B4/4 C5/4 D5/4 | C#5 | D5; F4 E4 D4", [species(3)]).
+keeps(inverted_dissonances, "choose: inversion=octave; F4/4 G4/4 A4/4 B4/4 | C#5 | D5; D4 E4 D4", [species(3)]).
 
 %!  inverted_suspension
 %   A suspension resolves as well in the inversion: not to a dissonance, and not from a seventh below to the octave.
@@ -121,8 +141,7 @@ keeps(inverted_unison, "choose: inversion=octave; F4 C5 D5 D5; D4 E4 F4 D4").
 %   At the tenth and the twelfth, the voice that is moved lands on other degrees of the scale.
 %   A fifth against it, or a leap in it, should not thereby become a tritone, which would need an accidental.
 avoid(inverted_tritone, 7, [N, Other]) :-
-    moved(N, Degree), against(N, Other), \+ ( \+ accented(N), excused(N) ),
-    degree(Other, Fixed, _), tritone_between(Degree, Fixed),
+    moved(N, Degree), against(N, Other), degree(Other, Fixed, _), tritone_between(Degree, Fixed),
     ( together(Other, N), becomes(Other, N, 5) ; together(N, Other), becomes(N, Other, 5) ).
 avoid(inverted_tritone, 7, [A, B]) :- moved(A, One), next(A, B), moved(B, Other), tritone_between(One, Other).
 
