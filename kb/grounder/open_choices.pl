@@ -72,7 +72,15 @@ refused(_, Place) :-
     mistake(Place, "what may be chosen depends on the notes in a way that cannot be compiled; \c
                     offer every value, and forbid the wrong ones", []).
 
-offers(Goal, Pair, Offers) :-
+% Keys that are written out are proved one by one. Proved together, one could be offered the values of another.
+offers(Goal, Key-Value, Offers) :-
+    findall(Written, choice_text(Written, _, _, _), Keys),
+    (   ground(Keys)
+    ->  sort(Keys, Distinct), findall(Own, ( member(Key, Distinct), proved_offers(Goal, Key-Value, Own) ), Each), append(Each, Offers)
+    ;   proved_offers(Goal, Key-Value, Offers)
+    ).
+
+proved_offers(Goal, Pair, Offers) :-
     plan_goal(Goal, open_choices, Goal, Plan),
     findall(Key-(Value-Condition),
             ( prove(Plan, each, context(values, none), [], Holds), forced(Pair, Key-Value, Holds, Condition) ),

@@ -135,6 +135,13 @@ def test_the_follower_takes_a_rhythm_that_only_the_leader_has():
     assert_imitates(solution.score, solution.choices, until=12)
 
 
+def test_the_canon_of_a_given_leader_is_found():
+    leader = CANON.rpartition("\n")[0]
+    (solution,) = discant.solve(leader, rules="canon", below=True, top=1, time_limit=30).solutions
+    assert (solution.choices["delay"], solution.choices["interval"]) == (4, "fifth")
+    assert_imitates(solution.score, solution.choices, until=24)
+
+
 @thorough
 def test_the_solver_chooses_a_canon_and_says_which():
     (solution,) = discant.solve(f"key: D dorian; {blank(8)}; {blank(8)}", rules="canon", top=1).solutions
