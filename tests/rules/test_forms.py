@@ -65,7 +65,7 @@ def test_every_rule_is_described_and_borne_out_by_examples(name):
         if rule.effect != "choice" and not is_shared:
             assert {example.breaks for example in rule.examples} == {True, False}, rule.name
     tried = [rule for rule in own if THOROUGH or "topics/" not in rule.place or name == "canon"]
-    trials = (trial for rule in sampled(tried, 6) for trial in discant.try_examples(rule.name, rules=name))
+    trials = (trial for rule in sampled(tried, 16) for trial in discant.try_examples(rule.name, rules=name))
     assert [trial.example.place for trial in trials if not trial.passed] == []
 
 
@@ -83,7 +83,7 @@ def test_a_canon_is_recognised_and_a_wrong_note_is_put_right(score, choices):
     assert_imitates(report.score, choices, until=24)
     voice, chance = int(choices["leader"] == "upper"), random.Random(0)
     notes = report.score.voices[voice].notes
-    for index in sampled([n for n in range(1, len(notes)) if notes[n].onset < 24], 5):
+    for index in sampled([n for n in range(1, len(notes)) if notes[n].onset < 24], 10):
         wrong = replace(
             notes[index], pitch=white_key(notes[index].pitch.place + chance.choice([-2, -1, 1, 2]))
         )
@@ -204,7 +204,7 @@ def test_just_the_invertible_lines_of_first_species_are_counted(inversion):
 @pytest.mark.parametrize(
     ("inversion", "species", "below"),
     sampled(
-        [(i, s, b) for i in ("octave", "tenth", "twelfth") for s in (2, 3, 4, 5) for b in (False, True)], 7
+        [(i, s, b) for i in ("octave", "tenth", "twelfth") for s in (2, 3, 4, 5) for b in (False, True)], 12
     ),
 )
 def test_the_inversion_of_a_solution_keeps_fuxs_rules(inversion, species, below):
@@ -237,7 +237,7 @@ def crosses(score):
 
 
 @pytest.mark.parametrize("form", sampled(["canon", "imitation"], 2))
-@pytest.mark.parametrize("style", ["palestrina", "textbook", "two_part"])
+@pytest.mark.parametrize("style", sampled(["palestrina", "textbook", "two_part"], 2))
 def test_a_form_combines_with_a_style(form, style):
     dropped = {"two_part": "loose_dissonance"}.get(style)
     own = {rule.name for rule in discant.rules(style)} - {rule.name for rule in discant.rules("fux")}
