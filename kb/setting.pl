@@ -132,7 +132,7 @@ shaped(Pitches, 3) :-
                 *            SPECIES           *
                 *******************************/
 
-% One odd bar in a long exercise is a slip; more make it florid. Among three voices or
+% The cadence may have any rhythm. One odd bar in a long exercise is a slip; more make it florid. Among three voices or
 % more, one in whole notes may split several.
 guess_species(Cantus, Cantus, 1) :- !.
 guess_species(Voice, Cantus, 1) :-
@@ -141,10 +141,10 @@ guess_species(Voice, Cantus, 1) :-
            ( sounding(Cantus, Onset, '$note'(Id)), known(Id, _, span(Onset, _, _, _, _, _, _), _) )),
     !.
 guess_species(Voice, _, Species) :-
-    findall(Bar-Kind, ( known(_, Voice, Span, _), kind_of_note(Span, Bar, Kind) ), Pairs),
-    sort(Pairs, Sorted), group_pairs_by_key(Sorted, Bars), pairs_values(Bars, Kinds),
-    length(Kinds, Count),
-    ( Count >= 8 -> Slips = 1 ; Slips = 0 ),
+    kinds_by_bar(Voice, inf, Every), length(Every, Written),
+    setting(bars(Bars)), Cadence is Bars - 1, kinds_by_bar(Voice, Cadence, Before),
+    ( Before = [_, _, _ | _] -> Kinds = Before ; Kinds = Every ), length(Kinds, Count),
+    ( Written >= 8 -> Slips = 1 ; Slips = 0 ),
     (   setting(voices(Voices)), Voices > 2,
         include(==([whole]), Kinds, Wholes), length(Wholes, Plain), 5 * Plain >= 3 * Count
     ->  Species = 1
@@ -155,6 +155,11 @@ guess_species(Voice, _, Species) :-
     ;   Species = 5
     ).
 
+% Of the notes that end before that bar.
+kinds_by_bar(Voice, Limit, Kinds) :-
+    findall(Bar-Kind, ( known(_, Voice, Span, _), arg(5, Span, LastBar), LastBar < Limit, kind_of_note(Span, Bar, Kind) ), Pairs),
+    sort(Pairs, Sorted), group_pairs_by_key(Sorted, Bars), pairs_values(Bars, Kinds).
+
 subset_of(All, Some) :- subset(Some, All).
 
 % A note that fills the upbeat suits any species.
@@ -163,7 +168,7 @@ kind_of_note(Span, Bar, Kind) :-
     measure(Bar, Quarter, Count), Length is Quarter * Count,
     measured_length(Span, Quarters), Halves is Quarters rdiv 2,
     (   Beat == 1, End - Onset >= Length -> Kind = whole
-    ;   LastBar > Bar, Halves == 2 -> Kind = tie
+    ;   LastBar > Bar, ( Halves == 2 ; Halves == 3, Count == 6 ) -> Kind = tie
     ;   LastBar > Bar -> Kind = other
     ;   Halves == 2, setting(bars(Last)), Bar =:= Last - 1 -> Kind = half
     ;   memberchk(Halves, [1, 2r3]) -> Kind = half

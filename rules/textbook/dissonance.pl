@@ -9,10 +9,11 @@ reached_by_step(N) :- next(Before, N), step(Before, N).
 
 % The upper and the lower neighbour, in either order, between two soundings of one note.
 double_neighbour(First, Second) :-
-    member(Step, [-1, 1]), Across is -2 * Step, comes_and_goes(First, Step, Across),
+    member(Step, [-1, 1]), Across is -2 * Step, comes_and_goes(First, Step, Across), \+ tied(First),
     next(First, Second), next(Second, After), steps(Second, After, Step).
 
-allow(loose_dissonance, [N]) :- may_decorate(N), \+ strong(N), reached_by_step(N).
+allow(loose_dissonance, [N]) :-
+    may_decorate(N), \+ strong(N), reached_by_step(N), next(N, After), ( last_note(After) -> true ; \+ wide_leap(N, After) ).
 allow(loose_dissonance, [N]) :- may_decorate(N), next(First, N), double_neighbour(First, N).
 breaks(loose_dissonance, "G4/2 D5/2 | C5; C4 E4").
 keeps(loose_dissonance, "C5/4 D5/4 B4/4 C5/4 | B4; E4 D4").
@@ -61,11 +62,11 @@ keeps(accented_passing_note, "E5/2 D5/2 | C5/2 B4/2 | A4; A4 E4 F4").
 %!  escape_note
 %   A dissonance is left by step, except in a cambiata or a double neighbour, or as an ornament of the cadence.
 avoid(escape_note, 10, [N, After]) :-
-    may_decorate(N), \+ strong(N), reached_by_step(N), next(N, After), \+ step(N, After), \+ last_note(After),
+    may_decorate(N), \+ strong(N), reached_by_step(N), next(N, After), \+ step(N, After), \+ wide_leap(N, After), \+ last_note(After),
     \+ excused(N), \+ double_neighbour(N, After), clashes(N), \+ ( meets(N, Other), takes_the_blame(Other, N) ).
 
 message(escape_note, "{1} is dissonant, and goes on to {2}. Leave a dissonance by step.").
-breaks(escape_note, "C5/2 D5/2 | G4/2 A4/2 | B4; C4 E4 D4").
+breaks(escape_note, "C5/2 D5/2 | B4/2 G4/2 | B4; C4 E4 D4").
 keeps(escape_note, "C5/4 D5/4 B4/4 C5/4 | B4; E4 D4").
 
 %!  free_dissonance

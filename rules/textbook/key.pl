@@ -34,9 +34,11 @@ breaks(modal_seventh, "A4 G4 E4; A3 B3 C4", [key(a, minor)]).
 keeps(modal_seventh, "A4 G4 F4; A3 C4 D4", [key(a, minor)]).
 
 %!  wandering_leading_note
-%   In a major key too, the leading note rises to the tonic, unless it passes downward.
+%   In a major key too, the leading note rises to the tonic, unless it passes downward. It is no note for a line to turn back on.
 avoid(wandering_leading_note, 2, [N, After]) :-
     mode(_, major), counterpoint(N), leading_note(N), next(N, After), leap(N, After).
+avoid(wandering_leading_note, 4, [N, After]) :-
+    in_a_key, counterpoint(N), leading_note(N), next(Before, N), direction(Before, N, up), next(N, After), direction(N, After, down).
 :- quiet(wandering_leading_note).
 
 breaks(wandering_leading_note, "C5 B4 G4; C4 D4 E4", [key(c, major)]).

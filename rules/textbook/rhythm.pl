@@ -30,7 +30,7 @@ avoid(free_rhythm, 4, [N]) :-
 
 message(free_rhythm, [N], Text) :-
     voice(N, Voice), species(Voice, Species), allows(Species, Notes),
-    format(string(Text), "{1} is a liberty of rhythm. Strictly, species ~d has ~w.", [Species, Notes]).
+    format(string(Text), "The rhythm at {1} is freer than some schools allow. Strictly, species ~d has ~w.", [Species, Notes]).
 breaks(free_rhythm, "A4/4. B4/8 C5/2 | B4/2 C#5/2 | D5; F4 E4 D4", [species(5)]).
 keeps(free_rhythm, "A4/4 B4/4 C5/2 | B4/2 C#5/2 | D5; F4 E4 D4", [species(5)]).
 

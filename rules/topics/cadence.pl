@@ -56,7 +56,9 @@ keeps(leap_to_final, "C5 D5; F4 D4").
 %   The last bar but one should not give the cadence away, by going from the leading note to the final.
 avoid(early_close, 3, [A, B]) :-
     in_species(A, [3, 5]), final_bar(Last), Before is Last - 1, bar(A, Before), leading_note(A),
-    next(A, B), steps(A, B, 1), \+ last_note(B).
+    next(A, B), steps(A, B, 1), \+ last_note(B), \+ anticipates_the_close(B).
+
+anticipates_the_close(N) :- next(N, Last), last_note(Last), steps(N, Last, 0).
 
 message(early_close, "The leading note {1} rises to {2} before the end. Save that step for the last bar line.").
 breaks(early_close, "C#5/4 D5/4 E5/4 C#5/4 | D5; E4 D4").
@@ -76,13 +78,13 @@ keeps(leap_into_cadence, "A4/4 B4/4 C5/4 D5/4 | E5; F4 E4").
 %!  plain_cadence
 %   In fourth and fifth species the cadence is a suspension against the cantus.
 avoid(plain_cadence, 8, [A]) :-
-    in_species(B, [4, 5]), closing(A, B, C, _),
+    in_species(B, [4, 5]), closing(A, B, C, _), \+ anticipates_the_close(A),
     \+ ( between(1, 3, Notes), earlier(Notes, A, Held), tied(Held), against(Held, C), dissonant(Held, C) ).
 
 earlier(1, N, Before) :- next(Before, N).
 earlier(Notes, N, Before) :- Notes > 1, Fewer is Notes - 1, next(Just, N), earlier(Fewer, Just, Before).
 
-message(plain_cadence, "The cadence reaches {1} without a suspension. Tie the note above it into this bar, and let that fall to {1}.").
+message(plain_cadence, "The cadence reaches {1} without a suspension. Tie the final into this bar, and let it fall to the note below.").
 breaks(plain_cadence, "r/2 A4/2 | B4/2 C#5/2 | D5; F4 E4 D4", [species(4)]).
 keeps(plain_cadence, "r/2 D5/2~ | D5/2 C#5/2 | D5; F4 E4 D4").
 

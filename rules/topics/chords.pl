@@ -37,12 +37,16 @@ keeps(last_chord, "G4 F4; cantus: E4 D4; C#4 D4", [key(d, minor)]).
 %   When the cantus falls a whole tone to its final, another voice has the leading note against it.
 forbid(no_leading_note, [Second, Final]) :-
     many_voices, falls_to_final(Second, Final), semitones(Second, Final, -2),
+    \+ ( against(Second, N), seventh_degree(N, Final) ).
+forbid(no_leading_note, [Second, Final, Flat]) :-
+    many_voices, falls_to_final(Second, Final), semitones(Second, Final, -2), against(Second, Flat), seventh_degree(Flat, Final),
     \+ ( against(Second, N), semitones(Final, N, Semitones), Semitones mod 12 =:= 11 ).
+
+seventh_degree(N, Final) :- steps(Final, N, Steps), Steps mod 7 =:= 6.
 
 falls_to_final(Second, Final) :- cantus(Final), last_note(Final), next(Second, Final), steps(Second, Final, -1).
 
-message(no_leading_note, [Second, Final], "Raise the note below {2} by a semitone: when the cantus falls from {1}, another voice needs the leading note.") :-
-    against(Second, N), steps(Final, N, Steps), Steps mod 7 =:= 6.
+message(no_leading_note, [_, _, _], "Raise the {voice 3}'s {3} to {raised 3}: as the cantus falls from {1} to {2}, the cadence needs its leading note.").
 message(no_leading_note, "No voice has the leading note when the cantus falls from {1} to {2}. Give one the note a semitone below {2}.").
 breaks(no_leading_note, "C5 D5; cantus: E4 D4; A3 D3").
 keeps(no_leading_note, "C#5 D5; cantus: E4 D4; A3 D3").

@@ -180,7 +180,7 @@ avoid(hasty_resolution, 4, [N, Resolution]) :-
     many_voices, in_species(N, [5]), suspended(N, _), next(N, Resolution), \+ accented(Resolution),
     steps(N, Resolution, -1), \+ ( ornament(Resolution, After), steps(N, After, -1) ).
 
-message(hasty_resolution, "The tied {1} resolves to {2} too early. The resolution belongs on the next accent: the third quarter.").
+message(hasty_resolution, "The tied {1} resolves to {2} too early. The resolution belongs on the next accent.").
 breaks(hasty_resolution, "r/2 D5/2~ | D5/4 C5/4 B4/4 G4/4 | A4; F4 E4 D4").
 keeps(hasty_resolution, "r/2 D5/2~ | D5/4 C5/8 B4/8 C5/2 | D5; F4 E4 D4").
 

@@ -38,11 +38,12 @@ keeps(wide_range, "C4 G4 C5 E5 D5").
 %   A line of some length should span at least a sixth, or an octave if it moves quickly.
 at_most(narrow_range, 0, [N]) :-
     bars(Bars), Bars >= 8, \+ many_voices,
-    species(Voice, Species), memberchk(Species-Least, [1-5, 2-7, 3-8, 4-5, 5-7]),
+    species(Voice, Species), memberchk(Species-Least, [1-5, 2-7, 3-7, 4-5, 5-7]),
     voice(N, Voice), in_relief(N), climax(N), compass(Voice, Steps), Steps < Least.
 :- weight(narrow_range, 3).
 
-message(narrow_range, "The line keeps to a few notes, and rises no higher than {1}. Let it span a sixth, or an octave in quick notes.").
+message(narrow_range, [N], "The line rises no higher than {1}. In this species, let it span an octave.") :- in_species(N, [2, 3, 5]).
+message(narrow_range, "The line keeps to a few notes, and rises no higher than {1}. Let it span a sixth.").
 breaks(narrow_range, "D4 E4 F4 E4 G4 F4 E4 D4").
 keeps(narrow_range, "D4 A4 Bb4 A4 G4 F4 E4 D4").
 

@@ -26,6 +26,8 @@ forbid(parallel_octaves, [A, B, C, D]) :- consecutive(octave, A, B, C, D, Way), 
 
 message(parallel_octaves, [A, B, C, D], "Octaves in a row, by contrary motion: {1} against {3}, then {2} against {4}. In two voices, go from an octave to another interval.") :-
     direction(A, B, Way), \+ direction(C, D, Way).
+message(parallel_octaves, [A, B, C, D], "Parallel unisons: the {voice 1} and the {voice 3} both go from {1} to {2}. Go from a unison to a third, fifth or sixth.") :-
+    steps(A, C, 0), steps(B, D, 0).
 message(parallel_octaves, "Parallel octaves between the {voice 1} and the {voice 3}: {1} against {3}, then {2} against {4}. Go from an octave or unison to a third, fifth or sixth.").
 breaks(parallel_octaves, "D5 E5; D4 E4").
 keeps(parallel_octaves, "D4 D5; D4 D4").

@@ -41,12 +41,12 @@ compound :- metre(Count/_), Count > 3, Count mod 3 =:= 0.
 triple :- metre(Count/_), memberchk(Count, [3, 9]).
 two_of_three_beats(N) :- triple, accented(N), lasts(N, 4), \+ tied(N).
 
-% What the species allows, in the words of a bar of 4/4.
+% What each species allows.
 allows(1, "one note against each note of the cantus").
 allows(2, "two equal notes to the bar, or three in triple time").
 allows(3, "four equal notes to the bar, or six in triple and compound time").
 allows(4, "half bars, or in triple time single beats, with the last of each bar tied over").
-allows(5, "halves, quarters, pairs of eighths on a weak quarter, and a half tied over the bar line").
+allows(5, "in 4/4 halves, quarters, pairs of eighths on a weak quarter, and a half tied over the bar line, and the like in other metres").
 
 message(wrong_rhythm, [N], "The last note, {1}, should start on the downbeat and fill its bar.") :- last_note(N).
 message(wrong_rhythm, [N], Text) :-
@@ -66,12 +66,13 @@ keeps(wrong_rhythm, "A4/4 B4/8 C5/8 D5/2~ | D5/2 C5/2 | D5; D4 E4 D4", [species(
 %   Any voice may enter in an upbeat.
 forbid(opening_rest, [N]) :-
     cantus_voice(_), species(Voice, Species), voice(N, Voice), counterpoint(N), first_note(N), \+ bar(N, 0),
-    memberchk(Species-Rests, [1-[0], 2-[0, 2], 3-[0, 2r3, 1], 4-[2], 5-[0, 2r3, 1, 2]]),
+    memberchk(Species-Rests, [1-[0], 2-[0, 4r3, 2], 3-[0, 2r3, 1], 4-[2, 4], 5-[0, 2r3, 1, 2]]),
     \+ ( ( bar(N, 1) ; many_voices, Species > 1, bar(N, 2) ), on_quarter(N, Number), Rest is Number - 1, memberchk(Rest, Rests) ).
 
 message(opening_rest, [N], Text) :-
     voice(N, Voice), species(Voice, Species),
-    memberchk(Species-Entry, [1-"with the cantus", 2-"with the cantus or after a half rest", 3-"with the cantus or after a quarter rest", 4-"after a half rest"]),
+    memberchk(Species-Entry, [1-"with the cantus", 2-"with the cantus, or after a rest as long as one of its notes",
+                              3-"with the cantus, or after a rest as long as one of its notes", 4-"after a rest of half a bar, or a beat in triple time"]),
     format(string(Text), "{1} enters at the wrong time. Species ~d starts ~w.", [Species, Entry]).
 message(opening_rest, "{1} enters at the wrong time. Start on the downbeat of the first bar, or after a quarter or a half rest.").
 breaks(opening_rest, "D5/2 A4/2~ | A4/2 D5/2 | C5; D4 F4 E4", [species(4)]).
@@ -123,7 +124,7 @@ avoid(abrupt_eighths, 6, [A, B]) :-
     in_species(A, [5]), next(A, B), \+ step(A, B),
     ( eighth(A) -> \+ eighth(B) ; eighth(B) ).
 
-message(abrupt_eighths, "{1} to {2} is {interval 1 2}. Reach and leave a pair of eighths by step.").
+message(abrupt_eighths, "{1} does not go to {2} by step. Reach and leave the quickest notes by step.").
 breaks(abrupt_eighths, "F4/4 B4/8 C5/8 D5/2 | C5; D4 E4").
 keeps(abrupt_eighths, "A4/4 B4/8 C5/8 D5/2 | C5; D4 E4").
 
@@ -160,7 +161,7 @@ avoid(halting_bar, 2.5, [N]) :-
     exercise, in_species(N, [5]), half(N), \+ strong(N), next(Before, N), lasts(Before, Quarters), Quarters =< 1,
     next(N, After), strong(After), \+ last_note(After).
 
-message(halting_bar, "The line stops short on {1}, a half note after quicker ones. Tie it over, or go on in quarters.").
+message(halting_bar, "The line stops short on {1}, a long note after quicker ones. Tie it over, or keep moving.").
 breaks(halting_bar, "F4/4 G4/4 A4/2 | G4/2 C5/2 | D5; D4 E4 D4").
 keeps(halting_bar, "F4/4 G4/4 A4/2~ | A4/2 G4/2 | F4; D4 E4 D4").
 
@@ -189,7 +190,7 @@ tie_to_tie(A, Lengths, B) :-
 have_lengths(N, [], N).
 have_lengths(N, [Length | Rest], End) :- lasts(N, Length), next(N, After), have_lengths(After, Rest, End).
 
-message(same_rhythm, "The two bars between the tied {1} and {2} have the same rhythm. Vary one of them.").
+message(same_rhythm, "From the tied {1} on, two bars in a row have the same rhythm. Vary one of them.").
 breaks(same_rhythm, "r/2 A4/2~ | A4/4 F4/4 D5/2~ | D5/4 G4/4 C5/2~ | C5/2 B4/2 | C5; D4 F4 E4 D4 C4").
 keeps(same_rhythm, "r/2 A4/2~ | A4/4 F4/4 D5/2~ | D5/2 C5/2~ | C5/2 B4/2 | C5; D4 F4 E4 D4 C4").
 

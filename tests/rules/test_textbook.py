@@ -34,6 +34,10 @@ LICENCES = {
     "major sixth": "G4 E5 D5 C5 B4 C5; C4 C4 F4 E4 D4 C4",
     "diminished fifth resolved": "E5 F5 B4 C5 B4 C5; C4 D4 G4 E4 D4 C4",
     "tie before the cadence": "species=2: r/2 G4/2 | A4/2 D5/2 | G4/2 C5/2~ | C5/2 B4/2 | C5; C4 F4 E4 D4 C4",
+    "suspension closing first species": "G4 F4 A4 G4 B4 C5~ C5/2 B4/2 C5; C4 D4 F4 E4 G4 E4 D4 C4",
+    "two halves closing first species": "C5 B4 A4 G4 B4 C5 A4/2 B4/2 C5; C4 D4 F4 E4 G4 E4 D4 C4",
+    "long ties in 3/4": "metre: 3/4; r/4 C5/2~ | C5/4 B4/2~ | B4/4 D5/2~ | D5/4 C5/2~ | C5/4 B4/2 | C5/2.; "
+    "C4/2. D4/2. G4/2. E4/2. D4/2. C4/2.",
     "four sixths": "G4 D5 C5 B4 A4 B4 C5; cantus: C4 F4 E4 D4 C4 D4 C4",
     "six in 6/8": "metre: 6/8; r/8 G4/8 A4/8 B4/8 C5/8 D5/8 | C5/8 B4/8 A4/8 G4/8 A4/8 G4/8 | "
     "F4/8 E4/8 F4/8 G4/8 A4/8 B4/8 | C5/2.; C4/2. E4/2. D4/2. C4/2.",
@@ -44,6 +48,7 @@ FAULTS = {
     "struck_dissonance": "G4 D5 A4 B4 C5; C4 E4 F4 D4 C4",
     "loose_dissonance": "G4/2 D5/2 | C5/2 G4/2 | A4/2 B4/2 | C5; C4 E4 D4 C4",
     "unresolved_suspension": "r/2 C5/2~ | C5/2 D5/2~ | D5/2 C5/2~ | C5/2 B4/2 | C5; C4 D4 E4 D4 C4",
+    "wrong_close": "G4 F4 A4 G4 B4 C5 B4 A4; C4 D4 F4 E4 G4 E4 D4 C4",
     "wrong_rhythm": "species=2: C5/2 B4/4 A4/4 | G4/2 C5/2 | A4/2 B4/2 | C5; C4 E4 D4 C4",
 }
 
@@ -111,6 +116,22 @@ def test_licences_are_no_errors(licence):
 @pytest.mark.parametrize("rule", FAULTS)
 def test_what_all_schools_forbid_is_an_error(rule):
     assert rule in found(FAULTS[rule], "textbook", "error")
+
+
+@pytest.mark.parametrize(
+    "score",
+    [
+        "C5/2 D5/2 | G4/2 C5/2 | A4/2 B4/2 | C5; C4 E4 D4 C4",
+        "metre: 3/4; r/4 G4/4 A4/4~ | A4/4 F4/4 G4/4~ | G4/4 B4/2 | C5/2.; C4/2. C4/2. D4/2. C4/2.",
+    ],
+)
+def test_no_figure_excuses_a_wide_leap_from_a_dissonance_nor_one_from_a_tie(score):
+    assert "loose_dissonance" in found(score, "textbook", "error")
+
+
+def test_a_missing_sharp_is_named_in_three_voices():
+    errors = discant.check("key: A minor; G4 A4; E4 E4; cantus: B3 A3").errors
+    assert any("G4 to G#4" in error.message for error in errors)
 
 
 def test_fuxs_own_solutions_pass(fux):

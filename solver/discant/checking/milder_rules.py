@@ -12,7 +12,7 @@ _TONAL_MODES = ("major", "minor", "ionian", "aeolian")
 
 
 def with_word_of_textbook(report: Report, options: Options) -> Report:
-    """The same report, unless `textbook` finds no error in some note that `fux` has charged."""
+    """The same report, unless `textbook` finds nothing of the kind, and no error, where `fux` has found one."""
     setting = report.setting
     is_tonal = setting.cantus_voice and setting.mode in _TONAL_MODES
     charged = [error for error in report.errors if error.notes and error.rule in report.rules]
@@ -21,9 +21,10 @@ def with_word_of_textbook(report: Report, options: Options) -> Report:
     with prolog() as worker:
         rules = load_rules(worker, "textbook")
         worker.load_score(report.score, setting)
-        remaining = check_loaded(worker, report.score, setting, rules).errors
-    blamed = {(error.rule, note) for error in remaining for note in error.notes}
-    allowed = [error.rule for error in charged if (error.rule, error.notes[0]) not in blamed]
+        milder = check_loaded(worker, report.score, setting, rules)
+    found = {finding.rule for finding in milder.findings}
+    blamed = {note for error in milder.errors for note in error.notes if note.voice != setting.cantus_voice}
+    allowed = [error.rule for error in charged if error.rule not in found and blamed.isdisjoint(error.notes)]
     if not allowed:
         return report
     remark = f"most classes today allow what fux calls {listed(allowed)} here; try --rules textbook"
