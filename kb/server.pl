@@ -18,6 +18,7 @@
 :- autoload('learning/phrasing', [spoken/2]).
 :- autoload('learning/tasks', [load_task/4, whole_relation/3, called/6, constant_text/2, covered/2]).
 :- autoload('language/unused', [unused_helpers/3]).
+:- autoload('language/completions', [known_word/3]).
 :- use_module(cantus_firmi).
 :- use_module(chords, [load_harmony/1]).
 :- autoload(saved_state, [save_state/1, fingerprint/1, keep_rules/2, recall_rules/2]).
@@ -145,6 +146,7 @@ answer(declarations, _, [Declared, Rules]) :-
 answer(unused, Request, Warnings) :- unused_helpers(Request.files, Request.template, Warnings).
 answer(defined, Request, Rows) :-
     atom_string(Name, Request.name), maplist(term_string, Given, Request.given), answers(Name, Given, Rows).
+answer(words, _, Words) :- findall([Name, Arity, Kind], known_word(Name, Arity, Kind), All), sort(All, Words).
 answer(describe, _, Rules) :- findall(Row, described(Row), Rules).
 
                 /*******************************

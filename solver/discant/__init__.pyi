@@ -14,6 +14,8 @@ from .music.score import PlacedNote as PlacedNote
 from .music.score import Score as Score
 from .music.score import Voice as Voice
 from .prolog.rule_warnings import RuleWarning as RuleWarning
+from .server.workbench.api import Workbench as Workbench
+from .server.workbench.api import workbench as workbench
 from .setting.sources import read_score as read_score
 from .setting.sources import read_scores as read_scores
 from .solving.results import Result as Result

@@ -54,7 +54,11 @@ class Helper:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
-        self.close = weakref.finalize(self, _end, process)
+        self.close, self._process = weakref.finalize(self, _end, process), process
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
 
     def call(self, pickled_job: bytes) -> Any:
         """Return what the job returns there, or raise what it raises."""

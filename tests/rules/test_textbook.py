@@ -73,7 +73,7 @@ def test_every_rule_is_described_and_borne_out_by_examples():
 @pytest.mark.parametrize("name", ["upper_neighbour", "double_neighbour", "sp1_tie"])
 def test_what_fux_refuses_is_accepted_and_he_says_so_once(name):
     assert found(CASES / f"{name}.txt", "textbook", "error") == set()
-    report = discant.check(CASES / f"{name}.txt")
+    (report,) = (each.report for each in discant.check_all(CASES / f"{name}.txt"))
     assert report.errors
     assert sum("--rules textbook" in remark for remark in report.score.remarks) == 1
 
@@ -84,7 +84,7 @@ def test_a_class_is_told_of_textbook_once_and_only_where_it_would_help():
         any("textbook" in text for text in each.report.score.remarks) for each in discant.check_all(*files)
     ]
     assert told == [False, True, False]
-    assert not discant.check(files[1], rules="palestrina").score.remarks
+    assert not next(discant.check_all(files[1], rules="palestrina")).report.score.remarks
 
 
 @pytest.mark.parametrize("rules", SETS)

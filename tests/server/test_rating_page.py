@@ -34,7 +34,7 @@ def session(tmp_path):
 @pytest.fixture
 def server(session):
     with RatingServer(session) as own:
-        (thread := threading.Thread(target=own.serve_forever, args=[0.01])).start()
+        (thread := threading.Thread(target=own.serve_forever)).start()
         yield own
         own.shutdown()
         thread.join()

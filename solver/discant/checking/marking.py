@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from discant.checking.assignments import Assignment
-from discant.checking.gaps import blank_bars, gaps_in, with_gaps_open, written_part
+from discant.checking.gaps import blank_bars, gaps_in, open_bars, with_gaps_open, written_part
 from discant.checking.presenting import for_readers
 from discant.checking.report import UNANSWERED, Finding, Report, check_loaded, require_finished
 from discant.errors import blaming
@@ -29,6 +29,16 @@ def mark_solution(score: Score, options: Options, choices: Mapping[str, Chosen])
         setting = settle(worker, score, options, rules)
         report = check_loaded(worker, score, setting, rules, choices=choices)
         return replace(for_readers(report), score=with_signature(score, setting))
+
+
+def mark_so_far(score: Score, options: Options) -> Report:
+    """A score that may have `?` in it, as far as it is written."""
+    with prolog() as worker:
+        rules = load_rules(worker, options.rules)
+        bars = {number: open_bars(score, voice) for number, voice in enumerate(score.voices, 1)}
+        if any(bars.values()):
+            return for_readers(_as_far_as_it_goes(worker, score, bars, options, rules))
+        return for_readers(check_loaded(worker, score, settle(worker, score, options, rules), rules))
 
 
 class Marking(NamedTuple):

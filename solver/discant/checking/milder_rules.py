@@ -12,7 +12,7 @@ _TONAL_MODES = ("major", "minor", "ionian", "aeolian")
 
 
 def with_word_of_textbook(report: Report, options: Options) -> Report:
-    """The same report, unless `textbook` finds nothing of the kind, and no error, where `fux` has found one."""
+    """The same report, unless `textbook` accepts something in which `fux` has found an error."""
     setting = report.setting
     is_tonal = setting.cantus_voice and setting.mode in _TONAL_MODES
     charged = [error for error in report.errors if error.notes and error.rule in report.rules]

@@ -298,6 +298,17 @@ def _vary(sub: ArgumentParser) -> None:
     add("--terminal", action="store_true", help="rate in the terminal (the default when input is piped)")
 
 
+def _workbench(sub: ArgumentParser) -> None:
+    add = sub.add_argument
+    add("score", nargs="?", metavar="SCORE", help=f"what to start from: {_SCORE}")
+    add("--class", dest="class_folder", metavar="DIR/", help="set it as a task, and save the hand-ins here")
+    add("--host", metavar="NAME", help="with --class: serve other computers too, such as 0.0.0.0")
+    add("--port", type=int, metavar="N", help="default: the same as last time, or any that is free")
+    add("--no-browser", action="store_true", help="print the address, but do not open it")
+    _texture(sub)
+    _setting(sub)
+
+
 def _rules(sub: ArgumentParser, choices: str, flag: str = "--rules") -> None:
     sub.add_argument(
         flag, action=_OneOrSeveral, metavar="NAME|FILE", help=f"{choices}; repeat it for several"
@@ -368,6 +379,7 @@ def _against(sub: ArgumentParser) -> None:
 
 
 _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
+    "workbench": ("write, hear and be marked in a browser", _workbench),
     "solve": ("write counterpoint to a cantus, or fill the ? of a score", partial(_search, writes=True)),
     "count": ("count the solutions exactly", partial(_search, writes=False)),
     "check": ("report every broken rule", _check),

@@ -25,7 +25,7 @@ from discant.formats.inputs import note_input, one_job
 from discant.memory import collect_seldom, keep_freed_arrays
 from discant.prolog.process import start_prolog_early
 
-_WITH_OWN_MODULE = ("analyse", "check", "query", "vary")
+_WITH_OWN_MODULE = ("analyse", "check", "query", "vary", "workbench")
 _WITHOUT_ARRAYS = ("check", "query", "convert")
 _SEARCHING = ("solve", "count", "why_not", "repair")
 INTERRUPTED, PIPE_CLOSED = 130, 141

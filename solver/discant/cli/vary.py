@@ -1,9 +1,7 @@
 """`discant vary`."""
 
-import os
 import select
 import sys
-import threading
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
@@ -68,15 +66,13 @@ def _input_comes() -> bool:
 
 
 def _rate_on_page(session: Session, opens: bool) -> None:
-    import webbrowser
-
+    from discant.cli.browser import open_in_browser
     from discant.server.rating_server import RatingServer
 
     with RatingServer(session) as server:
         say(f"% Rate the variations at {server.url}")
         say("% Quit there, or press Ctrl-C here. With no browser at hand, use --terminal.")
         sys.stdout.flush()
-        # With no desktop, webbrowser would start a text browser in this terminal.
-        if opens and (sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & {*os.environ}):
-            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-        server.serve_forever(0.1)
+        if opens:
+            open_in_browser(server.url)
+        server.serve_forever()

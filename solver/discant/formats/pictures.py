@@ -3,22 +3,25 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from html import escape
 from importlib.resources import files
+from typing import Any
 from xml.etree import ElementTree
 
 import verovio
 
 from discant.errors import InputError
 from discant.formats.engraving.appearance import Appearance, printable
-from discant.formats.musicxml.writer import to_musicxml
+from discant.formats.musicxml.writer import musicxml_tree, to_musicxml
 from discant.music.score import Score
 
 WIDE, NARROW = 2100, 950
 """Widths of a system, in verovio's tenths of a millimetre."""
 _ONE_LINE = 3100
 """An exercise that is no wider than this reads best on one line, a little smaller."""
+_SQUEEZE = 1.22
+"""So much smaller, a bar or two need no system of their own."""
 _SCALE = 45
 _MOST_PIXELS = 30_000
 _FONTS = "Times, Liberation Serif, DejaVu Serif, serif"
@@ -36,9 +39,7 @@ def engraver(score: Score, appearance: Appearance) -> Callable[[int, int], list[
 
 def _pages(musicxml: bytes, score: Score, appearance: Appearance, width: int, seed: int) -> list[str]:
     roomy = any(voice.unknowns for voice in score.voices)
-    verovio.enableLog(verovio.LOG_OFF)
-    toolkit = verovio.toolkit(False)
-    toolkit.setResourcePath(str(files("verovio") / "data"))
+    toolkit = _new_toolkit()
     toolkit.setOptions({
         "inputFrom": "musicxml", "xmlIdSeed": seed, "expandNever": True, "header": "none", "footer": "none",
         "pageWidth": width, "pageHeight": 2900, "adjustPageHeight": True, "scale": _SCALE, "lyricSize": 4.0,
@@ -63,6 +64,42 @@ def _pages(musicxml: bytes, score: Score, appearance: Appearance, width: int, se
         if _size(toolkit.renderToSVG(1))[0] > _ONE_LINE * _SCALE / 100:
             toolkit.setOptions({"breaks": "auto"})
             toolkit.redoLayout()
+    return _rendered(toolkit, score)
+
+
+def engrave_for_editing(score: Score, appearance: Appearance, width: int) -> list[str]:
+    """With room for what is still to be written. It keeps its engraver, so only one thread may call it."""
+    toolkit = _kept_toolkit()
+    toolkit.setOptions({
+        "inputFrom": "musicxml", "expandNever": True, "header": "none", "footer": "none", "scale": _SCALE,
+        "pageWidth": width, "pageHeight": 60000, "adjustPageHeight": True, "lyricSize": 4.6,
+        "pageMarginTop": 40, "pageMarginBottom": 40, "pageMarginLeft": 40, "pageMarginRight": 20,
+        "spacingLinear": 0.3, "spacingNonLinear": 0.5, "spacingStaff": 14, "spacingSystem": 6,
+        "measureMinWidth": 14, "minLastJustification": 0.5, "svgViewBox": True, "svgFormatRaw": True,
+    })  # fmt: skip
+    musicxml = musicxml_tree(score, replace(appearance, for_verovio=True))
+    if not toolkit.loadData(ElementTree.tostring(musicxml, "unicode")):
+        raise InputError("the score could not be engraved")
+    pages = _rendered(toolkit, score)
+    *full, last = pages[-1].split('class="system"')[1:]
+    if len(full) == 1 and full[0].count('class="measure"') > 4 * last.count('class="measure"'):
+        toolkit.setOptions({"pageWidth": round(width * _SQUEEZE)})
+        toolkit.redoLayout()
+        return _rendered(toolkit, score)
+    return pages
+
+
+def _new_toolkit() -> Any:
+    verovio.enableLog(verovio.LOG_OFF)
+    toolkit = verovio.toolkit(False)
+    toolkit.setResourcePath(str(files("verovio") / "data"))
+    return toolkit
+
+
+_kept_toolkit = cache(_new_toolkit)
+
+
+def _rendered(toolkit: Any, score: Score) -> list[str]:
     pages = (toolkit.renderToSVG(page) for page in range(1, toolkit.getPageCount() + 1))
     loosened = [_loosened(page).replace("Times, serif", _FONTS) for page in pages]
     if score.figures or score.numerals:

@@ -80,7 +80,7 @@ def pitch_of(note: Note) -> Pitch:
 
 @dataclass(frozen=True, slots=True)
 class FreeBar:
-    """A bar whose rhythm and pitches the solver chooses."""
+    """A bar, or the rest of one, whose rhythm and pitches the solver chooses."""
 
     onset: Fraction
     runs_on: bool = False
@@ -227,6 +227,9 @@ class Score(ShownInNotebook):
         """The same, except that a short last bar ends with the music."""
         start, end = self.bar_span(bar)
         return start, min(end, self.length)
+
+    def free_span(self, free: FreeBar) -> tuple[Fraction, Fraction]:
+        return free.onset, self.music_span(self.bar_at(free.onset))[1]
 
     def engraved_span(self, bar: int) -> tuple[Fraction, Fraction]:
         """Rests fill a short last bar, unless it is just what the upbeat lacks."""

@@ -34,7 +34,7 @@ def with_rhythm(worker: Worker, score: Score) -> Score:
 
 def _unknowns(score: Score, voice: Voice, times: Sequence[Span]) -> Iterator[Note]:
     stretches: list[Span] = []
-    for start, end in (score.music_span(score.bar_at(bar.onset)) for bar in voice.free_bars):
+    for start, end in map(score.free_span, voice.free_bars):
         stretches.append((stretches.pop()[0] if stretches and stretches[-1][1] == start else start, end))
     for start, end in stretches:
         first, after = (

@@ -9,6 +9,7 @@ from discant.grounding.view import OpenVoice
 from discant.music.score import Note, Score, Voice
 from discant.prolog.rule_files import RuleSet, parse_rhythm
 from discant.prolog.worker import Worker
+from discant.solving.begun_bars import endings
 from discant.solving.imitated_rhythms import Imitator
 
 MOST_BARS = 1000
@@ -43,11 +44,19 @@ def open_voice(worker: Worker, score: Score, number: int, rules: RuleSet, final_
     places = {final_bar - 1: "penultimate", entry: "entry", score.first_bar: "first", final_bar: "last"}
     imitator = Imitator(score, voice, entry, delay) if rules.is_imitative and not written else None
 
+    begun = {
+        bar: free
+        for free in voice.free_bars
+        if score.bar_span(bar := score.bar_at(free.onset))[0] < free.onset
+    }
+
     def rhythms_of_bar(bar: int) -> list[Rhythm]:
         usual = offers[bar, places.get(bar, "inner")]
         if imitator and bar < final_bar:
             entering = offers[bar, "entry"] if imitator.may_enter_inside(bar) else []
             usual = list(dict.fromkeys([*usual, *entering, *imitator.rhythms(bar)]))
+        if bar in begun:
+            usual = endings(score, voice, begun[bar], [usual, offers[bar, "inner"] * (bar != final_bar)])
         if offered := vary(bar, usual):
             return offered
         start, end = score.music_span(bar)

@@ -34,6 +34,8 @@ class Appearance:
     """The information content of each note of a chant."""
     labels: Mapping[tuple[int, Fraction], Sequence[tuple[str, str]]] = field(default_factory=dict)
     """By voice and onset, words to stand above the staff, each with its colour."""
+    slots: bool = False
+    """Each unknown note and free bar is a rest of its own, and every rest has an id."""
     for_verovio: bool = False
     """Write figures and numerals as plain letters, in the elements that it draws."""
 
@@ -48,6 +50,10 @@ def printable(text: str) -> str:
 
 def note_id(voice: int, onset: Fraction, pitch: Pitch) -> str:
     return f"n{voice}-{onset.numerator}-{onset.denominator}-{pitch.atom}"
+
+
+def rest_id(voice: int, onset: Fraction) -> str:
+    return f"r{voice}-{onset.numerator}-{onset.denominator}"
 
 
 def is_a_hand(voice: Voice) -> bool:
@@ -69,6 +75,12 @@ def fitting_clef(voices: Sequence[Voice]) -> str:
     return min(handicaps, key=lambda clef: ledger_lines(pitches, clef) + handicaps[clef])
 
 
+def lowest_line(score: Score, number: int) -> Pitch:
+    """Of the staff on which that voice starts."""
+    voice = score.voices[number - 1]
+    return Pitch.parse(_LOWEST_LINES[voice.clef or fitting_clef([voice])])
+
+
 def ledger_lines(pitches: Sequence[Pitch], clef: str) -> float:
     """How many a note needs, on average."""
     low = Pitch.parse(_LOWEST_LINES[clef]).place
@@ -83,7 +95,11 @@ def vertical_intervals(score: Score) -> dict[tuple[int, Fraction], int]:
     """
     *uppers, (bottom, lowest) = enumerate(score.voices, 1)
     pairs = [(number, voice, lowest) for number, voice in uppers]
-    if len(pairs) == 1 and (len(lowest.notes) > len(pairs[0][1].notes) or pairs[0][1].is_cantus):
+    if (
+        len(pairs) == 1
+        and not lowest.is_cantus
+        and (len(lowest.notes) > len(pairs[0][1].notes) or pairs[0][1].is_cantus)
+    ):
         pairs = [(bottom, lowest, pairs[0][1])]
     if any(voice.shares_staff for voice in score.voices):
         return {}

@@ -8,7 +8,8 @@ from statistics import fmean
 
 from discant.formats.engraving.accidentals import mark_accidentals
 from discant.formats.engraving.appearance import fitting_clef, is_a_hand, ledger_lines
-from discant.formats.engraving.symbols import Symbol, layers_of, single_layer, symbols_by_bar
+from discant.formats.engraving.symbols import Stroke, Symbol, layers_of, single_layer, symbols_by_bar
+from discant.music.editing import slots_of
 from discant.music.score import Score, Voice
 from discant.music.short_score import is_short_score
 
@@ -31,8 +32,9 @@ class Staff:
         return [symbol for layer in self.bars[bar].values() for symbol in layer]
 
 
-def staves_of(score: Score) -> list[Staff]:
-    staves = [_staff(score, numbers) for numbers in _voices_by_staff(score)]
+def staves_of(score: Score, with_slots: bool = False) -> list[Staff]:
+    """`with_slots`, each voice has one layer, in which every rest and unknown stands by itself."""
+    staves = [_staff(score, numbers, with_slots) for numbers in _voices_by_staff(score)]
     struck: dict[tuple[int, Fraction], Symbol] = {}
     released: dict[tuple[int, Fraction], Symbol] = {}
     for staff in staves:
@@ -64,17 +66,25 @@ def _voices_by_staff(score: Score) -> list[list[int]]:
     return staves
 
 
-def _staff(score: Score, numbers: list[int]) -> Staff:
+def _staff(score: Score, numbers: list[int], with_slots: bool) -> Staff:
     """Voices that share a staff have one layer each, by which a reader tells them apart again."""
     voices = [score.voices[number - 1] for number in numbers]
     known = [replace(voice, notes=tuple(note for note in voice.notes if note.pitch)) for voice in voices]
-    if len(voices) == 1:
+    if with_slots:
+        layers = [
+            (
+                number,
+                sorted([*single_layer(voice), *_silences(score, number)], key=lambda stroke: stroke.start),
+            )
+            for number, voice in zip(numbers, known, strict=True)
+        ]
+    elif len(voices) == 1:
         layers = [(numbers[0], layer) for layer in layers_of(known[0])]
     else:
         layers = list(zip(numbers, map(single_layer, known), strict=True))
     bars: dict[int, dict[int, list[Symbol]]] = {bar: {} for bar in score.bar_numbers}
     for rank, (number, layer) in enumerate(layers, 1):
-        for bar, symbols in symbols_by_bar(score, number, layer).items():
+        for bar, symbols in symbols_by_bar(score, number, layer, with_slots).items():
             bars[bar][rank] = symbols
     in_short_score = is_short_score(score)
     for together in bars.values():
@@ -86,9 +96,15 @@ def _staff(score: Score, numbers: list[int]) -> Staff:
     return Staff(numbers, voices, bars)
 
 
+def _silences(score: Score, number: int) -> list[Stroke]:
+    return [Stroke(slot.start, slot.end) for slot in slots_of(score, number) if not slot.pitches]
+
+
 def _turn_stems(layers: list[list[Symbol]]) -> None:
     """Up in the highest of the layers that share a bar, and down in the others."""
-    highest = max(layers, key=lambda layer: fmean(pitch.place for each in layer for pitch in each.pitches))
+    highest = max(
+        layers, key=lambda layer: fmean([pitch.place for each in layer for pitch in each.pitches] or [0])
+    )
     for layer in layers:
         _point_stems(layer, "up" if layer is highest else "down")
 

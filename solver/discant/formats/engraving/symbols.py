@@ -112,7 +112,9 @@ def _graces(voice: Voice) -> list[Stroke]:
     return [Stroke(grace.onset, grace.onset, [grace]) for grace in voice.graces]
 
 
-def symbols_by_bar(score: Score, voice: int, layer: list[Stroke]) -> dict[int, list[Symbol]]:
+def symbols_by_bar(
+    score: Score, voice: int, layer: list[Stroke], has_whole_rests: bool = False
+) -> dict[int, list[Symbol]]:
     """The layer with its rests, tuplets and beams. A bar in which it is silent is left out."""
     strokes: dict[int, list[Stroke]] = defaultdict(list)
     for start, end, notes in layer:
@@ -120,10 +122,12 @@ def symbols_by_bar(score: Score, voice: int, layer: list[Stroke]) -> dict[int, l
         for bar in range(first, max(first, score.bar_before(end)) + 1):
             opening, close = score.bar_span(bar)
             strokes[bar].append(Stroke(max(start, opening), min(end, close), notes))
-    return {bar: bar_symbols(score, bar, voice, own) for bar, own in strokes.items()}
+    return {bar: bar_symbols(score, bar, voice, own, has_whole_rests) for bar, own in strokes.items()}
 
 
-def bar_symbols(score: Score, bar: int, voice: int, strokes: list[Stroke]) -> list[Symbol]:
+def bar_symbols(
+    score: Score, bar: int, voice: int, strokes: list[Stroke], has_whole_rests: bool = False
+) -> list[Symbol]:
     time, close = score.engraved_span(bar)
     metre, downbeat = score.metre_at(time), time - score.offset(time)
     is_compound = metre.beats % 3 == 0 and (metre.beats > 3 or metre.unit > 4)
@@ -137,7 +141,7 @@ def bar_symbols(score: Score, bar: int, voice: int, strokes: list[Stroke]) -> li
                 symbols.append(Symbol(voice, start, length, notes))
                 start += length
         time = stroke.end
-    if all(len(symbol.notes) != 1 for symbol in symbols):
+    if not has_whole_rests and all(len(symbol.notes) != 1 for symbol in symbols):
         symbols = [half for symbol in symbols for half in _without_whole_rest(symbol)]
     for group in _tuplet_groups([symbol for symbol in symbols if symbol.length], downbeat):
         if tuplet_ratio(group[0].length) != 1:

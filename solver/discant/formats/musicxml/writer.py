@@ -12,7 +12,14 @@ from xml.etree.ElementTree import Element, indent, tostring
 
 from discant.errors import InputError
 from discant.formats.chant.writers import to_chant_musicxml
-from discant.formats.engraving.appearance import Appearance, is_a_hand, note_id, printable, vertical_intervals
+from discant.formats.engraving.appearance import (
+    Appearance,
+    is_a_hand,
+    note_id,
+    printable,
+    rest_id,
+    vertical_intervals,
+)
 from discant.formats.engraving.elements import add, add_direction, add_fields, add_pitch
 from discant.formats.engraving.staves import Staff, signature_of, staves_of
 from discant.formats.engraving.symbols import Stroke, Symbol, bar_symbols, tuplet_ratio
@@ -55,7 +62,7 @@ def to_musicxml(score: Score, appearance: Appearance) -> bytes:
 
 
 def musicxml_tree(score: Score, appearance: Appearance) -> Element:
-    staves, root = staves_of(score), Element("score-partwise", version="4.0")
+    staves, root = staves_of(score, appearance.slots), Element("score-partwise", version="4.0")
     is_piano = len(staves) == 2 and any(map(is_a_hand, score.voices)) and not is_short_score(score)
     if title := printable(score.title):
         add(add(root, "work"), "work-title", title)
@@ -143,7 +150,7 @@ class _PartWriter:
             start, end = score.engraved_span(bar)
             measure = add(part, "measure", number=str(bar), implicit="no" if bar else "yes")
             self._attributes(measure, staff, bar)
-            if not start and (task := _task(staff.voices[0], score)):
+            if not (start or self._appearance.slots) and (task := _task(staff.voices[0], score)):
                 add(add_direction(measure), "words", task)
             if not start and score.tempo and staff.numbers[0] == 1:
                 add(measure, "sound", tempo=str(score.tempo))
@@ -155,7 +162,7 @@ class _PartWriter:
                 for symbol in symbols:
                     if marks and rank == max(layers) and symbol.length:
                         marks.write(measure, symbol.start, symbol.end)
-                    is_filling = rank > min(layers) and not self._is_short_score
+                    is_filling = rank > min(layers) and not (self._is_short_score or self._appearance.slots)
                     self._symbol(measure, symbol, rank, is_filling or bar in blank_bars)
             if bar == score.bars or end in self._double_bars:
                 style = "light-heavy" if bar == score.bars else "light-light"
@@ -220,6 +227,8 @@ class _PartWriter:
     def _symbol(self, measure: Element, symbol: Symbol, layer: int, hides_rests: bool) -> None:
         if not symbol.notes:
             rest = self._rest(measure, symbol.length, hides_rests)
+            if self._appearance.slots:
+                rest.set("id", rest_id(symbol.voice, symbol.start))
             _value(rest, symbol, layer, accidental=None)
             _notations(rest, symbol, ties=[], is_first=True)
             return

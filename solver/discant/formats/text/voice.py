@@ -13,6 +13,7 @@ from discant.music.score import FreeBar, Note
 
 SHORTEST = 256
 TIE, FERMATA = "~", "^"
+FREE_BAR, REST_OF_BAR = "?", "?..."
 HYPHEN = re.compile(r"(?<=[0-9.?~^\]])[-\u2013\u2014]+|(?<!\S)[-\u2013\u2014]+(?!\S)")
 """Between notes, as opposed to the flat in B-3."""
 _PLAIN = r"(?:[^\s,|~^{]|\^(?=[^\s,|~^{]))"
@@ -103,10 +104,12 @@ class VoiceReader:
 
     def _event(self, token: str) -> None:
         self._written = self.bars.time, self.bars.number
-        is_held = self._tied and self._latest > 0 and token != "?"
+        is_held = self._tied and self._latest > 0 and token not in (FREE_BAR, REST_OF_BAR)
         if not is_held:
             self._since, self._has_fermata = self.bars.time, False
-        duration = self._free_bar() if token == "?" else self._timed_event(token, is_held)
+        duration = (
+            self._free_bar(token) if token in (FREE_BAR, REST_OF_BAR) else self._timed_event(token, is_held)
+        )
         self._signs = set()
         self.bars.advance(duration)
         if self._has_fermata:
@@ -134,14 +137,16 @@ class VoiceReader:
         self._latest = len(pitches)
         return duration
 
-    def _free_bar(self) -> Fraction:
-        if self.bars.filled:
-            raise InputError("a bare ? is a whole bar; within a bar give it a length, like ?/4")
+    def _free_bar(self, token: str) -> Fraction:
+        if self.bars.filled and token == FREE_BAR:
+            raise InputError(
+                "a bare ? is a whole bar; within a bar give it a length, like ?/4, or write ?... for the rest"
+            )
         if self._tied and self._latest:
             self.notes[-self._latest :] = [replace(n, runs_on=True) for n in self.notes[-self._latest :]]
         self.free_bars.append(FreeBar(self.bars.time))
         self._latest = 0
-        return self.bars.length
+        return self.bars.length - self.bars.filled
 
 
 @cache

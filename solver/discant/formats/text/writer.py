@@ -12,7 +12,7 @@ from discant.errors import InputError
 from discant.formats.stated import stated_fields
 from discant.formats.text.bars import UPBEAT, quarters_text
 from discant.formats.text.signatures import signature_text
-from discant.formats.text.voice import FERMATA, SHORTEST, TIE
+from discant.formats.text.voice import FERMATA, FREE_BAR, REST_OF_BAR, SHORTEST, TIE
 from discant.music.marks import with_marks_moved
 from discant.music.score import Score, Voice
 
@@ -93,7 +93,7 @@ def _aligned(labels: list[str], bars: list[tuple[tuple[str, ...], bool]]) -> lis
 def _odd_lengths(score: Score) -> dict[int, Fraction]:
     """A short last bar speaks for itself, unless it is a `?` in every voice."""
     last = score.barlines[-2]
-    ends_free = all(voice.free_bars and voice.free_bars[-1].onset == last for voice in score.voices)
+    ends_free = all(voice.free_bars and voice.free_bars[-1].onset >= last for voice in score.voices)
     if not (score.bar_starts or score.metre_changes or ends_free):
         return {}
     spans = {bar: score.music_span(bar) if ends_free else score.bar_span(bar) for bar in score.bar_numbers}
@@ -138,7 +138,10 @@ def _bars(events: list[_Event], score: Score, is_lowest: bool) -> list[str]:
         first = score.bar_at(start) - score.first_bar
         if what is None:
             bars[first].append(
-                "?" + (braces.text(start, end) if braces else "") + FERMATA * has_fermata + TIE * runs_on
+                (FREE_BAR if start == score.bar_span(score.bar_at(start))[0] else REST_OF_BAR)
+                + (braces.text(start, end) if braces else "")
+                + FERMATA * has_fermata
+                + TIE * runs_on
             )
             continue
         cuts = [start, *score.barlines[first + 1 : score.bar_before(end) - score.first_bar + 1], end]
@@ -166,9 +169,7 @@ def _marked_lengths(start: Fraction, end: Fraction, braces: "BraceWriter") -> It
 
 
 def _events(voice: Voice, score: Score) -> Iterator[_Event]:
-    events = [
-        _Event(None, *score.music_span(score.bar_at(bar.onset)), bar.runs_on) for bar in voice.free_bars
-    ]
+    events = [_Event(None, *score.free_span(bar), bar.runs_on) for bar in voice.free_bars]
     for (start, end), group in groupby(voice.notes, lambda note: (note.onset, note.end)):
         notes = list(group)
         names = " ".join(str(note.pitch or "?") for note in notes)

@@ -105,6 +105,10 @@ class RuleRequests(Connection):
     def described_rules(self) -> list[list[Any]]:
         return list(self._ask("describe"))
 
+    def words(self) -> list[tuple[str, int, str]]:
+        """What a rule file may say: each name and arity, with head, directive, word or helper."""
+        return [(name, arity, kind) for name, arity, kind in self._ask("words")]
+
     def rules_read(self, aspect: Literal["key", "species", "intervals", "spelling"]) -> bool:
         return bool(self._ask("rules_read", aspect=aspect))
 

@@ -54,7 +54,7 @@ def check(
     given = Options(**options)
     with prolog() as worker:
         judge, rules = _Judging(given, against, template, model, "rules" in options).prepared(worker)
-        return with_word_of_textbook(judge(given.read(score, rules), name_of(score)), given)
+        return judge(given.read(score, rules), name_of(score))
 
 
 def check_all(
@@ -66,7 +66,10 @@ def check_all(
     progress: Progress | None = None,
     **options: Unpack[SettingOptions],
 ) -> Iterator[Checked]:
-    """Check each exercise of some files and folders. One that cannot be read does not stop the rest."""
+    """Check each exercise of some files and folders. One that cannot be read does not stop the rest.
+
+    The first that `textbook` would judge more kindly than `fux` gets a remark about that.
+    """
     judging = _Judging(Options(**options), against, template, model, "rules" in options)
     sources: list[ScoreSource] = []
     sheet = file_of(against)
