@@ -10,11 +10,13 @@ figured_for(N, Time) :- figures_allow(Time, Names), note_name(N, Name), memberch
 %   A note outside the chord of a written numeral is an ornament: it resolves, and gives way to a note of that chord.
 forbid(wrong_note, [N]) :-
     labelled(Chord), non_chord_tone(N, Chord, Kind), chord_span(Chord, From, To), onset(N, Start), Start >= From,
-    \+ figured_for(N, Start),
+    \+ ( Start > From, figured_for(N, Start) ),
     (   Kind == free
     ;   Start =:= From, ends_at(N, End), End >= To, \+ ( Kind == pedal, bass(N) ),
         \+ ( next_chord(Chord, After), same_root(Chord, After), next(N, Next), step(N, Next) )
     ).
+forbid(wrong_note, [N]) :-
+    labelled(Chord), chord_span(Chord, From, _), \+ ( opens(Chord, Struck), onset(Struck, From) ), non_chord_tone(N, Chord, pedal).
 
 message(wrong_note, "The {voice 1}'s {1} is no note of {chord 1} in {key 1}.").
 breaks(wrong_note, "key: C major; C5{I} C5{V}; E4 D4; G3 G3; C3 G2").

@@ -40,7 +40,10 @@ class Helper:
     """
 
     def __init__(self, module: str = __name__, with_prolog: bool = False) -> None:
-        """It imports the `module` at once, and may start Prolog, so that it is ready when a job comes."""
+        """It imports the `module` at once, and may start Prolog, so that it is ready when a job comes.
+
+        A group of its own keeps Ctrl-C from it. In a session of its own, Linux would ignore how nice it is.
+        """
         import multiprocessing
         import subprocess
 
@@ -52,7 +55,7 @@ class Helper:
                 env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
                 stdin=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                start_new_session=True,
+                process_group=0,
             )
         self.close, self._process = weakref.finalize(self, _end, process), process
 

@@ -83,6 +83,8 @@ def test_random_settings_get_the_oracles_errors(progression):
         ("F3/2{ii}", "wrong_inversion"),
         ("F3/2{ii65}", "missing_note"),
         ("F3/2{53}", "against_figures"),
+        ("F3/2{6}{IV}", "wrong_note"),
+        ("F3/2{ii6 V ii6}", "wrong_note"),
     ],
 )
 def test_a_wrong_label_is_an_error(bass, rule):

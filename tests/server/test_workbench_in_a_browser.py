@@ -29,7 +29,7 @@ CANTUS = "D4 F4 G4 E4 D4"
 DESKTOP, PHONE = {"width": 1366, "height": 800}, {"width": 375, "height": 740}
 WIDTHS = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
 TREBLE_LINES = {"D4": -1, "A4": 3, "B4": 4, "C5": 5, "D5": 6}
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
@@ -213,11 +213,12 @@ def test_a_figured_bass_with_numerals(visit, url, size):
     expect(page.locator("#tally")).to_contain_text("No errors")
     page.keyboard.press("Home")
     page.keyboard.press("Control+k")
-    page.keyboard.type("I\tV6\tI\n")
+    for numeral, key in (("I", "Tab"), ("V6", "Tab"), ("IV", "Enter")):
+        page.keyboard.type(numeral)
+        page.keyboard.press(key)
     expect(page.locator("#where")).to_contain_text("bar 2, beat 1")
-    page.wait_for_function(
-        "async () => (await (await fetch('download.txt')).text()).includes('{V6} | F3/2{I}')"
-    )
+    expect(page.locator("#findings")).to_contain_text("is no note of IV")
+    assert "V6} | F3/2{IV}" in fetch(f"{url}download.txt")[1].decode()
     look(page, "realised")
 
 
@@ -241,7 +242,7 @@ def test_rules_are_switched_edited_and_queried(visit, url, size):
     )
     expect(page.locator("#problems")).to_contain_text("Line 4: unknown predicate nxt/2")
     page.keyboard.type("\nlow(N) :- counterp")
-    expect(page.get_by_role("option", name="counterpoint")).to_be_visible()
+    expect(page.get_by_role("option", name="counterpoint/1")).to_be_visible()
     look(page, "editor")
     page.keyboard.press("Control+a")
     page.keyboard.insert_text(

@@ -89,6 +89,11 @@ def contracted_count(problem: Problem, clock: Clock) -> int:
     return network.contracted()
 
 
+def ties_far_notes(problem: Problem) -> bool:
+    """If no rule does, the order of time is as good as any."""
+    return any(3 * _reach(part) > len(problem.variables) for part in problem.rule_parts)
+
+
 def _reach(part: Part) -> int:
     """For how many variables it may have to remember something."""
     if isinstance(part, Unfolding):

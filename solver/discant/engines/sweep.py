@@ -167,11 +167,11 @@ class Sweep(Engine):
             return plan.lanes[0].count(self.clock)
         with suppress(TooWide):
             return tally(plan.lanes, plan.constraints, self.clock, QUICK_COUNT)
-        from discant.engines.contraction import contracted_count
+        from discant.engines.contraction import contracted_count, ties_far_notes
 
-        with suppress(TooWide, OutOfTime):
-            trial = Clock(min(CONTRACTION_TRIAL, self.clock.remaining))
-            return contracted_count(self.problem.without_costs(), trial)
+        if ties_far_notes(bans := self.problem.without_costs()):
+            with suppress(TooWide, OutOfTime):
+                return contracted_count(bans, Clock(min(CONTRACTION_TRIAL, self.clock.remaining)))
         return self._long_count(plan, self.clock)
 
     def _long_count(self, plan: Plan, clock: Clock) -> int:

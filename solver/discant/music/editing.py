@@ -89,6 +89,10 @@ def overwritten(
             free = [*(bar for bar in free if bar not in joined), FreeBar(first)]
         else:
             kept.append(Note(None, first, last - first))
+    tied_into = {bar.onset for bar in free}
+    kept = [
+        replace(note, runs_on=False) if note.runs_on and note.end not in tied_into else note for note in kept
+    ]
     kept.sort(key=lambda note: note.onset)
     free.sort(key=lambda bar: bar.onset)
     return with_voice(score, number, replace(voice, notes=tuple(kept), free_bars=tuple(free)))

@@ -53,7 +53,7 @@ class Forked:
 
 def _become_worker(requests: int, replies: int) -> None:
     try:
-        os.setsid()
+        os.setpgid(0, 0)
         for own, standard in ((requests, 0), (replies, 1), (replies, 2)):
             os.dup2(own, standard)
         for name in os.listdir("/dev/fd"):  # noqa: PTH208 - these are numbers
@@ -100,5 +100,5 @@ def _started(as_fork: bool) -> "Forked | Popen[bytes]":
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        start_new_session=True,
+        process_group=0,
     )

@@ -71,7 +71,7 @@ def main():
                 report.show(row)
             print(f"\nThis group took {time.monotonic() - started:.0f} s.")
     report.summary(rows)
-    return int(any(row.is_wrong for row in rows))
+    return int(any(row.is_wrong if given.baseline else row.new.failure for row in rows))
 
 
 if __name__ == "__main__":

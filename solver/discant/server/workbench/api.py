@@ -110,7 +110,7 @@ def workbench(
     if class_folder is not None and score is None:
         raise InputError("a class needs a task: give a cantus, a tune, a bass, or a score with ? in it")
     read = partial(opened, FIRST_SCORE if score is None else score, Options(**options), voices, below)
-    start, lanes = read(), Lanes()
+    start, lanes = read(), Lanes(is_shared=class_folder is not None)
     if class_folder is None:
         home = _own_home(score, start, [voices, below, sorted(options.items())])
     else:

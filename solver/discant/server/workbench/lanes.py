@@ -36,7 +36,7 @@ class Lane:
         self._tasks: set[asyncio.Task[None]] = set()
 
     def start(self, warm_up: Callable[[], object]) -> None:
-        """Only the first helper runs `warm_up`, since a job waits for any later one."""
+        """It adds a helper. Those that come by themselves skip `warm_up`, since a job waits for them."""
         self._add_helper(warm_up)
 
     async def run(self, job_now: Callable[[], Callable[[], Outcome]]) -> Outcome:
@@ -104,17 +104,18 @@ def _begin(niceness: int, warm_up: Callable[[], object]) -> None:
 
 
 class Lanes:
-    def __init__(self) -> None:
-        here = __package__
+    def __init__(self, is_shared: bool) -> None:
+        here, self._markers = __package__, 2 if is_shared else 1
         self.engraving = Lane(f"{here}.picture", 0)
         self.marking = Lane(f"{here}.answers", 0)
-        self.counting = Lane(f"{here}.answers", 2)
-        self.solving = Lane(f"{here}.actions", 10)
+        self.counting = Lane(f"{here}.answers", 8)
+        self.solving = Lane(f"{here}.actions", 14)
 
     def start(self, draft: Draft) -> None:
         """Each gets ready on this draft."""
-        self.engraving.start(partial(picture, draft, WIDTHS[0]))
-        self.marking.start(partial(findings, draft))
+        for _ in range(self._markers):
+            self.engraving.start(partial(picture, draft, WIDTHS[0]))
+            self.marking.start(partial(findings, draft))
         self.counting.start(partial(completions, draft))
         self.solving.start(partial(findings, draft))
 

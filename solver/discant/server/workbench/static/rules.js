@@ -21,7 +21,7 @@ function sendRuleFile() {
 export async function openEditor() {
   const { createEditor } = await import("./editor.min.js");
   editor ||= createEditor(byId("editor"), {
-    text: state.rule_file,
+    text: state.rule_file || "",
     label: "Rule file",
     onChange: () => {
       clearTimeout(typing);

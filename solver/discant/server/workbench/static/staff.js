@@ -64,7 +64,8 @@ function extent(place) {
 }
 
 function box(parent, kind, place, right = place.right) {
-  const [top, bottom] = extent(place);
+  const head = place.kind === "note" ? [place.y - 170, place.y + 170] : [];
+  const [top, bottom] = [Math.min, Math.max].map((outermost) => outermost(...extent(place), ...head));
   return shape(parent, "rect", { class: kind, x: place.left, y: top, width: Math.max(HEAD, right - place.left), height: bottom - top, rx: 70 });
 }
 
