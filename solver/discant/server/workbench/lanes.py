@@ -108,8 +108,8 @@ class Lanes:
         here, self._markers = __package__, 2 if is_shared else 1
         self.engraving = Lane(f"{here}.picture", 0)
         self.marking = Lane(f"{here}.answers", 0)
-        self.counting = Lane(f"{here}.answers", 8)
-        self.solving = Lane(f"{here}.actions", 14)
+        self.counting = Lane(f"{here}.answers", 3)
+        self.solving = Lane(f"{here}.actions", 12)
 
     def start(self, draft: Draft) -> None:
         """Each gets ready on this draft."""

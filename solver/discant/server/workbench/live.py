@@ -7,14 +7,14 @@ from functools import partial
 
 from discant.errors import DiscantError
 from discant.formats.json_forms import Json
-from discant.server.workbench.lanes import SLOW, Lane
+from discant.server.workbench.lanes import Lane
 
 Question = partial[Json]
 
 
 class LiveAnswer:
     def __init__(self, lane: Lane, question: Callable[[], Question | None], deliver: Callable[[Json], None],
-                 patience: float = SLOW, delay: float = 0) -> None:  # fmt: skip
+                 patience: float, delay: float = 0) -> None:  # fmt: skip
         """`question` gives the job as things stand, or None if none is wanted.
 
         It is asked after a `delay`. A job whose question has changed may go on for `patience`.

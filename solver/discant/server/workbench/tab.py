@@ -30,6 +30,8 @@ from discant.server.workbench.state import state_of
 
 COMMANDS_A_SECOND, MOST_AT_ONCE = 40, 300
 _MOST_UNSENT = 1000
+_OWN_PATIENCE, _CLASS_PATIENCE = 2.0, 15.0
+"""Seconds for which a job that is out of date may go on."""
 _TOO_MANY = 1008
 """The code with which a WebSocket is closed for breaking a policy."""
 _ACTIONS = {"hint": actions.hint, "fill": actions.fill, "others": actions.others, "repair": actions.repair}
@@ -50,18 +52,16 @@ class Tab:
         self._told: Json = {}
         self._is_obeying, self._remark = False, ""
         lanes = seat.lanes
+        # In a busy class every job is slow, and starting helpers anew would only make that worse.
+        live = partial(LiveAnswer, patience=_OWN_PATIENCE if seat.rights.owns_task else _CLASS_PATIENCE)
         self._answers = {
-            "picture": LiveAnswer(
-                lanes.engraving, self._picture, partial(self._answer, "picture"), patience=10
-            ),
-            "findings": LiveAnswer(lanes.marking, self._findings, partial(self._answer, "findings")),
-            "count": LiveAnswer(lanes.counting, self._count, self._counted, patience=2),
-            "reasons": LiveAnswer(lanes.solving, self._reasons, partial(self._answer, "reasons"), patience=2),
-            "pitches": LiveAnswer(
-                lanes.solving, self._pitches, partial(self._answer, "pitches"), patience=2, delay=0.08
-            ),
-            "rules": LiveAnswer(lanes.marking, self._rules, partial(self._answer, "rules")),
-            "query": LiveAnswer(lanes.marking, self._query, partial(self._answer, "query")),
+            "picture": live(lanes.engraving, self._picture, partial(self._answer, "picture")),
+            "findings": live(lanes.marking, self._findings, partial(self._answer, "findings")),
+            "count": live(lanes.counting, self._count, self._counted),
+            "reasons": live(lanes.solving, self._reasons, partial(self._answer, "reasons")),
+            "pitches": live(lanes.solving, self._pitches, partial(self._answer, "pitches"), delay=0.08),
+            "rules": live(lanes.marking, self._rules, partial(self._answer, "rules")),
+            "query": live(lanes.marking, self._query, partial(self._answer, "query")),
         }
 
     async def run(self) -> None:
