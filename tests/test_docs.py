@@ -2,7 +2,7 @@
 
 A `console` block holds commands and their output, in which ... stands for anything. A `pycon` block is a
 doctest. A block whose first line names a file, as in ```prolog house.pl, is saved under that name.
-A picture on a page must be what one of the page's commands writes, under the same file name.
+A drawing on a page must be what one of the page's commands writes, under the same file name.
 """
 
 import doctest
@@ -51,7 +51,7 @@ def test_examples_give_what_the_page_shows(page, tmp_path, monkeypatch, command)
                 _, output, complaints = command(*shlex.split(line))
                 shown = output + complaints
                 assert doctest.OutputChecker().check_output(expected, shown, FLAGS), f"{line}\n{shown}"
-    for picture in re.findall(r"!\[[^]]*\]\(([^)]+)\)", page.read_text(encoding="utf-8")):
+    for picture in re.findall(r"!\[[^]]*\]\(([^)]+\.svg)\)", page.read_text(encoding="utf-8")):
         drawn = tmp_path / Path(picture).name
         assert drawn.read_bytes() == (page.parent / picture).read_bytes(), f"{picture} is out of date"
 

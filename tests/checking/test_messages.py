@@ -2,6 +2,7 @@
 
 import random
 import re
+from dataclasses import replace
 
 import pytest
 from music21 import interval, pitch
@@ -9,6 +10,7 @@ from music21 import interval, pitch
 import discant
 from discant.formats.wording import interval_name
 from discant.prolog.rule_sources import shipped_sets
+from thoroughness import sampled
 
 LEAPS = "avoid(jump, 2, [A, B]) :- next(A, B), leap(A, B).\n"
 
@@ -91,7 +93,14 @@ def test_a_quiet_cost_ranks_and_does_not_warn(directives, warnings):
 
 @pytest.mark.parametrize("name", sorted(set(shipped_sets()) - {"none"}))
 def test_every_field_of_every_message_is_filled(name):
-    for rule in discant.rules(name):
+    for rule in sampled(discant.rules(name), 1 if name in ("fux", "harmony") else 12):
         for example in (each for each in rule.examples if each.breaks and not each.options):
             report = discant.check(example.score, rules=name)
             assert not [finding.message for finding in report.findings if "{" in finding.message]
+
+
+@pytest.mark.parametrize("names", [("1", "2"), ("Piano", "Piano")])
+def test_a_name_that_tells_no_voice_apart_is_not_used(names):
+    score = discant.read_score("A4 C5 C#5 D5; D4 F4 E4 D4")
+    named = tuple(replace(voice, name=name) for voice, name in zip(score.voices, names, strict=True))
+    assert "the counterpoint and the cantus" in discant.check(replace(score, voices=named)).errors[0].message

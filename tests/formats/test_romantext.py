@@ -17,6 +17,7 @@ from discant.music.marks import each_with_key
 from discant.setting.sources import read_scores
 from numeral_meanings import meanings
 from reading import read, survives_damage
+from thoroughness import sampled
 
 SAMPLE = """\
 Composer: Nobody
@@ -142,11 +143,11 @@ def test_real_analyses_mean_what_music21_says(corpora):
     assert len(texts) == 321
     assert all(known.values())
     differing = set()
-    for name, score in scores.items():
+    for name, score in sampled(scores.items(), 16):
         ours, theirs = changes(heard_by_us(score.numerals, known)), changes(heard_by_music21(texts[name]))
         differing |= {each.text for each in score.numerals if ours.get(each.onset) != theirs.get(each.onset)}
         assert theirs.keys() <= {each.onset for each in score.numerals}, name
-    assert differing == {"Vb9"}  # in a minor key, music21 flattens the minor ninth once more
+    assert differing <= {"Vb9"}  # in a minor key, music21 flattens the minor ninth once more
 
 
 def test_real_analyses_fit_their_scores(corpora):
@@ -156,7 +157,7 @@ def test_real_analyses_fit_their_scores(corpora):
         ]
     pairs += [(path, path.with_suffix(".mxl")) for path in corpora.glob("harmony/textbooks/*.rntxt")]
     struck = []
-    for path, source in pairs:
+    for path, source in sampled(pairs, 4):
         (score,) = read_scores(source, whole=True)
         onsets = {note.onset for voice in score.voices for note in voice.notes}
         struck += [

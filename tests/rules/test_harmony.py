@@ -159,7 +159,7 @@ def test_a_lone_outer_voice_is_an_assignment(voice):
 
 
 def test_a_score_may_only_name_a_shipped_set():
-    with pytest.raises(discant.InputError, match="it may name chorale"):
+    with pytest.raises(discant.InputError, match="it may name canon, chorale"):
         discant.check("rules: mine.pl; C5; C4")
 
 

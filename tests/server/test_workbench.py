@@ -113,7 +113,7 @@ def test_a_figured_bass_is_realised_and_numerals_are_marked(client):
     assert discant.check(client.text).errors == []
     assert not client.do("numerals", text="V")
     assert "wrong_note" in [each["rule"] for each in client.answer("findings")["findings"]]
-    assert "cannot read the figure" in client.do("figures", text="6x6x").lower()
+    assert "cannot read the figure" in client.do("figures", text="6q").lower()
 
 
 def test_every_example_and_an_empty_staff_open(client, server):

@@ -177,6 +177,16 @@ def test_an_exercise_by_keyboard_alone(visit, url, size):
     expect(page.locator("#remark")).to_contain_text("anew")
 
 
+def test_the_picture_in_the_readme(visit, tmp_path):
+    begun = "r/2 A4/2~ | A4/4 B4/4 C5/4 D5/4 | E5/2 C5/2 | B4/4 A4/4 D5/2~ | D5/4 C5/8 B4/8 D5/2 | C5/2 ?... | ? | ? | ? | ? | ?"
+    with workbench(tmp_path, f"title: Fifth species; {begun}; D4 F4 E4 D4 G4 F4 A4 G4 F4 E4 D4") as server:
+        page = visit(server.url, {"width": 1366, "height": 700})
+        expect(page.locator("#count")).to_contain_text("completion")
+        page.keyboard.press("ArrowLeft")
+        expect(page.locator("#pitches button.leads-on").first).to_be_visible()
+        look(page, "workbench")
+
+
 def test_playback_with_a_solo_voice_and_a_midi_keyboard(visit, url):
     page = visit(url)
     written(page, 2, 5)

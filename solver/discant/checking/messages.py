@@ -60,7 +60,8 @@ class Messages:
 
     def _name(self, voice: int) -> str:
         count = len(self._score.voices)
-        if name := self._score.voices[voice - 1].name:
+        names = [each.name for each in self._score.voices]
+        if (name := names[voice - 1])[:1].isalpha() and names.count(name) == 1:
             return name
         if voice == self._cantus_voice:
             return "cantus"
