@@ -1,6 +1,7 @@
 """Files that users keep must go on opening whole.
 
-Version 0.1.0 wrote those in stored/, but for the fugue plan, which no command writes. Never write them anew.
+The first version of each format wrote those in stored/, but for the fugue plan, which no command writes.
+Never write them anew.
 """
 
 import shutil
@@ -12,6 +13,7 @@ from discant.style.chant_model import ChantModel
 from discant.style.model import StyleModel
 from few_chorales import few_chorales
 from places import ROOT
+from workbenches import Client, workbench
 
 STORED = ROOT / "tests/stored"
 CANTUS = [("D4", 0, 4), ("F4", 4, 4), ("E4", 8, 4), ("D4", 12, 4)]
@@ -98,3 +100,15 @@ def test_a_rule_keeps_its_name_when_a_shipped_set_takes_it_too(base, rule_file, 
     for text in (own, ':- extends("own.pl").'):
         report = discant.check("F4 C5; D4 A4", rules=rule_file(f":- extends({base}).\n{text}"))
         assert [len(finding.notes) for finding in report.findings if finding.rule == "overlap"] == [1]
+
+
+def test_a_class_at_the_workbench(tmp_path):
+    shutil.copytree(STORED / "class", tmp_path / "class/.workbench")
+    with (
+        workbench(tmp_path, "D4 F4 E4 D4", "--class", tmp_path / "class") as server,
+        Client(f"{server.url}desk/stored-desk/") as client,
+    ):
+        assert (client.line(), client.state["student"]) == ("A4 D5 ? ?", "Student")
+        assert client.state["handed_in"]["is_current"] and client.state["rights"]["hints"]
+        client.do("redo")
+        assert client.line() == "A4 D5 C5 ?"

@@ -7,6 +7,9 @@ import { mark, placesIn, reveal } from "./staff.js";
 
 const pretty = (pitch) => pitch.replaceAll("#", "♯").replace(/(?<=[A-Gb])b/g, "♭");
 
+// The editor shows a mistake of the rule file in full.
+const cause = (trouble) => trouble.replace(/^rules:(\d+): .*/s, "the rule file has a mistake in line $1").replace(/[^.?]$/, "$&.");
+
 // A list keeps its height while it waits, so that the page does not jump.
 export function empty(list) {
   if (list.children.length) list.style.minHeight = `${list.offsetHeight}px`;
@@ -28,7 +31,7 @@ export function choose(button, notes) {
 function showFindings({ trouble, findings = [], errors, warnings, is_finished: isFinished, choices = [] }) {
   const counts = [errors && plural(errors, "error"), warnings && plural(warnings, "warning")].filter(Boolean).join(", ");
   const verdict = errors ? counts : `No errors${isFinished ? "" : " so far"}${counts && `; ${counts}`}`;
-  byId("tally").textContent = trouble ? `Not marked: ${trouble}` : verdict;
+  byId("tally").textContent = trouble ? `Not marked: ${cause(trouble)}` : verdict;
   byId("choices").textContent = capital(choices.join("; "));
   refill(byId("findings"), findings.map(({ severity, place, message, rule, description, notes }) =>
     element("li", {}, element("button", { class: severity, onclick: (event) => choose(event.currentTarget, notes) },
@@ -41,7 +44,7 @@ function showFindings({ trouble, findings = [], errors, warnings, is_finished: i
 function showCount({ trouble, count, is_none: isNone }) {
   const line = byId("count");
   line.classList.toggle("is-none", Boolean(isNone));
-  if (trouble) line.replaceChildren(element("span", { class: "quiet" }, `Not counted: ${trouble}.`));
+  if (trouble) line.replaceChildren(element("span", { class: "quiet" }, `Not counted: ${cause(trouble)}`));
   else if (isNone) line.replaceChildren(element("b", {}, "No correct completion remains."));
   else if (count) line.replaceChildren(element("b", {}, count), count === "1" ? " correct completion remains." : " correct completions remain.");
   else line.replaceChildren("Every note is written.");
@@ -57,7 +60,7 @@ function showReasons({ reasons = [] }) {
 function showPitches({ trouble, pitches = [], anyway = [], is_finished: isFinished }) {
   const usual = pitches.length ? "What each pitch would lead to here. Choose one to write it." : "Select a note, or an empty place where one can start.";
   const stuck = anyway.length > 0 && `No pitch here leads on, because of ${anyway.map(spoken).join(" and ")}. What each would break besides:`;
-  byId("pitches-note").textContent = trouble ? `Not worked out: ${trouble}.` : stuck || usual;
+  byId("pitches-note").textContent = trouble ? `Not worked out: ${cause(trouble)}` : stuck || usual;
   refill(byId("pitches"), pitches.map(({ pitch, is_written: isWritten, count, rules, jointly, warnings }) => {
     const names = rules.map(([name]) => spoken(name));
     const against = (jointly && names.length > 1 ? `together: ${names.join(", ")}` : names.join(", ")) || (anyway.length ? "nothing" : "an error elsewhere remains");
