@@ -2,12 +2,14 @@ import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from corpora import fux_solutions
 from discant.cli.main import main
+from thoroughness import THOROUGH
 
 
 @pytest.fixture
@@ -41,6 +43,18 @@ def fux():
 @pytest.fixture(scope="session")
 def corpora():
     return Path(os.environ.get("DISCANT_CORPORA") or pytest.skip("DISCANT_CORPORA names no folder"))
+
+
+def pytest_collection_modifyitems(items):
+    """Outside the thorough run, `one_in(N)` keeps every N-th case of a test, and `thorough` none."""
+    seen = Counter()
+
+    def is_kept(item):
+        sample = item.get_closest_marker("one_in")
+        seen[test := item.nodeid.partition("[")[0]] += 1
+        return not item.get_closest_marker("thorough") and not (sample and (seen[test] - 1) % sample.args[0])
+
+    items[:] = items if THOROUGH else filter(is_kept, items)
 
 
 def pytest_configure(config):

@@ -28,6 +28,7 @@ def whole(source):
 @pytest.mark.parametrize(
     "name", ["006-1-KI-004", "007-1-KI-002", "024-1a-BH-003", "030-1-BH-002", "068-1-Sam-002"]
 )
+@pytest.mark.one_in(3)
 def test_a_mazurka_has_the_noteheads_that_verovio_finds(name, corpora, tmp_path):
     path = corpora / f"mazurkas/{name}.krn"
     mei, theirs = verovio_noteheads(path)
@@ -45,6 +46,7 @@ def test_kern_agrees_with_music21_where_spines_do_not_split(work):
     assert sounds(whole(f"music21:{work}")) == sounds(whole(corpus.parse(work, forceSource=True)))
 
 
+@pytest.mark.thorough
 def test_abc_agrees_with_music21_on_plain_tunes():
     path = corpus.getWork("essenFolksong/test0")
     ours = discant.read_scores(path, whole=True)

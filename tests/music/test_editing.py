@@ -124,3 +124,13 @@ def test_the_rest_of_a_bar_has_the_completions_that_begin_so(species):
         begun = overwritten(parse_score(f"? ? ? ?; {cantus}"), 1, (Fraction(0), cut), head)
         assert "?..." in score_text(begun) or cut == 8
         assert discant.count(begun, **options) == sum(own[: len(head)] == head for own in every)
+
+
+@pytest.mark.parametrize("name", ["counterpoint", "Flute"])
+def test_changes_follow_their_voice_when_the_staves_change_places(name):
+    original, ours = (parse_score(f"counterpoint: {n} ? ?; cantus: D4 E4 D4") for n in ("?", "A4"))
+    cantus, line = merged(original, ours, parse_score(f"cantus: D4 E4 D4; {name}: ? ? D5")).score.voices
+    assert [[str(note.pitch) for note in each.notes] for each in (cantus, line)] == [
+        ["D4", "E4", "D4"],
+        ["A4", "D5"],
+    ]

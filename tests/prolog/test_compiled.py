@@ -67,6 +67,7 @@ def test_the_knowledge_base_loads_without_a_complaint():
     assert done.stderr.decode() == ""
 
 
+@pytest.mark.one_in(3)
 def test_a_command_answers_alike(entry, answer):
     assert b"parallel_fifths" in answer
     assert check_with(entry.parent).communicate()[0] == answer
@@ -109,6 +110,7 @@ def test_no_damaged_entry_is_believed(entry, tmp_path):
     assert not opened_state(copy)
 
 
+@pytest.mark.thorough
 def test_a_damaged_entry_is_made_again(entry, answer, tmp_path):
     (copy := tmp_path / entry.name).write_bytes(entry.read_bytes()[:-100])
     assert check_with(tmp_path).communicate()[0] == answer

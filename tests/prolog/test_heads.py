@@ -127,6 +127,7 @@ def test_an_allowance_excuses_what_its_answers_as_a_plain_helper_lie_within(body
     assert {notes_of(each.score): each.cost for each in solved.solutions} == expected
 
 
+@pytest.mark.thorough
 def test_fux_with_upper_neighbours_solves_as_brute_force_does(rule_file):
     options = {"range": "F4:D5", "species": 3, "mode": "D dorian"}
     rules = rule_file(":- extends(fux).\n" + UPPER_NEIGHBOUR)

@@ -100,6 +100,7 @@ def test_a_table_does_not_hide_that_a_rule_looked_into_a_gap(rule_file):
     assert found(rules, "A4 A4 ?; D4 F4 D4", against="? ? ?; D4 F4 D4") == []
 
 
+@pytest.mark.thorough
 def test_an_endless_table_is_stopped_and_leaves_nothing(rule_file):
     with pytest.raises(discant.RuleError, match="the rule x was stopped"):
         found(rule_file(":- table n/1. n(0). n(N) :- n(M), N is M + 1. forbid(x, []) :- n(_)."))

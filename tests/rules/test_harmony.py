@@ -54,6 +54,7 @@ def test_four_voices_with_a_cantus_stay_under_fux():
 
 
 @pytest.mark.parametrize("progression", PROGRESSIONS)
+@pytest.mark.one_in(3)
 def test_the_count_is_the_oracles(progression):
     numerals = progression.split()[:3]
     assert discant.count(

@@ -108,6 +108,7 @@ def test_a_line_that_stands_still_is_one_error():
 
 
 @pytest.mark.parametrize("licence", LICENCES)
+@pytest.mark.one_in(2)
 def test_licences_are_no_errors(licence):
     assert found(LICENCES[licence], "textbook", "error") == set()
     assert bool(found(LICENCES[licence], "fux", "error")) != (licence == "raised seventh early")

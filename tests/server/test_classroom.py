@@ -96,6 +96,7 @@ def test_the_server_withholds_what_the_teacher_has_switched_off(server):
         assert student.answer("count")["is_none"]
 
 
+@pytest.mark.thorough
 def test_a_class_goes_on_after_a_kill_and_only_with_its_own_task(tmp_path, command):
     with workbench(tmp_path, TASK, "--class", tmp_path / "class") as first:
         allow(first)

@@ -283,3 +283,39 @@ def test_no_run_of_commands_crashes_or_lets_a_student_change_the_task(seed):
 def test_it_stays_on_this_computer_without_a_class(command):
     status, _, complaint = command("workbench", "--host", "127.0.0.2")
     assert (status, "--host needs --class" in complaint) == (2, True)
+
+
+def upload(client, name, data):
+    assert fetch(f"{client.url}upload?name={name}", data)[0] == 204
+    client.do("deselect")
+
+
+def test_ones_own_draft_is_opened_again_and_repaired(client):
+    assert not client.do("species", voice=1, species=2)
+    client.type("ADC")
+    begun = client.line()
+    assert "A4/2 D5/2 C5/2 ?..." in begun
+    upload(client, "draft.musicxml", fetch(f"{client.url}download.musicxml")[1])
+    assert client.line() == begun
+    upload(client, "draft.txt", b"counterpoint: A4 C5 ? ? ? ? ?; cantus: D4 F4 E4 G4 F4 E4 D4")
+    assert not client.do("repair")
+    assert client.answer("findings")["errors"] == 0
+
+
+def test_a_file_brings_its_rules_and_an_undone_note_its_length(client):
+    assert not client.do("rule_set", name="palestrina")
+    upload(
+        client, "tune.txt", b"key: G minor; metre: 3/4; upbeat: 1; rules: harmony; D4/4 | G4/2 F#4/4 | G4/2"
+    )
+    client.type("DD")
+    client.do("undo")
+    client.type("B")
+    assert (client.state["rule_set"], client.line(2).split()[1]) == ("harmony", "Bb3/2")
+
+
+def test_work_on_another_score_outlasts_a_restart(tmp_path):
+    with workbench(tmp_path, "fux_dorian") as server, Client(server.url) as client:
+        upload(client, "mine.txt", b"D4 E4 D4")
+        client.type("A")
+    with workbench(tmp_path, "fux_dorian") as server, Client(server.url) as client:
+        assert client.line() == "A4 ? ?"

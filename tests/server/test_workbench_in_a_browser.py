@@ -99,6 +99,7 @@ def look(page, name):
 
 
 @WIDTHS
+@pytest.mark.one_in(2)
 def test_an_exercise_by_pointer(visit, url, size):
     page = visit(url, size, has_touch=size is PHONE)
     press = page.touchscreen.tap if size is PHONE else page.mouse.click
@@ -138,6 +139,7 @@ def test_an_exercise_by_pointer(visit, url, size):
 
 
 @WIDTHS
+@pytest.mark.one_in(2)
 def test_an_exercise_by_keyboard_alone(visit, url, size):
     page = visit(url, size)
     written(page, 2, 5)
@@ -177,6 +179,7 @@ def test_an_exercise_by_keyboard_alone(visit, url, size):
     expect(page.locator("#remark")).to_contain_text("anew")
 
 
+@pytest.mark.thorough
 def test_the_picture_in_the_readme(visit, tmp_path):
     begun = "r/2 A4/2~ | A4/4 B4/4 C5/4 D5/4 | E5/2 C5/2 | B4/4 A4/4 D5/2~ | D5/4 C5/8 B4/8 D5/2 | C5/2 ?... | ? | ? | ? | ? | ?"
     with workbench(tmp_path, f"title: Fifth species; {begun}; D4 F4 E4 D4 G4 F4 A4 G4 F4 E4 D4") as server:
@@ -208,6 +211,7 @@ def test_playback_with_a_solo_voice_and_a_midi_keyboard(visit, url):
 
 
 @WIDTHS
+@pytest.mark.one_in(2)
 def test_a_figured_bass_with_numerals(visit, url, size):
     page = visit(url, size)
     button(page, "New").click()
@@ -233,6 +237,7 @@ def test_a_figured_bass_with_numerals(visit, url, size):
 
 
 @WIDTHS
+@pytest.mark.one_in(2)
 def test_rules_are_switched_edited_and_queried(visit, url, size):
     page = visit(url, size)
     written(page, 2, 5)
@@ -286,6 +291,7 @@ def test_files_are_opened_dropped_and_printed(visit, url, tmp_path):
     expect(page.locator("#tally")).to_have_text("2 errors")
 
 
+@pytest.mark.thorough
 def test_no_work_is_lost_by_a_reload_a_second_tab_or_a_killed_server(visit, tmp_path):
     with workbench(tmp_path, CANTUS) as first:
         page = visit(first.url)
@@ -329,6 +335,7 @@ def test_a_student_hands_in_on_a_phone_and_the_teacher_sees_it(visit, tmp_path):
         expect(student.locator("#staff .error")).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_an_exercise_in_firefox(url):
     from marionette_driver import Wait
 

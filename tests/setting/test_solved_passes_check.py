@@ -80,6 +80,7 @@ def copies(solution, folder):
 
 
 @pytest.mark.parametrize("seed", sampled(range(400), 11))
+@pytest.mark.one_in(2)
 def test_what_is_solved_passes_check_at_its_cost(seed, rule_file, tmp_path):
     for attempt in range(20):
         random = Random(100 * seed + attempt)

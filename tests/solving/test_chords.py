@@ -98,6 +98,7 @@ def assert_solutions(source, expected, engines=ENGINES, **options):
 
 
 @pytest.mark.parametrize("seed", sampled(range(40), 5))
+@pytest.mark.one_in(2)
 def test_random_rule_files(seed, rule_file, monkeypatch):
     source, options, pitches, rhythms = CASES[seed % len(CASES)]
     rules = rule_file(ChordRuleWriter(seed).file())

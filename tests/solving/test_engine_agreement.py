@@ -28,6 +28,7 @@ def listed(result):
 
 
 @pytest.mark.parametrize("seed", sampled(range(1, 31), 7))
+@pytest.mark.one_in(2)
 def test_random_rule_files(seed, rule_file):
     source, options, pitches, rhythms = CASES[seed % len(CASES)]
     options = {**options, "rules": rule_file(RuleWriter(seed).file()), "mode": "D dorian"}

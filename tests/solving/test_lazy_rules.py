@@ -75,6 +75,7 @@ def random_case(seed, rule_file):
 
 
 @pytest.mark.parametrize("seed", sampled(range(100, 116), 8))
+@pytest.mark.one_in(2)
 def test_random_rule_files(seed, rule_file, monkeypatch):
     source, options, texts = random_case(seed, rule_file)
     compiled = listed(discant.solve(source, all=True, model=None, **options).stream())
@@ -132,6 +133,7 @@ def test_nogoods_hold_in_other_rhythms(body, rule_file, monkeypatch):
 
 
 @pytest.mark.parametrize(("number", "kind"), list(enumerate(KINDS)))
+@pytest.mark.one_in(4)
 def test_each_kind_of_rule(number, kind, own):
     source, options, pitches, rhythms = CASES[(0, 2, 3)[number % 3]]
     options = {**options, "rules": own(KINDS[kind]), "mode": "D dorian"}
@@ -167,6 +169,7 @@ def test_choices(engine, own):
 
 
 @pytest.mark.parametrize("kind", ["ban", "whole ban", "cost", "gain", "at_least"])
+@pytest.mark.one_in(3)
 def test_each_solution_is_the_best_at_its_distance(kind, own):
     options = {**SMALL, "rules": own(KINDS[kind])}
     expected = accepted(candidates("G4 A4 Bb4", ["x " * 5]), **options)
@@ -186,6 +189,7 @@ def test_each_solution_is_the_best_at_its_distance(kind, own):
 
 @pytest.mark.parametrize("few", [lazy.FEW, -25_000])
 @pytest.mark.parametrize("kind", ["whole ban", "cost", "whole cost", "gain", "weighted at_most"])
+@pytest.mark.thorough
 def test_samples_are_in_proportion(kind, few, own, monkeypatch):
     """By listing, and by rejection. With gains, that can only be approximate."""
     monkeypatch.setattr(lazy, "FEW", few)
@@ -229,6 +233,7 @@ def test_why_not(kind, own):
 
 
 @pytest.mark.parametrize("kind", ["whole ban", "cost", "gain", "at_most"])
+@pytest.mark.one_in(3)
 def test_repair_changes_the_fewest_notes_at_the_least_cost(kind, own):
     options = {**SMALL, "rules": own(KINDS[kind] + "\nforbid(still, [A, B]) :- next(A, B), steps(A, B, 0).")}
     written = discant.check("G4 G4 A4 A4 A4; D4 F4 E4 F4 D4", cantus_voice=2, **options).score
@@ -264,6 +269,7 @@ def test_fux_with_a_lazy_rule_has_the_best_solution_that_it_has_compiled(
         "forbid(own, Ns) :- line(Ns), digest(Ns, D), D > 0.",
     ],
 )
+@pytest.mark.thorough
 def test_sixteen_notes_get_five_distant_solutions_and_no_count(rule, rule_file):
     source, options = SIXTEEN[0], {**SIXTEEN[1], "rules": rule_file(DIGEST + rule)}
     result = discant.solve(source, **options)

@@ -70,11 +70,16 @@ def _fits(one: tuple[Fraction, Fraction], other: tuple[Fraction, Fraction]) -> b
 
 
 def _matching_voices(ours: Score, theirs: Score) -> dict[int, int]:
-    """By their places; where voices were added or removed, by their names."""
-    if len(ours.voices) == len(theirs.voices):
-        return {index: index for index in range(len(ours.voices))}
+    """By their names. Where those do not pair them all, and their number is the same, by their places."""
     places = {voice.name: index for index, voice in enumerate(theirs.voices)}
-    return {index: places[voice.name] for index, voice in enumerate(ours.voices) if voice.name in places}
+    named = {index: places[voice.name] for index, voice in enumerate(ours.voices) if voice.name in places}
+    if len(ours.voices) != len(theirs.voices) or len(set(named.values())) == len(ours.voices):
+        return named
+
+    def cantus_last(score: Score) -> list[int]:
+        return sorted(range(len(score.voices)), key=lambda index: score.voices[index].is_cantus)
+
+    return dict(zip(cantus_last(ours), cantus_last(theirs), strict=True))
 
 
 def _contents(score: Score) -> Bars:

@@ -92,6 +92,7 @@ def test_six_four_has_two_pulses_and_borrows_no_step_from_common_time(corpus):
     assert six_four.stops.all() and not five_four.stops.all()
 
 
+@pytest.mark.thorough
 def test_a_chorale_in_the_form_of_another(corpus):
     result = discant.compose(corpus=corpus, like="music21:bach/bwv180.7", key="Eb", seed=1)
     (piece,) = result.solutions

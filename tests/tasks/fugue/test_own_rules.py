@@ -37,6 +37,7 @@ def usual(tmp_path_factory):
 
 
 @pytest.mark.parametrize(("number", "kind"), list(enumerate(RULES)))
+@pytest.mark.one_in(4)
 def test_a_rule_that_the_usual_fugue_breaks_is_kept(number, kind, usual, rule_file):
     """Every other one stands in the plan."""
     rules = rule_file(":- extends(fugue).\n" + DIGEST + RULES[kind])
@@ -49,6 +50,7 @@ def test_a_rule_that_the_usual_fugue_breaks_is_kept(number, kind, usual, rule_fi
     assert len(piece.score.placed_notes()) >= len(usual.score.placed_notes()) - 2
 
 
+@pytest.mark.thorough
 def test_lazy_rules_give_the_notes_that_they_give_compiled(usual, rule_file, monkeypatch):
     leave_uncompiled(monkeypatch, lambda name: name in ("free_dissonance", "hollow_sound"))
     assert fugue(rule_file).solutions[0].score.voices == usual.score.voices

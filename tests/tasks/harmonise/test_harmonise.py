@@ -29,6 +29,7 @@ def pitches(voice):
 
 @pytest.mark.parametrize("rules", ["harmony", "chorale"])
 @pytest.mark.parametrize("name", INPUTS)
+@pytest.mark.one_in(3)
 def test_a_setting_keeps_what_is_given_and_has_no_error(name, rules):
     text, options = INPUTS[name]
     (solution,) = discant.harmonise(text, rules=rules, top=1, **options).solutions

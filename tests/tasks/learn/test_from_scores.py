@@ -35,6 +35,7 @@ def test_parallel_fifths_and_a_house_rule_are_recovered(marked, tmp_path):
         assert not parallel_fifths(*lines(solution.score))
 
 
+@pytest.mark.thorough
 def test_on_top_of_a_rule_file_only_the_difference_is_learned(marked, rule_file, tmp_path):
     good, bad = (each[::2] for each in marked[:2])
     (tmp_path / "out").mkdir()
@@ -49,6 +50,7 @@ def test_on_top_of_a_rule_file_only_the_difference_is_learned(marked, rule_file,
     assert all(discant.check(score, rules=tmp_path / "out/x.pl").errors for score in bad)
 
 
+@pytest.mark.thorough
 def test_good_scores_alone_teach_consonance_and_how_to_end(marked, tmp_path, monkeypatch):
     monkeypatch.setattr(
         weight_learning, "FROM_NOTHING", weight_learning.FROM_NOTHING._replace(alternatives=120)

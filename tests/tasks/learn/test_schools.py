@@ -161,6 +161,7 @@ def test_a_warning_that_the_school_ignores_gets_lighter(revised, rule_file):
 
 
 @pytest.mark.parametrize("name", sampled(["dotted halves", "no ties or eighths", "ties and eighths"], 3))
+@pytest.mark.thorough
 def test_solutions_take_on_the_rhythms_of_the_school(name, tmp_path, monkeypatch):
     if not THOROUGH:
         monkeypatch.setattr(weights, "ON_TOP_OF_RULES", weights.Effort(1, 1, 8))

@@ -48,6 +48,7 @@ def test_a_cantus_and_a_species_are_recognised_across_a_change():
     assert (setting.cantus_voice, setting.species, setting.key) == (3, (4, 1, 1), "D dorian")
 
 
+@pytest.mark.thorough
 def test_set_classes_agree_with_music21():
     found = discant.query(
         "between(1, 4095, Mask), findall(_P, ( nth0(_I, [c4, db5, d4, ds3, fb4, f4, fs4, g2, ab4, a4, bb4, cb5], _P),"

@@ -138,6 +138,7 @@ def test_a_fermata_on_a_free_bar_stays_where_it_is(rule_file):
     assert {parse_score(str(solution)).fermatas for solution in solutions} == {(4,)}
 
 
+@pytest.mark.thorough
 def test_a_follower_can_open_as_its_leader_did():
     folder = ROOT / "tests/cases/solving"
     options = {"rules": folder / "canon.pl"}

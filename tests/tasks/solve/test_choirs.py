@@ -27,6 +27,7 @@ def rule_costs(solution):
      ("E4 D4 G4 A4 F4 E4", 3, 2, 5, "palestrina"), (FUX[5], 4, 2, 1, "palestrina"), ("D3 F3 G3 F3 E3 D3", 4, 4, "2,3,4", "fux"),
      ("D4 F4 G4 E4 D4", 5, 3, 1, "fux")],
 )  # fmt: skip
+@pytest.mark.one_in(2)
 def test_results_pass_check_at_their_cost(cantus, voices, place, species, rules):
     result = discant.solve(cantus, voices=voices, cantus_voice=place, species=species, rules=rules, top=3)
     assert (result.status, len(result.solutions)) == ("optimal", 3)

@@ -95,7 +95,8 @@ def repair(draft: Draft, _: Cursor) -> list[Proposal]:
         if not result.solutions:
             raise InputError("no change of the notes that may be changed mends it")
         changes = result.changes(result.solutions[0])
-        named = "; ".join([*map(str, changes[:3]), *["and more"] * bool(changes[3:])])
+        each = (f"in bar {change.bar} of voice {change.voice}, {change}" for change in changes[:3])
+        named = "; ".join([*each, *["and more"] * bool(changes[3:])])
         remark = f"Repaired with {plural(len(changes), 'change')}: {named}."
         return [Proposal(_with_notes_of(score, result.solutions[0].score), remark)]
     voices = {note.voice for error in errors for note in error.notes} or set(_numbers(score))
@@ -185,7 +186,8 @@ def _solutions(draft: Draft, score: Score, top: int) -> list[Score]:
             if result.conflict
             else "the rules"
         )
-        raise _NoSolution(f"it cannot be completed as it stands, because of {blamed}")
+        advice = "; repair the errors first" * any(error.notes for error in report_of(draft).errors)
+        raise _NoSolution(f"it cannot be completed as it stands, because of {blamed}{advice}")
     return [_with_notes_of(score, each.score) for each in result.solutions]
 
 

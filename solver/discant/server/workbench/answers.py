@@ -67,8 +67,14 @@ def completions(draft: Draft) -> Json:
         total = count(
             draft.score, rules=draft.rule_source, time_limit=PATIENCE, voices=len(draft.score.voices)
         )
-        return {"count": count_text(total), "is_none": not total}
+        return {"count": count_text(total), "is_none": not total, "guesses_chords": _guesses_chords(draft)}
     return {"count": None, "is_none": False}
+
+
+def _guesses_chords(draft: Draft) -> bool:
+    """Only the likeliest chords are then counted, and those change with each note."""
+    with prolog() as worker:
+        return load_rules(worker, draft.rule_source).reads_chords and not draft.score.figures
 
 
 def count_text(total: int) -> str:
@@ -118,6 +124,7 @@ def pitches(draft: Draft, voice: int, time: Fraction) -> Json:
     anyway = set(rules).intersection(*(each.excluded_by for each in candidates))
     return {
         "anyway": sorted(anyway),
+        "guesses_chords": _guesses_chords(draft),
         "pitches": [
             {
                 "pitch": str(each.pitch),

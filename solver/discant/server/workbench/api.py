@@ -152,11 +152,17 @@ def _own_home(score: "ScoreSource | None", start: Opened, options: object) -> _H
 def _resumed(home: _Home, score: "ScoreSource | None", start: Opened) -> Work:
     """What has changed in the files since is taken in, as steps that can be undone."""
     work, name = Work(home.folder / "work.jsonl"), path.name if (path := file_of(score)) else ""
-    if work.is_empty or (score is not None and work.notes.get("name") != name):
+    if work.is_empty:
         take(work, start, name)
-        work.note(is_default=score is None)
+        work.note(is_default=score is None, first_rules=start.draft.rules)
+    elif name and work.notes.get("name") != name:
+        take(work, start, name)
+        work.greeting = f"Opened {name}. Undo brings back the other score that you were working on."
     elif name:
         reload(work, start, name)
     if work.notes.get("first_rules") != start.draft.rules:
         work.change(replace(work.draft, rules=start.draft.rules), first_rules=start.draft.rules)
+        work.greeting = (
+            "The rule file has changed, and was read again. Undo brings back the rules as they were here."
+        )
     return work

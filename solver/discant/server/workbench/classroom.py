@@ -40,6 +40,7 @@ class Classroom:
         self.files: dict[str, Path] = {}
         entries = self._register.read()
         if not entries:
+            write_whole(folder / OWN_FOLDER / "task.txt", written(self.task, ".txt"))
             self._register.append({"task": self.task.text})
         elif entries[0]["task"] != self.task.text:
             raise InputError(f"{folder} holds the work of a class on another task; name another folder")

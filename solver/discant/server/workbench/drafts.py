@@ -10,6 +10,7 @@ from discant.errors import InputError
 from discant.formats.text.reader import parse_score
 from discant.formats.text.writer import score_text
 from discant.lazy import cached_property
+from discant.music.editing import reopened, slots_of
 from discant.music.score import Note, Score
 from discant.music.short_score import on_two_staves
 from discant.prolog.rule_sources import RuleSource, RuleText, is_shipped_name
@@ -53,6 +54,15 @@ class Draft:
         task = self.task_score
         notes = task.voices[number - 1].notes if task and number <= len(task.voices) else ()
         return {replace(note, runs_on=False) for note in notes if note.pitch}
+
+    def with_begun_voices_free(self) -> "Draft":
+        """In a voice with blanks, the notes that it was opened with no longer count as given."""
+        if not (task := self.task_score):
+            return self
+        for number in [n for n, voice in enumerate(task.voices, 1) if voice.unknowns]:
+            for slot in (slot for slot in slots_of(task, number) if slot.pitches):
+                task = reopened(task, number, (slot.start, slot.end))
+        return replace(self, task=score_text(task))
 
     def with_score(self, score: Score) -> "Draft":
         check_size(score)

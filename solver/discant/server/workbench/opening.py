@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib.resources import files
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from discant.formats.reading import MOST_BYTES, read_notation
 from discant.formats.text.reader import parse_scores
 from discant.formats.text.writer import score_text
 from discant.formats.wording import passed_over
+from discant.music.editing import reopened, slots_of
 from discant.music.exercises import with_blanks_open
 from discant.music.score import FreeBar, Metre, Score, Voice
 from discant.prolog.rule_files import load_rules
@@ -55,6 +57,7 @@ def opened(source: ScoreSource, options: Options, voices: int | None = None, bel
         ]
         bare = tuple(replace(voice, graces=()) for voice in score.voices)
         score = with_blanks_open(replace(score, voices=bare, slurs=(), route=(), underlay=None))
+        score = _with_begun_bars_open(score) if score.may_have_blanks else score
         is_lone = len(score.voices) == 1 and not score.voices[0].unknowns
         wants_more = is_lone and bool(
             voices or below or rules.is_species or rules.reads_chords or rules.is_imitative
@@ -89,12 +92,21 @@ def opened(source: ScoreSource, options: Options, voices: int | None = None, bel
     has_blanks = any(voice.unknowns for voice in draft.score.voices)
     return Opened(
         replace(draft, task=text * has_blanks),
-        [*score.remarks, *passed_over(lost)],
-        _usual_length(draft.score),
+        [*(re.sub(r"; --\w.*", "", remark) for remark in score.remarks), *passed_over(lost)],
+        usual_length(draft.score),
     )
 
 
-def _usual_length(score: Score) -> str | None:
+def _with_begun_bars_open(score: Score) -> Score:
+    """A notation program fills the bar in which the writing stopped with rests."""
+    for number in range(1, len(score.voices) + 1):
+        for slot, following in pairwise(slots_of(score, number)):
+            if slot.kind == "rest" and following.kind == "free" and score.offset(slot.start):
+                score = reopened(score, number, (slot.start, slot.end))
+    return score
+
+
+def usual_length(score: Score) -> str | None:
     """That of the first note of a bar, in the species of the first voice that is to be written."""
     species = next((voice.species for voice in score.voices if voice.free_bars), None)
     answers = query(f"bar_rhythm({species}, {score.metre}, inner, [Length | _])") if species else []
@@ -190,7 +202,11 @@ def uploaded(name: str, data: bytes, current: Draft, keeps_rules: bool) -> Opene
     else:
         raise InputError(f"{name}: export the score as MusicXML or MIDI, and open that")
     first, *others = [exercise for score in scores for exercise in read_scores(score, as_species=False)]
-    is_own = keeps_rules or not re.fullmatch(r"\s*:- extends\((fux|harmony)\)\.\s*", current.rules)
+    rules = current.rule_source
+    gives_way = type(rules) is str and (first.rules or rules in ("fux", "harmony"))
+    is_own = keeps_rules or not gives_way
+    if is_own and first.rules and not keeps_rules:
+        first = first.remarking(f"the score names the rules {first.rules}, but yours are kept")
     result = opened(first, Options(current.rule_source) if is_own else Options())
     draft = replace(result.draft, rules=current.rules, folder=current.folder) if is_own else result.draft
     return Opened(

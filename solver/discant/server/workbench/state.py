@@ -14,7 +14,8 @@ def state_of(seat: Seat, cursor: Cursor) -> Json:
     score, slot, handed_in = work.draft.score, cursor.slot(work.draft.score), work.notes.get("handed_in")
     voice, bars = score.voices[cursor.voice - 1], cursor.bars(score)
     what = " ".join(map(str, slot.pitches)) or _KINDS[slot.kind]
-    place = f"bar {score.bar_at(slot.start)}, beat {float(score.offset(slot.start) + 1):.3g}"
+    bar = f"bar {number}" if (number := score.bar_at(slot.start)) else "upbeat"
+    place = f"{bar}, beat {float(score.offset(slot.start) + 1):.3g}"
     return {
         "revision": work.revision,
         "cursor": cursor.fields(),

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Coroutine, Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -21,7 +22,7 @@ from discant.server.workbench.commands import done, with_notes
 from discant.server.workbench.cursor import Cursor
 from discant.server.workbench.drafts import Draft
 from discant.server.workbench.live import LiveAnswer, Question
-from discant.server.workbench.opening import started
+from discant.server.workbench.opening import started, usual_length
 from discant.server.workbench.picture import WIDTHS, picture
 from discant.server.workbench.reloading import take
 from discant.server.workbench.rule_switches import base_of
@@ -122,6 +123,8 @@ class Tab:
         )
         if draft != before:
             self._work.change(draft, self._as_kept(), typist=self._name if command["do"] == "rules" else None)
+        if command["do"] == "species" and not self._action:
+            self._begin(self._suit_length(draft))
         return sounds
 
     def _greet(self, name: str, seen: int, cursor: Any) -> None:
@@ -131,6 +134,7 @@ class Tab:
             self._cursor = Cursor.of(cursor)
         elif not self._work.can_undo:
             self._remark = self._work.notes.get("remarks", "")
+        self._remark = self._work.greeting or self._remark
 
     def _is_about_the_tab(self, command: Mapping[str, Any]) -> bool:
         rights = self._seat.rights
@@ -139,7 +143,8 @@ class Tab:
                 self._width, self._shows_pitches = min(max(width, WIDTHS[0]), WIDTHS[-1]), pitches
             case {"do": "undo" | "redo" as way}:
                 self._work.step(-1 if way == "undo" else 1, self._as_kept())
-                self._cursor = replace(self._cursor, caret=None)
+                cursor = self._cursor.selecting(self._work.draft.score, self._cursor.voice, self._cursor.time)
+                self._cursor = replace(cursor, anchor=self._cursor.anchor)
             case {"do": "hand_in"} if self._seat.hand_in:
                 self._seat.hand_in()
             case {"do": "query", "goal": str(goal)} if rights.owns_task:
@@ -188,9 +193,15 @@ class Tab:
         self._action = None
         take(self._work, opened)
 
+    async def _suit_length(self, draft: Draft) -> None:
+        length = await self._seat.lanes.marking.run(lambda: partial(usual_length, draft.score))
+        self._cursor = replace(self._cursor, length=Fraction(length) if length else self._cursor.length)
+
     async def _act(self, name: str, draft: Draft, cursor: Cursor) -> None:
+        is_aimed = name == "repair" or cursor.anchor is not None
+        own = draft.with_begun_voices_free() if is_aimed and self._seat.rights.owns_task else draft
         proposals = await self._seat.lanes.solving.run(
-            lambda: partial(_ACTIONS[name], draft, cursor.within(draft.score))
+            lambda: partial(_ACTIONS[name], own, cursor.within(draft.score))
         )
         if name != "others":
             self._action = None

@@ -26,6 +26,8 @@ class Work:
         self.tabs: dict[str, Entry] = {}
         """Each one's latest command that made a change: its number, and the cursor after it."""
         self.revision = 0
+        self.greeting = ""
+        """For a page that opens before anything more has changed."""
         self.listeners: set[Callable[[str], None]] = set()
         """Each hears of a change, with anything that is to be said about it."""
         entries = self._journal.read()
@@ -81,7 +83,7 @@ class Work:
     def _record(self, entry: Entry, remark: str = "") -> None:
         self._journal.append(entry)
         self._apply(entry)
-        self._entries += 1
+        self._entries, self.greeting = self._entries + 1, ""
         if self._entries > 5 * MOST_STEPS:
             self._shorten_journal()
         self.revision += bool(entry.keys() & {"change", "amend", "step"})

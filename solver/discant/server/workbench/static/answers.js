@@ -41,14 +41,15 @@ function showFindings({ trouble, findings = [], errors, warnings, is_finished: i
   byId("marking").dataset.revision = state.revision;
 }
 
-function showCount({ trouble, count, is_none: isNone }) {
+function showCount({ trouble, count, is_none: isNone, guesses_chords: guessesChords }) {
+  const end = guessesChords ? " with the likeliest chords." : ".";
   const line = byId("count");
   line.classList.toggle("is-none", Boolean(isNone));
   if (trouble) line.replaceChildren(element("span", { class: "quiet" }, `Not counted: ${cause(trouble)}`));
-  else if (isNone) line.replaceChildren(element("b", {}, "No correct completion remains."));
-  else if (count) line.replaceChildren(element("b", {}, count), count === "1" ? " correct completion remains." : " correct completions remain.");
+  else if (isNone) line.replaceChildren(element("b", {}, `No correct completion remains${end}`));
+  else if (count) line.replaceChildren(element("b", {}, count), count === "1" ? " correct completion remains" : " correct completions remain", end);
   else line.replaceChildren("Every note is written.");
-  if (!isNone) refill(byId("reasons"), []);
+  refill(byId("reasons"), isNone ? [element("li", { class: "quiet" }, "Finding out why…")] : []);
   line.dataset.revision = state.revision;
 }
 
@@ -57,14 +58,14 @@ function showReasons({ reasons = [] }) {
     element("li", {}, element("b", {}, `${capital(spoken(rule))}, ${place}. `), description)));
 }
 
-function showPitches({ trouble, pitches = [], anyway = [], is_finished: isFinished }) {
+function showPitches({ trouble, pitches = [], anyway = [], is_finished: isFinished, guesses_chords: guessesChords }) {
   const usual = pitches.length ? "What each pitch would lead to here. Choose one to write it." : "Select a note, or an empty place where one can start.";
   const stuck = anyway.length > 0 && `No pitch here leads on, because of ${anyway.map(spoken).join(" and ")}. What each would break besides:`;
   byId("pitches-note").textContent = trouble ? `Not worked out: ${cause(trouble)}` : stuck || usual;
   refill(byId("pitches"), pitches.map(({ pitch, is_written: isWritten, count, rules, jointly, warnings }) => {
     const names = rules.map(([name]) => spoken(name));
-    const against = (jointly && names.length > 1 ? `together: ${names.join(", ")}` : names.join(", ")) || (anyway.length ? "nothing" : "an error elsewhere remains");
-    const good = isFinished ? `no error${warnings.length ? `; warns of ${warnings.map(spoken).join(", ")}` : ""}` : `${count} completion${count === "1" ? "" : "s"}`;
+    const against = (jointly && names.length > 1 ? `together: ${names.join(", ")}` : names.join(", ")) || (anyway.length ? "no further fault" : "an error elsewhere remains");
+    const good = isFinished ? `no error${warnings.length ? `; warns of ${warnings.map(spoken).join(", ")}` : ""}` : guessesChords ? "leads on" : `${count} completion${count === "1" ? "" : "s"}`;
     return element("li", {}, element("button", {
       class: count ? "leads-on" : undefined,
       title: rules.map(([, description]) => description).join("\n") || undefined,
@@ -90,7 +91,10 @@ function showOthers({ pictures }) {
 }
 
 export function watchAnswers() {
-  const forgetPitches = () => empty(byId("pitches"));
+  const forgetPitches = () => {
+    empty(byId("pitches"));
+    byId("pitches-note").textContent = "Trying each pitch…";
+  };
   on("outdated", () => {
     for (const kind of ["error", "warning", "chosen"]) mark(kind, []);
     for (const id of ["findings", "reasons"]) empty(byId(id));
