@@ -161,7 +161,9 @@ def _train(sub: ArgumentParser) -> None:
 def _fugue(sub: ArgumentParser) -> None:
     add = sub.add_argument
     add("--subject", metavar="SCORE", help="notes typed in place, or a file (default: evolve one)")
-    add("--template", metavar="FILE", help="the plan (default {default})")
+    add("--voices", type=int, metavar="2|3|4", help="how many (default: three, or as the plan has)")
+    add("--template", metavar="FILE", help="the plan (default: the shipped one for so many voices)")
+    add("--tempo", type=float, metavar="N", help="quarters a minute (default: to suit the subject)")
     add("--key", "--mode", help='such as "C minor" (default: that of the subject, or C major)')
     add("--meter", "--metre", metavar="N/N", help="such as 3/4")
     add("--answer", metavar="auto|real|third", help="real or tonal as the rules say, real, or a third below")
@@ -237,7 +239,11 @@ def _chant(sub: ArgumentParser) -> None:
         metavar="TEMPLATE",
         help="a file, a folder, or a shipped template such as responsory",
     )
-    add("--method", metavar="exact|walk", help="exact samples (default), or random walks")
+    add(
+        "--method",
+        metavar="exact|walk|consensus",
+        help="exact samples (default), random walks, or the best guess",
+    )
     add("--sample", type=int, metavar="N", help="how many to draw (default 5; 1000 walks)")
     add("--top", type=int, metavar="N", help="keep the N best (default all; 5 walks)")
     add("--seed", type=int, metavar="N")
