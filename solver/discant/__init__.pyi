@@ -42,6 +42,8 @@ from .tasks.harmonise.api import harmonise as harmonise
 from .tasks.learn.api import learn as learn
 from .tasks.learn.learned import Learned as Learned
 from .tasks.learn.learned import LearnedRule as LearnedRule
+from .tasks.originality.api import Originality as Originality
+from .tasks.originality.api import originality as originality
 from .tasks.patterns.api import Occurrence as Occurrence
 from .tasks.patterns.api import Pattern as Pattern
 from .tasks.patterns.api import Patterns as Patterns

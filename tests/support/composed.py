@@ -1,5 +1,6 @@
 """Measures of composed pieces that share no code with the composer. A note is (onset, end, midi)."""
 
+from bisect import bisect_left
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations, pairwise
@@ -85,20 +86,21 @@ def is_four_part(score):
     return all(len(own) == 1 for chord in chords(score).values() for own in chord) and len(score.voices) == 4
 
 
-def windows(score, bars):
-    """The (time since the downbeat, midi) of each stretch of so many bars."""
-    points = {(start + score.pickup, midi) for line in lines_of(score) for start, _, midi in line}
-    length = score.metre.length
-    starts = [bar * length for bar in range(len(score.bar_numbers) - bars + 1)]
-    return [
-        {(time - start, midi) for time, midi in points if start <= time < start + bars * length}
-        for start in starts
-    ]
+def cardinality(score, first, bars, others):
+    """Of the window that starts at the `first` bar line, by counting every vector from its notes to others."""
+    start, end = score.barlines[first], score.barlines[first + bars]
+    window, best = {note for note in _points(score) if start <= note[0] < end}, 0
+    for notes in map(_points, others):
+        onsets = sorted(onset for onset, _ in notes)
+        for (later, _), shared in Counter((t - u, p - q) for t, p in notes for u, q in window).items():
+            if shared > best * len(window):
+                under = bisect_left(onsets, end + later) - bisect_left(onsets, start + later)
+                best = max(best, shared / max(len(window), under))
+    return best
 
 
-def cardinality(one, other):
-    shifts = Counter(b - a for time, a in one for then, b in other if time == then)
-    return max(shifts.values(), default=0) / max(len(one), len(other), 1)
+def _points(score):
+    return {(start, midi) for line in lines_of(score) for start, _, midi in line}
 
 
 def melody_measures(score, start=Fraction(0), bars=16):

@@ -29,6 +29,7 @@ CASES = [
     ("analyse", [FIFTHS], {}),
     ("analyse_all", [STORED / "score.txt", "missing.txt"], {}),
     ("patterns", [f"{MELODY} {MELODY}"], {}),
+    ("originality", [FIFTHS], {"corpus": STORED / "score.txt"}),
     ("fugue", [], {"subject": SUBJECT, "template": STORED / "fugue_plan.pl"}),
     ("vary", [MELODY], {"toward": GOAL, "generations": 2}),
 ]

@@ -192,6 +192,24 @@ def _compose(sub: ArgumentParser) -> None:
     _output(sub)
 
 
+def _originality(sub: ArgumentParser) -> None:
+    add = sub.add_argument
+    add("score", metavar="SCORE", help=_SCORE)
+    add("--corpus", metavar="chorales|PATH", help="Bach's (default), a score, or a folder of scores")
+    add(
+        "--windows",
+        "--window",
+        type=int,
+        nargs="+",
+        action="extend",
+        metavar="BARS",
+        help="default: 1 2 4 8 16",
+    )
+    add("--others", action="store_true", help="leave the score itself out of the corpus")
+    _time_limit(sub)
+    _output(sub, "a page (.html) or .json", "FILE")
+
+
 def _analyse(sub: ArgumentParser) -> None:
     add = sub.add_argument
     add(
@@ -402,6 +420,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "analyse": ("name the keys, chords, cadences and notes outside the chord", _analyse),
     "patterns": ("find the sections, themes and subjects that come again", _patterns),
     "compose": ("write a chorale or a mazurka in a given form", _compose),
+    "originality": ("say how near each passage comes to one of a corpus", _originality),
     "fugue": ("write a fugue on a given or an evolved subject", _fugue),
     "vary": ("develop a melody, by your ratings or toward a goal", _vary),
 }

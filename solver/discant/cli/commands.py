@@ -242,6 +242,18 @@ def run_compose(as_json: bool, output: str | None = None, **given: Any) -> int:
     return 0
 
 
+def run_originality(as_json: bool, output: str | None = None, **given: Any) -> int:
+    from discant.views.originality import json_form, lines
+
+    target = output_of(output, (".html", ".json"))
+    with progress_line() as progress:
+        found = discant.originality(**given, processes=all_cores(), progress=progress)
+    if target:
+        save(target, found, lambda: json.dumps(json_form(found)) + "\n", scores={})
+    show(json_form(found) if as_json else lines(found))
+    return 0
+
+
 def run_fugue(as_json: bool, output: str | None = None, **given: Any) -> int:
     from discant.views.fugue import json_form, lines
 

@@ -85,7 +85,7 @@ def _run(arguments: Sequence[str], is_whole_process: bool) -> int:
     collect_seldom()
     sys.set_int_max_str_digits(0)  # counts run to thousands of digits
     command = given.pop("command").replace("-", "_")
-    if command not in ("train", "convert", "patterns"):
+    if command not in ("train", "convert", "patterns", "originality"):
         start_prolog_early(may_fork=is_whole_process)
     if is_whole_process and command not in _WITHOUT_ARRAYS:
         keep_freed_arrays()

@@ -7,8 +7,8 @@ from discant.formats.json_forms import Json, voices_json
 from discant.formats.text.writer import score_text
 from discant.formats.wording import bar_list
 from discant.tasks.compose.api import Composition, Compositions
-from discant.tasks.compose.originality import Likeness
 from discant.views.common import heading
+from discant.views.originality import scores_json
 
 
 def lines(result: Compositions) -> Iterator[str]:
@@ -39,7 +39,7 @@ def json_form(result: Compositions) -> Json:
         "upbeat": float(form.upbeat),
         "spans": spans,
         "phrase_ends": [float(time) for time in form.body.closes],
-        "template_originality": _scores(result.template_originality),
+        "template_originality": scores_json(result.template_originality),
         "assumed": result.remarks,
     }
 
@@ -50,9 +50,5 @@ def _piece_json(piece: Composition) -> Json:
         "cost": piece.cost,
         "states": [state._asdict() for state in piece.states],
         "backed_off": [state.onset for state in piece.states if not state.seen],
-        "originality": _scores(piece.originality),
+        "originality": scores_json(piece.originality),
     }
-
-
-def _scores(windows: dict[int, list[Likeness]]) -> Json:
-    return {str(length): [each.score for each in own] for length, own in windows.items()}

@@ -15,6 +15,7 @@ from discant.tasks.check.api import Checked
 from discant.tasks.compose.api import Compositions
 from discant.tasks.fugue.api import Fugues
 from discant.tasks.learn.learned import Learned
+from discant.tasks.originality.api import Originality
 from discant.tasks.patterns.api import Patterns
 from discant.tasks.query.api import Answered
 from discant.tasks.rules.api import Trial
@@ -30,6 +31,7 @@ from discant.views import (
     convert,
     fugue,
     learn,
+    originality,
     patterns,
     query,
     rules,
@@ -50,6 +52,7 @@ _OF_ONE: _Forms = {
     Analysis: analyse.json_form,
     Patterns: patterns.json_form,
     Compositions: compose.json_form,
+    Originality: originality.json_form,
     Fugues: fugue.json_form,
     Variations: vary.json_form,
 }

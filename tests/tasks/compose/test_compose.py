@@ -113,9 +113,9 @@ def test_a_chorale_in_the_form_of_another(corpus):
     assert not passages & set(composed.runs(piece.score, 5))
     assert max(len(list(run)) for _, run in groupby(state.source for state in piece.states)) <= 4
 
-    others = [window for score in bach if score.metre == COMMON_TIME and len(score.voices) == 4 for window in composed.windows(score, 2)]  # fmt: skip
+    others = [score for score in bach if len(score.voices) == 4]
     for bar in (0, 11):
-        best = max(composed.cardinality(composed.windows(piece.score, 2)[bar], other) for other in others)
+        best = composed.cardinality(piece.score, bar, 2, others)
         assert piece.originality[2][bar].score == pytest.approx(best, abs=0.001)
 
 

@@ -26,19 +26,21 @@ from discant.music.score import Metre, Score
 from discant.prolog.facts import TEMPLATES, facts_alone, find_template, read_facts
 from discant.prolog.rule_files import RuleSource, load_rules, name_of_rules
 from discant.prolog.worker import Worker, prolog
+from discant.repetition.likeness import Likeness
+from discant.setting.corpora import CorpusSource
 from discant.setting.sources import ScoreSource, name_of, only_one, read_scores
 from discant.solving.results import Status
 from discant.tasks.compose.chain import Model
 from discant.tasks.compose.corpus import Corpus
-from discant.tasks.compose.corpus_loading import CorpusSource, load_corpus
+from discant.tasks.compose.corpus_loading import load_corpus
 from discant.tasks.compose.draft import Draft, NoBridge
 from discant.tasks.compose.layout import Layout
-from discant.tasks.compose.originality import Likeness, likenesses
+from discant.tasks.compose.originality import originality_of
 from discant.tasks.compose.penalties import Penalties
 from discant.tasks.compose.preferences import Preferences
 from discant.tasks.compose.realising import Transition, Transitions
 from discant.tasks.compose.revision import Revision
-from discant.tasks.compose.slices import Slices, metre_code, pitch_of, slices_of
+from discant.tasks.compose.slices import metre_code, pitch_of, slices_of
 from discant.templates.form.extraction import opening_of, piece_form, played_piece
 from discant.templates.form.form import Form
 from discant.templates.form.notation import USAGES, form_from, settings_from
@@ -84,7 +86,7 @@ class Composition(ShownInNotebook):
     @cached_property
     def originality(self) -> dict[int, list[Likeness]]:
         """For windows of 1, 2 and 4 bars, from each bar on."""
-        return likenesses(slices_of(self.score), self._model.corpus, self._model.left_out)
+        return originality_of(self.score, self._model)
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ class Compositions:
     summary: str
     remarks: Sequence[str]
     _model: Model = field(repr=False)
-    _like: Slices | None = field(repr=False)
+    _like: Score | None = field(repr=False)
     status: Status = "feasible"
 
     @property
@@ -105,7 +107,7 @@ class Compositions:
     @cached_property
     def template_originality(self) -> dict[int, list[Likeness]]:
         """Of the piece that gave the form, if one did."""
-        return likenesses(self._like, self._model.corpus, self._model.left_out) if self._like else {}
+        return originality_of(self._like, self._model) if self._like else {}
 
 
 def compose(
@@ -190,7 +192,7 @@ def compose(
         *pieces.remarks,
         *(f"left out {pieces.names[n]}, which has the template's tune" for n in left_out),
     ]
-    pattern = slices_of(opening_of(whole, bars) if bars else whole) if whole else None
+    pattern = opening_of(whole, bars) if whole and bars else whole
     solutions.sort(key=lambda each: each.cost)
     return Compositions(solutions, form, summary, remarks, model, pattern)
 

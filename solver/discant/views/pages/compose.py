@@ -5,10 +5,11 @@ from itertools import cycle
 
 from discant.formats.engraving.appearance import PATTERN_COLOURS
 from discant.formats.html.page import Family, Mark, Page, Panel, panel_link
-from discant.formats.html.plots import Curve, Plot
+from discant.formats.html.plots import Curve
 from discant.formats.wording import bar_list, plural, sentence
 from discant.music.score import PlacedNote, Score
 from discant.tasks.compose.api import Composition, Compositions, State
+from discant.views.pages.originality import likeness_plot
 
 MOST_PANELS = 10
 _DASHES = {1: "", 2: "7 4", 4: "2 3"}
@@ -54,14 +55,6 @@ def _panel(result: Compositions, rank: int, piece: Composition) -> Panel:
         for length, windows in found.items()
         if windows
     ]
-    plot = Plot(
-        "Likeness to the nearest passage of the corpus (1 is a copy)",
-        "first bar of the window",
-        score.first_bar,
-        0,
-        1,
-        curves,
-    )
     heading = f"{rank}. Cost {piece.cost:.2f} bits"
     return Panel(
         heading,
@@ -70,7 +63,7 @@ def _panel(result: Compositions, rank: int, piece: Composition) -> Panel:
         marks,
         intervals=False,
         families=families,
-        plots=[plot] if curves else [],
+        plots=[likeness_plot(score, curves)] if curves else [],
     )
 
 

@@ -14,6 +14,7 @@ from discant.tasks.analyse.api import Analysed, Analysis
 from discant.tasks.chant.api import Realisations
 from discant.tasks.compose.api import Compositions
 from discant.tasks.fugue.api import Fugues
+from discant.tasks.originality.api import Originality
 from discant.tasks.patterns.api import Patterns
 from discant.tasks.repair.api import Repair
 from discant.tasks.vary.results import Variations
@@ -23,12 +24,13 @@ from discant.views.pages.chant import chant_page
 from discant.views.pages.check import mark_of, report_panel
 from discant.views.pages.compose import compositions_page
 from discant.views.pages.fugue import fugues_page
+from discant.views.pages.originality import originality_page
 from discant.views.pages.patterns import patterns_page
 from discant.views.pages.vary import variations_page
 
 MOST_PANELS = 50
 HasPage = (Result | Report | Realisations | list[Realisations] | Patterns | Compositions | Fugues | Variations
-           | Analysis | list[Analysed])  # fmt: skip
+           | Originality | Analysis | list[Analysed])  # fmt: skip
 
 
 @one_job()
@@ -47,6 +49,8 @@ def page_of(shown: object) -> Page:
             return patterns_page(shown)
         case Compositions():
             return compositions_page(shown)
+        case Originality():
+            return originality_page(shown)
         case Fugues():
             return fugues_page(shown)
         case Variations():
