@@ -15,6 +15,11 @@ for package in wheel/*.whl "git+file://$root"; do
   uv pip install --quiet --python environment "$package"
   environment/bin/discant solve fux_dorian --species 4 --rules palestrina -o best.musicxml | grep "proved best"
   environment/bin/discant check best.musicxml --rules palestrina -o page.html | grep "^0 errors"
+  environment/bin/discant solve "C4 E4 D4 C4" --rules textbook | grep "proved best"
+  environment/bin/discant harmonise --chords "C: I IV V I" | grep "proved best"
+  environment/bin/discant originality "C4 D4" --corpus music21:bach/bwv180.7 | grep "1 bar"
+  diff <(cd "$root/solver/discant" && git ls-files '*.js' '*.css' '*.html' '*.txt' | sort) \
+    <(cd environment/lib/*/site-packages/discant && find . -regex '.*[.]\(js\|css\|html\|txt\)' -not -path './_*' | cut -c3- | sort)
   environment/bin/discant chant antiphon | grep "exact samples"
   environment/bin/discant template music21:bach/bwv180.7 | grep "span(a, 6, 10)"
   environment/bin/discant fugue --subject "C4/2 G4/2 | E4/2 D4/2 | C4" --seed 1 | grep "cadence"

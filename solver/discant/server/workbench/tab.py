@@ -17,13 +17,14 @@ from discant.formats.json_forms import Json
 from discant.formats.wording import sentence
 from discant.music.pitch import Pitch
 from discant.server.serving import Allowance
-from discant.server.workbench import actions, answers
+from discant.server.workbench import actions
 from discant.server.workbench.commands import done, with_notes
 from discant.server.workbench.cursor import Cursor
 from discant.server.workbench.drafts import Draft
-from discant.server.workbench.live import LiveAnswer, Question
+from discant.server.workbench.live import Question
 from discant.server.workbench.opening import started, usual_length
 from discant.server.workbench.picture import WIDTHS, picture
+from discant.server.workbench.questions import Questions
 from discant.server.workbench.reloading import take
 from discant.server.workbench.rule_switches import base_of
 from discant.server.workbench.seat import Seat
@@ -31,8 +32,6 @@ from discant.server.workbench.state import state_of
 
 COMMANDS_A_SECOND, MOST_AT_ONCE = 40, 300
 _MOST_UNSENT = 1000
-_OWN_PATIENCE, _CLASS_PATIENCE = 2.0, 15.0
-"""Seconds for which a job that is out of date may go on."""
 _TOO_MANY = 1008
 """The code with which a WebSocket is closed for breaking a policy."""
 _ACTIONS = {"hint": actions.hint, "fill": actions.fill, "others": actions.others, "repair": actions.repair}
@@ -45,32 +44,23 @@ class Tab:
         self._name, self._number = "", 0
         """Of its latest command."""
         self._cursor, self._openings = self._first_cursor(), self._work.notes.get("openings")
-        self._width, self._goal, self._shows_pitches = WIDTHS[0], "", False
         self._outbox: asyncio.Queue[Json] = asyncio.Queue(_MOST_UNSENT)
         self._action: asyncio.Task[None] | None = None
         self._proposals: tuple[Draft, list[actions.Proposal]] | None = None
-        self._dead_end: Draft | None = None
         self._told: Json = {}
         self._is_obeying, self._remark = False, ""
-        lanes = seat.lanes
-        # In a busy class every job is slow, and starting helpers anew would only make that worse.
-        live = partial(LiveAnswer, patience=_OWN_PATIENCE if seat.rights.owns_task else _CLASS_PATIENCE)
-        self._answers = {
-            "picture": live(lanes.engraving, self._picture, partial(self._answer, "picture")),
-            "findings": live(lanes.marking, self._findings, partial(self._answer, "findings")),
-            "count": live(lanes.counting, self._count, self._counted),
-            "reasons": live(lanes.solving, self._reasons, partial(self._answer, "reasons")),
-            "pitches": live(lanes.solving, self._pitches, partial(self._answer, "pitches"), delay=0.08),
-            "rules": live(lanes.marking, self._rules, partial(self._answer, "rules")),
-            "query": live(lanes.marking, self._query, partial(self._answer, "query")),
-        }
+        self._questions = Questions(seat, lambda: self._cursor, self._answer)
 
     async def run(self) -> None:
         await self._socket.accept()
         self._work.listeners.add(self._hear)
         tasks = [
             asyncio.create_task(job)
-            for job in (self._receive(), self._send(), *(each.run() for each in self._answers.values()))
+            for job in (
+                self._receive(),
+                self._send(),
+                *(each.run() for each in self._questions.live.values()),
+            )
         ]
         try:
             for ended in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
@@ -140,7 +130,8 @@ class Tab:
         rights = self._seat.rights
         match command:
             case {"do": "view", "width": int(width), "pitches": bool(pitches)}:
-                self._width, self._shows_pitches = min(max(width, WIDTHS[0]), WIDTHS[-1]), pitches
+                self._questions.width = min(max(width, WIDTHS[0]), WIDTHS[-1])
+                self._questions.shows_pitches = pitches
             case {"do": "undo" | "redo" as way}:
                 self._work.step(-1 if way == "undo" else 1, self._as_kept())
                 cursor = self._cursor.selecting(self._work.draft.score, self._cursor.voice, self._cursor.time)
@@ -148,8 +139,8 @@ class Tab:
             case {"do": "hand_in"} if self._seat.hand_in:
                 self._seat.hand_in()
             case {"do": "query", "goal": str(goal)} if rights.owns_task:
-                self._goal = goal.strip()
-                self._answers["query"].refresh(again=True)
+                self._questions.goal = goal.strip()
+                self._questions.live["query"].refresh(again=True)
             case {"do": "start"} if rights.owns_task:
                 self._begin(self._start(command))
             case {"do": "hint" | "fill" | "others" | "repair" | "take"} if not rights.hints:
@@ -207,7 +198,7 @@ class Tab:
             self._action = None
             self._adopt(draft, proposals[0])
             return
-        shown = [partial(picture, draft.with_score(each.score), self._width) for each in proposals]
+        shown = [partial(picture, draft.with_score(each.score), self._questions.width) for each in proposals]
         pictures = [await self._seat.lanes.engraving.run(partial(_itself, job)) for job in shown]
         self._require_unchanged(draft)
         self._proposals = draft, proposals
@@ -257,46 +248,12 @@ class Tab:
             {"kind": "state", "seen": self._number, **news, "remark": self._remark, **more}
         )
         self._told, self._remark = state, ""
-        for kind, answer in self._answers.items() if self._name else ():
+        for kind, answer in self._questions.live.items() if self._name else ():
             is_forgotten = changed & {"revision", "rights"} if kind not in ("picture", "rules") else set()
             answer.refresh(again=bool(is_forgotten or (kind == "pitches" and "selected" in changed)))
 
     def _answer(self, kind: str, answer: Json) -> None:
         self._outbox.put_nowait({"kind": kind, "revision": self._work.revision, **answer})
-
-    def _counted(self, answer: Json) -> None:
-        self._answer("count", answer)
-        self._dead_end = self._work.draft if answer.get("is_none") else None
-        self._answers["reasons"].refresh(again=True)
-
-    def _picture(self) -> Question:
-        return partial(picture, replace(self._work.draft, rules="", task=""), self._width)
-
-    def _findings(self) -> Question | None:
-        return partial(answers.findings, self._work.draft) if self._seat.rights.findings else None
-
-    def _count(self) -> Question | None:
-        return partial(answers.completions, self._work.draft) if self._seat.rights.hints else None
-
-    def _reasons(self) -> Question | None:
-        is_wanted = self._seat.rights.hints and self._dead_end == self._work.draft
-        return partial(answers.reasons, self._work.draft) if is_wanted else None
-
-    def _pitches(self) -> Question | None:
-        draft, cursor = self._work.draft, self._cursor.within(self._work.draft.score)
-        is_wanted = self._seat.rights.hints and self._shows_pitches
-        return (
-            partial(answers.pitches, draft, cursor.voice, cursor.slot(draft.score).start)
-            if is_wanted
-            else None
-        )
-
-    def _rules(self) -> Question | None:
-        rules = replace(self._work.draft, text="", task="", on_two_staves=False)
-        return partial(answers.rule_list, rules) if self._seat.rights.owns_task else None
-
-    def _query(self) -> Question | None:
-        return partial(answers.answers, self._work.draft, self._goal) if self._goal else None
 
 
 def _itself(job: Question) -> Question:
