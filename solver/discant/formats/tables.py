@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 Row = Sequence[object]
 
 
-def to_csv(rows: Iterable[Row]) -> str:
+def to_csv(rows: Iterable[Row], delimiter: str = ",") -> str:
     text = io.StringIO()
-    csv.writer(text).writerows([map(_inert, row) for row in rows])
+    csv.writer(text, delimiter=delimiter).writerows([map(_inert, row) for row in rows])
     return text.getvalue()
 
 

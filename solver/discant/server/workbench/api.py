@@ -18,13 +18,13 @@ from starlette.routing import BaseRoute, Mount
 from discant.errors import DiscantError, InputError
 from discant.formats.reading import MOST_XML_BYTES
 from discant.music.score import Score
-from discant.server.serving import LOOPBACK, Server, new_secret
+from discant.server.serving import LOOPBACK, Server
 from discant.server.workbench.class_pages import ClassPages
 from discant.server.workbench.classroom import OWN_FOLDER, Classroom
 from discant.server.workbench.commands import Rights
 from discant.server.workbench.desk import desk_routes, refusal
 from discant.server.workbench.drafts import Draft
-from discant.server.workbench.journal import InUse, Journal, locked
+from discant.server.home import Home, InUse
 from discant.server.workbench.lanes import Lanes
 from discant.server.workbench.opening import Opened, opened
 from discant.server.workbench.reloading import reload, take, watch
@@ -41,7 +41,7 @@ Chore = Callable[[], Coroutine[None, None, None]]
 class Workbench(Server):
     """`url` is the editor's, or the students'. A class also has a `teacher_url`."""
 
-    def __init__(self, home: "_Home", routes: Sequence[Sequence[BaseRoute]], lanes: Lanes, draft: Draft,
+    def __init__(self, home: Home, routes: Sequence[Sequence[BaseRoute]], lanes: Lanes, draft: Draft,
                  chores: Sequence[Chore], most_bytes: int, host: str, port: int | None) -> None:  # fmt: skip
         @asynccontextmanager
         async def running(_: Starlette) -> AsyncIterator[None]:
@@ -67,25 +67,6 @@ class Workbench(Server):
     def close(self) -> None:
         super().close()
         self._home.close()
-
-
-class _Home:
-    """The folder in which a workbench keeps its work and its address, so that a page finds it again."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder, self._lock = folder, locked(folder)
-        self._journal = Journal(folder / "address.jsonl")
-        kept, *_ = self._journal.read() or [{"secrets": [new_secret(), new_secret()], "port": 0}]
-        self.secrets: list[str] = kept["secrets"]
-        self.port: int = kept["port"]
-
-    def keep(self, port: int) -> None:
-        self._journal.rewrite([{"secrets": self.secrets, "port": port}])
-
-    def close(self) -> None:
-        if self._lock >= 0:
-            os.close(self._lock)
-            self._lock = -1
 
 
 def workbench(
@@ -114,7 +95,7 @@ def workbench(
     if class_folder is None:
         home = _own_home(score, start, [voices, below, sorted(options.items())])
     else:
-        home = _Home(Path(class_folder) / OWN_FOLDER)
+        home = Home(Path(class_folder) / OWN_FOLDER)
     with ExitStack() as on_failure:
         on_failure.callback(home.close)
         if class_folder is None:
@@ -132,7 +113,7 @@ def workbench(
     return server
 
 
-def _own_home(score: "ScoreSource | None", start: Opened, options: object) -> _Home:
+def _own_home(score: "ScoreSource | None", start: Opened, options: object) -> Home:
     """One for each file or typed score, with its options. If that is in use, the next of its kind."""
     path = file_of(score)
     source = (
@@ -143,13 +124,13 @@ def _own_home(score: "ScoreSource | None", start: Opened, options: object) -> _H
     name = hashlib.sha256(f"{score is None} {source} {options}".encode(errors="replace")).hexdigest()[:16]
     for number in count(1):
         try:
-            return _Home(user_data_path("discant") / "workbench" / f"{name}-{number}")
+            return Home(user_data_path("discant") / "workbench" / f"{name}-{number}")
         except InUse:
             continue
     raise AssertionError
 
 
-def _resumed(home: _Home, score: "ScoreSource | None", start: Opened) -> Work:
+def _resumed(home: Home, score: "ScoreSource | None", start: Opened) -> Work:
     """What has changed in the files since is taken in, as steps that can be undone."""
     work, name = Work(home.folder / "work.jsonl"), path.name if (path := file_of(score)) else ""
     if work.is_empty:

@@ -14,7 +14,7 @@ from discant.server.serving import new_secret
 from discant.server.workbench.commands import Rights
 from discant.server.workbench.desk import written
 from discant.server.workbench.drafts import Draft
-from discant.server.workbench.journal import Journal
+from discant.server.journal import Journal
 from discant.server.workbench.lanes import Lanes
 from discant.server.workbench.opening import Opened
 from discant.server.workbench.seat import Seat

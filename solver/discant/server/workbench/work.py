@@ -7,7 +7,7 @@ from typing import Any
 
 from discant.errors import InputError
 from discant.server.workbench.drafts import Draft
-from discant.server.workbench.journal import Entry, Journal
+from discant.server.journal import Entry, Journal
 
 MOST_STEPS = 1000
 """That can be undone."""

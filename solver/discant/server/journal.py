@@ -1,6 +1,5 @@
 """A file of JSON lines that only grows, so that nothing in it is lost if the server is killed."""
 
-import fcntl
 import json
 import os
 from collections.abc import Iterable
@@ -10,32 +9,14 @@ from typing import Any
 from discant.errors import InputError
 from discant.formats.files import write_whole, writing
 
-FORMAT, VERSION = "discant-workbench", 1
-_HEADER = {"format": FORMAT, "version": VERSION}
+VERSION = 1
 Entry = dict[str, Any]
 
 
-class InUse(InputError):
-    """Another workbench has this folder."""
-
-
-def locked(folder: Path) -> int:
-    """It is ours until the descriptor is closed. Only its owner may enter it, since it holds secrets."""
-    with writing(folder):
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        folder.mkdir(mode=0o700, exist_ok=True)
-        descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:
-        os.close(descriptor)
-        raise InUse(f"{folder.parent} is open in another workbench") from None
-    return descriptor
-
-
 class Journal:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, command: str = "workbench") -> None:
+        self.path, self._format = path, f"discant-{command}"
+        self._header = {"format": self._format, "version": VERSION}
 
     def read(self) -> list[Entry]:
         """A last line that was cut short was never acknowledged, and is taken off."""
@@ -46,22 +27,22 @@ class Journal:
             if rest:
                 os.truncate(self.path, len(whole + newline))
         lines = [self._parsed(line, number) for number, line in enumerate(whole.splitlines(), 1)]
-        if lines[:1] not in ([], [_HEADER]):
+        if lines[:1] not in ([], [self._header]):
             raise InputError(
-                f"{self.path} is not of the format {FORMAT} {VERSION}; a later Discant may read it"
+                f"{self.path} is not of the format {self._format} {VERSION}; a later Discant may read it"
             )
         return lines[1:]
 
     def append(self, entry: Entry) -> None:
         with writing(self.path), self.path.open("ab", buffering=0) as file:
             size = file.tell()
-            data = _lines([entry], with_header=not size)
+            data = _lines([entry] if size else [self._header, entry])
             if file.write(data) != len(data):
                 file.truncate(size)
                 raise InputError(f"cannot write {self.path}: the disk is full")
 
     def rewrite(self, entries: Iterable[Entry]) -> None:
-        write_whole(self.path, _lines(entries, with_header=True))
+        write_whole(self.path, _lines([self._header, *entries]))
 
     def _parsed(self, line: bytes, number: int) -> Entry:
         try:
@@ -70,6 +51,5 @@ class Journal:
             raise InputError(f"{self.path}:{number}: this line is damaged; mend or remove it") from None
 
 
-def _lines(entries: Iterable[Entry], with_header: bool) -> bytes:
-    header = [_HEADER] * with_header
-    return "".join(f"{json.dumps(entry)}\n" for entry in (*header, *entries)).encode()
+def _lines(entries: Iterable[Entry]) -> bytes:
+    return "".join(f"{json.dumps(entry)}\n" for entry in entries).encode()
