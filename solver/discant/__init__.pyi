@@ -14,6 +14,8 @@ from .music.score import PlacedNote as PlacedNote
 from .music.score import Score as Score
 from .music.score import Voice as Voice
 from .prolog.rule_warnings import RuleWarning as RuleWarning
+from .server.study.api import StudyServer as StudyServer
+from .server.study.api import serve_study as serve_study
 from .server.workbench.api import Workbench as Workbench
 from .server.workbench.api import workbench as workbench
 from .setting.sources import read_score as read_score
@@ -62,6 +64,8 @@ from .tasks.rules.profiling import RuleProfile as RuleProfile
 from .tasks.rules.profiling import profile_rules as profile_rules
 from .tasks.solve.api import count as count
 from .tasks.solve.api import solve as solve
+from .tasks.study.api import Study as Study
+from .tasks.study.api import study as study
 from .tasks.template.api import template as template
 from .tasks.train.api import Training as Training
 from .tasks.train.api import train as train

@@ -23,6 +23,7 @@ ONLY_FLAGS = {
     "count": {"top", "min_distance", "sample", "uniform", "seed", "prove", "all", "model"},
     "query": {"scores", "count", "csv"},
     "rules": {"test", "profile"},
+    "study": {"made", "style", "tempo", "bars", "host", "port", "no_browser"},
     "workbench": {"no_browser"},
     "vary": {"page", "terminal", "no_browser"},
 }

@@ -30,6 +30,7 @@ CASES = [
     ("analyse_all", [STORED / "score.txt", "missing.txt"], {}),
     ("patterns", [f"{MELODY} {MELODY}"], {}),
     ("originality", [FIFTHS], {"corpus": STORED / "score.txt"}),
+    ("study", [STORED / "study/answers.csv"], {}),
     ("fugue", [], {"subject": SUBJECT, "template": STORED / "fugue_plan.pl"}),
     ("vary", [MELODY], {"toward": GOAL, "generations": 2}),
 ]

@@ -17,6 +17,8 @@ _SCORE = "notes typed in place, a file, - for standard input, or a cantus such a
 _FORMATS = ".musicxml, .mxl, .mid, .txt, .json, .svg, .png or .html"
 _RULES = "fux, palestrina, harmony, chorale, none or a file (default {default})"
 _AMERICAN = {"analyse": "analyze", "harmonise": "harmonize"}
+_WITH_DEFAULTS = {"count": "solve", "study": "serve_study"}
+"""The function that has a command's defaults, where it is not the one of that name."""
 _RESULTS = f"{_FORMATS}; the page and JSON hold every result"
 
 
@@ -40,7 +42,7 @@ class _Command(ArgumentParser):
         from discant.setting.options import Options
 
         name = self.prog.split()[-1].replace("-", "_")
-        function = getattr(discant, "solve" if name == "count" else name)
+        function = getattr(discant, _WITH_DEFAULTS.get(name, name))
         defaults = {"rules": Options.rules} | defaults_of(function)
         for action in self._actions:
             if action.help and "{default}" in action.help:
@@ -333,6 +335,24 @@ def _workbench(sub: ArgumentParser) -> None:
     _setting(sub)
 
 
+def _study(sub: ArgumentParser) -> None:
+    add = sub.add_argument
+    add("answers", metavar="REAL/|ANSWERS", help="a folder of scores by people; or a .csv file, to report on")
+    add("made", nargs="?", metavar="MADE/", help="a folder of scores by computer")
+    _output(sub, "the .csv file that answers are added to; or for the report, .html or .json", "FILE")
+
+    add = sub.add_argument_group("serving a test").add_argument
+    add("--style", metavar="TEXT", help='what the pieces are judged as, such as "Bach\'s chorales"')
+    add("--tempo", type=float, metavar="N", help="quarters a minute, for all pieces (default {default})")
+    add("--bars", type=int, metavar="N", help="play only the first N bars of each")
+    add("--host", metavar="NAME", help="serve other computers too, such as 0.0.0.0")
+    add("--port", type=int, metavar="N", help="default: the same as last time, or any that is free")
+    add("--no-browser", action="store_true", help="print the address, but do not open it")
+
+    add = sub.add_argument_group("the report").add_argument
+    add("--no-exclusions", dest="exclusions", action="store_false", help="count every listener who finished")
+
+
 def _rules(sub: ArgumentParser, choices: str, flag: str = "--rules") -> None:
     sub.add_argument(
         flag, action=_OneOrSeveral, metavar="NAME|FILE", help=f"{choices}; repeat it for several"
@@ -423,4 +443,5 @@ _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "originality": ("say how near each passage comes to one of a corpus", _originality),
     "fugue": ("write a fugue on a given or an evolved subject", _fugue),
     "vary": ("develop a melody, by your ratings or toward a goal", _vary),
+    "study": ("serve a blind listening test, or give its statistics", _study),
 }

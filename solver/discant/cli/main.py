@@ -25,7 +25,7 @@ from discant.formats.inputs import note_input, one_job
 from discant.memory import collect_seldom, keep_freed_arrays
 from discant.prolog.process import start_prolog_early
 
-_WITH_OWN_MODULE = ("analyse", "check", "query", "vary", "workbench")
+_WITH_OWN_MODULE = ("analyse", "check", "query", "study", "vary", "workbench")
 _WITHOUT_ARRAYS = ("check", "query", "convert")
 _SEARCHING = ("solve", "count", "why_not", "repair")
 INTERRUPTED, PIPE_CLOSED = 130, 141
@@ -85,7 +85,7 @@ def _run(arguments: Sequence[str], is_whole_process: bool) -> int:
     collect_seldom()
     sys.set_int_max_str_digits(0)  # counts run to thousands of digits
     command = given.pop("command").replace("-", "_")
-    if command not in ("train", "convert", "patterns", "originality"):
+    if command not in ("train", "convert", "patterns", "originality", "study"):
         start_prolog_early(may_fork=is_whole_process)
     if is_whole_process and command not in _WITHOUT_ARRAYS:
         keep_freed_arrays()

@@ -20,6 +20,7 @@ from discant.tasks.patterns.api import Patterns
 from discant.tasks.query.api import Answered
 from discant.tasks.rules.api import Trial
 from discant.tasks.rules.profiling import RuleProfile
+from discant.tasks.study.api import Study
 from discant.tasks.train.api import Training
 from discant.tasks.vary.results import Variations
 from discant.tasks.why_not.api import Candidate
@@ -36,6 +37,7 @@ from discant.views import (
     query,
     rules,
     solve,
+    study,
     train,
     vary,
     why_not,
@@ -55,6 +57,7 @@ _OF_ONE: _Forms = {
     Originality: originality.json_form,
     Fugues: fugue.json_form,
     Variations: vary.json_form,
+    Study: study.json_form,
 }
 _OF_A_LIST: _Forms = {
     Analysed: analyse.files_json,

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from discant.errors import InputError
 from discant.formats.engraving.appearance import COLOURS, Appearance, note_id
+from discant.formats.html.charts import Chart
 from discant.formats.html.plots import Plot
 from discant.formats.midi.writer import quarters_a_minute
 from discant.formats.pictures import NARROW, WIDE, engrave, engraver
@@ -63,6 +64,9 @@ class Panel:
     families: Sequence[Family] = ()
     """Where two share a note, it has the colour of the smaller."""
     plots: Sequence[Plot] = ()
+    charts: Sequence[Chart] = ()
+    table: Sequence[Sequence[object]] = ()
+    """As that of a page."""
 
     @property
     def appearance(self) -> Appearance:

@@ -1,1 +1,1 @@
-"""The statistics of a listening test."""
+"""`discant study`: the statistics of a listening test."""

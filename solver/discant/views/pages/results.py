@@ -17,6 +17,7 @@ from discant.tasks.fugue.api import Fugues
 from discant.tasks.originality.api import Originality
 from discant.tasks.patterns.api import Patterns
 from discant.tasks.repair.api import Repair
+from discant.tasks.study.api import Study
 from discant.tasks.vary.results import Variations
 from discant.views.common import choices_text, conflict_lines
 from discant.views.pages.analyse import analysis_page
@@ -26,11 +27,12 @@ from discant.views.pages.compose import compositions_page
 from discant.views.pages.fugue import fugues_page
 from discant.views.pages.originality import originality_page
 from discant.views.pages.patterns import patterns_page
+from discant.views.pages.study import study_page
 from discant.views.pages.vary import variations_page
 
 MOST_PANELS = 50
 HasPage = (Result | Report | Realisations | list[Realisations] | Patterns | Compositions | Fugues | Variations
-           | Originality | Analysis | list[Analysed])  # fmt: skip
+           | Originality | Study | Analysis | list[Analysed])  # fmt: skip
 
 
 @one_job()
@@ -49,6 +51,8 @@ def page_of(shown: object) -> Page:
             return patterns_page(shown)
         case Compositions():
             return compositions_page(shown)
+        case Study():
+            return study_page(shown)
         case Originality():
             return originality_page(shown)
         case Fugues():
