@@ -18,6 +18,7 @@ for package in wheel/*.whl "git+file://$root"; do
   environment/bin/discant solve "C4 E4 D4 C4" --rules textbook | grep "proved best"
   environment/bin/discant harmonise --chords "C: I IV V I" | grep "proved best"
   environment/bin/discant originality "C4 D4" --corpus music21:bach/bwv180.7 | grep "1 bar"
+  environment/bin/discant study "$root/tests/stored/study/answers.csv" | grep "Kendall"
   diff <(cd "$root/solver/discant" && git ls-files '*.js' '*.css' '*.html' '*.txt' | sort) \
     <(cd environment/lib/*/site-packages/discant && find . -regex '.*[.]\(js\|css\|html\|txt\)' -not -path './_*' | cut -c3- | sort)
   environment/bin/discant chant antiphon | grep "exact samples"

@@ -13,6 +13,7 @@ from discant.style.chant_model import ChantModel
 from discant.style.model import StyleModel
 from few_chorales import few_chorales
 from places import ROOT
+from studies import ScriptedListener, folders, serving
 from workbenches import Client, workbench
 
 STORED = ROOT / "tests/stored"
@@ -112,3 +113,19 @@ def test_a_class_at_the_workbench(tmp_path):
         assert client.state["handed_in"]["is_current"] and client.state["rights"]["hints"]
         client.do("redo")
         assert client.line() == "A4 D5 C5 ?"
+
+
+def test_a_listening_test(tmp_path):
+    shutil.copytree(STORED / "study", tmp_path / ".answers.csv.study")
+    answers = shutil.copy(STORED / "study/answers.csv", tmp_path)
+    found = discant.study(answers)
+    assert ([each.name for each in found.listeners], found.mean_training) == (["scripted-1", "scripted-2"], 4)
+    assert (found.answers[0].faulty_bars, found.answers[0].comment) == ((1, 2), "=scripted, é")
+    with serving(*folders(tmp_path), answers) as server:
+        assert server.url.endswith("/stored-address/")
+        assert [state["number"] for state in ScriptedListener(server.url, "stored-3").finish()] == [
+            3,
+            4,
+            5,
+            6,
+        ]

@@ -1,24 +1,18 @@
 """Whole tasks at the workbench, by mouse, by keyboard and by touch, at desktop and phone width."""
 
 import os
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import discant
+from browsing import DESKTOP, PHONE
+from browsing import chromium as chromium
+from browsing import visit as visit
 from firefox import firefox
 from workbenches import Client, fetch, workbench
 
-OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]  # fmt: skip
-LISTEN = """
-window.heard = [];
-const start = OscillatorNode.prototype.start;
-OscillatorNode.prototype.start = function (time) { heard.push(Math.round(69 + 12 * Math.log2(this.frequency.value / 440))); start.call(this, time); };
-window.piano = {};
-navigator.requestMIDIAccess = async () => ({ inputs: new Map([["piano", piano]]) });
-"""
 POINT = """([voice, time, line]) => {
   const symbol = document.querySelector(`#staff [data-voice="${voice}"][data-time="${time}.0"]`);
   symbol.closest(".staff").scrollIntoView({ block: "center" });
@@ -26,40 +20,9 @@ POINT = """([voice, time, line]) => {
   return [symbol.querySelector("use").getBoundingClientRect().x + 5, lines[4] - (line * (lines[4] - lines[0])) / 8];
 }"""
 CANTUS = "D4 F4 G4 E4 D4"
-DESKTOP, PHONE = {"width": 1366, "height": 800}, {"width": 375, "height": 740}
 WIDTHS = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
 TREBLE_LINES = {"D4": -1, "A4": 3, "B4": 4, "C5": 5, "D5": 6}
 expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    path = shutil.which("chromium") or pytest.skip("chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
-
-
-@pytest.fixture
-def visit(chromium):
-    """Opens a page, which must raise no error and ask for nothing elsewhere."""
-    contexts, trouble = [], []
-
-    def opened(url, size=DESKTOP, **more):
-        contexts.append(context := chromium.new_context(viewport=size, **more))
-        context.add_init_script(LISTEN)
-        context.on("weberror", lambda error: trouble.append(error.error))
-        context.on(
-            "request",
-            lambda request: request.url.startswith(url[: url.index("/", 8)]) or trouble.append(request.url),
-        )
-        page = context.new_page()
-        page.goto(url)
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert trouble == []
 
 
 @pytest.fixture(scope="module")

@@ -44,7 +44,7 @@ def overview(found: Study) -> list[str]:
     if not found.listeners:
         said.append("No listener is left, so there are no statistics.")
     if found.mean_training is not None:
-        habit = f" Most often they say that they play or sing: {found.usual_playing}."
+        habit = f" Asked how often they play or sing, the largest number say {found.usual_playing}."
         said.append(
             f"Those who count have a mean of {found.mean_training:.1f} years of training."
             + habit * bool(found.usual_playing)
@@ -73,7 +73,7 @@ def stylistic_success(group: Group) -> list[str]:
     said = [f"Mean stylistic success, from 1 to 7: {means}."]
     if agreement := group.concordance:
         said.append(
-            f"The listeners {'agree' if agreement.p < LEVEL else 'do not agree significantly'}: "
+            f"The listeners' agreement is {'significant' if agreement.p < LEVEL else 'not significant'}: "
             f"Kendall's W = {agreement.w:.3f}, chi-square({agreement.df}) = {agreement.chi_square:.1f}, "
             f"{p_text(agreement.p)}."
         )
@@ -84,7 +84,7 @@ def stylistic_success(group: Group) -> list[str]:
     else:
         said.append("There is no t-test on the means: it needs both sources, and means that differ in one.")
     if not (agreement and agreement.p < LEVEL) and (test := group.unaveraged_t_test):
-        said.append(f"Without agreement, means say little. On the single ratings, {_comparison(test)}.")
+        said.append(f"On the single ratings, {_comparison(test)}.")
     return said
 
 
@@ -95,6 +95,11 @@ def _comparison(test: TTest) -> str:
 
 def p_text(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def short_name(stimulus: str, source: str) -> str:
+    """For where the source is shown beside it."""
+    return stimulus.removeprefix(f"{source}/")
 
 
 def rating_text(rating: Rating) -> str:
@@ -109,7 +114,7 @@ def piece_table(group: Group) -> list[Row]:
 
     rows = [
         ("Piece", "Source", "Success (SD)", "Pleasure (SD)", "Taken for human", "Faulty bars (listeners)"),
-        *(row(each.name, each, _most_marked(each)) for each in group.stimuli),
+        *(row(short_name(each.name, each.source), each, _most_marked(each)) for each in group.stimuli),
         *(row(f"All {AUTHORS[name]}", each) for name, each in group.sources.items()),
     ]
     return rows if _has_marks(group) else [each[:-1] for each in rows]
@@ -131,7 +136,10 @@ def training_table(found: Study) -> list[Row]:
 
     def of_sources(label: str, measure: Callable[[Verdict], float], form: str) -> list[Row]:
         return [
-            (f"{label}, {AUTHORS[name]}", *(format(measure(g.sources[name]), form) for g in found.by_training))
+            (
+                f"{label}, {name} pieces",
+                *(format(measure(g.sources[name]), form) for g in found.by_training),
+            )
             for name in found.sources
         ]
 
@@ -182,7 +190,8 @@ def _group_json(group: Group) -> Json:
         "unaveraged": unaveraged and unaveraged._asdict(),
         "sources": {name: _verdict_json(each) for name, each in group.sources.items()},
         "stimuli": [
-            {"stimulus": each.name, "source": each.source, "faulty_bars": each.faulty_bars} | _verdict_json(each)
+            {"stimulus": each.name, "source": each.source, "faulty_bars": each.faulty_bars}
+            | _verdict_json(each)
             for each in group.stimuli
         ],
     }

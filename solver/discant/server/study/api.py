@@ -22,6 +22,7 @@ from discant.server.study.stimuli import read_stimuli
 
 SLOWEST, FASTEST = 20, 400
 _MOST_BYTES = 60_000
+_LOG = logging.getLogger("discant")
 
 
 class StudyServer(Server):
@@ -55,7 +56,7 @@ def serve_study(
     bars: int | None = None,
     host: str = LOOPBACK,
     port: int | None = None,
-    on_trouble: Callable[[str], None] = logging.getLogger("discant").error,
+    on_trouble: Callable[[str], None] = _LOG.error,
 ) -> StudyServer:
     """A server for a test of two folders of scores, to be used in a `with` and run by `serve_forever()`.
 

@@ -117,6 +117,10 @@ def _imbalances(stimuli: Sequence[Stimulus]) -> Iterator[str]:
     for word, some, others in (("longer", real, made), ("shorter", made, real)):
         if len(stimuli) > 2 and min(each.seconds for each in some) > 1.2 * max(e.seconds for e in others):
             yield f"every piece by a person is {word} than every piece by computer; --bars cuts them alike"
+    for words, some, others in (("by a person", real, made), ("by computer", made, real)):
+        lengths, other_lengths = ([len(each.bar_starts) for each in side] for side in (some, others))
+        if len(some) > 2 and len(set(lengths)) == 1 and 2 * other_lengths.count(lengths[0]) < len(others):
+            yield f"every piece {words} has {plural(lengths[0], 'bar')}, and most of the others do not"
     for each in made:
         for same in (other for other in real if other.sounds == each.sounds):
             yield f"{each.name} sounds the same as {same.name}"

@@ -18,13 +18,13 @@ from starlette.routing import BaseRoute, Mount
 from discant.errors import DiscantError, InputError
 from discant.formats.reading import MOST_XML_BYTES
 from discant.music.score import Score
+from discant.server.home import Home, InUse
 from discant.server.serving import LOOPBACK, Server
 from discant.server.workbench.class_pages import ClassPages
 from discant.server.workbench.classroom import OWN_FOLDER, Classroom
 from discant.server.workbench.commands import Rights
 from discant.server.workbench.desk import desk_routes, refusal
 from discant.server.workbench.drafts import Draft
-from discant.server.home import Home, InUse
 from discant.server.workbench.lanes import Lanes
 from discant.server.workbench.opening import Opened, opened
 from discant.server.workbench.reloading import reload, take, watch

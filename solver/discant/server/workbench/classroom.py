@@ -10,11 +10,11 @@ from pathlib import Path
 
 from discant.errors import InputError
 from discant.formats.files import write_whole
+from discant.server.journal import Journal
 from discant.server.serving import new_secret
 from discant.server.workbench.commands import Rights
 from discant.server.workbench.desk import written
 from discant.server.workbench.drafts import Draft
-from discant.server.journal import Journal
 from discant.server.workbench.lanes import Lanes
 from discant.server.workbench.opening import Opened
 from discant.server.workbench.seat import Seat

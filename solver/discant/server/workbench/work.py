@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from discant.errors import InputError
-from discant.server.workbench.drafts import Draft
 from discant.server.journal import Entry, Journal
+from discant.server.workbench.drafts import Draft
 
 MOST_STEPS = 1000
 """That can be undone."""

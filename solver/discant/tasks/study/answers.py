@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -179,10 +180,10 @@ def _word(row: Mapping[str, str], column: str, words: Sequence[str], wanted: str
 
 
 def _number(row: Mapping[str, str], column: str, least: int, most: int, kind: str = "a number") -> float:
-    text = row[column].replace(",", ".")
-    if not (re.fullmatch(r"[0-9]+(\.[0-9]*)?", text) and least <= float(text) <= most):
-        raise _refusal(column, row[column], f"{kind} from {least} to {most}")
-    return float(text)
+    with suppress(ValueError):
+        if least <= (number := float(row[column].replace(",", "."))) <= most:
+            return number
+    raise _refusal(column, row[column], f"{kind} from {least} to {most}")
 
 
 def _bars(text: str) -> tuple[int, ...]:

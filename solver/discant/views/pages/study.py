@@ -16,24 +16,28 @@ from discant.views.study import (
     overview,
     piece_table,
     rating_text,
+    short_name,
     stylistic_success,
     training_table,
 )
 
 _COLOURS = {AUTHORS[HUMAN]: "#1565c0", AUTHORS[COMPUTER]: "#d9730d"}
-_BETTER, _NO_BETTER = "better than chance", "within chance"
+_BETTER, _NO_BETTER = "better than chance", "no better than chance"
 
 
 def study_page(found: Study) -> Page:
     panels = _statistics(found) if found.listeners else []
     if comments := _comments(found):
         lines = ["From all the listeners, also those who were set aside."]
-        panels.append(Panel("Comments", lines=lines, table=[("Piece", "Listener", "Comment"), *comments]))
+        panels.append(Panel("Comments", lines=lines, table=[("Piece", "Comment"), *comments]))
     return Page(f"Listening test: {found.label}", panels, overview(found))
 
 
 def _statistics(found: Study) -> list[Panel]:
-    success, pleasure = _ratings(found, lambda each: each.success), _ratings(found, lambda each: each.pleasure)
+    success, pleasure = (
+        _ratings(found, lambda each: each.success),
+        _ratings(found, lambda each: each.pleasure),
+    )
     panels = [
         Panel("A person, or a computer?", lines=distinguishing(found), charts=[_scores(found)]),
         Panel("Stylistic success", lines=stylistic_success(found), charts=[success]),
@@ -49,7 +53,13 @@ def _statistics(found: Study) -> list[Panel]:
 def _ratings(found: Study, rating_of: Callable[[Verdict], Rating]) -> Chart:
     rated = sorted(((each, rating_of(each)) for each in found.stimuli), key=lambda pair: -pair[1].mean)
     measures = [
-        Measure(each.name, rating.mean, rating_text(rating), AUTHORS[each.source], rating.deviation or 0)
+        Measure(
+            short_name(each.name, each.source),
+            rating.mean,
+            rating_text(rating),
+            AUTHORS[each.source],
+            rating.deviation or 0,
+        )
         for each, rating in rated
     ]
     return Chart("Mean rating and standard deviation", range(LOWEST, HIGHEST + 1), measures, _COLOURS)
@@ -59,7 +69,9 @@ def _scores(found: Study) -> Chart:
     pieces, counts = len(found.stimuli), Counter(listener.right for listener in found.listeners)
     least = least_above_chance(pieces) or pieces + 1
     measures = [
-        Measure(f"{right} right", counts[right], str(counts[right]), _BETTER if right >= least else _NO_BETTER)
+        Measure(
+            f"{right} right", counts[right], str(counts[right]), _BETTER if right >= least else _NO_BETTER
+        )
         for right in range(pieces, min(counts) - 1, -1)
     ]
     colours = {_BETTER: "#00897b", _NO_BETTER: "#9aa4b0"}
@@ -69,10 +81,17 @@ def _scores(found: Study) -> Chart:
 def _faults(found: Study) -> list[Chart]:
     """None if nobody marked a bar."""
     measures = [
-        Measure(each.name, 100 * each.faulted, f"{each.faulted:.0%}", AUTHORS[each.source])
+        Measure(
+            short_name(each.name, each.source),
+            100 * each.faulted,
+            f"{each.faulted:.0%}",
+            AUTHORS[each.source],
+        )
         for each in sorted(found.stimuli, key=lambda each: each.faulted)
     ]
-    chart = Chart("Per cent of listeners who marked a bar", range(0, 101, 25), measures, _COLOURS, as_bars=True)
+    chart = Chart(
+        "Per cent of listeners who marked a bar", range(0, 101, 25), measures, _COLOURS, as_bars=True
+    )
     return [chart] if measures[-1].value else []
 
 
@@ -83,7 +102,7 @@ def _scale(most: int) -> Sequence[int]:
 
 def _comments(found: Study) -> list[Row]:
     return [
-        (answer.stimulus, answer.listener, text)
+        (f"{short_name(answer.stimulus, answer.source)} ({answer.source})", f"{text} ({answer.listener})")
         for answer in sorted(found.answers, key=lambda answer: (answer.source != HUMAN, answer.stimulus))
         for text in (answer.success_comment, answer.comment)
         if text
