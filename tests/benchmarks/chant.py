@@ -1,11 +1,13 @@
 """The chant models, melodies for chants that they have not seen, and speed at the paper's scale.
 
-./run python tests/benchmarks/chant.py [orders] [unseen] [speed]
+./run python tests/benchmarks/chant.py [orders] [unseen] [consensus] [ideas] [speed]
 """
 
 import os
 import sys
 import tempfile
+import time
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -18,6 +20,9 @@ import discant
 from contours import indices, random_plan
 from discant.music.chant import in_alphabet, melody_of
 from discant.music.underlay import NEUME
+from discant.style.chant_clues import CLUES, Outline
+from discant.style.chant_learning import Example, fit_restorer
+from discant.style.chant_runs import LENGTHS, LONGEST_MATCH
 from measuring import prepare, run_command
 
 FOLDS, SAMPLES, WINDOW = 5, 20, 16
@@ -27,6 +32,15 @@ WAYS = {
     "`--every-repeat`": {"every_repeat": True},
     "`--method walk`": {"method": "walk", "sample": 1000, "top": SAMPLES},
     "`--model none`": {"model": "none"},
+}
+KIN_RUN, KIN_SHARE = 11, 0.1
+"""Two chants are kin if they share more than a tenth of the shorter's runs of 11 intervals."""
+IDEAS = {
+    "the range and each note's letter": lambda fact: fact in ("letter", "low", "high", "width"),
+    "the mode (final and first pitch)": lambda fact: fact in ("final", "first"),
+    "whole neumes": lambda fact: fact in ("neume", "in_neume"),
+    "contour between neumes": lambda fact: fact.startswith("neume_") or "letters" in fact or "sign" in fact,
+    "the text and the place in the chant": lambda fact: True,
 }
 
 
@@ -91,6 +105,107 @@ def unseen():
             )
 
 
+def example(path):
+    pitches, underlay = melody_of(discant.read_score(path))
+    real = in_alphabet(pitches)[0]
+    return Example(Outline.of(real, underlay), real)
+
+
+def folds_of_kin(examples):
+    """Chants that are kin, directly or through others, lie in one fold."""
+    runs = {
+        path: set(
+            map(tuple, np.lib.stride_tricks.sliding_window_view(np.diff(own.pitches), KIN_RUN).tolist())
+        )
+        for path, own in examples.items()
+    }
+    families = []
+    for path, own in runs.items():
+        kin = [
+            family
+            for family in families
+            if any(len(own & runs[other]) > KIN_SHARE * min(len(own), len(runs[other])) for other in family)
+        ]
+        families = [family for family in families if family not in kin]
+        families.append([path, *(other for family in kin for other in family)])
+    folds = [[] for _ in range(FOLDS)]
+    for family in sorted(families, key=len, reverse=True):
+        min(folds, key=len).extend(family)
+    print(f"{len(runs)} offertories in {len(families)} families of kin")
+    return folds
+
+
+def restored(parts, examples, fixed=2, **options):
+    """For each note of some chants, each under its model: whether it is right, how sure, and its leap."""
+    notes, seconds = [], []
+    for path, model in ((path, model) for paths, model in parts for path in paths):
+        with tempfile.NamedTemporaryFile("w", suffix=".pl", encoding="utf-8") as file:
+            print(discant.template(path, fixed=fixed), file=file, flush=True)
+            start = time.perf_counter()
+            (melody,) = discant.chant(file.name, model=model, **{"method": "consensus", **options}).solutions
+            seconds.append(time.perf_counter() - start)
+        leaps = abs(np.diff(melody.indices, prepend=melody.indices[0]))
+        sure = melody.confidence or [np.nan] * len(leaps)
+        notes += zip(melody.indices == examples[path].pitches, sure, leaps, strict=True)
+    return *np.array(notes).T, max(seconds)
+
+
+def trained(folds, examples, **options):
+    return [(held, discant.train(*(p for p in examples if p not in held), **options).model) for held in folds]
+
+
+def consensus():
+    """Templates have the defaults of `template`, unless the row says otherwise."""
+    examples = {path: example(path) for path in sorted(corpus("offertories").glob("*.gabc"))}
+    others = {path: example(path) for path in sorted(corpus("other").glob("*.gabc"))}
+    apart = trained(folds_of_kin(examples), examples)
+    counts_alone = [(held, replace(model, restorer=None)) for held, model in apart]
+    mixed = trained([list(examples)[fold::FOLDS] for fold in range(FOLDS)], examples)
+    rows = {
+        "offertories, no kin in training": restored(apart, examples),
+        "the same, one sample": restored(apart, examples, method="exact", sample=1),
+        "the same, without a restorer": restored(counts_alone, examples),
+        "the same, `--fixed 0`": restored(apart, examples, fixed=0),
+        "the same, `--fixed 0`, without a restorer": restored(counts_alone, examples, fixed=0),
+        "offertories, folds by file name": restored(mixed, examples),
+        "other chants, shipped model": restored([(others, "offertories")], others),
+    }
+    print("| Chants | Right, % | Expected, % | Wide leaps per 1,000 | Slowest |\n|---|---|---|---|---|")
+    for name, (right, sure, leaps, seconds) in rows.items():
+        cells = f"{100 * right.mean():.1f} | {100 * sure.mean():.1f} | {1000 * (leaps > 4).mean():.2f}"
+        print(f"| {name} | {cells.replace('nan', '')} | {seconds:.2f} s |")
+    right, sure, *_ = rows["offertories, no kin in training"]
+    print("\n| Confidence | Notes, % | Mean confidence, % | Right, % |\n|---|---|---|---|")
+    for band, name in enumerate(("below 50%", "50 to 80%", "80% or more")):
+        own = np.digitize(sure, (0.5, 0.8)) == band
+        print(
+            f"| {name} | {100 * own.mean():.0f} | {100 * sure[own].mean():.0f} | {100 * right[own].mean():.0f} |"
+        )
+
+
+def ideas():
+    """What each adds to those before it, with no kin in training."""
+    examples = {path: example(path) for path in sorted(corpus("offertories").glob("*.gabc"))}
+    parts, ways, tests = trained(folds_of_kin(examples), examples), {}, []
+    for name, test in IDEAS.items():
+        tests.append(test)
+        ways[name] = [clue for clue in CLUES if all(any(own(f) for own in tests) for f in clue.needs)], ()
+    ways["matching contours in the corpus"] = CLUES, [n for n in LENGTHS if n <= LONGEST_MATCH]
+    ways["patterns across pieces"] = CLUES, LENGTHS
+    print("| With | Right, % |\n|---|---|")
+    for name, way in ways.items():
+        limited = [
+            (
+                held,
+                replace(
+                    model, restorer=fit_restorer([e for p, e in examples.items() if p not in held], *way)
+                ),
+            )
+            for held, model in parts
+        ]
+        print(f"| {name} | {100 * restored(limited, examples)[0].mean():.1f} |", flush=True)
+
+
 def speed():
     print("\nWhole command with --json, 1,000 samples of 800 notes in the full range; five templates a row")
     print(
@@ -123,6 +238,6 @@ def speed():
 
 if __name__ == "__main__":
     prepare()
-    for part in (orders, unseen, speed):
+    for part in (orders, unseen, consensus, ideas, speed):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -1,4 +1,4 @@
-"""Exact samples of a problem of tables, by variable elimination.
+"""Exact samples, marginals and best solutions of a problem of tables, by variable elimination.
 
 Shared variables close loops that a sweep through time would have to remember whole. Summing variables out
 from the inside of each loop leaves small tables between its ends. Where too many loops interleave, those that
@@ -16,8 +16,8 @@ from discant.clock import Clock
 from discant.engines.base import Solver
 from discant.engines.blocks import resampled
 from discant.engines.consistency import consistent_domains
-from discant.engines.factors import Factor, drawn, factors_of, multiplied, summed_out
-from discant.engines.problem import Ints, Problem
+from discant.engines.factors import Factor, Weights, added, drawn, factors_of, multiplied, summed_out
+from discant.engines.problem import FORBIDDEN, Ints, Problem
 
 MOST_CELLS = 12_000_000
 """Of one table, for an exact answer."""
@@ -91,6 +91,82 @@ class Elimination(Solver):
                 weights = weights * factor.given([variable], samples)
             samples[variable] = drawn(weights, count, random)
         return np.array([domain[row] for domain, row in zip(self._domains, samples, strict=True)]).T
+
+    @property
+    def is_small(self) -> bool:
+        """Whether `marginals` can be summed, and `best` is sure to be the best."""
+        cells = [_cells(factors) for _, factors in self._buckets]
+        return self.exact and max(cells) <= MOST_CELLS and sum(cells) <= MOST_STORED
+
+    def marginals(self) -> list[Weights]:
+        """For each variable, the probability of each value. The problem must be small.
+
+        A bucket gives its variable's probability given its neighbours, whose own is known from a later one.
+        """
+        assert self._domains and self.exact
+        ranks = {variable: rank for rank, variable in enumerate(self._order)}
+        marginals, joints = [np.zeros(size) for size in self.problem.sizes], dict[int, Factor]()
+        for variable, factors in reversed(self._buckets):
+            self.clock.tick("summing probabilities")
+            variables, weights = multiplied(factors)
+            totals = weights.sum(axis=variables.index(variable), keepdims=True)
+            joint = Factor(variables, weights / np.where(totals > 0, totals, 1))
+            if neighbours := set(variables) - {variable}:
+                joint = multiplied([joint, joints[min(neighbours, key=ranks.__getitem__)].over(neighbours)])
+            joints[variable] = joint
+            marginals[variable][self._domains[variable]] = joint.over({variable}).weights
+        return marginals
+
+    def best(self, gains: Weights, near: Ints | None = None) -> Ints:
+        """The solution with the greatest sum of gains, a row for each variable. Only bans count, not costs.
+
+        Variables that are too entangled keep their values of `near`, a solution, which only a small problem
+        can do without.
+        """
+        assert self._domains
+        domains = list(self._domains)
+        bans = [table for table in self.problem.tables if table.costs.max() == FORBIDDEN]
+        order = self._order
+        if near is not None:
+            scopes = [Factor(table.variables, np.ones(())) for table in bans]
+            order = _order(scopes, [len(domain) for domain in domains], EASY_CELLS)
+            for variable in (held := sorted(set(range(len(domains))) - set(order))):
+                domains[variable] = near[[variable]]
+            order = [*order, *held]
+        terms = [Factor((v,), gains[v][domain]) for v, domain in enumerate(domains)]
+        for table in bans:
+            banned = table.costs[np.ix_(*(domains[v] for v in table.variables))] == FORBIDDEN
+            if banned.any():
+                free = tuple(v for v in table.variables if len(domains[v]) > 1)
+                terms.append(Factor(free, np.where(banned, -np.inf, 0).squeeze()))
+        chosen = _greatest(terms, order, self.clock)
+        return np.array([domain[chosen[variable]] for variable, domain in enumerate(domains)])
+
+
+def _greatest(terms: Sequence[Factor], order: Sequence[int], clock: Clock) -> dict[int, int]:
+    """The value of each variable at which the sum of the terms is greatest."""
+    ranks = {variable: rank for rank, variable in enumerate(order)}
+    buckets: list[list[Factor]] = [[] for _ in order]
+    for term in terms:
+        buckets[min(ranks[variable] for variable in term.variables)].append(term)
+    choices = []
+    for variable, bucket in zip(order, buckets, strict=True):
+        clock.tick("choosing the best values")
+        variables, sums = added(bucket)
+        axis, others = variables.index(variable), tuple(v for v in variables if v != variable)
+        choices.append((variable, others, sums.argmax(axis=axis)))
+        if others:
+            buckets[min(ranks[other] for other in others)].append(Factor(others, sums.max(axis=axis)))
+    chosen: dict[int, int] = {}
+    for variable, others, table in reversed(choices):
+        chosen[variable] = int(table[tuple(chosen[other] for other in others)])
+    return chosen
+
+
+def _cells(factors: Sequence[Factor]) -> int:
+    """Of their product."""
+    sizes = {v: size for own, weights in factors for v, size in zip(own, weights.shape, strict=True)}
+    return prod(sizes.values())
 
 
 def _order(factors: Sequence[Factor], sizes: Sequence[int], most_cells: int) -> list[int]:

@@ -1,6 +1,6 @@
 """Weights over a few variables, and drawing from them for many samples at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from math import prod
 from typing import NamedTuple
 
@@ -28,6 +28,11 @@ class Factor(NamedTuple):
         shape = [self.weights.shape[self.variables.index(v)] if v in self.variables else 1 for v in free]
         return np.reshape(rows, (-1, *shape))
 
+    def over(self, kept: Collection[int]) -> "Factor":
+        """With its other variables summed out."""
+        axes = tuple(axis for axis, variable in enumerate(self.variables) if variable not in kept)
+        return Factor(tuple(v for v in self.variables if v in kept), self.weights.sum(axis=axes))
+
 
 def factors_of(tables: Iterable[Table], domains: Sequence[Ints]) -> list[Factor]:
     """Over the variables' domains.
@@ -48,13 +53,20 @@ def factors_of(tables: Iterable[Table], domains: Sequence[Ints]) -> list[Factor]
 
 
 def multiplied(factors: Sequence[Factor]) -> Factor:
+    return _combined(factors, np.multiply)
+
+
+def added(factors: Sequence[Factor]) -> Factor:
+    return _combined(factors, np.add)
+
+
+def _combined(factors: Sequence[Factor], operation: np.ufunc) -> Factor:
     variables = tuple(dict.fromkeys(variable for factor in factors for variable in factor.variables))
-    weights = np.ones(())
+    weights = np.full((), operation.identity, np.float64)
     for own, part in factors:
         order = sorted(range(len(own)), key=lambda axis: variables.index(own[axis]))
-        weights = weights * part.transpose(order).reshape(
-            [part.shape[own.index(v)] if v in own else 1 for v in variables]
-        )
+        shape = [part.shape[own.index(v)] if v in own else 1 for v in variables]
+        weights = operation(weights, part.transpose(order).reshape(shape))
     return Factor(variables, weights)
 
 

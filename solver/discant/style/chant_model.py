@@ -1,4 +1,4 @@
-"""A model of chant: PPM over absolute pitches, and the file that holds it."""
+"""A model of chant: PPM over absolute pitches, a restorer for the consensus, and the file that holds them."""
 
 import os
 from collections import Counter
@@ -14,12 +14,19 @@ from numpy.typing import NDArray
 
 from discant.lazy import cached_property
 from discant.music.chant import ALPHABET
+from discant.music.underlay import NEUME, Underlay
+from discant.style.chant_clues import Outline
+from discant.style.chant_learning import Example, fit_restorer
+from discant.style.chant_restorer import Restorer
 from discant.style.ppm import Context, Counts, Ppm
 from discant.style.storage import checked_counts, load_model_file, save_model_file
 
-FORMAT, VERSION = "discant-chant-model", 1
+FORMAT, VERSION = "discant-chant-model", 2
+"""Version 2 adds the restorer. A model without one is saved as version 1."""
 SHIPPED = Path(__file__).with_name("offertories.json")
 MOST_ORDER = 4
+FEWEST_TO_RESTORE = 1_000
+"""Notes. A smaller corpus gets no restorer."""
 SURPRISE = 8
 """Bits. The share of notes above it shows a model's tail."""
 _SYMBOLS = [str(pitch) for pitch in ALPHABET]
@@ -29,8 +36,12 @@ _PLACES = ("within", "start")
 class Melody(NamedTuple):
     pitches: Sequence[int]
     """Indices in the alphabet."""
-    starts: Sequence[bool]
-    """Whether each starts a neume."""
+    underlay: Underlay
+
+    @property
+    def starts(self) -> list[bool]:
+        """Whether each note starts a neume."""
+        return [kind >= NEUME for kind in self.underlay.breaks]
 
 
 @dataclass(frozen=True)
@@ -43,6 +54,7 @@ class ChantModel:
     height: float
     """Where the corpus's notes lie on average in their chant's range, from 0 to 1."""
     source: str
+    restorer: Restorer | None = field(default=None, repr=False)
     _tables: dict[tuple[int, Context], NDArray[np.float64]] = field(
         default_factory=dict, init=False, compare=False, repr=False
     )
@@ -55,6 +67,14 @@ class ChantModel:
             if len(gram) == 2 + self.neumes:
                 leaps[abs(_SYMBOLS.index(gram[-1]) - _SYMBOLS.index(gram[0]))] += count
         return leaps
+
+    @cached_property
+    def corpus_bits(self) -> float | None:
+        """The mean information in the notes that it counted, where they had a whole context."""
+        grams = {gram: count for gram, count in self.ppm.counts.items() if len(gram) > self.ppm.order}
+        chances = {context: self.chances(context) for context in {gram[:-1] for gram in grams}}
+        bits = [-np.log2(chances[gram[:-1]][_SYMBOLS.index(gram[-1])]) for gram in grams]
+        return float(np.average(bits, weights=[*grams.values()])) if grams else None
 
     def chances(self, context: Context) -> NDArray[np.float64]:
         """Of each pitch.
@@ -112,6 +132,7 @@ class ChantModel:
                 neumes,
                 data["height"],
                 str(data["source"]),
+                Restorer.from_json(data["restorer"]) if data["version"] > 1 else None,
             )
 
         return load_model_file(path, FORMAT, VERSION, "chant", build)
@@ -124,7 +145,10 @@ class ChantModel:
             "neumes": self.neumes,
             "height": self.height,
         }
-        save_model_file(path, FORMAT, VERSION, {"source": self.source, **settings, "counts": counts})
+        content: dict[str, object] = {"source": self.source, **settings, "counts": counts}
+        if self.restorer:
+            content["restorer"] = self.restorer.to_json()
+        save_model_file(path, FORMAT, VERSION if self.restorer else 1, content)
 
 
 ChantModelSource = str | os.PathLike[str] | ChantModel | None
@@ -167,12 +191,14 @@ def fit_chants(
         for pitches, low, high in spans
         for pitch in pitches
     ]
+    examples = [Example(Outline.of(*melody), melody.pitches) for melody in melodies]
     return ChantModel(
         Ppm(_counts(melodies, order, neumes), order + neumes, interpolated),
         order,
         neumes,
         round(fmean(heights), 3),
         source,
+        fit_restorer(examples) if neumes and len(heights) >= FEWEST_TO_RESTORE else None,
     )
 
 

@@ -1,13 +1,12 @@
 """Chants as gabc, Volpiano and stemless MusicXML."""
 
 import re
-from collections.abc import Sequence
 from fractions import Fraction
 from xml.etree.ElementTree import Element, indent, tostring
 
 from discant.errors import InputError
 from discant.formats.chant import gabc, volpiano
-from discant.formats.engraving.appearance import Appearance, note_id, printable
+from discant.formats.engraving.appearance import DOUBT_COLOURS, Appearance, note_id, percent_sure, printable
 from discant.formats.engraving.elements import add, add_direction, add_fields, add_pitch
 from discant.music.chant import melody_of
 from discant.music.pitch import Pitch
@@ -125,7 +124,7 @@ def to_chant_musicxml(score: Score, appearance: Appearance) -> bytes:
             if len(neume) > 1 and index in (neume[0], neume[-1]):
                 side = "start" if index == neume[0] else "stop"
                 add(add(note, "notations"), "slur", type=side, placement="above")
-            _lyrics(note, underlay, index, appearance.bits)
+            _lyrics(note, underlay, index, appearance)
             _brackets(measure, underlay, index, "stop")
         style = "light-light" if neume.stop == len(pitches) else "none"
         add(add(measure, "barline", location="right"), "bar-style", style)
@@ -146,13 +145,18 @@ def _note(
     return note
 
 
-def _lyrics(note: Element, underlay: Underlay, index: int, bits: Sequence[float]) -> None:
-    """The text, and below it each note's probability and information content."""
+def _lyrics(note: Element, underlay: Underlay, index: int, appearance: Appearance) -> None:
+    """The text, and below it how sure the pitch is, or else its probability and information content."""
     if underlay.breaks[index] >= SYLLABLE and underlay.texts[index]:
         following = next((kind for kind in underlay.breaks[index + 1 :] if kind >= SYLLABLE), WORD)
         syllabic = _SYLLABIC[underlay.breaks[index], following]
         add_fields(add(note, "lyric", number="1"), syllabic=syllabic, text=printable(underlay.texts[index]))
-    if bits:
+    if appearance.confidence:
+        sure = appearance.confidence[index]
+        add_fields(add(note, "lyric", number="2"), text=str(percent_sure(sure)))
+        if shade := next((colour for below, colour in DOUBT_COLOURS if sure < below), None):
+            note.set("color", note.get("color", shade))
+    elif bits := appearance.bits:
         probability = f"{min(2 ** -bits[index], 0.99):.2f}".removeprefix("0")
         add_fields(add(note, "lyric", number="2"), text=probability)
         add_fields(add(note, "lyric", number="3"), text=f"{bits[index]:.1f}")

@@ -12,6 +12,8 @@ from discant.music.score import Score, Voice
 
 COLOURS = {"error": "#c62828", "warning": "#b26a00", "change": "#1565c0", "join": "#5c5c5c"}
 PATTERN_COLOURS = ("#1565c0", "#c62828", "#2e7d32", "#8e24aa", "#b26a00", "#00838f", "#d81b60", "#5d4037")
+DOUBT_COLOURS = ((0.5, "#d98324"), (0.8, "#1565c0"))
+"""For the pitches of a restored chant that are less sure than this."""
 _LOWEST_LINES = {
     "treble": "E4", "soprano": "C4", "mezzo": "A3", "alto": "F3",
     "treble8": "E3", "tenor": "D3", "baritone": "B2", "bass": "G2",
@@ -32,6 +34,8 @@ class Appearance:
     """Leave unknown notes blank, to be written in by hand."""
     bits: Sequence[float] = ()
     """The information content of each note of a chant."""
+    confidence: Sequence[float] = ()
+    """The probability that each pitch of a restored chant is right. It is shown instead of the bits."""
     labels: Mapping[tuple[int, Fraction], Sequence[tuple[str, str]]] = field(default_factory=dict)
     """By voice and onset, words to stand above the staff, each with its colour."""
     slots: bool = False
@@ -46,6 +50,11 @@ PLAIN = Appearance()
 def printable(text: str) -> str:
     """XML cannot hold control characters."""
     return "".join(letter for letter in " ".join(text.split()) if letter.isprintable())
+
+
+def percent_sure(confidence: float) -> int:
+    """Rounded down, so that only what is certain has 100."""
+    return int(round(100 * confidence, 6))
 
 
 def note_id(voice: int, onset: Fraction, pitch: Pitch) -> str:

@@ -67,6 +67,7 @@ class Panel:
     charts: Sequence[Chart] = ()
     table: Sequence[Sequence[object]] = ()
     """As that of a page."""
+    confidence: Sequence[float] = ()
 
     @property
     def appearance(self) -> Appearance:
@@ -82,7 +83,9 @@ class Panel:
         for mark in sorted(self.marks, key=lambda mark: list(COLOURS).index(mark.kind), reverse=True):
             blamed = [note for note in mark.notes if note.voice != self.cantus_voice] or mark.notes
             colours |= {(note.voice, note.onset, note.pitch): COLOURS[mark.kind] for note in blamed}
-        return Appearance(colours, self.intervals, blanks=True, bits=self.bits, labels=labels)
+        return Appearance(
+            colours, self.intervals, blanks=True, bits=self.bits, confidence=self.confidence, labels=labels
+        )
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """`chant`: melodies for templates."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -28,18 +29,21 @@ from discant.parallel import each_of
 from discant.prolog.rule_files import RuleSource
 from discant.prolog.worker import prolog
 from discant.style.chant_model import ChantModel, ChantModelSource, load_chant_model
+from discant.tasks.chant.consensus import DRAWS, consensus
 from discant.tasks.chant.sampling import kept_draws
 from discant.templates.contour.compiling import Compiled, grounded
 from discant.templates.contour.conflicts import clashes
 from discant.templates.contour.discovery import SHORTEST_PATTERN, with_discovered
 from discant.templates.contour.loading import TemplateSource, templates_in
 from discant.templates.contour.notation import Contour
+from discant.templates.contour.restoring import restoring
+from discant.templates.contour.statistics import Statistics, statistics_of
 from discant.templates.contour.template import Suite, Template
 
 if TYPE_CHECKING:
     from music21 import stream
 
-METHODS = ("exact", "walk")
+METHODS = ("exact", "walk", "consensus")
 WALKS = 1000
 MOST_DRAWN_NOTES = 20_000_000
 _PILOT = 64
@@ -74,7 +78,13 @@ class _Options:
     def __post_init__(self) -> None:
         check_numbers(sample=self.sample, top=self.top, seed=self.seed, time_limit=self.time_limit)
         if self.method not in METHODS:
-            raise InputError(f"unknown method {self.method!r}; choose {' or '.join(METHODS)}")
+            raise InputError(
+                f"unknown method {self.method!r}; choose {', '.join(METHODS[:-1])} or {METHODS[-1]}"
+            )
+
+    @property
+    def draws(self) -> int:
+        return self.sample or max(self.top or 0, {"walk": WALKS, "consensus": DRAWS}.get(self.method, 5))
 
     def clock(self, progress: Progress | None) -> Clock:
         return Clock(self.time_limit or TIME_LIMIT, progress)
@@ -90,6 +100,20 @@ class Realisation:
     costs: dict[str, float]
     bits: NDArray[np.float32] = field(repr=False, compare=False)
     """The information content of each note. Its probability is 2^-bits."""
+    chances: NDArray[np.float64] | None = field(default=None, repr=False, compare=False)
+    """Of a consensus: for each note, the probability of each pitch, given the whole template."""
+
+    @property
+    def confidence(self) -> list[float]:
+        """Of a consensus: the probability that each of its pitches is right. A sample has none."""
+        if self.chances is None:
+            return []
+        return list(self.chances[np.arange(len(self.indices)), self.indices].round(4).tolist())
+
+    @property
+    def expected_right(self) -> float | None:
+        """Of a consensus: the share of its pitches that are expected to be right."""
+        return None if self.chances is None else round(float(np.mean(self.confidence)), 4)
 
     @property
     def bits_per_note(self) -> float:
@@ -103,7 +127,7 @@ class Realisation:
 
     @property
     def appearance(self) -> Appearance:
-        return Appearance(bits=self.bits.tolist())
+        return Appearance(bits=self.bits.tolist(), confidence=self.confidence)
 
     def to_music21(self) -> "stream.Score":
         from music21 import converter, stream
@@ -124,9 +148,16 @@ class Realisations(ShownInNotebook):
     solutions: Sequence[Realisation] = ()
     """Best first."""
     method: str = ""
-    """`exact`, `approximate` or `walk`."""
+    """`exact`, `approximate`, `walk` or `consensus`."""
     conflict: Sequence[Conflict] = ()
     error: DiscantError | None = None
+    approximate: bool = False
+    """The samples are not exact, or the consensus is estimated from samples."""
+    statistics: Statistics | None = None
+    drawn_bits: Sequence[float] = field(default=(), repr=False)
+    """The bits per note of every melody that was drawn, kept or not."""
+    corpus_bits: float | None = None
+    """The same of the chants that the model counted."""
 
 
 def chant(
@@ -134,6 +165,7 @@ def chant(
 ) -> Realisations:
     """Draw `sample` melodies that fit a template, and keep the `top` best.
 
+    The `method` `consensus` gives instead the one melody with the most pitches expected to be right.
     `every_repeat` counts a pattern's probability at each occurrence, `drift` leaves out the cost that keeps
     melodies from lying high, and `discover` adds the patterns that the contour itself shows.
     """
@@ -193,40 +225,99 @@ def _realised(sources: Sequence[TemplateSource], options: _Options, clock: Clock
 
 
 def _drawn(sources: Sequence[TemplateSource], options: _Options, clock: Clock) -> list[Realisations]:
-    random = np.random.default_rng(options.seed)
     compiled = _compiled(sources, options, clock)
-    templates, is_walk = compiled.suite.templates, options.method == "walk"
-    count = options.sample or max(options.top or 0, WALKS if is_walk else 5)
+    count = options.draws
     if count * len(compiled.suite) > MOST_DRAWN_NOTES:
         raise InputError(
             f"{count:,} times {len(compiled.suite):,} notes is past the limit of {MOST_DRAWN_NOTES:,}"
         )
-    engine = Walk(compiled.problem, clock) if is_walk else Elimination(compiled.problem, clock)
+    engine = _engine(compiled, options, clock)
     if engine.impossible:
         conflict: Sequence[Conflict] = ()
         with suppress(OutOfTime):
             conflict = clashes(compiled)
-        return [Realisations(template.name, "unsatisfiable", conflict=conflict) for template in templates]
-    if isinstance(engine, Elimination) and not options.drift:
+        results = [
+            Realisations(own.name, "unsatisfiable", conflict=conflict) for own in compiled.suite.templates
+        ]
+    elif isinstance(engine, Elimination) and options.method == "consensus":
+        results = _agreed(engine, compiled, options, clock)
+    else:
+        results = _sampled(engine, compiled, options, clock)
+    described = zip(results, statistics_of(compiled.suite), strict=True)
+    usual = compiled.model.corpus_bits if compiled.model else None
+    return [replace(result, statistics=statistics, corpus_bits=usual) for result, statistics in described]
+
+
+def _engine(compiled: Compiled, options: _Options, clock: Clock) -> Walk | Elimination:
+    if options.method == "walk":
+        return Walk(compiled.problem, clock)
+    if options.method == "consensus" and compiled.model and compiled.model.restorer:
+        return Elimination(restoring(compiled, compiled.model.restorer), clock)
+    engine = Elimination(compiled.problem, clock)
+    if not engine.impossible and not options.drift:
         pilot = engine.sample(_PILOT, np.random.default_rng(0))
         if levelled := compiled.levelled(pilot[:, compiled.variables]):
-            engine = Elimination(levelled, clock, like=engine)
+            return Elimination(levelled, clock, like=engine)
+    return engine
+
+
+def _sampled(
+    engine: Walk | Elimination, compiled: Compiled, options: _Options, clock: Clock
+) -> list[Realisations]:
+    random, count = np.random.default_rng(options.seed), options.draws
     values, costs, exact = kept_draws(partial(engine.sample, random=random), compiled, count, random, clock)
     costs |= {name: own + costs.get(name, 0) for name, own in engine.problem.table_costs(values).items()}
     method = "walk" if isinstance(engine, Walk) else "exact" if engine.exact and exact else "approximate"
     totals = sum(costs.values(), np.zeros(count, np.int64))
-    best = np.argsort(totals, kind="stable")[: options.top or (5 if is_walk else None)]
-    melodies = values[best][:, compiled.variables]
+    best = np.argsort(totals, kind="stable")[: options.top or (5 if method == "walk" else None)]
     breakdown = [{name: int(own[n]) / PER_BIT for name, own in costs.items() if own[n]} for n in best]
-    return [
-        Realisations(
-            template.name,
-            "feasible",
-            _solutions(template, melodies[:, span], totals[best], breakdown, compiled.model),
-            method,
+    results = []
+    for template, span in zip(compiled.suite.templates, compiled.suite.spans, strict=True):
+        melodies = values[:, compiled.variables[span.start : span.stop]]
+        bits = _information(template, melodies, compiled.model)
+        rows = zip(
+            melodies[best].astype(np.int8),
+            (totals[best] / PER_BIT).tolist(),
+            breakdown,
+            bits[best],
+            strict=True,
         )
-        for template, span in zip(templates, compiled.suite.spans, strict=True)
-    ]
+        solutions = [Realisation(template, *row) for row in rows]
+        results.append(
+            Realisations(
+                template.name,
+                "feasible",
+                solutions,
+                method,
+                approximate=method == "approximate",
+                drawn_bits=bits.mean(axis=1).tolist(),
+            )
+        )
+    return results
+
+
+def _agreed(engine: Elimination, compiled: Compiled, options: _Options, clock: Clock) -> list[Realisations]:
+    """Its costs are those that a sample with its pitches has, but for the tessitura."""
+    values, chances, exact = consensus(
+        engine, compiled, options.draws, np.random.default_rng(options.seed), clock
+    )
+    charges = Counter({name: own.item() for name, own in compiled.problem.table_costs(values[None]).items()})
+    tests = (test for rules in compiled.rules for test in rules.tests)
+    for test, (_, charge, _) in zip(tests, compiled.judged(values[None]), strict=True):
+        charges[test.name] += charge.item()
+    costs = {name: charge / PER_BIT for name, charge in charges.items() if charge}
+    results = []
+    for template, span in zip(compiled.suite.templates, compiled.suite.spans, strict=True):
+        variables = compiled.variables[span.start : span.stop]
+        melody = values[variables]
+        bits = _information(template, melody[None], compiled.model)[0]
+        solution = Realisation(
+            template, melody.astype(np.int8), charges.total() / PER_BIT, costs, bits, chances[variables]
+        )
+        results.append(
+            Realisations(template.name, "feasible", [solution], "consensus", approximate=not exact)
+        )
+    return results
 
 
 def _compiled(sources: Sequence[TemplateSource], options: _Options, clock: Clock) -> Compiled:
@@ -243,13 +334,7 @@ def _compiled(sources: Sequence[TemplateSource], options: _Options, clock: Clock
     )
 
 
-def _solutions(
-    template: Template, melodies: Ints, totals: Ints, costs: list[dict[str, float]], model: ChantModel | None
-) -> list[Realisation]:
+def _information(template: Template, melodies: Ints, model: ChantModel | None) -> NDArray[np.float32]:
     starts = [sign.starts >= NEUME for sign in template.contour.signs]
     bits = model.information(melodies, starts) if model else np.full(melodies.shape, np.log2(len(ALPHABET)))
-    rows = zip(melodies.astype(np.int8), totals.tolist(), costs, bits.astype(np.float32), strict=True)
-    return [
-        Realisation(template, indices, total / PER_BIT, own, information)
-        for indices, total, own, information in rows
-    ]
+    return bits.astype(np.float32)

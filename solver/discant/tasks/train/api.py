@@ -9,7 +9,7 @@ from discant.errors import InputError, blaming
 from discant.harmony import training as harmony
 from discant.harmony.model import HarmonyModel
 from discant.music.chant import in_alphabet, melody_of, unbroken_runs
-from discant.music.underlay import NEUME
+from discant.music.underlay import SYLLABLE, WORD, Underlay
 from discant.parallel import each_of
 from discant.prolog.rule_files import load_rules
 from discant.prolog.worker import prolog
@@ -106,6 +106,13 @@ def _from_analyses(listed: list[Listed], source: str, credit: str, progress: Pro
     return Training(harmony.fit(pieces, source, credit, progress), len(pieces), notes, {}, skipped)
 
 
+def _part(underlay: Underlay, run: slice) -> Underlay:
+    """The neumes and text of some notes, as those of a chant that starts with them."""
+    breaks = (WORD, *underlay.breaks[run][1:])
+    texts = zip(underlay.texts[run], breaks, strict=True)
+    return Underlay(breaks, tuple(text for text, kind in texts if kind >= SYLLABLE))
+
+
 def _read(source: ScoreSource) -> list[Sequences | Melody | str]:
     """Each piece, or what is wrong with it."""
     try:
@@ -121,8 +128,8 @@ def _read(source: ScoreSource) -> list[Sequences | Melody | str]:
                     f"{name_of(source)}: {remark}" for remark in score.remarks if "lacuna" not in remark
                 ]
                 indices = in_alphabet(melody_of(score)[0])[0]
-                starts = [kind >= NEUME for kind in score.underlay.breaks]
-                outcomes += [Melody(indices[run], starts[run]) for run in unbroken_runs(score.underlay)]
+                runs = unbroken_runs(score.underlay)
+                outcomes += [Melody(indices[run], _part(score.underlay, run)) for run in runs]
             else:
                 outcomes.append(sequences_of(score))
         except InputError as error:

@@ -72,6 +72,12 @@ class Template:
                 yield fixing(note, sign.pitch)
         yield from self.features
 
+    @cached_property
+    def fixed_pitches(self) -> dict[int, int]:
+        """By note."""
+        tables = (table for table, _ in self.own_demands() if table.name == "fixed_pitch")
+        return {table.variables[0]: int(table.costs.argmin()) for table in tables}
+
     def with_features(self) -> tuple[list[str], list[Range]]:
         """Each note's letter and range, as narrowed by its events."""
         letters, ranges = [sign.letter for sign in self.contour.signs], list(self.ranges)
