@@ -21,7 +21,8 @@ from contours import indices, random_plan
 from discant.music.chant import in_alphabet, melody_of
 from discant.music.underlay import NEUME
 from discant.style.chant_clues import CLUES, Outline
-from discant.style.chant_learning import Example, fit_restorer
+from discant.style.chant_examples import Example
+from discant.style.chant_learning import fit_restorer
 from discant.style.chant_runs import LENGTHS, LONGEST_MATCH
 from measuring import prepare, run_command
 

@@ -13,9 +13,11 @@ from discant.lazy import cached_property
 from discant.music.chant import ALPHABET
 from discant.music.underlay import NEUME, SEPARATORS, SYLLABLE, WORD, Underlay
 
-PITCHES = np.arange(len(ALPHABET))
-STEPS = np.clip(PITCHES - PITCHES[:, None] + len(ALPHABET) // 2, 0, len(ALPHABET) - 1)
+WIDTH = len(ALPHABET)
+PITCHES = np.arange(WIDTH)
+STEPS = np.clip(PITCHES - PITCHES[:, None] + WIDTH // 2, 0, WIDTH - 1)
 """The column of the interval from each pitch to each other. An octave or more is one column."""
+STEP_OF_PAIR = np.eye(WIDTH, dtype=np.float32)[STEPS.ravel()]
 OPEN, LETTERS = "o", "leh"
 """The letters are for a move down, to the same pitch, and up."""
 _REACH = 3
@@ -146,7 +148,8 @@ def _name(pitch: int) -> str:
     return str(ALPHABET[pitch])
 
 
-_REFERENCES = {"degree": "final", "above_first": "first", "above_low": "low", "below_high": "high"}
+REFERENCES = {"degree": "final", "above_first": "first", "above_low": "low", "below_high": "high"}
+"""The fact that each view counts from."""
 
 
 class Clue(NamedTuple):
@@ -161,7 +164,7 @@ class Clue(NamedTuple):
 
     @property
     def needs(self) -> set[str]:
-        return {*self.facts, *([_REFERENCES[self.view]] if self.view in _REFERENCES else [])}
+        return {*self.facts, *([REFERENCES[self.view]] if self.view in REFERENCES else [])}
 
     def cases(self, outline: Outline) -> list[str | None]:
         """For each note, the values of the facts, if all are known."""

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from discant.style.chant_clues import CLUES, LETTERS, OPEN, PITCHES, STEPS, Clue, Outline
-from discant.style.chant_restorer import WIDTH, Evidence, Floats, Restorer, Rows, Weights
+from discant.style.chant_clues import CLUES, STEP_OF_PAIR, WIDTH, Clue, Outline
+from discant.style.chant_examples import FEWEST_CASES, Answer, Example
+from discant.style.chant_network_learning import fit_network
+from discant.style.chant_restorer import Evidence, Restorer, Rows, Weights
 from discant.style.chant_runs import LENGTHS, VOICES, Concordance, runs_of
 
 MOST_NOTES = 40_000
 """Of a larger corpus, chants of so many notes teach the weights. All are counted in the concordance."""
-FEWEST_CASES = 8
-"""A rarer case of a clue gets no weights."""
 PASSES = 5
 _RATES = (0.05, 0.05, 0.2)
 """For each part of the weights."""
@@ -23,18 +22,13 @@ _SHRINKING = 10.0
 """The precision of a normal prior on each weight."""
 _CAUTION = 0.9
 """Weights are scaled by this, because they fit the chants that taught them better than any other."""
-_MOVES = np.sign(PITCHES - PITCHES[:, None]) + 1
-_ALLOWED = np.array([*(move == _MOVES for move in range(len(LETTERS))), _MOVES >= 0])
-_STEP_OF_PAIR = np.eye(WIDTH, dtype=np.float32)[STEPS.ravel()]
-
-
-class Example(NamedTuple):
-    outline: Outline
-    pitches: Sequence[int]
 
 
 def fit_restorer(
-    examples: Sequence[Example], clues: Sequence[Clue] = CLUES, lengths: Sequence[int] = LENGTHS
+    examples: Sequence[Example],
+    clues: Sequence[Clue] = CLUES,
+    lengths: Sequence[int] = LENGTHS,
+    with_network: bool = True,
 ) -> Restorer:
     """Each chant is matched against the runs of the others, as a new one will be."""
     random = np.random.default_rng(0)
@@ -46,8 +40,10 @@ def fit_restorer(
     for number in taught:
         outline, pitches = examples[number]
         evidence = Evidence.of(outline, rows, concordance.votes(outline, runs[number]))
-        lessons.append(_Lesson(evidence, _allowed(outline, pitches), np.array(pitches)))
-    return Restorer.of(rows, _ascended(_zeros(rows), lessons, random), concordance)
+        lessons.append(_Lesson(evidence, Answer.of(outline, pitches)))
+    weights = _ascended(_zeros(rows), lessons, random)
+    network = fit_network([examples[n] for n in taught], random) if with_network else None
+    return Restorer.of(rows, weights, concordance, network)
 
 
 def _rows(outlines: Sequence[Outline], clues: Sequence[Clue]) -> Rows:
@@ -68,27 +64,16 @@ def _zeros(rows: Rows) -> Weights:
     return Weights(*(np.zeros(shape, np.float32) for shape in shapes))
 
 
-def _allowed(outline: Outline, pitches: Sequence[int]) -> NDArray[np.bool_]:
-    """For each note, the pairs of pitches that the outline allows."""
-    allowed = _ALLOWED[[(LETTERS + OPEN).index(letter) for letter in outline.letters]]
-    allowed[:, :, : min(pitches)] = allowed[:, :, max(pitches) + 1 :] = False
-    allowed[0] &= np.diag(pitches[0] == PITCHES)
-    allowed[-1] &= pitches[-1] == PITCHES
-    return allowed
-
-
 class _Lesson(NamedTuple):
     evidence: Evidence
-    allowed: NDArray[np.bool_]
-    pitches: NDArray[np.int64]
+    answer: Answer
 
     def gradient(self, weights: Weights) -> Weights:
-        """Of the log of the chant's probability: what it has, less what the weights expect."""
-        evidence, notes = self.evidence, np.arange(len(self.pitches))
-        errors = -pair_chances(np.exp(evidence.scores(weights), dtype=np.float64) * self.allowed)
-        errors[notes, self.pitches[np.maximum(notes - 1, 0)], self.pitches] += 1
+        """Of the log of the chant's probability."""
+        evidence, notes = self.evidence, np.arange(len(self.answer.pitches))
+        errors = self.answer.errors(evidence.scores(weights))
         of_pitches, of_pairs = errors.sum(axis=1), errors.reshape(len(notes), -1)
-        of_steps = of_pairs @ _STEP_OF_PAIR
+        of_steps = of_pairs @ STEP_OF_PAIR
         singles = np.zeros(weights.singles.size, np.float32)
         for cells, own in ((evidence.pitch_cells, of_pitches), (evidence.step_cells, of_steps)):
             singles += np.bincount(cells.ravel(), np.broadcast_to(own, cells.shape).ravel(), len(singles))
@@ -97,16 +82,6 @@ class _Lesson(NamedTuple):
         singles[:WIDTH] = uses[0] = 0
         votes = np.einsum("vlnc,vnc->vl", evidence.votes, np.array([of_pitches, of_pitches, of_steps]))
         return Weights(singles.reshape(-1, WIDTH), uses @ of_pairs, votes)
-
-
-def pair_chances(weights: NDArray[np.float64]) -> Floats:
-    """The forward-backward algorithm: from each note's weights for pairs of pitches, their probabilities."""
-    before, after = np.ones((2, len(weights) + 1, weights.shape[1]))
-    for note in range(len(weights)):
-        reached, reaching = before[note].dot(weights[note]), weights[-1 - note].dot(after[-1 - note])
-        before[note + 1], after[-2 - note] = reached / reached.sum(), reaching / reaching.sum()
-    chances = before[:-1, :, None] * weights * after[1:, None]
-    return np.asarray(chances / chances.sum(axis=(1, 2), keepdims=True), np.float32)
 
 
 def _ascended(weights: Weights, lessons: Sequence[_Lesson], random: np.random.Generator) -> Weights:

@@ -16,7 +16,8 @@ from discant.lazy import cached_property
 from discant.music.chant import ALPHABET
 from discant.music.underlay import NEUME, Underlay
 from discant.style.chant_clues import Outline
-from discant.style.chant_learning import Example, fit_restorer
+from discant.style.chant_examples import Example
+from discant.style.chant_learning import fit_restorer
 from discant.style.chant_restorer import Restorer
 from discant.style.ppm import Context, Counts, Ppm
 from discant.style.storage import checked_counts, load_model_file, save_model_file

@@ -1,27 +1,26 @@
 """A model of a chant's pitches given its whole outline: a conditional random field over neighbouring notes.
 
 Each case of a clue has a row of weights, and each kind of vote of the concordance has one weight. The score
-of a melody is their sum, and its probability is in proportion to e to that power.
+of a melody is their sum, blended with the score of a network. Its probability is in proportion to e to that
+power.
 """
 
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from discant.lazy import cached_property
-from discant.style.chant_clues import CLUES, PITCHES, STEPS, Clue, Outline
+from discant.style.chant_clues import CLUES, PITCHES, STEPS, WIDTH, Clue, Outline
+from discant.style.chant_network import Network
 from discant.style.chant_runs import LENGTHS, VOICES, Concordance
+from discant.style.chant_weights import Floats, check_rows, read_rows, written_row
 
-WIDTH = len(PITCHES)
-UNIT = 100
-"""Weights are stored as whole numbers, of which so many make 1."""
-_NUMBERS = re.compile(r"-?[0-9]{1,4}(?: -?[0-9]{1,4})*")
+_BLEND = 0.46
+"""What the clues and the network each count. At a half, the confidence is too high on unseen chants."""
 
-Floats = NDArray[np.float32]
 Rows = Mapping[Clue, Mapping[str, int]]
 """For each case of each clue, its row of weights. Row 0 is all zeros, for the cases that have none."""
 
@@ -77,22 +76,25 @@ class Restorer:
     clues: Mapping[Clue, Mapping[str, str]]
     votes: str
     concordance: Concordance
+    network: Network | None
 
     @staticmethod
-    def of(rows: Rows, weights: Weights, concordance: Concordance) -> "Restorer":
+    def of(rows: Rows, weights: Weights, concordance: Concordance, network: Network | None) -> "Restorer":
         clues = {
             clue: {
-                case: _written((weights.pairs if clue.view == "pair" else weights.singles)[row])
+                case: written_row((weights.pairs if clue.view == "pair" else weights.singles)[row])
                 for case, row in numbers.items()
             }
             for clue, numbers in rows.items()
         }
-        return Restorer(clues, _written(weights.votes), concordance)
+        return Restorer(clues, written_row(weights.votes), concordance, network)
 
     def bits(self, outline: Outline) -> NDArray[np.float64]:
         """The cost of each note, by the pitch before it and its own. Only differences have a meaning."""
         rows, weights = self._weights
         scores = Evidence.of(outline, rows, self.concordance.votes(outline)).scores(weights)
+        if self.network:
+            scores = np.float32(_BLEND) * (scores + self.network.scores(outline))
         return np.asarray((scores.max(axis=(1, 2), keepdims=True) - scores) / np.log(2), np.float64)
 
     @cached_property
@@ -103,8 +105,8 @@ class Restorer:
             texts = pairs if clue.view == "pair" else singles
             rows[clue] = {case: row for row, case in enumerate(cases, len(texts))}
             texts += cases.values()
-        votes = _read([self.votes]).reshape(VOICES, len(LENGTHS))
-        return rows, Weights(_read(singles), _read(pairs), votes)
+        votes = read_rows([self.votes]).reshape(VOICES, len(LENGTHS))
+        return rows, Weights(read_rows(singles), read_rows(pairs), votes)
 
     @staticmethod
     def from_json(data: Any) -> "Restorer":
@@ -112,25 +114,13 @@ class Restorer:
         for name, cases in data["weights"].items():
             if name not in named:
                 raise ValueError(f"it weighs the unknown clue {name:.60}")
-            for text in cases.values():
-                _check(text, WIDTH**2 if named[name].view == "pair" else WIDTH, name)
+            check_rows(cases.values(), WIDTH**2 if named[name].view == "pair" else WIDTH, name)
             clues[named[name]] = cases
-        _check(data["votes"], VOICES * len(LENGTHS), "the votes")
-        return Restorer(clues, data["votes"], Concordance.checked(data["runs"]))
+        check_rows([data["votes"]], VOICES * len(LENGTHS), "the votes")
+        network = None if data["network"] is None else Network.from_json(data["network"])
+        return Restorer(clues, data["votes"], Concordance.checked(data["runs"]), network)
 
     def to_json(self) -> dict[str, object]:
         weights = {str(clue): cases for clue, cases in self.clues.items()}
-        return {"weights": weights, "votes": self.votes, "runs": self.concordance.counts}
-
-
-def _written(weights: Floats) -> str:
-    return " ".join(map(str, np.rint(weights * UNIT).astype(int).ravel().tolist()))
-
-
-def _read(texts: list[str]) -> Floats:
-    return np.array(" ".join(texts).split(), np.float32).reshape(len(texts), -1) / np.float32(UNIT)
-
-
-def _check(text: str, count: int, name: str) -> None:
-    if not _NUMBERS.fullmatch(text) or text.count(" ") != count - 1:
-        raise ValueError(f"the weights of {name} must be rows of {count} whole numbers of up to four digits")
+        network = asdict(self.network) if self.network else None
+        return {"weights": weights, "votes": self.votes, "runs": self.concordance.counts, "network": network}

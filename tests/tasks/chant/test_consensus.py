@@ -16,7 +16,7 @@ from discant.engines import elimination
 from discant.music.chant import in_alphabet, melody_of
 from discant.music.underlay import NEUME, NONE, WORD, Underlay
 from discant.style.chant_clues import Outline
-from discant.style.chant_learning import pair_chances
+from discant.style.chant_examples import pair_chances
 from discant.style.chant_model import SHIPPED, ChantModel
 from discant.style.chant_runs import LENGTHS, Concordance, runs_of
 from discant.templates.contour.restoring import outline_of
