@@ -45,7 +45,8 @@ def test_an_assignment():
 
 
 @pytest.mark.parametrize(
-    ("name", "kind"), [("style_model.json", StyleModel), ("chant_model.json", ChantModel)]
+    ("name", "kind"),
+    [("style_model.json", StyleModel), ("chant_model.json", ChantModel), ("chant_restorer.json", ChantModel)],
 )
 def test_a_model_loses_nothing(name, kind, tmp_path):
     kind.load(STORED / name).save(tmp_path / name)

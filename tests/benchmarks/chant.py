@@ -1,6 +1,6 @@
 """The chant models, melodies for chants that they have not seen, and speed at the paper's scale.
 
-./run python tests/benchmarks/chant.py [orders] [unseen] [consensus] [ideas] [speed]
+./run python tests/benchmarks/chant.py [orders] [unseen] [consensus] [ideas] [speed] [consensus_speed]
 """
 
 import os
@@ -24,7 +24,7 @@ from discant.style.chant_clues import CLUES, Outline
 from discant.style.chant_examples import Example
 from discant.style.chant_learning import fit_restorer
 from discant.style.chant_runs import LENGTHS, LONGEST_MATCH
-from measuring import prepare, run_command
+from measuring import prepare, repeated, run_command
 
 FOLDS, SAMPLES, WINDOW = 5, 20, 16
 WAYS = {
@@ -136,18 +136,25 @@ def folds_of_kin(examples):
     return folds
 
 
-def restored(parts, examples, fixed=2, **options):
-    """For each note of some chants, each under its model: whether it is right, how sure, and its leap."""
+def restored(parts, examples, fixed=2, ranged=True, **options):
+    """For each note of some chants, each under its model: whether it is right, how sure, and its leap.
+
+    Of several samples, each note has its commonest pitch.
+    """
     notes, seconds = [], []
     for path, model in ((path, model) for paths, model in parts for path in paths):
         with tempfile.NamedTemporaryFile("w", suffix=".pl", encoding="utf-8") as file:
-            print(discant.template(path, fixed=fixed), file=file, flush=True)
+            facts = discant.template(path, fixed=fixed).splitlines()
+            print(
+                *(f for f in facts if ranged or not f.startswith("range(")), sep="\n", file=file, flush=True
+            )
             start = time.perf_counter()
-            (melody,) = discant.chant(file.name, model=model, **{"method": "consensus", **options}).solutions
+            melodies = discant.chant(file.name, model=model, **{"method": "consensus", **options}).solutions
             seconds.append(time.perf_counter() - start)
-        leaps = abs(np.diff(melody.indices, prepend=melody.indices[0]))
-        sure = melody.confidence or [np.nan] * len(leaps)
-        notes += zip(melody.indices == examples[path].pitches, sure, leaps, strict=True)
+        pitches = np.array([np.bincount(own).argmax() for own in np.array([m.indices for m in melodies]).T])
+        leaps = abs(np.diff(pitches, prepend=pitches[0]))
+        sure = melodies[0].confidence or [np.nan] * len(leaps)
+        notes += zip(pitches == examples[path].pitches, sure, leaps, strict=True)
     return *np.array(notes).T, max(seconds)
 
 
@@ -165,9 +172,10 @@ def consensus():
     rows = {
         "offertories, no kin in training": restored(apart, examples),
         "the same, one sample": restored(apart, examples, method="exact", sample=1),
+        "the same, the commonest pitch of 200": restored(apart, examples, method="exact", sample=200),
         "the same, without a restorer": restored(counts_alone, examples),
         "the same, `--fixed 0`": restored(apart, examples, fixed=0),
-        "the same, `--fixed 0`, without a restorer": restored(counts_alone, examples, fixed=0),
+        "the same, `--fixed 0` and no range": restored(apart, examples, fixed=0, ranged=False),
         "offertories, folds by file name": restored(mixed, examples),
         "other chants, shipped model": restored([(others, "offertories")], others),
     }
@@ -199,12 +207,16 @@ def ideas():
             (
                 held,
                 replace(
-                    model, restorer=fit_restorer([e for p, e in examples.items() if p not in held], *way)
+                    model,
+                    restorer=fit_restorer(
+                        [e for p, e in examples.items() if p not in held], *way, with_network=False
+                    ),
                 ),
             )
             for held, model in parts
         ]
         print(f"| {name} | {100 * restored(limited, examples)[0].mean():.1f} |", flush=True)
+    print(f"| the network | {100 * restored(parts, examples)[0].mean():.1f} |")
 
 
 def speed():
@@ -237,8 +249,21 @@ def speed():
         print(f"The folder of all 50, five samples each: {run_command('chant', folder)[0]:.1f} s")
 
 
+def consensus_speed():
+    print("Whole command with --json, median of five\n| Template | Samples | Consensus |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        templates = {name: name for name in ("antiphon", "sacrificium")}
+        for patterns in (3, 10):
+            path = templates[f"800 notes, {patterns} patterns"] = Path(folder, f"{patterns}.pl")
+            path.write_text(random_plan(Random(100 * patterns), patterns=patterns).text)
+        for name, template in templates.items():
+            runs = [repeated(5, "chant", template, "--method", method) for method in ("exact", "consensus")]
+            cells = [f"{seconds:.1f} s" + ", approximate" * own["approximate"] for seconds, _, own in runs]
+            print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
 if __name__ == "__main__":
     prepare()
-    for part in (orders, unseen, consensus, ideas, speed):
+    for part in (orders, unseen, consensus, ideas, speed, consensus_speed):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -9,6 +9,8 @@ from music21 import converter, volpiano
 
 import discant
 from discant.style.chant_model import SHIPPED
+from discant.style.chant_network import Network
+from discant.templates.contour.restoring import outline_of
 from gregorio import gregorio, places
 from thoroughness import sampled
 
@@ -113,6 +115,10 @@ def test_leave_one_out_equals_training_without_each(rule_file):
 def test_the_shipped_counts_are_those_of_the_offertories(corpora, tmp_path):
     discant.train(corpora / "chant/offertories").model.save(tmp_path / "m.json")
     made, shipped = (json.loads(path.read_text()) for path in (tmp_path / "m.json", SHIPPED))
+    outline = outline_of(discant.chant("responsory", sample=1).solutions[0].template)
+    ours, theirs = (Network.from_json(own["restorer"].pop("network")) for own in (made, shipped))
+    assert list(ours.inner) == list(theirs.inner)
+    assert np.corrcoef(ours.scores(outline).ravel(), theirs.scores(outline).ravel())[0, 1] > 0.995
     assert abs(weights_taken_from(made) - weights_taken_from(shipped)).max() <= 1
     assert made == shipped
 

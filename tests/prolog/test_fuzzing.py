@@ -123,6 +123,7 @@ KINDS = {
     "task": ([f"examples/grandparent/{name}.pl" for name in ("bk", "bias", "exs")] + ["tests/cases/solving/trains/bias.pl"], lambda path: discant.learn(path.parent, time_limit=2)),
     "style model": ([str(files("discant.style") / "palestrina.json")], use_style),
     "chant model": ([str(files("discant.style") / "offertories.json")], lambda path: discant.chant("antiphon", model=path, sample=1)),
+    "chant restorer": (["tests/stored/chant_restorer.json"], lambda path: discant.chant("antiphon", model=path, method="consensus")),
 }  # fmt: skip
 
 

@@ -262,7 +262,7 @@ def _chant(sub: ArgumentParser) -> None:
     add(
         "--method",
         metavar="exact|walk|consensus",
-        help="exact samples (default), random walks, or the best guess",
+        help="exact samples (default), random walks, or the melody with most pitches likely right",
     )
     add("--sample", type=int, metavar="N", help="how many to draw (default 5; 1000 walks)")
     add("--top", type=int, metavar="N", help="keep the N best (default all; 5 walks)")

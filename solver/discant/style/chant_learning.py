@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from discant.clock import Progress
 from discant.style.chant_clues import CLUES, STEP_OF_PAIR, WIDTH, Clue, Outline
 from discant.style.chant_examples import FEWEST_CASES, Answer, Example
 from discant.style.chant_network_learning import fit_network
@@ -29,6 +30,7 @@ def fit_restorer(
     clues: Sequence[Clue] = CLUES,
     lengths: Sequence[int] = LENGTHS,
     with_network: bool = True,
+    progress: Progress | None = None,
 ) -> Restorer:
     """Each chant is matched against the runs of the others, as a new one will be."""
     random = np.random.default_rng(0)
@@ -42,7 +44,7 @@ def fit_restorer(
         evidence = Evidence.of(outline, rows, concordance.votes(outline, runs[number]))
         lessons.append(_Lesson(evidence, Answer.of(outline, pitches)))
     weights = _ascended(_zeros(rows), lessons, random)
-    network = fit_network([examples[n] for n in taught], random) if with_network else None
+    network = fit_network([examples[n] for n in taught], random, progress) if with_network else None
     return Restorer.of(rows, weights, concordance, network)
 
 

@@ -7,20 +7,20 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from discant.clock import Progress
 from discant.lazy import cached_property
 from discant.music.chant import ALPHABET
 from discant.music.underlay import NEUME, Underlay
-from discant.style.chant_clues import Outline
-from discant.style.chant_examples import Example
-from discant.style.chant_learning import fit_restorer
-from discant.style.chant_restorer import Restorer
 from discant.style.ppm import Context, Counts, Ppm
 from discant.style.storage import checked_counts, load_model_file, save_model_file
+
+if TYPE_CHECKING:
+    from discant.style.chant_restorer import Restorer
 
 FORMAT, VERSION = "discant-chant-model", 2
 """Version 2 adds the restorer. A model without one is saved as version 1."""
@@ -55,7 +55,7 @@ class ChantModel:
     height: float
     """Where the corpus's notes lie on average in their chant's range, from 0 to 1."""
     source: str
-    restorer: Restorer | None = field(default=None, repr=False)
+    restorer: "Restorer | None" = field(default=None, repr=False)
     _tables: dict[tuple[int, Context], NDArray[np.float64]] = field(
         default_factory=dict, init=False, compare=False, repr=False
     )
@@ -73,8 +73,11 @@ class ChantModel:
     def corpus_bits(self) -> float | None:
         """The mean information in the notes that it counted, where they had a whole context."""
         grams = {gram: count for gram, count in self.ppm.counts.items() if len(gram) > self.ppm.order}
-        chances = {context: self.chances(context) for context in {gram[:-1] for gram in grams}}
-        bits = [-np.log2(chances[gram[:-1]][_SYMBOLS.index(gram[-1])]) for gram in grams]
+        tables = {_place(starts, self.neumes): self.bits(self.order, starts) for starts in (False, True)}
+        bits = [
+            tables[gram[self.order : -1]][tuple(map(_SYMBOLS.index, (*gram[: self.order], gram[-1])))]
+            for gram in grams
+        ]
         return float(np.average(bits, weights=[*grams.values()])) if grams else None
 
     def chances(self, context: Context) -> NDArray[np.float64]:
@@ -118,7 +121,9 @@ class ChantModel:
         ).T
 
     @staticmethod
-    def load(path: Path) -> "ChantModel":
+    def load(path: Path, with_restorer: bool = True) -> "ChantModel":
+        """Only the consensus needs the restorer, which takes longer to read than the rest."""
+
         def build(data: Any) -> ChantModel:
             order, neumes, counts = data["order"], bool(data["neumes"]), checked_counts(data["counts"])
             if order not in range(MOST_ORDER + 1) or not (
@@ -133,7 +138,7 @@ class ChantModel:
                 neumes,
                 data["height"],
                 str(data["source"]),
-                Restorer.from_json(data["restorer"]) if data["version"] > 1 else None,
+                _restorer_from(data["restorer"]) if with_restorer and data["version"] > 1 else None,
             )
 
         return load_model_file(path, FORMAT, VERSION, "chant", build)
@@ -156,10 +161,18 @@ ChantModelSource = str | os.PathLike[str] | ChantModel | None
 """`offertories`, a model or its file, or `none`."""
 
 
-def load_chant_model(model: ChantModelSource) -> ChantModel | None:
+def load_chant_model(model: ChantModelSource, with_restorer: bool = False) -> ChantModel | None:
     if model is None or isinstance(model, ChantModel):
         return model
-    return None if model == "none" else ChantModel.load(SHIPPED if model == "offertories" else Path(model))
+    if model == "none":
+        return None
+    return ChantModel.load(SHIPPED if model == "offertories" else Path(model), with_restorer)
+
+
+def _restorer_from(data: Any) -> "Restorer":
+    from discant.style.chant_restorer import Restorer
+
+    return Restorer.from_json(data)
 
 
 def _place(starts: bool, neumes: bool) -> Context:
@@ -184,8 +197,17 @@ def _counts(melodies: Sequence[Melody], order: int, neumes: bool) -> Counts:
 
 
 def fit_chants(
-    melodies: Sequence[Melody], order: int, interpolated: bool, neumes: bool, source: str
+    melodies: Sequence[Melody],
+    order: int,
+    interpolated: bool,
+    neumes: bool,
+    source: str,
+    progress: Progress | None = None,
 ) -> ChantModel:
+    from discant.style.chant_clues import Outline
+    from discant.style.chant_examples import Example
+    from discant.style.chant_learning import fit_restorer
+
     spans = ((melody.pitches, min(melody.pitches), max(melody.pitches)) for melody in melodies)
     heights = [
         (pitch - low) / (high - low) if high > low else 0.5
@@ -199,7 +221,7 @@ def fit_chants(
         neumes,
         round(fmean(heights), 3),
         source,
-        fit_restorer(examples) if neumes and len(heights) >= FEWEST_TO_RESTORE else None,
+        fit_restorer(examples, progress=progress) if neumes and len(heights) >= FEWEST_TO_RESTORE else None,
     )
 
 

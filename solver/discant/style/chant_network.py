@@ -50,7 +50,7 @@ class Layers(NamedTuple):
     biases: Floats
 
     def hidden(self, inputs: Floats) -> Floats:
-        return np.maximum(inputs @ self.inner, 0)
+        return np.asarray(np.maximum(inputs @ self.inner, 0))
 
     def outputs(self, hidden: Floats) -> Floats:
         return hidden @ self.outer + self.biases

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from discant.clock import Progress
 from discant.style.chant_examples import FEWEST_CASES, Answer, Example
 from discant.style.chant_network import HIDDEN, OUTPUTS, Layers, Network, Wiring, inputs_of
 from discant.style.chant_weights import Floats
@@ -18,7 +19,9 @@ _STEPS_OF_SQUARES, _STEPS_OF_MEAN = 100, 200
 """About how far back the running means reach, of the squared gradients and of the weights."""
 
 
-def fit_network(examples: Sequence[Example], random: np.random.Generator) -> Network:
+def fit_network(
+    examples: Sequence[Example], random: np.random.Generator, progress: Progress | None
+) -> Network:
     """The result is the running mean of the weights."""
     counts = Counter(name for outline, _ in examples for own in inputs_of(outline) for name in own)
     names = sorted(name for name, count in counts.items() if count >= FEWEST_CASES)
@@ -31,6 +34,8 @@ def fit_network(examples: Sequence[Example], random: np.random.Generator) -> Net
     squares, means = ([np.zeros_like(part) for part in layers] for _ in range(2))
     order = (number for _ in range(PASSES) for number in random.permutation(len(lessons)))
     for step, number in enumerate(order, 1):
+        if progress and not step % len(lessons):
+            progress(f"learning, {100 * step // (PASSES * len(lessons))}%")
         wiring, answer = lessons[number]
         inputs = wiring.inputs * _dropout(wiring.inputs.shape, _INPUTS_KEPT, random)
         units = _dropout((len(inputs), HIDDEN), _UNITS_KEPT, random)

@@ -16,8 +16,10 @@ from discant.engines import elimination
 from discant.music.chant import in_alphabet, melody_of
 from discant.music.underlay import NEUME, NONE, WORD, Underlay
 from discant.style.chant_clues import Outline
-from discant.style.chant_examples import pair_chances
+from discant.style.chant_examples import Answer, pair_chances
 from discant.style.chant_model import SHIPPED, ChantModel
+from discant.style.chant_network import OUTPUTS, Layers, Wiring, inputs_of
+from discant.style.chant_network_learning import gradient
 from discant.style.chant_runs import LENGTHS, Concordance, runs_of
 from discant.templates.contour.restoring import outline_of
 from places import ROOT
@@ -110,6 +112,9 @@ def test_entangled_patterns_give_an_estimate_that_fits(rule_file, monkeypatch):
     result, melody = consensus(rule_file(TINY.text), sample=2000)
     assert result.approximate and TINY.fits(melody.indices.tolist())
     assert melody.chances == pytest.approx(exact.chances, abs=0.06)
+    assert consensus(rule_file(TINY.text), sample=1)[1].expected_right == pytest.approx(
+        exact.expected_right, abs=0.06
+    )
 
 
 @pytest.mark.parametrize("patterns", [3, 1, 7, 10])
@@ -171,6 +176,26 @@ def test_forward_backward_matches_brute_force():
     assert pair_chances(weights) == pytest.approx(chances / chances[0].sum(), abs=1e-6)
 
 
+def test_the_gradient_of_the_network_matches_brute_force():
+    random, tune = np.random.default_rng(0), (3, 5, 4, 5, 4)
+    outline = Outline.of(tune, Underlay((WORD, NONE, NEUME, NEUME, NONE)))
+    names = sorted({name for own in inputs_of(outline) for name in own})
+    wiring, units = Wiring.of(outline, names), random.choice([0.0, 2.0], (5, 6))
+    tunes = [(3, b, c, 5, 4) for b in (4, 5) for c in (3, 4, 5)]
+
+    def log_chance(parts):
+        layers = Layers(*parts)
+        scores = wiring.scores(layers.outputs(layers.hidden(wiring.inputs) * units))
+        totals = [scores[range(5), (own[0], *own[:-1]), own].sum() for own in tunes]
+        return totals[tunes.index(tune)] - np.logaddexp.reduce(totals)
+
+    shapes = (len(names), 6), (6, OUTPUTS), OUTPUTS
+    parts, nudges = ([random.normal(0, size, shape) for shape in shapes] for size in (0.1, 1e-7))
+    slopes = gradient(Layers(*parts), wiring, units, Answer.of(outline, tune))
+    gain = log_chance(map(np.add, parts, nudges)) - log_chance(parts)
+    assert sum(map(np.vdot, slopes, nudges)) == pytest.approx(gain, rel=0.001)
+
+
 def test_a_chant_does_not_vote_for_itself():
     random, underlay = Random(0), Underlay((WORD, NONE, *[NEUME, NONE] * 7))
     tunes = [[pitch for _ in range(8) for pitch in (3, random.choice((4, 4, 4, 5)))] for _ in range(6)]
@@ -180,6 +205,7 @@ def test_a_chant_does_not_vote_for_itself():
     assert without.any() and Concordance.of(runs).votes(outlines[0], runs[0]) == pytest.approx(without)
 
 
+@pytest.mark.thorough
 def test_training_learns_what_only_the_final_and_the_neume_tell(rule_file, tmp_path):
     """Each final has its own pitches for each shape of neume, and the neumes come in any order."""
     random, neumes = Random(0), {"d": ["df", "gfe", "hh", "egf"], "e": ["gh", "hed", "ff", "dhg"]}
@@ -199,6 +225,13 @@ def test_a_model_of_version_1_gives_a_consensus():
     assert [NAMES[index] for index in melody.indices[3:6]] == ["a4", "g4", "f4"]
 
 
+def test_a_model_of_version_2_remembers_its_neumes(rule_file):
+    """Its chants on D had only the neumes D F, G F E, A A and E G F, and those on E had others."""
+    path = rule_file('range(d4, a4). contour("oe oll oh ohl o(d4)").')
+    melody = consensus(path, model=ROOT / "tests/stored/chant_restorer.json")[1]
+    assert " ".join(NAMES[index] for index in melody.indices) == "a4 a4 g4 f4 e4 d4 f4 e4 g4 f4 d4"
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
@@ -206,12 +239,14 @@ def test_a_model_of_version_1_gives_a_consensus():
         ({"weights": {"pitch by luck": {}}}, "unknown clue pitch by luck"),
         ({"weights": {"pair": {"": "1 x"}}}, "the weights of pair must be rows of 225"),
         ({"runs": {"oh": {"d dfg": 1}}}, "the runs of the contour oh"),
+        ({"network": {"inner": {}, "outer": [], "biases": ""}}, "its network has an empty layer"),
+        ({"network": {"inner": {"a": "1"}, "outer": ["1"], "biases": "1"}}, "outputs must be rows of 285"),
         ({"runs": []}, "its parts are not those that train writes"),
     ],
 )
 def test_a_damaged_restorer_is_refused(rule_file, damage, cause):
     old = json.loads((ROOT / "tests/stored/chant_model.json").read_text())
-    restorer = {"weights": {}, "votes": " ".join("0" * 15), "runs": {}} | damage
+    restorer = {"weights": {}, "votes": " ".join("0" * 15), "runs": {}, "network": None} | damage
     path = rule_file(json.dumps(old | {"version": 2, "restorer": restorer}), "m.json")
     with pytest.raises(discant.InputError, match=rf"m\.json: not a chant model: .*{cause}"):
         discant.chant("antiphon", model=path, method="consensus")
@@ -220,8 +255,10 @@ def test_a_damaged_restorer_is_refused(rule_file, damage, cause):
 @pytest.mark.thorough
 def test_unseen_offertories_are_restored(corpora, rule_file):
     paths = sorted(corpora.glob("chant/offertories/*.gabc"))
-    model, right = discant.train(*(path for path in paths if path not in paths[::7])).model, []
+    model, right, sure = discant.train(*(path for path in paths if path not in paths[::7])).model, [], []
     for path in paths[::7]:
         melody = consensus(rule_file(discant.template(path)), model=model)[1]
         right += list(melody.indices == in_alphabet(melody_of(discant.read_score(path))[0])[0])
+        sure += melody.confidence
     assert np.mean(right) > 0.55
+    assert np.mean(sure) == pytest.approx(np.mean(right), abs=0.05)

@@ -29,14 +29,13 @@ from discant.parallel import each_of
 from discant.prolog.rule_files import RuleSource
 from discant.prolog.worker import prolog
 from discant.style.chant_model import ChantModel, ChantModelSource, load_chant_model
-from discant.tasks.chant.consensus import DRAWS, consensus
+from discant.tasks.chant.consensus import FEWEST_DRAWS, consensus
 from discant.tasks.chant.sampling import kept_draws
 from discant.templates.contour.compiling import Compiled, grounded
 from discant.templates.contour.conflicts import clashes
 from discant.templates.contour.discovery import SHORTEST_PATTERN, with_discovered
 from discant.templates.contour.loading import TemplateSource, templates_in
 from discant.templates.contour.notation import Contour
-from discant.templates.contour.restoring import restoring
 from discant.templates.contour.statistics import Statistics, statistics_of
 from discant.templates.contour.template import Suite, Template
 
@@ -84,7 +83,12 @@ class _Options:
 
     @property
     def draws(self) -> int:
-        return self.sample or max(self.top or 0, {"walk": WALKS, "consensus": DRAWS}.get(self.method, 5))
+        if self.method == "consensus":
+            return max(self.sample or 0, FEWEST_DRAWS)
+        return self.sample or max(self.top or 0, WALKS if self.method == "walk" else 5)
+
+    def loaded_model(self) -> ChantModel | None:
+        return load_chant_model(self.model, with_restorer=self.method == "consensus")
 
     def clock(self, progress: Progress | None) -> Clock:
         return Clock(self.time_limit or TIME_LIMIT, progress)
@@ -190,7 +194,7 @@ def chant_all(
             return iter(_realised(sources, given, given.clock(progress)))
         except LimitReached as error:
             return iter([Realisations(os.fspath(source), "unknown", error=error) for source in sources])
-    load_chant_model(given.model)
+    given.loaded_model()
     whole = Clock(given.time_limit) if given.time_limit else None
     return each_of(partial(_alone, given, whole), sources, processes, progress, worth_a_process=1)
 
@@ -252,6 +256,8 @@ def _engine(compiled: Compiled, options: _Options, clock: Clock) -> Walk | Elimi
     if options.method == "walk":
         return Walk(compiled.problem, clock)
     if options.method == "consensus" and compiled.model and compiled.model.restorer:
+        from discant.templates.contour.restoring import restoring
+
         return Elimination(restoring(compiled, compiled.model.restorer), clock)
     engine = Elimination(compiled.problem, clock)
     if not engine.impossible and not options.drift:
@@ -321,7 +327,7 @@ def _agreed(engine: Elimination, compiled: Compiled, options: _Options, clock: C
 
 
 def _compiled(sources: Sequence[TemplateSource], options: _Options, clock: Clock) -> Compiled:
-    model, patterns = load_chant_model(options.model), dict[str, Contour]()
+    model, patterns = options.loaded_model(), dict[str, Contour]()
     with prolog() as worker:
         templates, rules = zip(
             *(grounded(worker, source, options.rules, patterns, clock) for source in sources), strict=True

@@ -15,8 +15,8 @@ from discant.music.chant import ALPHABET
 from discant.tasks.chant.sampling import kept_draws
 from discant.templates.contour.compiling import Compiled
 
-DRAWS = 500
-"""From which the probabilities are estimated, where they cannot be summed."""
+FEWEST_DRAWS = 500
+"""From which the probabilities are estimated, where they cannot be summed. Fewer would seem too sure."""
 _DONORS = 30
 
 

@@ -73,7 +73,7 @@ def train(
     if pieces and melodies:
         raise InputError(f"{len(melodies)} of these are chants and {len(pieces)} are not; train on one kind")
     if melodies:
-        chants = fit_chants(melodies, 2 if order is None else order, not backoff, neumes, source)
+        chants = fit_chants(melodies, 2 if order is None else order, not backoff, neumes, source, progress)
         count = sum(len(melody.pitches) for melody in melodies)
         if len(melodies) == 1:
             return Training(chants, 1, count, {}, skipped)
