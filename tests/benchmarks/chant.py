@@ -175,6 +175,7 @@ def consensus():
         "the same, the commonest pitch of 200": restored(apart, examples, method="exact", sample=200),
         "the same, without a restorer": restored(counts_alone, examples),
         "the same, `--fixed 0`": restored(apart, examples, fixed=0),
+        "the same, no range": restored(apart, examples, ranged=False),
         "the same, `--fixed 0` and no range": restored(apart, examples, fixed=0, ranged=False),
         "offertories, folds by file name": restored(mixed, examples),
         "other chants, shipped model": restored([(others, "offertories")], others),

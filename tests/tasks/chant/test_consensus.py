@@ -262,3 +262,11 @@ def test_unseen_offertories_are_restored(corpora, rule_file):
         sure += melody.confidence
     assert np.mean(right) > 0.55
     assert np.mean(sure) == pytest.approx(np.mean(right), abs=0.05)
+
+
+def test_without_a_range_it_does_not_jump_between_registers(corpora, rule_file):
+    leaps = []
+    for path in sorted(corpora.glob("chant/other/*.gabc"))[::4]:
+        facts = re.sub(r"range\(.*\n", "", discant.template(path))
+        leaps += list(abs(np.diff(consensus(rule_file(facts))[1].indices.astype(int))))
+    assert np.mean(np.array(leaps) > 4) < 0.01
