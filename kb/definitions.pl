@@ -2,6 +2,7 @@
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
+:- use_module(chords, []).
 :- use_module(compose, []).
 :- use_module(fugue, []).
 :- use_module(harmonise, []).
@@ -61,12 +62,22 @@ check_argument(Goal, Index, Value, Place) :-
 
 % The arguments of all other rules are amounts. Those of the type given are not checked.
 types(entry_order(voice, voice, voice, amount)).
+types(other_entry_order(order, amount)).
 types(entry_delay(0-8)).
+types(rest_before_entry(0-12)).
+types(inversion_axis(1-7)).
+types(longest_augmented(4-48)).
+types(register_shift(2-4, [soprano, alto, tenor, bass], -12-12)).
+types(pedal_chords(numerals)).
+types(inner_cadence_formula(degrees, degrees, degrees)).
+types(cadence_breath(0-1)).
+types(countersubject_variation(share)).
+types(variation_rhythm(2-3, shares)).
 types(answer_interval(word, -14-14, -24-24)).
 types(related_key(word, -7-7, [major, minor])).
 types(episode_sequence(-6-6, -6-6, amount)).
 types(episode_writing_order(voice, voice, voice)).
-types(stretto_form([subject, answer], word, amount)).
+types(stretto_form([subject, answer, inversion], word, amount)).
 types(stretto_delay(share, share)).
 types(cadence_formula(degrees, degrees, degrees)).
 types(cadence_spacing(-24-24, -24-24, -24-24)).
@@ -76,7 +87,7 @@ types(changed_note_reach(1-7)).
 types(inversion_divisor(1-100)).
 types(notes_per_omission(1-100)).
 types(free_rhythm([running, holding], 2-3, 0-16, rhythm)).
-types(subject_grid([16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96], [1r8, 1r4, 1r2, 1])).
+types(subject_grid(16-96, [1r16, 1r8, 1r4, 1r2, 1])).
 types(subject_pitches(24-108, 24-108)).
 types(fugue_tempo(amount, 10-400, 10-400)).
 types(midi_program(word, 1-128)).
@@ -109,10 +120,15 @@ type(number(Low, High), X, ( number(X), X >= Low, X =< High ), Text) :- format(s
 type(parts, X, is_of_type(list(between(2, inf)), X), "a list of whole numbers above 1").
 type(word, X, ( atom(X), \+ sub_atom(X, _, _, _, /) ), "a word").
 type(voice, X, memberchk(X, [soprano, alto, bass]), "soprano, alto or bass").
+type(order, X, ( is_list(X), msort(X, Sorted), memberchk(Sorted, [[bass, soprano], [alto, bass, soprano, tenor]]) ),
+     "a list of soprano and bass, or of soprano, alto, tenor and bass").
+type(numerals, X, ( X = [_ | _], is_list(X), forall(member(Numeral, X), ( atom(Numeral), chords:chord_is(c, major, Numeral, _, _) )) ),
+     "a list of numerals, such as ['I', 'V7']").
 type(Low-High, X, is_of_type(between(Low, High), X), Text) :- format(string(Text), "a whole number from ~w to ~w", [Low, High]).
 type([A | More], X, memberchk(X, [A | More]), Text) :- format(string(Text), "one of ~w", [[A | More]]).
 type(degrees, X, ( X = [First, _, _, _, _], First \== tie, subset(X, [1, 2, 3, 4, 5, 6, 7, 8, leading_note, major_third, tie]) ),
      "five of the degrees 1 to 8, leading_note, major_third and, after the first, tie").
+type(shares, X, ( X \= [tie(_) | _], Test ), Text) :- type(rhythm, X, Test, Text).
 type(rhythm, X, ( ( X = [tie(Held) | Rest] -> Shares = [Held | Rest] ; Shares = X ), is_of_type(list(rational), Shares),
                   sum_list(Shares, 1), forall(member(Share, Shares), ( Share > 0, denominator(Share) =< 16 )) ),
      "shares that add up to 1, such as [1r2, 1r4, 1r4]").

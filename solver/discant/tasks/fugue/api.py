@@ -1,4 +1,4 @@
-"""`fugue`: a fugue in three voices, on a given or an evolved subject."""
+"""`fugue`: a fugue in two, three or four voices, on a given or an evolved subject."""
 
 import os
 from collections.abc import Sequence
@@ -30,13 +30,15 @@ from discant.tasks.fugue.draft import Draft, Passage
 from discant.tasks.fugue.entries import Impossible
 from discant.tasks.fugue.lines import moved
 from discant.tasks.fugue.plan import USAGES, Plan, plan_from
-from discant.tasks.fugue.rules import VOICES, FugueRules
+from discant.tasks.fugue.rules import FugueRules
 from discant.tasks.fugue.statements import ANSWERS, Statements
 from discant.tasks.fugue.subjects import given_subject, named_key
 
 POPULATION, GENERATIONS = 10, 50
 MOST_EVALUATIONS = 1_000_000
 MOST_PULSES = 48
+SLOWEST, FASTEST = 10, 400
+PLANS = {2: "two_voices", 3: "three_voices", 4: "four_voices"}
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,9 @@ class Fugues:
 def fugue(
     subject: "ScoreSource | None" = None,
     *,
-    template: str | os.PathLike[str] = "three_voices",
+    voices: int | None = None,
+    template: str | os.PathLike[str] | None = None,
+    tempo: float | None = None,
     key: str | None = None,
     meter: str | None = None,
     answer: str = "auto",
@@ -87,8 +91,15 @@ def fugue(
     time_limit: float | None = None,
     progress: Progress | None = None,
 ) -> Fugues:
-    """Write a fugue after the plan of a `template`. Without a subject, one is bred under `subject_rules`."""
+    """Write a fugue after the plan of a `template`. Without a subject, one is bred under `subject_rules`.
+
+    There are three `voices`, unless the plan has another number. The `tempo` is in quarters a minute.
+    """
     check_numbers(seed=seed, time_limit=time_limit)
+    if voices is not None and voices not in PLANS:
+        raise InputError(f"a fugue has 2, 3 or 4 voices, not {voices}")
+    if tempo is not None and not SLOWEST <= tempo <= FASTEST:
+        raise InputError(f"the tempo must be {SLOWEST} to {FASTEST} quarters a minute, not {tempo:g}")
     if answer not in ANSWERS:
         raise InputError(f"unknown answer {answer!r}; there are {', '.join(ANSWERS)}")
     if population < 2 or generations < 0 or population * (generations + 1) > MOST_EVALUATIONS:
@@ -96,12 +107,13 @@ def fugue(
             f"a population has 2 or more, and with its generations at most {MOST_EVALUATIONS:,} in all"
         )
     clock, random = Clock(time_limit or TIME_LIMIT, progress), Random(seed)
-    metre, path = Metre.parse(meter) if meter else None, find_template(template, "fugues")
+    metre = Metre.parse(meter) if meter else None
+    path = find_template(PLANS[voices or 3] if template is None else template, "fugues")
     with prolog() as worker, clock.applied():
         facts, rule_set = read_facts(worker, path, USAGES, rules)
         known = FugueRules(worker, rule_set, Key.parse("C"), COMMON_TIME, clock).tables
         keys = [row[0] for row in known["related_key"]]
-        plan = plan_from(facts, os.fspath(path), keys, dict(known["midi_program"]))
+        plan = plan_from(facts, os.fspath(path), keys, dict(known["midi_program"]), voices)
         curve: Sequence[Fitness] = ()
         if subject is None:
             tonic, mode, remarks = named_key(key)
@@ -112,7 +124,7 @@ def fugue(
         else:
             line, home, metre, remarks = given_subject(subject, metre, key)
         hold(worker, rule_set)
-        fugue_rules = FugueRules(worker, rule_set, home, metre, clock)
+        fugue_rules = FugueRules(worker, rule_set, home, metre, clock, plan.voices)
         if line[-1].end - line[0].onset > MOST_PULSES * fugue_rules.pulse:
             raise InputError(
                 f"{name_of(subject or '')}: a subject lasts at most {MOST_PULSES} beats; give no more"
@@ -129,16 +141,16 @@ def fugue(
         finally:
             if worker.alive:
                 worker.know_chords([])
-        found = _finished(builder, plan, for_readers(report))
+        found = _finished(builder, plan, for_readers(report), tempo)
     summary = f"{plural(found.score.bars, 'bar')} in {summary}"
     return Fugues("feasible", [found], home, summary, [*remarks, *builder.remarks], curve)
 
 
-def _finished(builder: Builder, plan: Plan, report: Report) -> Fugue:
+def _finished(builder: Builder, plan: Plan, report: Report, tempo: float | None) -> Fugue:
     draft, rules = builder.draft, builder.rules
     notes_a_minute, slowest, fastest = rules["fugue_tempo"]
     voices = []
-    for name, voice in zip(VOICES, report.score.voices, strict=True):
+    for name, voice in zip(plan.voices, report.score.voices, strict=True):
         instrument, program = plan.instruments.get(name, ("", None))
         voices.append(Voice(voice.notes, name=(instrument or name).capitalize(), program=program))
     onsets = sorted({note.onset for voice in voices for note in voice.notes})
@@ -150,7 +162,7 @@ def _finished(builder: Builder, plan: Plan, report: Report) -> Fugue:
         key=str(rules.key),
         sharps=rules.key.sharps,
         fermatas=(voices[0].notes[-1].onset,),
-        tempo=max(slowest, min(fastest, round(notes_a_minute * pace))),
+        tempo=round(tempo) if tempo else max(slowest, min(fastest, round(notes_a_minute * pace))),
     )
 
     def first(kind: str) -> list[Note]:

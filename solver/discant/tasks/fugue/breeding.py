@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from discant.checking.judging import LineJudge, setting_in_key
 from discant.clock import applied_clock
-from discant.errors import InputError, RuleError
+from discant.errors import RuleError
 from discant.music.score import Note, Score, Voice
 from discant.music.spelling import spell
 from discant.prolog.requests.scores import Verdict
@@ -20,6 +20,7 @@ from discant.tasks.fugue.rules import FugueRules
 LINK, END, REST = range(3)
 _STYLES = (LINK, LINK, END, REST)
 """Links are twice as likely as ends or rests, so that not every note is as short as a bin."""
+_CHANCES_TO_DIVIDE = {12: 0.95, 8: 0.8, 6: 0.85, 4: 0.65, 2: 0.35}
 
 
 class Bin(NamedTuple):
@@ -58,12 +59,10 @@ def spans_of(genome: Genome) -> Spans:
 
 class Breeder:
     def __init__(self, rules: FugueRules) -> None:
-        if rules.division == 3:
-            raise InputError(
-                f"a subject is evolved in plain beats, and not in {rules.metre}; give a --subject"
-            )
         self._rules, sharps = rules, rules.key.sharps
         self._bins, self._bin_length = rules["subject_grid"][0], Fraction(rules["subject_grid"][1])
+        self._group = 6 if rules.division == 3 else 4
+        """The bins that mutations treat as a beat."""
         self._lowest, self._highest = rules["subject_pitches"]
         self._spelled = {midi: spell(midi, sharps) for midi in range(self._lowest, self._highest + 1)}
         self._scale = [midi for midi, pitch in self._spelled.items() if -1 <= pitch.fifths - sharps <= 5]
@@ -162,9 +161,9 @@ class Breeder:
         bins[at] = bins[at]._replace(style=random.choice(_STYLES))
 
     def _regroup(self, bins: list[Bin], at: int, random: Random) -> None:
-        """Four or eight bins are halved at random, and their notes walk on from the one before."""
-        size = random.choice((4, 4, 8))
-        start, lengths = at // size * size, _halved(size, random)
+        """A beat or two are divided at random, and their notes walk on from the one before."""
+        size = self._group * random.choice((1, 1, 2))
+        start, lengths = at // size * size, _divided(size, random)
         midi = next((s[2] for s in reversed(spans_of(tuple(bins))) if s[0] < start), bins[start].midi)
         way = random.choice((-1, 1))
         if start and bins[start - 1].style == LINK:
@@ -173,17 +172,20 @@ class Breeder:
             midi = self._stepped(midi, way * random.choice((1, 1, 1, 1, -1, 2)))
             bins[start : start + length] = [Bin(midi, LINK)] * (length - 1) + [Bin(midi, END)]
             start += length
+        del bins[self._bins :]
 
     def _echo(self, bins: list[Bin], at: int, random: Random) -> None:
-        """Eight bins are copied from those beside them, a little higher or lower."""
-        start, steps = at // 8 * 8, random.choice((-2, -1, 1, 2))
-        source = start - 8 if start else 8
-        bins[start : start + 8] = [
-            Bin(self._stepped(midi, steps), style) for midi, style in bins[source : source + 8]
-        ]
+        """Two beats are copied from those beside them, a little higher or lower."""
+        size = 2 * self._group
+        start, steps = at // size * size, random.choice((-2, -1, 1, 2))
+        source = start - size if start else size
+        copied = bins[source : source + size][: self._bins - start]
+        bins[start : start + len(copied)] = [Bin(self._stepped(midi, steps), style) for midi, style in copied]
 
 
-def _halved(size: int, random: Random) -> list[int]:
-    if size == 1 or random.random() > {8: 0.8, 4: 0.65, 2: 0.35}[size]:
+def _divided(size: int, random: Random) -> list[int]:
+    """Six bins fall into a long note and a short one, or into three. Any others are halved."""
+    if size == 1 or random.random() > _CHANCES_TO_DIVIDE[size]:
         return [size]
-    return _halved(size // 2, random) + _halved(size // 2, random)
+    parts = (4, 2) if size == 6 else (size // 2, size // 2)
+    return [length for part in parts for length in _divided(part, random)]

@@ -7,15 +7,15 @@ from math import ceil
 from discant.checking.report import Report
 from discant.music.keys import Key
 from discant.music.score import Note
+from discant.tasks.fugue.cadences import Stretch, write_cadence
 from discant.tasks.fugue.draft import Draft, Passage
 from discant.tasks.fugue.entries import Entries, Impossible, conflict_of
 from discant.tasks.fugue.episodes import Episodes, PlannedEpisode
 from discant.tasks.fugue.filling import OpenPassage
-from discant.tasks.fugue.lines import Line, height, in_key, nearest_octave
-from discant.tasks.fugue.plan import TURNS, Entry, Episode, Plan, Section, Stretto
+from discant.tasks.fugue.lines import Line, height, nearest_octave
+from discant.tasks.fugue.plan import TURNS, Entry, Episode, InnerCadence, Plan, Section, Stretto
 from discant.tasks.fugue.repairs import Repair
 from discant.tasks.fugue.rhythms import FreeRhythm
-from discant.tasks.fugue.rules import ALTO, BASS, SOPRANO, VOICES
 from discant.tasks.fugue.statements import Statements
 from discant.tasks.fugue.strettos import best_stretto
 
@@ -26,33 +26,37 @@ class Builder:
         self.remarks: list[str] = []
         self._entries = Entries(draft, statements)
         self._episodes = Episodes(self._entries)
-        distances = [abs(self.rules.middle(v) - height(statements.subject)) for v in (SOPRANO, ALTO, BASS)]
-        *order, _ = min(self.rules.tables["entry_order"], key=lambda r: distances[VOICES.index(r[0])] - r[3])
-        self._numbers = dict(zip((*VOICES, *TURNS), map(VOICES.index, (*VOICES, *order)), strict=True))
+        names, order = plan.voices, self.rules.entry_order(height(statements.subject))
+        self._numbers = dict(zip((*names, *TURNS), map(names.index, (*names, *order)), strict=False))
+        self._voices = range(len(names))
+        self._sounding: Sequence[int] = ()
+        """The voices of the latest section, unless a rest has followed it."""
         self._last: Line = ()
         """The latest entry, unless an episode has followed it."""
         self._time = start
         self._planned: list[PlannedEpisode] = []
-        self._free: list[tuple[int, Fraction, Fraction]] = []
-        """The voice, start and end of each stretch that has been given a rhythm without pitches."""
+        self._free: list[Stretch] = []
 
     def build(self) -> Report:
         rules, sections = self.rules, self._plan.sections
         for form, turn, task in (("subject", "first", "stated"), ("answer", "second", "answered")):
             line = self.statements.of(form, rules.key, Fraction(0))[0]
-            voice, alone = self._numbers[turn], [list[Note]() for _ in VOICES]
+            voice, alone = self._numbers[turn], [list[Note]() for _ in self._voices]
             alone[voice] = nearest_octave(line, rules.middle(voice))
             if errors := rules.judge_part(alone).errors:
                 raise Impossible(task, conflict_of(rules, errors))
         for number, section in enumerate(sections):
+            later = sections[number + 1 :]
             match section:
                 case Entry(name, form, key, count):
-                    self._entry(self._numbers[name], form, rules.related_key(key), count)
+                    self._entry(self._numbers[name], form, rules.related_key(key), count, later)
                 case Stretto(leader, follower):
-                    self._stretto(self._numbers[leader], self._numbers[follower])
+                    self._stretto(self._numbers[leader], self._numbers[follower], later)
                 case Episode():
-                    self._episode(section, sections[number + 1 :])
-        self._cadence()
+                    self._episode(section, later)
+                case InnerCadence(key):
+                    self._inner_cadence(rules.related_key(key), later)
+        self._last_cadence()
         self._episodes.write(self._planned)
         self._fill_free_notes()
         if (report := Repair(self.draft).run()).errors:
@@ -63,15 +67,27 @@ class Builder:
         for voice, start, end in self._free:
             OpenPassage(self.draft, voice, start, end, only_new=True).fill()
 
-    def _entry(self, voice: int, form: str, key: Key, count: int) -> None:
-        others, upbeat = [v for v in self._entries.entered if v != voice], self.statements.subject[0].onset
+    def _entering(self, later: Sequence[Section]) -> int | None:
+        """The voice that opens the next section with the subject."""
+        match later:
+            case [Entry(voice, _, _, _) | Stretto(voice, _), *_]:
+                return self._numbers[voice]
+        return None
+
+    def _entry(self, voice: int, form: str, key: Key, count: int, later: Sequence[Section]) -> None:
+        """If not all voices go with it, the one that enters next is the first to rest."""
+        latest = [v for v in reversed(self._entries.entered) if v != voice]
+        chosen = sorted(latest, key=lambda v: v == self._entering(later))[:count]
+        others, upbeat = [v for v in latest if v in chosen], self.statements.upbeat(form)
         if self._last:
             self._time, pulse = self._entries.earliest(self._last, voice, form, key), self.rules.pulse
-            self._carry_on(others, self._last[-1].end, (self._time + upbeat) // pulse * pulse)
+            going_on = [v for v in self._entries.entered if v in self._sounding and v != voice]
+            self._carry_on(going_on, self._last[-1].end, (self._time + upbeat) // pulse * pulse)
             self._fill_free_notes()
-        else:
-            self._carry_on(others, self._time, self._time + upbeat)
-        self._last = self._entries.enter(voice, form, key, self._time, count)
+        elif self._sounding:
+            self._carry_on(others[::-1], self._time, self._time + upbeat)
+        self._last = self._entries.enter(voice, form, key, self._time, others)
+        self._sounding = [voice, *others]
 
     def _carry_on(self, voices: Sequence[int], start: Fraction, until: Fraction) -> None:
         """Free notes, so that the music does not stop."""
@@ -86,84 +102,84 @@ class Builder:
         if self._last:
             period = self.rules.metre.period
             self._time = max(ceil(self._last[-1].onset / period), self._last[-1].end // period) * period
-            self._carry_on(self._entries.entered[::-1], self._last[-1].end, self._time)
+            self._carry_on(self._sounding, self._last[-1].end, self._time)
             self._last = ()
 
     def _episode(self, episode: Episode, later: Sequence[Section]) -> None:
         self._after_entry()
-        rules, goal = self.rules, next((each for each in later if not isinstance(each, Episode)), None)
-        key = rules.related_key(goal.key) if isinstance(goal, Entry) else rules.key
-        resting = self._numbers[goal[0]] if goal and goal is later[0] else None
-        count, period = episode.chords, rules.metre.period
-        if not later and (self._time + count * period) % rules.metre.length:
+        rules, time, count = self.rules, self._time, episode.chords
+        goal = next((each for each in later if not isinstance(each, Episode) or each.has_pedal), None)
+        key = rules.related_key(goal.key) if isinstance(goal, Entry | InnerCadence) else rules.key
+        is_closing = not later or isinstance(later[0], InnerCadence)
+        if is_closing and (time + count * rules.metre.period) % rules.metre.length:
             count += 1  # so that the cadence starts on a downbeat
-        leaders = [self._numbers[voice] for voice in episode.voices]
-        voices = sorted({*self._entries.entered, *leaders})
-        chords, step = self._episodes.plan_chords(self._time, count, key)
-        self._planned.append(PlannedEpisode(chords, step, key, episode.fragment, leaders, voices, resting))
-        self._time += count * period
+        resting, leaders = self._entering(later), [self._numbers[voice] for voice in episode.voices]
+        needed = {*leaders, rules.bass} if episode.has_pedal else {*leaders}
+        others = sorted({*self._entries.entered} - needed, key=lambda voice: (voice == resting, -voice))
+        voices = sorted([*needed, *others[: episode.companions]])
+        if episode.has_pedal:
+            chords, step = self._episodes.plan_pedal(time, count), 0
+        else:
+            chords, step = self._episodes.plan_chords(time, count, key)
+        leaving = [voice for voice in self._sounding if voice not in voices]
+        self._planned.append(
+            PlannedEpisode(
+                chords, step, key, episode.fragment, leaders, voices, resting, leaving, episode.has_pedal
+            )
+        )
+        self._time, self._sounding = chords[-1].end, voices
 
-    def _stretto(self, leader: int, follower: int) -> None:
+    def _stretto(self, leader: int, follower: int, later: Sequence[Section]) -> None:
         rules, entries, draft = self.rules, self._entries, self.draft
-        follower = follower if follower != leader else (leader + 1) % len(VOICES)
+        follower = follower if follower != leader else (leader + 1) % len(self._voices)
         time = entries.earliest(self._last, leader, "subject", rules.key) if self._last else self._time
         line = nearest_octave(self.statements.of("subject", rules.key, time)[0], self.rules.middle(leader))
         if not (found := best_stretto(self.statements, leader, follower, line)):
             self.remarks.append("the subject allows no stretto, so a plain entry stands there")
-            self._entry(follower, "subject", rules.key, 2)
+            self._entry(leader, "subject", rules.key, len(self._voices), later)
             return
         second, form, key = found
-        (third,) = set(range(len(VOICES))) - {leader, follower}
         draft.harmonise([line, second], rules.key)
         entries.state(leader, line, "subject", f"{rules.key}, in stretto")
         entries.state(follower, second, form, f"{key}, in stretto")
         draft.passages.append(Passage("stretto", None, line[0].onset, second[-1].end))
         start, end = min(time, self._last[-1].end) if self._last else time, second[-1].end
-        onsets = {note.onset for note in (*line, *second)}
-        for voice, part, since in ((third, "holding", start), (leader, "running", line[-1].end)):
-            notes = FreeRhythm(draft, part).against(onsets, since, second[-1].onset)
+        start = start if self._sounding else second[0].onset // rules.pulse * rules.pulse
+        others = [v for v in reversed(self._voices) if v not in (leader, follower, self._entering(later))]
+        for voice, part, since in (
+            *((v, "holding", start) for v in others),
+            (leader, "running", line[-1].end),
+        ):
+            notes = FreeRhythm(draft, part).against(draft.onsets(since, end), since, second[-1].onset)
             draft.put(voice, [*notes, Note(None, second[-1].onset, second[-1].duration)])
             self._free.append((voice, since, end))
-        self._last = second
+        self._last, self._sounding = second, [follower, leader, *others]
 
-    def _cadence(self) -> None:
-        """Four chords in two periods, and the last on a downbeat. One voice runs on into it."""
-        rules, draft = self.rules, self.draft
-        bar, period = rules.metre.length, rules.metre.period
-        if self._last:
-            since = self._last[-1].end
-            self._time = ceil((since + 2 * period) / bar) * bar - 2 * period
-            self._carry_on(range(len(VOICES)), since, self._time)
-        if period > rules.pulse:
-            split = ceil(period / rules.pulse / 2) * rules.pulse
-        else:
-            split = period - period / rules.division
-        times = [self._time + t for t in (0, split, period, period + split, 2 * period, 2 * period + bar)]
-        formula = draft.random.choice(rules.tables["cadence_formula"])
-        lines = [_cadence_line(degrees, times, rules.key) for degrees in formula]
-        top, upper_gap, lower_gap = rules["cadence_spacing"]
-        lines[SOPRANO] = nearest_octave(lines[SOPRANO], rules.middle(SOPRANO) - top)
-        lines[ALTO] = nearest_octave(lines[ALTO], height(lines[SOPRANO]) - upper_gap)
-        lines[BASS] = nearest_octave(lines[BASS], min(rules.middle(BASS), height(lines[ALTO]) - lower_gap))
-        draft.harmonise(lines, rules.key)
-        for voice, line in enumerate(lines):
-            draft.put(voice, line, rules["countersubject_firmness"])
-        if rules["cadence_free_voice"] in VOICES:
-            voice = VOICES.index(rules["cadence_free_voice"])
-            onsets = {note.onset for line in lines for note in line}
-            draft.clear(voice, times[0], times[2])
-            draft.put(voice, FreeRhythm(draft, "running").against(onsets, times[0], times[2]))
-            self._free.append((voice, times[0], times[2]))
-        draft.passages.append(Passage("cadence", None, times[0], times[-1]))
-        draft.length = times[-1]
+    def _before_cadence(self, voices: Sequence[int]) -> Fraction:
+        """Move on to where a cadence can start, and return the time of its last chord."""
+        bar, period = self.rules.metre.length, self.rules.metre.period
+        since = self._last[-1].end if self._last else self._time
+        arrival = ceil((since + 2 * period) / bar) * bar
+        self._time, self._last = arrival - 2 * period, ()
+        self._carry_on(voices, since, self._time)
+        return arrival
 
+    def _inner_cadence(self, key: Key, later: Sequence[Section]) -> None:
+        """All take a breath after it. An entry with a long upbeat starts in the period of its last chord."""
+        rules, arrival = self.rules, self._before_cadence(self._voices)
+        form = later[0].form if later and isinstance(later[0], Entry) else "subject"
+        upbeat = self.statements.upbeat(form) // rules.pulse * rules.pulse
+        if self._entering(later) is None:
+            upbeat = Fraction(0)
+        onward = arrival if upbeat > rules.pulse else arrival + rules.metre.period
+        breath = rules.pulse / rules.division * rules["cadence_breath"]
+        end = onward + upbeat - breath
+        self._free += write_cadence(self.draft, "inner_cadence_formula", key, self._voices, self._time, end)
+        self.draft.passages.append(Passage("cadence", None, self._time, end, f"in {key}"))
+        self._time, self._sounding = onward, ()
 
-def _cadence_line(degrees: Sequence[int | str], times: Sequence[Fraction], key: Key) -> list[Note]:
-    altered = {"leading_note": key.tonic.moved(-1, -1), "major_third": key.tonic.moved(2, 4)}
-    notes, end = list[Note](), times[-1]
-    for degree, start in zip(reversed(degrees), reversed(times[:-1]), strict=True):
-        if degree != "tie":
-            pitch = altered[degree] if isinstance(degree, str) else in_key(key.tonic.place + degree - 1, key)
-            notes.insert(0, Note(pitch, start, end - start))
-            end = start
-    return notes
+    def _last_cadence(self) -> None:
+        draft, end = self.draft, self._before_cadence(self._voices) + self.rules.metre.length
+        self._free += write_cadence(draft, "cadence_formula", self.rules.key, self._voices, self._time, end)
+        draft.passages.append(Passage("cadence", None, self._time, end))
+        draft.length = end

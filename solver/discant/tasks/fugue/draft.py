@@ -1,4 +1,4 @@
-"""A fugue in the making: three voices, the chords that they are to follow, and what each stretch is."""
+"""A fugue in the making: its voices, the chords that they are to follow, and what each stretch is."""
 
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,7 @@ from discant.music.score import Note, pitch_of
 from discant.prolog.requests.fugue import Chord
 from discant.tasks.fugue.lines import Line, height, plainly
 from discant.tasks.fugue.planning import chords_under
-from discant.tasks.fugue.rules import VOICES, FugueRules
+from discant.tasks.fugue.rules import FugueRules
 
 FIXED = float("inf")
 """The firmness of a subject's notes."""
@@ -32,15 +32,17 @@ class Passage(NamedTuple):
     """A labelled stretch."""
 
     kind: str
-    """subject, answer, countersubject 1 or 2, episode, stretto or cadence."""
+    """subject, answer, inversion, augmentation, countersubject 1 or 2, episode, pedal, stretto or cadence."""
     voice: int | None
     """From 1 at the top."""
     start: Fraction
     end: Fraction
     detail: str = ""
+    part: str = ""
+    """The name of its voice."""
 
     def __str__(self) -> str:
-        where = f" in the {VOICES[self.voice - 1]}" if self.voice else ""
+        where = f" in the {self.part}" if self.part else ""
         return self.kind + where + (f", {self.detail}" if self.detail else "")
 
 
@@ -48,11 +50,18 @@ class Passage(NamedTuple):
 class Draft:
     rules: FugueRules
     random: Random
-    voices: list[list[DraftNote]] = field(default_factory=lambda: [[] for _ in VOICES])
+    voices: list[list[DraftNote]] = field(init=False)
     chords: list[Chord] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
     length: Fraction | None = None
     """Once the close is written."""
+
+    def __post_init__(self) -> None:
+        self.voices = [[] for _ in self.rules.voices]
+
+    def label(self, kind: str, voice: int, line: Line, detail: str = "") -> None:
+        part = self.rules.voices[voice]
+        self.passages.append(Passage(kind, voice + 1, line[0].onset, line[-1].end, detail, part))
 
     def put(self, voice: int, line: Iterable[Note], firmness: float = 0) -> list[Note]:
         """Add what there is room for, and return that. A note replaces any that is no firmer."""
@@ -100,7 +109,12 @@ class Draft:
         return latest >= 0 and time < self.voices[voice][latest].note.end
 
     def lines(self, start: Fraction, end: Fraction) -> list[list[Note]]:
-        return [self.notes(voice, start, end) for voice in range(len(VOICES))]
+        return [self.notes(voice, start, end) for voice in range(len(self.voices))]
+
+    def onsets(self, start: Fraction, end: Fraction) -> set[Fraction]:
+        """Of all notes that sound in that time, with a pitch or without."""
+        there = (notes[self._sounding(voice, start, end)] for voice, notes in enumerate(self.voices))
+        return {note.onset for notes in there for note, _ in notes}
 
     def free_from(self, voice: int, before: Fraction) -> Fraction | None:
         """When the last of its notes that start before that time ends."""

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, pairwise, permutations, product
+from itertools import accumulate, combinations, pairwise, permutations, product
 from math import ceil
 from typing import NamedTuple
 
@@ -13,15 +13,16 @@ from discant.checking.report import Finding, bars_by_rule
 from discant.music.keys import Key
 from discant.music.rule import Conflict
 from discant.music.score import Note, pitch_of
-from discant.tasks.fugue.draft import FIXED, Draft, Passage
+from discant.tasks.fugue.draft import FIXED, Draft
 from discant.tasks.fugue.filling import OpenPassage, inversions
 from discant.tasks.fugue.lines import Line, height, in_octave, in_scale, moved, nearest_octave
 from discant.tasks.fugue.rhythms import FreeRhythm
-from discant.tasks.fugue.rules import ALTO, BASS, SOPRANO, FugueRules
+from discant.tasks.fugue.rules import FugueRules
 from discant.tasks.fugue.statements import Statements
 
 _RHYTHMS = 4
 """How many a countersubject tries. The last is the plainest."""
+_COUNTERSUBJECTS = 2
 
 
 class Impossible(Exception):
@@ -50,38 +51,45 @@ class Entries:
         self._layouts = Counter[tuple[int, ...]]()
         self._firmness = self.rules["countersubject_firmness"]
 
-    def enter(self, voice: int, form: str, key: Key, time: Fraction, count: int) -> Line:
-        """Write an entry with up to `count` countersubjects, and return its notes."""
+    def enter(self, voice: int, form: str, key: Key, time: Fraction, others: list[int]) -> Line:
+        """Write an entry and return its notes. The `others` have the countersubjects, or else free parts."""
         line, heard = self.statements.of(form, key, time)
-        others = [each for each in reversed(self.entered) if each != voice][:count]
         if self.entered or abs(height(line) - self.rules.middle(voice)) > self.rules["first_entry_leeway"]:
             line = nearest_octave(line, self.rules.middle(voice))
         self.draft.harmonise([line], heard)
-        known = [self._restated(each, line, heard.mode) for each in self.countersubjects[: len(others)]]
-        others, (line, *known) = self._arranged(voice, others, [line, *known]) if known else (others, [line])
-        self.state(voice, line, form, str(heard if form == "subject" else self.statements.answer_name))
+        fitting = min(len(others), _COUNTERSUBJECTS) if form in ("subject", "answer") else 0
+        known = [self._restated(each, line, heard.mode) for each in self.countersubjects[:fitting]]
+        if known:
+            others, (line, *known) = self._arranged(voice, others, [line, *known], len(known) == fitting)
+        detail = self.statements.answer_name if form == "answer" else str(heard)
+        is_cut = len(line) < len(self.statements.subject)
+        self.state(voice, line, form, detail + f", of the first {len(line)} notes" * is_cut)
         for number, other in enumerate(others):
+            part, detail = "holding" if number else "running", ""
+            if number >= fitting:
+                self._accompany(other, line, part)
+                continue
             if number < len(known):
                 is_recast = self.countersubjects[number].mode != heard.mode
                 firmness = self.rules["suggestion_firmness"] if is_recast else self._firmness
                 added = self.draft.put(other, known[number], firmness)
                 added = self._adapted(number, other, added, line, heard.mode)
+                detail = "varied" if number and self._vary(other, added) else ""
             else:
-                added = self._invent(other, line, "holding" if number else "running")
+                added = self._invent(other, line, part)
                 self.countersubjects.append(Countersubject(added, line, heard.mode))
             if added:
-                kind = f"countersubject {number + 1}"
-                self.draft.passages.append(Passage(kind, other + 1, added[0].onset, added[-1].end))
+                self.draft.label(f"countersubject {number + 1}", other, added, detail)
         return line
 
     def state(self, voice: int, line: Line, form: str, detail: str) -> None:
         self.draft.put(voice, line, FIXED)
-        self.draft.passages.append(Passage(form, voice + 1, line[0].onset, line[-1].end, detail))
+        self.draft.label(form, voice, line, detail)
         self.entered = [*(each for each in self.entered if each != voice), voice]
 
     def earliest(self, last: Line, voice: int, form: str, key: Key) -> Fraction:
         """When the next entry can follow: with the last note of this one, if the two agree, or after it."""
-        period, first = self.rules.metre.period, self.statements.subject[0].onset
+        period, first = self.rules.metre.period, self.statements.upbeat(form)
         time: Fraction = (ceil((last[-1].onset - first) / period) + self.rules["entry_delay"]) * period
         while time + first < last[-1].end:
             line = nearest_octave(self.statements.of(form, key, time)[0], self.rules.middle(voice))
@@ -128,12 +136,45 @@ class Entries:
         self.countersubjects[number] = Countersubject(notes, line, mode)
         return notes
 
+    def _vary(self, voice: int, line: Line) -> bool:
+        """Some beats keep their first note and get another rhythm. Whether there were any."""
+        draft, rules, pulse = self.draft, self.rules, self.rules.pulse
+        figures = [
+            shares for division, shares in rules.tables["variation_rhythm"] if division == rules.division
+        ]
+        beats = range(ceil(line[0].onset / pulse), line[-1].onset // pulse) if line else ()
+        is_varied = False
+        for beat in draft.random.sample(beats, ceil(rules["countersubject_variation"] * len(beats))):
+            start, end = beat * pulse, (beat + 1) * pulse
+            there = draft.notes(voice, start, end)
+            ways = ([start + pulse * passed for passed in accumulate(shares)] for shares in figures)
+            new = [ends for ends in ways if ends != [note.end for note in there]]
+            if new and there and there[0].onset <= start and there[-1].end == end:
+                ends = draft.random.choice(new)
+                kept = replace(there[0], duration=ends[0] - there[0].onset)
+                draft.put(voice, [kept, *(Note(None, a, b - a) for a, b in pairwise(ends))], self._firmness)
+                is_varied = True
+        if is_varied:
+            OpenPassage(draft, voice, line[0].onset, line[-1].end, only_new=True).fill()
+        return is_varied
+
+    def _accompany(self, voice: int, against: Line, part: str) -> None:
+        """A free part, which need not invert and does not come again."""
+        rules, draft = self.rules, self.draft
+        start, landing = (note.onset // rules.pulse * rules.pulse for note in (against[0], against[-1]))
+        end = ceil(against[-1].end / rules.pulse) * rules.pulse
+        landing = max(landing, end - rules.pulse) if part == "running" else landing
+        middle = self._register(voice, start, end, draft.notes(voice, start - rules.pulse, start))
+        rhythm = FreeRhythm(draft, part, lasting=False).against(draft.onsets(start, end), start, landing)
+        draft.put(voice, [*rhythm, Note(None, landing, end - landing)])
+        OpenPassage(draft, voice, start, end, middle, only_new=True).fill()
+
     def _arranged(
-        self, voice: int, others: list[int], lines: list[Line]
+        self, voice: int, others: list[int], lines: list[Line], may_swap: bool
     ) -> tuple[list[int], list[list[Note]]]:
         """Which voice takes which countersubject, and in which octave each line stands."""
         choices = []
-        for order in permutations(others) if len(lines) == 3 else [tuple(others)]:
+        for order in permutations(others) if may_swap else [tuple(others)]:
             voices = (voice, *order)
             near = map(nearest_octave, lines, map(self.rules.middle, voices))
             repeat_cost = self.rules["same_layout_cost"] * self._layouts[voices]
@@ -142,14 +183,14 @@ class Entries:
                 for (upper, one), (lower, other) in permutations(zip(voices, lines, strict=False), 2)
             }
             for placed in product(*([in_octave(line, octave) for octave in (-1, 0, 1)] for line in near)):
-                cost = self._layout_cost(dict(zip(voices, placed, strict=False)), against, len(voices))
+                cost = self._layout_cost(dict(zip(voices, placed, strict=False)), against, voices)
                 choices.append((cost + repeat_cost, voices, placed))
         _, voices, placed = min(choices, key=lambda choice: choice[0])
         self._layouts[voices] += 1
         return list(voices[1:]), list(placed)
 
     def _layout_cost(
-        self, lines: dict[int, list[Note]], against: dict[tuple[int, int], list[int]], voice_count: int
+        self, lines: dict[int, list[Note]], against: dict[tuple[int, int], list[int]], voices: Sequence[int]
     ) -> float:
         """`against` has, for two voices, the place of the second's note at each note of the first."""
         rules, cost = self.rules, 0.0
@@ -161,9 +202,9 @@ class Entries:
             below = (lines[lower][place] for place in against[upper, lower])
             gaps = [pitch_of(a).midi - pitch_of(b).midi for a, b in zip(lines[upper], below, strict=True)]
             cost += rules["crossing_cost"] * sum(gap <= 0 for gap in gaps) / len(gaps)
-            if (upper, lower) == (SOPRANO, ALTO):
+            if lower == upper + 1 < rules.bass:
                 cost += wide_cost * sum(gap > widest for gap in gaps) / len(gaps)
-            if (upper, lower) == (SOPRANO, BASS) and voice_count > len(lines):
+            if any(upper < voice < lower and voice not in lines for voice in voices):
                 cost += narrow_cost * sum(gap < narrowest for gap in gaps) / len(gaps)
         return cost
 

@@ -8,15 +8,15 @@ from itertools import pairwise, zip_longest
 from math import ceil
 from typing import NamedTuple
 
+from discant.music.chords import Reading
 from discant.music.keys import Key
 from discant.music.score import Note, pitch_of
 from discant.prolog.requests.fugue import Chord
-from discant.tasks.fugue.draft import Passage
+from discant.tasks.fugue.draft import FIXED, Passage
 from discant.tasks.fugue.entries import Entries
 from discant.tasks.fugue.filling import OpenPassage
 from discant.tasks.fugue.lines import Line, height, in_octave, in_scale, moved, nearest_octave
 from discant.tasks.fugue.rhythms import FreeRhythm
-from discant.tasks.fugue.rules import VOICES
 
 _MIDDLE_C = 28
 """In letter names above C0. A fifth is four more."""
@@ -48,6 +48,9 @@ class PlannedEpisode(NamedTuple):
     voices: Sequence[int]
     resting: int | None
     """The voice that enters next."""
+    leaving: Sequence[int]
+    """The voices that sounded before it, and only come to rest on its first chord."""
+    has_pedal: bool
 
 
 class Episodes:
@@ -68,6 +71,19 @@ class Episodes:
         draft.plan_chords([c._replace(start=max(c.start, settled)) for c in chords])
         return chords, step
 
+    def plan_pedal(self, time: Fraction, count: int) -> list[Chord]:
+        """The chords over the dominant of the home key, which go round so that the last comes last."""
+        rules, period = self.rules, self.rules.metre.period
+        harmonies = rules.worker.notes_and_scales(
+            [Reading(rules.key, each) for each in rules["pedal_chords"]]
+        )
+        chords = [
+            Chord(time + n * period, time + (n + 1) * period, *harmonies[(n - count) % len(harmonies)])
+            for n in range(count)
+        ]
+        self.draft.plan_chords(chords)
+        return chords
+
     def write(self, episodes: Sequence[PlannedEpisode]) -> None:
         """Those that lie apart are filled side by side, a voice of each in turn. Any other waits for them."""
         room = self.rules.metre.length + self.rules.pulse
@@ -82,12 +98,17 @@ class Episodes:
     def _write_together(self, episodes: Sequence[PlannedEpisode]) -> None:
         for episode in episodes:
             self._lay_out(episode)
-        voices = map(VOICES.index, self.rules["episode_writing_order"])
-        OpenPassage.fill_in_turn([self._passage(e, v) for v in voices for e in episodes if v in e.voices])
+        names = dict.fromkeys([*self.rules["episode_writing_order"], *self.rules.voices])
+        voices = [self.rules.voices.index(name) for name in names if name in self.rules.voices]
+        OpenPassage.fill_in_turn(
+            [self._passage(e, v) for v in voices for e in episodes if v in (*e.voices, *e.leaving)]
+        )
 
     def _passage(self, episode: PlannedEpisode, voice: int) -> OpenPassage:
         start, end = episode.chords[0].start, episode.chords[-1].end + self.rules.pulse
-        period = 2 * self.rules.metre.period if len(episode.chords) > 3 else None
+        if voice in episode.leaving:
+            return OpenPassage(self.draft, voice, start, start + self.rules.pulse, only_new=True)
+        period = 2 * self.rules.metre.period if len(episode.chords) > 3 and not episode.has_pedal else None
         return OpenPassage(self.draft, voice, start, end, only_new=True, period=period, step=episode.step)
 
     def _lay_out(self, episode: PlannedEpisode) -> None:
@@ -95,21 +116,49 @@ class Episodes:
         rules, draft, chords = self.rules, self.draft, episode.chords
         start, end = chords[0].start, chords[-1].end
         (figure, onward), source = self._figure(episode.fragment)
-        draft.passages.append(Passage("episode", None, start, end, f"on {source}, to {episode.goal}"))
+        if episode.has_pedal:
+            draft.passages.append(Passage("pedal", None, start, end, f"on the dominant, under {source}"))
+            self._hold_dominant(start, end)
+        else:
+            draft.passages.append(Passage("episode", None, start, end, f"on {source}, to {episode.goal}"))
         shares = self._fragments(episode, figure)
-        sounding = [v for v in episode.voices if v != episode.resting or len(episode.voices) < 3]
-        onsets = {note.onset for line in shares.values() for note in line}
-        walking = FreeRhythm(draft, "running")
-        for voice in episode.voices:
-            stop = end if voice in sounding or len(chords) < 2 else chords[-1].start + rules.pulse
+        onsets, part = {note.onset for line in shares.values() for note in line}, "running"
+        for voice in reversed(episode.voices):
+            stop = self._stop(episode, voice)
             if voice in shares:
                 self._sustain(voice, shares[voice], chords, stop, onward)
-            else:
+            elif voice != rules.bass or not episode.has_pedal:
                 breath = stop - rules.pulse if stop < end else stop
-                draft.put(voice, walking.against(onsets, start, breath))
+                notes, part = FreeRhythm(draft, part).against(onsets, start, breath), "holding"
+                onsets |= {note.onset for note in draft.put(voice, notes)}
                 draft.put(voice, [Note(None, breath, stop - breath)] if breath < stop else [])
             if voice != episode.resting and not draft.is_taken(voice, end):
                 draft.put(voice, [Note(None, end, rules.pulse)])
+        for voice in episode.leaving:
+            if not draft.is_taken(voice, start) and draft.free_from(voice, start) == start:
+                draft.put(voice, [Note(None, start, rules.pulse)])
+
+    def _stop(self, episode: PlannedEpisode, voice: int) -> Fraction:
+        """The voice that enters next leaves early, as far as its share of the fragments lets it."""
+        most = 1 if voice in episode.leaders else len(episode.chords)
+        periods = min(self.rules["rest_before_entry"], most, len(episode.chords) - 1)
+        if voice != episode.resting or not periods or set(episode.leaders) == {voice}:
+            return episode.chords[-1].end
+        chord: Chord = episode.chords[-periods]
+        return chord.start + self.rules.pulse
+
+    def _hold_dominant(self, start: Fraction, end: Fraction) -> None:
+        draft, rules, bass = self.draft, self.rules, self.rules.bass
+        note = Note(rules.key.tonic.moved(4, 7), start, end - start)
+        if (free := draft.free_from(bass, start + rules.pulse)) and start < free < end:
+            onset = min(ceil(free / rules.pulse) * rules.pulse, end - rules.pulse / rules.division)
+            note = replace(note, onset=max(onset, free), duration=end - max(onset, free))
+            draft.put(
+                bass,
+                [replace(n, duration=note.onset - n.onset) for n in draft.notes(bass, start, free)[-1:]],
+                FIXED,
+            )
+        draft.put(bass, nearest_octave([note], rules.middle(bass) - rules["pedal_depth"]), FIXED)
 
     def _sustain(
         self, voice: int, line: Line, chords: Sequence[Chord], stop: Fraction, onward: int | None
@@ -148,7 +197,10 @@ class Episodes:
                     statement = nearest_octave(statement, height(shares[voice][-len(figure) :]))
                 shares[voice] += statement
             shares = {v: self._in_register(v, line, episode) for v, line in shares.items() if line}
-            report = self.rules.judge_part([shares.get(voice, []) for voice in range(3)])
+            lines = [shares.get(voice, []) for voice in range(len(self.rules.voices))]
+            if episode.has_pedal:
+                lines[-1] = self.draft.notes(self.rules.bass, chords[0].start, chords[-1].end)
+            report = self.rules.judge_part(lines)
             choices.append((len(report.errors), report.cost, distance, shares))
         return min(choices)[-1]
 

@@ -1,4 +1,4 @@
-"""The solver writes some notes of one voice, against the other two as they stand."""
+"""The solver writes some notes of one voice, against the others as they stand."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -173,7 +173,7 @@ class OpenPassage:
             graph = rhythm_graph(score.voices[number - 1], score, lambda _: ())
             view = View(score, [OpenVoice(number, pitches, graph, needless=needless)])
             setting, priced = setting_in_key(rules.rule_set, rules.key, score), with_costs
-            priced &= not turn or sum(map(bool, lines.values())) < len(lines)
+            priced &= not turn or sum(map(bool, lines.values())) <= 2
             turns.append(_Inversion(view, replace(setting, ranges={}) if turn else setting, priced))
         return turns
 

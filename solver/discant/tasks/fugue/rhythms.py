@@ -15,8 +15,9 @@ from discant.tasks.fugue.draft import Draft
 class FreeRhythm:
     """Wherever the other voices have the same rhythm, so has this one, which gives its line a character."""
 
-    def __init__(self, draft: Draft, part: str, plain: bool = False) -> None:
-        """A `plain` one takes the simplest rhythm each time."""
+    def __init__(self, draft: Draft, part: str, plain: bool = False, lasting: bool = True) -> None:
+        """A `plain` one takes the simplest rhythm each time. Unless it is `lasting`, each bar draws anew."""
+        self._lasting = lasting
         self._rules, self._part, self._random, self._plain = draft.rules, part, draft.random, plain
         self._chosen: dict[tuple[object, ...], list[Cell]] = {}
 
@@ -25,6 +26,8 @@ class FreeRhythm:
         pulse, notes = self._rules.pulse, list[Note]()
         for number in range(floor(start / pulse), ceil(end / pulse)):
             time = number * pulse
+            if not self._lasting and time % self._rules.metre.length == 0:
+                self._chosen.clear()
             attacks = sum(time <= onset < time + pulse for onset in onsets)
             for kind, share in self._rhythm(attacks, time):
                 first, last = max(time, start), min(time + share * pulse, end)

@@ -18,8 +18,12 @@ from discant.music.score import Metre, Note, Score, Voice
 from discant.prolog.rule_files import RuleSet
 from discant.prolog.worker import Worker
 
-VOICES = ("soprano", "alto", "bass")
-SOPRANO, ALTO, BASS = range(3)
+VOICES = {
+    2: ("soprano", "bass"),
+    3: ("soprano", "alto", "bass"),
+    4: ("soprano", "alto", "tenor", "bass"),
+}
+USUAL_VOICES = VOICES[3]
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class FugueRules:
     key: Key
     metre: Metre
     clock: Clock
+    voices: Sequence[str] = USUAL_VOICES
+    """Their names, from the top."""
     _is_of_the_whole: dict[str, bool] = field(default_factory=dict)
     """Known of each rule that has found an error in a part."""
 
@@ -60,12 +66,32 @@ class FugueRules:
 
     @cached_property
     def ranges(self) -> list[tuple[Pitch, Pitch]]:
-        usual = self.worker.singers_ranges()
-        declared = declared_ranges(self.rule_set, len(VOICES))
-        return [declared.get(number, usual[name]) for number, name in enumerate(VOICES, 1)]
+        """A rule file numbers the soprano, the alto and the bass. The tenor has a singer's range."""
+        declared = declared_ranges(self.rule_set, len(USUAL_VOICES))
+        known = self.worker.singers_ranges() | {USUAL_VOICES[n - 1]: own for n, own in declared.items()}
+        return [known[name] for name in self.voices]
 
     def middle(self, voice: int) -> float:
-        return sum(pitch.midi for pitch in self.ranges[voice]) / 2
+        case = [len(self.voices), self.voices[voice]]
+        shift: int = next((row[2] for row in self.tables["register_shift"] if row[:2] == case), 0)
+        return sum(pitch.midi for pitch in self.ranges[voice]) / 2 + shift
+
+    @property
+    def bass(self) -> int:
+        return len(self.voices) - 1
+
+    def entry_order(self, subject_height: float) -> list[str]:
+        """The order whose first voice suits the subject best."""
+        orders = [(row[:-1], row[-1]) for row in self.tables["entry_order"]]
+        orders += [(order, bonus) for order, bonus in self.tables["other_entry_order"]]
+        costs = [
+            (abs(self.middle(self.voices.index(order[0])) - subject_height) - bonus, order)
+            for order, bonus in orders
+            if len(order) == len(self.voices)
+        ]
+        if not costs:
+            raise RuleError(f"{self.rule_set.name}: other_entry_order has none for {len(self.voices)} voices")
+        return list(min(costs, key=lambda each: each[0])[1])
 
     def related_key(self, name: str) -> Key:
         for known, fifths, mode in self.tables["related_key"]:

@@ -7,7 +7,14 @@ from discant.formats.wording import plural, sentence
 from discant.tasks.fugue.api import Fugue, Fugues
 from discant.views.common import conflict_lines
 
-_LABELS = {"subject": "S", "answer": "A", "countersubject 1": "CS1", "countersubject 2": "CS2"}
+_LABELS = {
+    "subject": "S",
+    "answer": "A",
+    "countersubject 1": "CS1",
+    "countersubject 2": "CS2",
+    "inversion": "S inv.",
+    "augmentation": "S aug.",
+}
 
 
 def fugues_page(result: Fugues) -> Page:
