@@ -8,7 +8,8 @@
 :- use_module(chords).
 :- use_module(numerals, [named_fifths/2]).
 :- use_module(pitch).
-:- use_module(score, [chosen/2, known/4, near/3, next/2, starts_at/2, note_in/2, pitched/3, related/4, setting/1, sounding/3, timed/3]).
+:- use_module(rhythms, [pulse_length/2]).
+:- use_module(score, [bar_span/4, chosen/2, known/4, near/3, next/2, starts_at/2, note_in/2, pitched/3, related/4, setting/1, sounding/3, timed/3]).
 
 /** <module> The vocabulary of chords
 
@@ -142,8 +143,27 @@ fermata_end(Time, End) :-
     ( max_member(End, Ends) -> true ; place_at(Time, _, End, _) ).
 
 cadence_at(Time, Kind) :-
-    chord_place(Time, To, Readings), ends_phrase(Time, To), heard(Time, Readings, Last),
-    approach(Last, Before), cadence(Before, Last, Found), Kind = Found.
+    chord_place(Time, To, Readings),
+    (   ends_phrase(Time, To)
+    ->  heard(Time, Readings, Last), approach(Last, Before), cadence(Before, Last, Found), Kind = Found
+    ;   Kind = authentic, closes_in_passing(Time, Readings)
+    ).
+
+% Where the music runs on, only a full close counts: a held dominant in the bass goes to the tonic on a downbeat,
+% and the top voice comes to the tonic by step.
+closes_in_passing(Time, Readings) :-
+    setting(voices(Lowest)), Lowest > 1, sounding(Lowest, Time, Bass), timed(span_on_downbeat(Time), Bass, true),
+    next(Held, Bass), timed(span_is_broad, Held, true),
+    sounding(1, Time, Top), timed(span_on_downbeat(Time), Top, true), comes(Top, step(_)),
+    heard(Time, Readings, Last), chord_factor(Bass, Last, root), chord_factor(Top, Last, root),
+    next_chord(Before, Last), means(Before, meaning(_, 5, _, _, _)), chord_factor(Held, Before, root),
+    cadence(Before, Last, authentic).
+
+span_on_downbeat(Time, span(Onset, _, _, Beat, _, _, _), true) :- Onset =:= Time, Beat =:= 1.
+
+% Two beats, or a whole bar.
+span_is_broad(span(Onset, End, Bar, _, _, _, _), true) :-
+    bar_span(Bar, Metre, From, To), pulse_length(Metre, Pulse), End - Onset >= min(2 * Pulse, To - From).
 
 % The nearest chord before, on another root. A cadence's last chord may be struck up to three times.
 approach(Last, Before) :- approach(Last, 3, Before).

@@ -103,7 +103,7 @@ inner_cadence_formula([1, 2, leading_note, tie, 1], [5, 6, 5, 4, 3], [3, 4, 5, t
 inner_cadence_formula([3, 2, 1, leading_note, 1], [5, 6, 5, 4, 3], [1, 4, 5, tie, 1]) :- \+ metre(3/8).
 inner_cadence_formula([1, 1, tie, leading_note, 1], [5, 6, 5, 4, 3], [3, 4, 5, tie, 1]) :- \+ metre(3/8).
 
-cadence_breath(1).          % All voices then rest for so many halves of a beat, or thirds of a dotted one: 1 or 0.
+cadence_breath(1).          % With 1, the voice that enters next leaves the last chord early; with 0, it does not.
 cadence_spacing(1, 6, 13).  % Semitones from the soprano's middle down to its line, then to the alto, and the bass.
 cadence_free_voice(alto).   % It runs on through the first two chords, instead of its formula.
 

@@ -23,8 +23,8 @@ episode(4, countersubject, [third, second], 0).
 
 % Entries in other keys, the second of them upside down, and a cadence in the dominant.
 entry(first, subject, subdominant).
-episode(4, tail, [second, first], 0).
-entry(third, inversion, dominant).
+episode(4, tail, [second, first]).
+entry(third, inversion, dominant, 1).
 cadence(dominant).
 
 % The return: a stretto, the subject at half its speed, and the close over a pedal.

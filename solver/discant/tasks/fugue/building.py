@@ -165,16 +165,17 @@ class Builder:
         return arrival
 
     def _inner_cadence(self, key: Key, later: Sequence[Section]) -> None:
-        """All take a breath after it. An entry with a long upbeat starts in the period of its last chord."""
+        """Its last chord lasts until the next entry, which starts in the same period if its upbeat is long."""
         rules, arrival = self.rules, self._before_cadence(self._voices)
-        form = later[0].form if later and isinstance(later[0], Entry) else "subject"
-        upbeat = self.statements.upbeat(form) // rules.pulse * rules.pulse
-        if self._entering(later) is None:
-            upbeat = Fraction(0)
+        entering, form = self._entering(later), getattr(later[0], "form", "subject") if later else ""
+        upbeat = Fraction(0) if entering is None else self.statements.upbeat(form)
         onward = arrival if upbeat > rules.pulse else arrival + rules.metre.period
-        breath = rules.pulse / rules.division * rules["cadence_breath"]
-        end = onward + upbeat - breath
+        end = onward + upbeat
         self._free += write_cadence(self.draft, "inner_cadence_formula", key, self._voices, self._time, end)
+        if entering is not None:
+            breath = rules.pulse / rules.division * rules["cadence_breath"]
+            released = max(arrival + rules.pulse, (end - breath) // rules.pulse * rules.pulse)
+            self.draft.clear(entering, released if breath and released < end else end - breath, end)
         self.draft.passages.append(Passage("cadence", None, self._time, end, f"in {key}"))
         self._time, self._sounding = onward, ()
 
