@@ -1,7 +1,7 @@
-% Three-part counterpoint in a major or minor key, as in a fugue.
+% Counterpoint of two to four voices in a major or minor key, as in a fugue.
 %
 % The errors are about how voices meet, and how the piece ends. A subject may leap as it likes, so
-% faults of melody only warn. Countersubjects keep the errors with any of the three in the bass.
+% faults of melody only warn. Countersubjects keep the errors with any of them, or the subject, in the bass.
 
 :- extends('topics/pulses.pl').
 :- tonal.
@@ -91,19 +91,28 @@ breaks(hollow_sound, "C5; C4").
 keeps(hollow_sound, "E5; C4").
 
 %!  rest_parallels
-%   A rest of up to half a pulse does not hide fifths or octaves in a row.
+%   A rest of up to half a pulse does not hide fifths or octaves in a row. Nor does a longer one, if the
+%   other voice holds on and nothing new is heard.
 forbid(rest_parallels, [A, B, C, D]) :-
-    note(A), breathes(A, B), against(A, C), ( next(C, D) ; breathes(C, D) ), struck_with(B, D),
+    note(A), across_rest(A, B, C, D),
     member(Kind, [fifth, octave]), makes(Kind, A, C), makes(Kind, B, D), moves(A, B, Way), moves(C, D, Way).
+
+across_rest(A, B, C, D) :- breathes(A, B), against(A, C), ( next(C, D) ; breathes(C, D) ), struck_with(B, D).
+across_rest(A, B, C, D) :-
+    \+ next(A, _), \+ breathes(A, _), onset(A, Start), against(A, C), next(C, D), onset(D, Time),
+    voice(A, Voice), sounding(Voice, Time, B), onset(B, Time), Time > Start,
+    \+ ( onset(_, Between), Between > Start, Between < Time ).
 
 breathes(A, B) :-
     \+ next(A, _), onset(A, Start), duration(A, Length), voice(A, Voice), pulse(Pulse),
     member(Share, [1r8, 1r6, 1r4, 1r3, 1r2]), Time is Start + Length + Share * Pulse,
     sounding(Voice, Time, B), onset(B, Time).
 
-message(rest_parallels, "The {voice 1} and the {voice 3} make {simple interval 1 3} twice, with only a short rest between: {1} against {3}, then {2} against {4}. Change one interval.").
+message(rest_parallels, "The {voice 1} and the {voice 3} make {simple interval 1 3} twice, with only a rest between: {1} against {3}, then {2} against {4}. Change one interval.").
 breaks(rest_parallels, "B4/8. r/16 C5/2.; E3/4 F3/2.").
+breaks(rest_parallels, "B4/4 r/4 C5/2; E3/2 F3/2").
 keeps(rest_parallels, "B4/8. r/16 A4/2.; E3/4 F3/2.").
+keeps(rest_parallels, "B4/4 r/4 C5/2; G4/4 E4/4 A4/2; E3/2 F3/2").
 
 %!  direct_perfect
 %   Two voices should not go the same way into a fifth or an octave, if the upper one leaps.
@@ -123,9 +132,10 @@ breaks(voice_crossing, "D4; F4").
 keeps(voice_crossing, "F4; D4").
 
 %!  wide_spacing
-%   The upper two of three voices lie within a tenth.
+%   Neighbouring voices lie within a tenth, except for the bass.
 avoid(wide_spacing, 0.8, [Low, High]) :-
-    many_voices, voice(Low, 2), together(Low, High), steps(Low, High, Steps), Steps > 9.
+    voices(Bass), together(Low, High), voice(Low, Lower), Lower < Bass, voice(High, Upper), Upper =:= Lower - 1,
+    steps(Low, High, Steps), Steps > 9.
 :- quiet(wide_spacing).
 
 message(wide_spacing, "The upper voices, {2} and {1}, are {interval 1 2} apart. Keep them within a tenth.").

@@ -102,7 +102,7 @@ keeps(out_of_range, "C5").
 
 %!  vague_opening
 %   A subject opens on the tonic or the dominant, with a note of some weight.
-avoid(vague_opening, 10, [N]) :-
+avoid(vague_opening, 15, [N]) :-
     first_note(N), \+ ( degree(N, Degree, 0), memberchk(Degree, [1, 5]), sixteenths(N, Count), Count >= 2 ).
 
 message(vague_opening, "The subject opens on {1}. Open on the tonic or the dominant, with a note of some length.").
@@ -112,13 +112,16 @@ keeps(vague_opening, "G4 C4", [key(c, major)]).
 %!  open_ending
 %   It closes on a strong beat, by a step to the tonic or the third.
 avoid(open_ending, Cost, [N]) :-
-    last_note(N), aggregate_all(count, unfinished(N), Faults), Faults > 0, Cost is 9 * Faults.
+    last_note(N), aggregate_all(count, unfinished(N), Faults), Faults > 0, Cost is 15 * Faults.
 
 unfinished(N) :- \+ ( degree(N, Degree, 0), memberchk(Degree, [1, 3]) ).
 unfinished(N) :- \+ ( dotted_beats -> starts_period(N) ; accented(N) ).
 unfinished(N) :- \+ ( next(Before, N), step(Before, N) ).
 
-starts_period(N) :- onset(N, Time), metre(Beats/Unit), Bars is Time * Unit rdiv (4 * Beats), ( Beats =:= 12 -> Periods is 2 * Bars ; Periods = Bars ), integer(Periods).
+% It starts a bar, or the second half of a bar of four dotted beats.
+starts_period(N) :-
+    onset(N, Time), metre(Beats/Unit), Bars is Time * Unit rdiv (4 * Beats),
+    ( Beats =:= 12 -> Periods is 2 * Bars ; Periods = Bars ), integer(Periods).
 
 message(open_ending, "The subject closes on {1}. Close on a strong beat, by a step to the tonic or the third.").
 breaks(open_ending, "C4 D4", [key(c, major)]).

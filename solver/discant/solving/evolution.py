@@ -1,4 +1,4 @@
-"""Binary tournaments, one-point crossover, mutation and kept elites. Higher fitness is better."""
+"""Tournaments, one-point crossover, mutation and kept elites. Higher fitness is better."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -27,6 +27,8 @@ class Breeding(Generic[Gene]):
     elites: int = 2
     crossover: float = 0.8
     """The share of children that have two parents."""
+    rivals: int = 2
+    """A parent is the fittest of so many, drawn by chance."""
     identity: Callable[[tuple[Gene, ...]], Hashable] = tuple
     """Equal for genomes that come to the same thing. A generation has only one of them."""
     admits: Callable[[tuple[Gene, ...]], bool] = lambda _: True
@@ -40,9 +42,9 @@ class Breeding(Generic[Gene]):
         for _ in applied_clock().each(range(_TRIES * size), "evolving"):
             if len(children) >= size:
                 break
-            child = _tournament(parents, random)
+            child = self._parent(parents, random)
             if random.random() < self.crossover:
-                child = _crossed(child, _tournament(parents, random), random)
+                child = _crossed(child, self._parent(parents, random), random)
             child = self.mutate(child, random)
             if (identity := self.identity(child)) not in children and self.admits(child):
                 children[identity] = child
@@ -58,10 +60,9 @@ class Breeding(Generic[Gene]):
             yield (generation := Generation(first, [fitness(genome) for genome in first]))
             first = self.offspring(generation, random)
 
-
-def _tournament(parents: Generation[Gene], random: Random) -> tuple[Gene, ...]:
-    rivals = random.choices(range(len(parents.genomes)), k=2)
-    return parents.genomes[max(rivals, key=parents.fitness.__getitem__)]
+    def _parent(self, parents: Generation[Gene], random: Random) -> tuple[Gene, ...]:
+        rivals = random.choices(range(len(parents.genomes)), k=self.rivals)
+        return parents.genomes[max(rivals, key=parents.fitness.__getitem__)]
 
 
 def _crossed(one: tuple[Gene, ...], other: tuple[Gene, ...], random: Random) -> tuple[Gene, ...]:

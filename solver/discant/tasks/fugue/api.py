@@ -34,7 +34,7 @@ from discant.tasks.fugue.rules import FugueRules
 from discant.tasks.fugue.statements import ANSWERS, Statements
 from discant.tasks.fugue.subjects import given_subject, named_key
 
-POPULATION, GENERATIONS = 10, 50
+POPULATION, GENERATIONS = 10, 100
 MOST_EVALUATIONS = 1_000_000
 MOST_PULSES = 48
 SLOWEST, FASTEST = 10, 400

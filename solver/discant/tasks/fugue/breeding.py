@@ -20,6 +20,8 @@ from discant.tasks.fugue.rules import FugueRules
 LINK, END, REST = range(3)
 _STYLES = (LINK, LINK, END, REST)
 """Links are twice as likely as ends or rests, so that not every note is as short as a bin."""
+_SURVIVORS = 0.6
+"""Of each generation. In so small a population, many generations of few children climb highest."""
 _CHANCES_TO_DIVIDE = {12: 0.95, 8: 0.8, 6: 0.85, 4: 0.65, 2: 0.35}
 
 
@@ -81,8 +83,9 @@ class Breeder:
         first = [tuple(self._random_bin(random) for _ in range(self._bins)) for _ in places]
         breeding = Breeding(
             self._mutated,
-            elites=max(1, population // 8),
-            crossover=0.25,
+            elites=max(1, int(population * _SURVIVORS)),
+            crossover=0.1,
+            rivals=5,
             identity=spans_of,
             admits=lambda g: bool(spans_of(g)),
             on_birth=self._submit,
@@ -137,7 +140,8 @@ class Breeder:
             is_aimed = sum(costs) and random.random() < 0.6
             at = random.choices(places, costs)[0] if is_aimed else random.randrange(self._bins)
             (mutate,) = random.choices(
-                [self._repitch, self._restyle, self._regroup, self._echo], [6, 1, 4, 1]
+                [self._repitch, self._restyle, self._regroup, self._echo, self._shift, self._settle],
+                [6, 1, 4, 1, 1.5, 1.5],
             )
             mutate(bins, at, random)
         return tuple(bins)
@@ -156,6 +160,17 @@ class Breeder:
             midi = max(self._lowest, min(self._highest, spans[index][2] + random.choice((-1, 1))))
         bins[spans[index][0]] = bins[spans[index][0]]._replace(midi=midi)
 
+    def _shift(self, bins: list[Bin], at: int, random: Random) -> None:
+        """A note and one or two before it move together, so that their intervals stay."""
+        steps, spans = random.choice((-2, -1, 1, 2)), [s for s in spans_of(tuple(bins)) if s[0] <= at]
+        for start, _, midi in spans[-random.choice((2, 3)) :]:
+            bins[start] = bins[start]._replace(midi=self._stepped(midi, steps))
+
+    def _settle(self, bins: list[Bin], at: int, random: Random) -> None:
+        """Two beats become one note, next to the one before."""
+        size = 2 * self._group
+        self._walk(bins, at // size * size, [size], random)
+
     def _restyle(self, bins: list[Bin], at: int, random: Random) -> None:
         at = max(0, min(self._bins - 1, at + random.randint(-1, 2)))
         bins[at] = bins[at]._replace(style=random.choice(_STYLES))
@@ -163,7 +178,9 @@ class Breeder:
     def _regroup(self, bins: list[Bin], at: int, random: Random) -> None:
         """A beat or two are divided at random, and their notes walk on from the one before."""
         size = self._group * random.choice((1, 1, 2))
-        start, lengths = at // size * size, _divided(size, random)
+        self._walk(bins, at // size * size, _divided(size, random), random)
+
+    def _walk(self, bins: list[Bin], start: int, lengths: list[int], random: Random) -> None:
         midi = next((s[2] for s in reversed(spans_of(tuple(bins))) if s[0] < start), bins[start].midi)
         way = random.choice((-1, 1))
         if start and bins[start - 1].style == LINK:

@@ -167,7 +167,8 @@ class Builder:
     def _inner_cadence(self, key: Key, later: Sequence[Section]) -> None:
         """Its last chord lasts until the next entry, which starts in the same period if its upbeat is long."""
         rules, arrival = self.rules, self._before_cadence(self._voices)
-        entering, form = self._entering(later), getattr(later[0], "form", "subject") if later else ""
+        entering = self._entering(later)
+        form = later[0].form if later and isinstance(later[0], Entry) else "subject"
         upbeat = Fraction(0) if entering is None else self.statements.upbeat(form)
         onward = arrival if upbeat > rules.pulse else arrival + rules.metre.period
         end = onward + upbeat
