@@ -56,6 +56,20 @@ def test_cadences(chords, kinds):
     assert answers("cadence_at(_, Kind)", score, "Kind") == kinds
 
 
+@pytest.mark.parametrize(
+    ("top", "bass", "times"),
+    [
+        ("C5/4", "G3{V} | C3/4{I}", [4]),
+        ("E5/4", "G3{V} | C3/4{I}", []),
+        ("C5/4", "G3{V} | E3/4{I6}", []),
+        ("C5/4", "G3/2{V} F3/4 G3/4 | C3/4{I}", []),
+    ],
+)
+def test_only_a_full_close_counts_where_the_music_runs_on(top, bass, times):
+    score = f"key: C major; D5/2 B4/2 | {top} D5/4 E5/2 | F5; {bass} B2/4 C3/2 | D3{{ii}}"
+    assert answers("cadence_at(Time, authentic)", score, "Time") == times
+
+
 def test_a_misspelt_constant_is_named():
     with pytest.raises(discant.RuleError, match="dominant_seventh"):
         discant.query("quality(_, dominant_sevent)", "C4")

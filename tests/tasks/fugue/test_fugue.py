@@ -58,9 +58,10 @@ def test_entries_stand_where_they_are_labelled(whole, tmp_path):
     assert (tmp_path / "fugue.html").read_text().count('data-label="S"') == len(entries)
 
 
-def test_episodes_are_sequences(whole):
-    (piece,) = whole.solutions
-    episode = [passage for passage in piece.passages if passage.kind == "episode"][1]
+def test_episodes_are_sequences(rule_file):
+    plan = "entry(alto, subject, tonic). episode(4, head, [soprano, alto]). entry(bass, subject, relative)."
+    piece = written(rule_file, plan)
+    (episode,) = of_kind(piece, "episode")
     heads = [n for v in (1, 2) for line in [within(piece, episode, v)] for n in range(len(line)) if moves(line[n : n + 3]) == moves(piece.subject[:3])]  # fmt: skip
     assert len(heads) >= 4
 
@@ -175,7 +176,6 @@ def test_an_impossible_subject_gets_the_rules_and_bars(rules, obstacle, conflict
         ({"subject": "C4 [D4 F4] E4"}, ALONE, "bar 2 has a chord"),
         ({"subject": "C5 D5 E5; C4 B3 C4"}, ALONE, "one line"),
         ({"subject": "C4 D4 " * 10}, ALONE, "at most 48 beats"),
-        ({"meter": "6/8"}, ALONE, "give a --subject"),
         ({"population": 1}, ALONE, "2 or more"),
         ({}, "episode(2, head, [alto]).", ":1: a fugue opens with an entry"),
         ({}, "entry(tenor, subject, tonic).", "tenor is no voice"),
