@@ -1,7 +1,7 @@
 :- module(chord_words,
           [ chord_at/2, next_chord/2, chord_span/3, numeral/2, local_key/3, root/2, quality/2, inversion/2,
             chord_degree/2, points_to/2, chord_note/3, note_name/2, during/2, chord_factor/3,
-            non_chord_tone/2, non_chord_tone/3, closes_phrase/1, cadence_at/2,
+            non_chord_tone/2, non_chord_tone/3, closes_phrase/1, cadence_at/2, cadence_key/3,
             given_numeral/2, figure/2, figured_bass/0, figured/3, figures_allow/2
           ]).
 :- use_module(library(lists)).
@@ -156,8 +156,15 @@ closes_in_passing(Time, Readings) :-
     next(Held, Bass), timed(span_is_broad, Held, true),
     sounding(1, Time, Top), timed(span_on_downbeat(Time), Top, true), comes(Top, step(_)),
     heard(Time, Readings, Last), chord_factor(Bass, Last, root), chord_factor(Top, Last, root),
-    next_chord(Before, Last), means(Before, meaning(_, 5, _, _, _)), chord_factor(Held, Before, root),
-    cadence(Before, Last, authentic).
+    next_chord(Before, Last), means(Before, meaning(Centre, 5, _, Quality, _)), is_dominant(5, Quality),
+    chord_factor(Held, Before, root), means(Last, meaning(_, _, Centre, Ending, _)), memberchk(Ending, [major, minor]).
+
+% An authentic cadence is in the key of its last chord, also if that is named as a degree of another key.
+cadence_key(Time, Tonic, Mode) :-
+    cadence_at(Time, Kind), chord_at(Time, Last), local_key(Last, Local, LocalMode), root(Last, Root), quality(Last, Quality),
+    (   Kind == authentic, Root \== Local, memberchk(Quality, [major, minor]) -> Tonic = Root, Mode = Quality
+    ;   Tonic = Local, Mode = LocalMode
+    ).
 
 span_on_downbeat(Time, span(Onset, _, _, Beat, _, _, _), true) :- Onset =:= Time, Beat =:= 1.
 

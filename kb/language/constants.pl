@@ -53,6 +53,7 @@ signature(note_name(any, final)).
 signature(non_chord_tone(any, ornament)).
 signature(non_chord_tone(any, any, ornament)).
 signature(cadence_at(time, cadence)).
+signature(cadence_key(time, final, key_mode)).
 
 fits(any, _).
 fits(_, '$value'(_, _)).

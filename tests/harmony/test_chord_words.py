@@ -70,6 +70,20 @@ def test_only_a_full_close_counts_where_the_music_runs_on(top, bass, times):
     assert answers("cadence_at(Time, authentic)", score, "Time") == times
 
 
+@pytest.mark.parametrize(
+    ("score", "key"),
+    [
+        ("key: C major; B4/2 G#4/2 | A4; E3{V/vi} | A2{vi}", "A minor"),
+        ("key: E major; A#4/2 F##4/2 | G#4; D#3{V/iii} | G#2{iii}", "G# minor"),
+        ("key: C minor; F4/2 D4/2 | Eb4; Bb2{V/III} | Eb3{III}", "Eb major"),
+        ("key: C minor; D5/2 B4/2 | C5; G3{V} | C3{I}", "C minor"),
+        ("key: C major; A4/2 F#4/2 | G4/4 F4/4 E4/2 | F4; D3{V/V} | G2/2{V} C3/2{I} | D3{ii}", "G major"),
+    ],
+)
+def test_an_authentic_cadence_is_in_the_key_of_its_last_chord(score, key):
+    assert [(own.kind, str(own.key)) for own in discant.analyse(score).cadences] == [("authentic", key)]
+
+
 def test_a_misspelt_constant_is_named():
     with pytest.raises(discant.RuleError, match="dominant_seventh"):
         discant.query("quality(_, dominant_sevent)", "C4")

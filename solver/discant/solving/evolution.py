@@ -27,13 +27,13 @@ class Breeding(Generic[Gene]):
     elites: int = 2
     crossover: float = 0.8
     """The share of children that have two parents."""
-    rivals: int = 2
-    """A parent is the fittest of so many, drawn by chance."""
     identity: Callable[[tuple[Gene, ...]], Hashable] = tuple
     """Equal for genomes that come to the same thing. A generation has only one of them."""
     admits: Callable[[tuple[Gene, ...]], bool] = lambda _: True
     on_birth: Callable[[tuple[Gene, ...]], None] = lambda _: None
     """Told of each new child, which can then be judged while the next is bred."""
+    rivals: int = 2
+    """A parent is the fittest of so many, drawn by chance."""
 
     def offspring(self, parents: Generation[Gene], random: Random) -> list[tuple[Gene, ...]]:
         """As many as the parents. Places that no new child can fill go to the fittest parents."""

@@ -127,14 +127,16 @@ def _analysis(
         score = with_heard_chords(worker, score, replace(setting, is_key_named=is_named), model)
     chords = chords_of(worker, score)
     ask = partial(worker.query, notes=score.placed_notes(), patience=patience_for(score))
-    keys = {chord.onset: chord.key for chord in chords}
-    closes = [(Fraction(str(row["Time"])), str(row["Kind"])) for row in ask("cadence_at(Time, Kind)")]
+    closes = [
+        (Fraction(str(row["Time"])), str(row["Kind"]), Key.parse(str(row["Tonic"]), str(row["Mode"])))
+        for row in ask("cadence_at(Time, Kind), cadence_key(Time, Tonic, Mode)")
+    ]
     numerals = keys_where_they_change(Numeral(chord.onset, chord.numeral, chord.key) for chord in chords)
     return Analysis(
         replace(score, numerals=numerals),
         setting.key,
         chords,
-        tuple(Cadence(time, score.bar_at(time), kind, keys[time]) for time, kind in closes),
+        tuple(Cadence(time, score.bar_at(time), kind, key) for time, kind, key in closes),
         tuple(
             NonChordTone(cast(PlacedNote, row["Note"]), str(row["Kind"]))
             for row in ask("non_chord_tone(Note, Kind)")

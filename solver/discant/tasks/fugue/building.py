@@ -165,7 +165,7 @@ class Builder:
         return arrival
 
     def _inner_cadence(self, key: Key, later: Sequence[Section]) -> None:
-        """Its last chord lasts until the next entry, which starts in the same period if its upbeat is long."""
+        """Its last chord lasts until the next entry, which starts in the same period after a long upbeat."""
         rules, arrival = self.rules, self._before_cadence(self._voices)
         entering = self._entering(later)
         form = later[0].form if later and isinstance(later[0], Entry) else "subject"
