@@ -75,6 +75,7 @@ def test_only_a_full_close_counts_where_the_music_runs_on(top, bass, times):
     [
         ("key: C major; B4/2 G#4/2 | A4; E3{V/vi} | A2{vi}", "A minor"),
         ("key: E major; A#4/2 F##4/2 | G#4; D#3{V/iii} | G#2{iii}", "G# minor"),
+        ("key: C# major; F##4/2 D##4/2 | E#4; B#2{V/iii} | E#3{iii}", "E# minor"),
         ("key: C minor; F4/2 D4/2 | Eb4; Bb2{V/III} | Eb3{III}", "Eb major"),
         ("key: C minor; D5/2 B4/2 | C5; G3{V} | C3{I}", "C minor"),
         ("key: C major; A4/2 F#4/2 | G4/4 F4/4 E4/2 | F4; D3{V/V} | G2/2{V} C3/2{I} | D3{ii}", "G major"),

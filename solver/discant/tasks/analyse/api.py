@@ -15,6 +15,7 @@ from discant.music.chords import Chord, Numeral
 from discant.music.exercises import without_empty_staves
 from discant.music.keys import Key
 from discant.music.marks import keys_where_they_change
+from discant.music.pitch import parse_name
 from discant.music.score import PlacedNote, Score
 from discant.parallel import each_of
 from discant.prolog.rule_files import RuleSet, RuleSource, load_rules
@@ -128,7 +129,7 @@ def _analysis(
     chords = chords_of(worker, score)
     ask = partial(worker.query, notes=score.placed_notes(), patience=patience_for(score))
     closes = [
-        (Fraction(str(row["Time"])), str(row["Kind"]), Key.parse(str(row["Tonic"]), str(row["Mode"])))
+        (Fraction(str(row["Time"])), str(row["Kind"]), Key(parse_name(str(row["Tonic"])), str(row["Mode"])))
         for row in ask("cadence_at(Time, Kind), cadence_key(Time, Tonic, Mode)")
     ]
     numerals = keys_where_they_change(Numeral(chord.onset, chord.numeral, chord.key) for chord in chords)
