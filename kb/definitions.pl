@@ -70,6 +70,7 @@ types(longest_augmented(4-48)).
 types(register_shift(2-4, [soprano, alto, tenor, bass], -12-12)).
 types(pedal_chords(numerals)).
 types(inner_cadence_formula(degrees, degrees, degrees)).
+types(cadence_tenor(degrees, degrees, degrees)).
 types(cadence_breath(0-1)).
 types(countersubject_variation(share)).
 types(variation_rhythm(2-3, shares)).

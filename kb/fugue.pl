@@ -92,7 +92,7 @@ stretto_clearance(4).       % Neighbouring voices that lie fewer semitones apart
 
 % CADENCES
 % The degrees of the soprano, the alto and the bass in five chords; tie holds the note before.
-% Two voices leave out the alto, and the solver adds a tenor.
+% Two voices leave out the alto.
 % First V turns aside to vi; then the tune falls over I and ii6; last, I6 and IV prepare a suspension.
 cadence_formula([leading_note, 1, tie, leading_note, 1], [5, 3, 5, 4, major_third], [5, 6, 5, tie, 1]).
 cadence_formula([3, 2, 1, leading_note, 1], [5, 6, 3, 4, major_third], [1, 4, 5, tie, 1]).
@@ -102,6 +102,12 @@ cadence_formula([1, 1, tie, leading_note, 1], [5, 6, 5, 4, major_third], [3, 4, 
 inner_cadence_formula([1, 2, leading_note, tie, 1], [5, 6, 5, 4, 3], [3, 4, 5, tie, 1]).
 inner_cadence_formula([3, 2, 1, leading_note, 1], [5, 6, 5, 4, 3], [1, 4, 5, tie, 1]) :- \+ metre(3/8).
 inner_cadence_formula([1, 1, tie, leading_note, 1], [5, 6, 5, 4, 3], [3, 4, 5, tie, 1]) :- \+ metre(3/8).
+
+% The tenor that goes with a soprano and a bass. For any others, the solver writes one.
+cadence_tenor([leading_note, 1, tie, leading_note, 1], [5, 6, 5, tie, 1], [2, 1, 2, tie, 1]).
+cadence_tenor([3, 2, 1, leading_note, 1], [1, 4, 5, tie, 1], [8, 6, 5, tie, tie]).
+cadence_tenor([1, 1, tie, leading_note, 1], [3, 4, 5, tie, 1], [1, 2, tie, tie, 1]).
+cadence_tenor([1, 2, leading_note, tie, 1], [3, 4, 5, tie, 1], [3, 2, tie, tie, 1]).
 
 cadence_breath(1).          % With 1, the voice that enters next leaves the last chord early; with 0, it does not.
 cadence_spacing(1, 6, 13).  % Semitones from the soprano's middle down to its line, then to the alto, and the bass.

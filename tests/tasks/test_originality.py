@@ -93,3 +93,21 @@ def test_the_page_plots_each_length(command, tmp_path):
 def test_bad_input_names_its_cause(command, arguments, cause):
     status, _, complaint = command("originality", *arguments)
     assert (status, cause in complaint) == (2, True)
+
+
+@pytest.mark.thorough
+def test_the_default_corpus_has_chorales_beyond_the_371():
+    assert discant.originality("music21:bach/bwv66.6", windows=8).nearest(8)[1].score == 1
+
+
+def test_the_metre_sets_the_windows():
+    notes = "C4/4 D4/4 E4/4 F4/4 G4/4 A4/4 " * 2
+    found = [discant.originality(notes, corpus="music21:bach/bwv66.6", meter=m) for m in ("3/4", None)]
+    assert [len(own.windows[1]) for own in found] == [4, 3]
+
+
+def test_a_second_output_is_refused(command, tmp_path):
+    status, _, complaint = command(
+        "originality", "C4 D4", "-o", tmp_path / "a.html", "-o", tmp_path / "a.json"
+    )
+    assert (status, "-o is given twice" in complaint) == (2, True)

@@ -36,6 +36,13 @@ class _OneOrSeveral(Action):
         setattr(given, self.dest, values if values[1:] else value)
 
 
+class _Once(Action):
+    def __call__(self, parser: ArgumentParser, given: Namespace, value: Any, flag: str | None = None) -> None:
+        if getattr(given, self.dest, None):
+            parser.error(f"{flag} is given twice; run the command once for each file")
+        setattr(given, self.dest, value)
+
+
 class _Command(ArgumentParser):
     def format_help(self) -> str:
         """Only help needs the defaults, and loading a function takes long."""
@@ -197,7 +204,8 @@ def _compose(sub: ArgumentParser) -> None:
 def _originality(sub: ArgumentParser) -> None:
     add = sub.add_argument
     add("score", metavar="SCORE", help=_SCORE)
-    add("--corpus", metavar="chorales|PATH", help="Bach's (default), a score, or a folder of scores")
+    add("--corpus", metavar="PATH", help="a score, or a folder of scores (default: all of music21's Bach)")
+    add("--meter", "--metre", metavar="N/N", help="of the score, such as 3/4")
     add(
         "--windows",
         "--window",
@@ -413,7 +421,7 @@ def _model(sub: ArgumentParser) -> None:
 
 
 def _output(sub: ArgumentParser, kinds: str = _RESULTS, metavar: str = "FILE|DIR/") -> None:
-    sub.add_argument("-o", "--output", metavar=metavar, help=kinds)
+    sub.add_argument("-o", "--output", action=_Once, metavar=metavar, help=kinds)
 
 
 def _against(sub: ArgumentParser) -> None:

@@ -38,6 +38,17 @@ def gaps(notes):
     return [b.onset - a.onset for a, b in pairwise(notes)]
 
 
+def assert_well_voiced(score, cadence):
+    """The bass goes from dominant to tonic below the others, and neither chord has its third twice."""
+    tonic = discant.Pitch.parse((cadence.detail.removeprefix("in ") or score.key).split()[0] + "4")
+    arrival = cadence.start + 2 * score.metre.period
+    for time, root, thirds in ((arrival - Fraction(1, 100), 7, (11,)), (arrival, 0, (3, 4))):
+        keys = [n.pitch.midi for voice in score.voices for n in voice.notes if n.onset <= time < n.end]
+        degrees = [(key - tonic.midi) % 12 for key in keys]
+        assert (min(keys), degrees[-1]) == (keys[-1], root), (cadence, keys)
+        assert sum(degree in thirds for degree in degrees) == 1, (cadence, keys)
+
+
 def assert_sound(piece, voices, folder):
     discant.write_score(piece.score, folder / "fugue.txt")
     report, exposition = (
@@ -50,6 +61,8 @@ def assert_sound(piece, voices, folder):
         range(1, len(report.score.voices) + 1)
     )
     assert crossed_share(report.score) < 0.25
+    for cadence in of_kind(piece, "cadence") if voices == 4 else ():
+        assert_well_voiced(piece.score, cadence)
     if voices == 3:
         assert 0.2 <= resting_share(report.score, exposition[2].end) <= 0.5
         assert related_cadences(report.score)

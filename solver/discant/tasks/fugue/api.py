@@ -97,7 +97,7 @@ def fugue(
     """
     check_numbers(seed=seed, time_limit=time_limit)
     if voices is not None and voices not in PLANS:
-        raise InputError(f"a fugue has 2, 3 or 4 voices, not {voices}")
+        raise InputError(f"a fugue has 2, 3 or 4 voices, not {voices!r}")
     if tempo is not None and not SLOWEST <= tempo <= FASTEST:
         raise InputError(f"the tempo must be {SLOWEST} to {FASTEST} quarters a minute, not {tempo:g}")
     if answer not in ANSWERS:

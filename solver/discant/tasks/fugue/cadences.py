@@ -19,9 +19,10 @@ Stretch = tuple[int, Fraction, Fraction]
 def write_cadence(
     draft: Draft, table: str, key: Key, voices: Sequence[int], start: Fraction, end: Fraction
 ) -> list[Stretch]:
-    """After a formula of that table. Two voices take its outer lines, and of four the third is free."""
+    """After a formula of that table. Two voices take its outer lines, and four add a tenor."""
     rules, times = draft.rules, _chord_times(draft.rules, start, end)
-    top, middle, bottom = (_line(each, times, key) for each in draft.random.choice(rules.tables[table]))
+    formula = draft.random.choice(rules.tables[table])
+    top, middle, bottom = (_line(each, times, key) for each in formula)
     below_middle, upper_gap, lower_gap = rules["cadence_spacing"]
     top = nearest_octave(top, rules.middle(voices[0]) - below_middle)
     middle = nearest_octave(middle, height(top) - upper_gap)
@@ -29,12 +30,16 @@ def write_cadence(
     draft.harmonise([top, middle, bottom], key)
     parts = dict(zip(USUAL_VOICES, (voices[0], voices[1], voices[-1]), strict=True))
     lines = {voices[1]: middle, voices[0]: top, voices[-1]: bottom}
-    for voice, line in lines.items():
-        draft.put(voice, line, rules["cadence_firmness"])
+    tenors = [tenor for *outer, tenor in rules.tables["cadence_tenor"] if outer == formula[::2]]
     free: list[Stretch] = []
     for voice in voices[2:-1]:
-        draft.put(voice, [Note(None, a, b - a) for a, b in pairwise(times)])
-        free.append((voice, start, end))
+        if tenors:
+            lines[voice] = nearest_octave(_line(tenors[0], times, key), height(middle) - lower_gap / 2)
+        else:
+            draft.put(voice, [Note(None, a, b - a) for a, b in pairwise(times)])
+            free.append((voice, start, end))
+    for voice, line in lines.items():
+        draft.put(voice, line, rules["cadence_firmness"])
     if (name := rules["cadence_free_voice"]) in parts and (len(voices) > 2 or name != "alto"):
         draft.clear(parts[name], start, times[2])
         draft.put(parts[name], FreeRhythm(draft, "running").against(set(times), start, times[2]))

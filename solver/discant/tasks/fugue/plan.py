@@ -118,7 +118,10 @@ def _section(fact: Fact, keys: Sequence[str], names: Sequence[str]) -> Section:
     def voice(word: Any) -> str:
         known = (*names, *TURNS[: len(names)])
         if word in (*VOICES[4], *TURNS) and word not in known:
-            raise InputError(f"{word} is no voice of a fugue in {len(names)}; voice_count(4) gives it four")
+            raise InputError(
+                f"{word} is no voice of a fugue in {len(names)}, which has {', '.join(names)}; "
+                "--voices or voice_count(N) gives it more"
+            )
         return _one_of(word, known, "voice")
 
     counts = [[], *([count] for count in range(len(TURNS)))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from discant.engines.problem import Ints
 from discant.errors import InputError
 from discant.formats.wording import plural
 from discant.limits import TIME_LIMIT, check_numbers
-from discant.music.score import Score
+from discant.music.score import Metre, Score
 from discant.repetition.likeness import Likeness, likenesses, notes_of
 from discant.setting.corpora import CorpusSource, from_corpus
 from discant.setting.sources import ScoreSource, name_of, only_one, read_scores
@@ -39,8 +40,9 @@ class Originality:
 def originality(
     score: ScoreSource,
     *,
-    corpus: CorpusSource = "chorales",
-    windows: Sequence[int] | None = None,
+    corpus: CorpusSource = "music21:bach",
+    windows: int | Sequence[int] | None = None,
+    meter: str | None = None,
     others: bool = False,
     time_limit: float | None = None,
     processes: int = 1,
@@ -51,7 +53,11 @@ def originality(
     With `others`, pieces that have just the notes of the score are left out of the corpus.
     """
     check_numbers(time_limit=time_limit)
-    piece = only_one(read_scores(score, whole=True), score)
+    metre = Metre.parse(meter) if meter else None
+    windows = [windows] if isinstance(windows, int) else windows
+    if not all(isinstance(length, Integral) for length in windows or ()):
+        raise InputError(f"a window is a whole number of bars, and these are {windows}")
+    piece = only_one(read_scores(score, metre, whole=True, as_species=False), score)
     require_finished(piece)
     notes, bars = notes_of(piece), len(piece.bar_numbers)
     if not notes.size:

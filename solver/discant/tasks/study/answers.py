@@ -136,14 +136,15 @@ class _Earlier:
         return self._spellings.setdefault((column, " ".join(row[column].casefold().split())), row[column])
 
     def admit(self, answer: Answer, number: int) -> Answer:
-        if (line := self._lines.setdefault((answer.listener, answer.stimulus), number)) != number:
-            raise InputError(
-                f"{answer.listener} has already answered on {answer.stimulus} in line {line}; remove one row"
-            )
         source, line = self._sources.setdefault(answer.stimulus, (answer.source, number))
         if source != answer.source:
             raise InputError(
-                f"the source of {answer.stimulus} is {answer.source} here, but {source} in line {line}"
+                f"the source of {answer.stimulus} is {answer.source} here, but {source} in line {line}; "
+                "two pieces need two names"
+            )
+        if (line := self._lines.setdefault((answer.listener, answer.stimulus), number)) != number:
+            raise InputError(
+                f"{answer.listener} has already answered on {answer.stimulus} in line {line}; remove one row"
             )
         return answer
 
