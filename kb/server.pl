@@ -100,7 +100,8 @@ emit(tie(Length)) :- !, emit([tie, Length]).
 emit(word(Word)) :- !, format('"~w"', [Word]).
 emit(Number) :- float(Number), !, json_write(current_output, Number, []).
 emit(Value) :-
-    (   split_string(Value, "", "abcdefghijklmnopqrstuvwxyz_", [""]) -> emit(word(Value))
+    (   split_string(Value, "", "abcdefghijklmnopqrstuvwxyz_", [""]), \+ sub_atom(Value, _, _, _, '\0\')    % which is stripped too
+    ->  emit(word(Value))
     ;   atom_string(Value, Text), json_write(current_output, Text, [])
     ).
 

@@ -27,6 +27,11 @@ def blank(bars):
     return " | ".join("?" * bars)
 
 
+def on_white_keys(pitch, steps):
+    """Only a move by octaves keeps an accidental."""
+    return white_key(pitch.place + steps) if steps % 7 else pitch.moved(steps, 12 * steps // 7)
+
+
 def white_key(place):
     return discant.Pitch.parse(f"{'CDEFGAB'[place % 7]}{place // 7}")
 
@@ -213,9 +218,7 @@ def test_the_inversion_of_a_solution_keeps_fuxs_rules(inversion, species, below)
     assert solutions
     for score in (solution.score for solution in solutions):
         voice, shift = int(below), STEPS[inversion] * (1 if below else -1)
-        notes = [
-            replace(note, pitch=white_key(note.pitch.place + shift)) for note in score.voices[voice].notes
-        ]
+        notes = [replace(note, pitch=on_white_keys(note.pitch, shift)) for note in score.voices[voice].notes]
         inverted = replace(
             score, voices=with_notes(score, voice, notes).voices[::-1], rules=None, choose=None
         )

@@ -106,8 +106,7 @@ def test_the_metre_sets_the_windows():
     assert [len(own.windows[1]) for own in found] == [4, 3]
 
 
-def test_a_second_output_is_refused(command, tmp_path):
-    status, _, complaint = command(
-        "originality", "C4 D4", "-o", tmp_path / "a.html", "-o", tmp_path / "a.json"
-    )
-    assert (status, "-o is given twice" in complaint) == (2, True)
+def test_a_second_output_is_refused(command, tmp_path, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        command("originality", "C4 D4", "-o", tmp_path / "a.html", "-o", tmp_path / "a.json")
+    assert "-o is given twice" in capsys.readouterr().err

@@ -184,7 +184,7 @@ def test_a_file_as_people_save_it(text, saved):
             SMALL.replace("2,b,human", "2,b,computer"),
             ":7: the source of b is computer here, but human in line 3",
         ),
-        (SMALL.replace("2,b,human", "2,a,computer"), "two pieces need two names"),
+        (SMALL.replace("2,b,human", "2,a,computer"), ":7: the source of a is computer here"),
         (SMALL.replace("scripted 2,b", ",b"), ":7: listener is empty"),
         (
             f"{HEADING},format\nx,a,human,human,1,2,discant-study 2",

@@ -132,6 +132,9 @@ class ChantModel:
                 raise ValueError(f"its order must be from 0 to {MOST_ORDER}, and its height from 0 to 1")
             if any(gram[-1] not in _SYMBOLS or not {*gram[: -1 - neumes]} <= {*_SYMBOLS} for gram in counts):
                 raise ValueError("it counts notes outside the alphabet")
+            places = {_place(starts, neumes) for starts in (False, True)}
+            if any(gram[int(order) : -1] not in places for gram in counts if len(gram) > order + neumes):
+                raise ValueError("its counts do not fit its order")
             return ChantModel(
                 Ppm(counts, order + neumes, bool(data["interpolated"])),
                 int(order),

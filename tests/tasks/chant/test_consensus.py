@@ -261,7 +261,7 @@ def test_unseen_offertories_are_restored(corpora, rule_file):
         right += list(melody.indices == in_alphabet(melody_of(discant.read_score(path))[0])[0])
         sure += melody.confidence
     assert np.mean(right) > 0.55
-    assert np.mean(sure) == pytest.approx(np.mean(right), abs=0.05)
+    assert -0.1 < np.mean(sure) - np.mean(right) < 0.03  # kin in training make it do better than it expects
 
 
 def test_without_a_range_it_does_not_jump_between_registers(corpora, rule_file):

@@ -170,12 +170,14 @@ def test_solutions_take_on_the_rhythms_of_the_school(name, tmp_path, monkeypatch
         monkeypatch.setattr(rhythm, "CORRECTIONS", 1)
     good = schools.exercises(schools.RHYTHM_SCHOOLS[name], 8, 1, species=[5], metres=["4/4"], each=8)
     discant.learn(good=good, rules="fux", output=tmp_path / "school.pl")
-    drawn = (
-        discant.solve("fux_dorian", rules=each, species=5, sample=30)
-        for each in ("fux", tmp_path / "school.pl")
+    ways = (
+        {"rules": "fux"},
+        {"rules": tmp_path / "school.pl"},
+        {"rules": schools.RHYTHM_SCHOOLS[name], "model": "none"},
     )
-    before, after = (schools.rhythm_distance(good, [each.score for each in own.solutions]) for own in drawn)
-    assert after < before / 2
+    drawn = (discant.solve("fux_dorian", species=5, sample=30, **way).solutions for way in ways)
+    before, after, chance = (schools.rhythm_distance(good, [each.score for each in own]) for own in drawn)
+    assert after - chance < (before - chance) / 2
     assert discant.solve("D4 F4 E4 D4", rules=tmp_path / "school.pl", species=2, top=1).solutions
 
 

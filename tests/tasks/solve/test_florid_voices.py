@@ -42,7 +42,7 @@ def test_rules_that_unfold_give_what_listed_ones_do(joint_arcs, monkeypatch):
 
 @pytest.mark.parametrize(
     ("cantus", "voices", "species"),
-    sampled([("D4 F4 E4 D4", 4, "5,5,5"), ("D4 F4 G4 E4 D4", 8, 1), ("E4 D4 F4 E4", 5, "5,5,5,5"), ("C4 E4 F4 D4 C4", 6, 1)], 2),
+    sampled([("D4 F4 E4 D4", 4, "5,5,5"), ("D4 F4 G4 E4 D4", 8, 1), ("E4 D4 F4 E4", 5, "5,5,5,5"), ("C4 E4 F4 D4 C4", 7, 1)], 2),
 )  # fmt: skip
 @pytest.mark.thorough
 def test_answers_come_early_and_improve(cantus, voices, species, monkeypatch):
