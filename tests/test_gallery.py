@@ -20,6 +20,7 @@ def beside_the_examples(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("problem", RUN)
+@pytest.mark.thorough
 def test_the_count_is_that_of_plain_python(problem, command):
     arguments, on_the_page = shown("count", problem)
     right = getattr(plain_counts, problem)()

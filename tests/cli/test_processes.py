@@ -40,6 +40,7 @@ def children(process):
 
 
 @pytest.mark.parametrize("busy", ["Prolog", "cpsat", "backtrack"])
+@pytest.mark.thorough
 def test_progress_shows_and_ctrl_c_leaves_no_process(busy, rule_file):
     slow = rule_file("forbid(slow, []) :- between(1, inf, X), Y is 7 ** (3000000 + X), Y < 0.")
     options = ["--rules", slow] if busy == "Prolog" else ["--engine", busy, "--species", 3]

@@ -134,6 +134,7 @@ def test_damage_gets_a_message():
     assert survives_damage(".rntxt", SAMPLE)
 
 
+@pytest.mark.thorough
 def test_real_analyses_mean_what_music21_says(corpora):
     texts = {
         path.name: path.read_text(encoding="utf-8") for path in sorted(corpora.glob("harmony/*/*.rntxt"))

@@ -112,6 +112,7 @@ def test_a_change_to_a_bar_that_is_gone_is_named():
 
 
 @pytest.mark.parametrize("species", [2, 3, 4, 5])
+@pytest.mark.thorough
 def test_the_rest_of_a_bar_has_the_completions_that_begin_so(species):
     cantus, options = "D4 F4 E4 D4", {"species": species, "range": "A4:D5", "mode": "D dorian"}
     every = [

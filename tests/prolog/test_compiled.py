@@ -67,7 +67,7 @@ def test_the_knowledge_base_loads_without_a_complaint():
     assert done.stderr.decode() == ""
 
 
-@pytest.mark.one_in(3)
+@pytest.mark.thorough
 def test_a_command_answers_alike(entry, answer):
     assert b"parallel_fifths" in answer
     assert check_with(entry.parent).communicate()[0] == answer

@@ -128,7 +128,7 @@ KINDS = {
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.one_in(2)
+@pytest.mark.thorough
 def test_damage_gives_only_clear_refusals(kind, tmp_path):
     names, use = KINDS[kind]
     refused, faults = 0, {}

@@ -115,6 +115,7 @@ HELPERS = (
 
 
 @pytest.mark.parametrize("body", BODIES)
+@pytest.mark.thorough
 def test_an_allowance_excuses_what_its_answers_as_a_plain_helper_lie_within(body, rule_file):
     rule = HELPERS + "avoid(x, 1, [A, B]) :- counterpoint(A), next(A, B)"
     plain = rule_file(rule + f", \\+ ( fine(Ns), subset(Ns, [A, B]) ).\nfine({body}.", "plain.pl")

@@ -28,7 +28,7 @@ SCORES = {
 
 
 @pytest.mark.parametrize("rules", shipped_sets())
-@pytest.mark.one_in(2)
+@pytest.mark.thorough
 def test_check_finds_no_error_in_a_solution_and_the_same_cost(rules):
     solutions = discant.solve(SCORES[rules], rules=rules, sample=3, uniform=True, model=None).solutions
     assert solutions

@@ -61,6 +61,7 @@ def assert_imitates(score, choices, until):
 
 
 @pytest.mark.parametrize("name", ["canon", "imitation", "invertible", "two_part"])
+@pytest.mark.thorough
 def test_every_rule_is_described_and_borne_out_by_examples(name):
     own = [rule for rule in discant.rules(name) if rule.place.split(":")[0].endswith(OWN_FILES)]
     assert len(own) > 5
@@ -212,6 +213,7 @@ def test_just_the_invertible_lines_of_first_species_are_counted(inversion):
         [(i, s, b) for i in ("octave", "tenth", "twelfth") for s in (2, 3, 4, 5) for b in (False, True)], 12
     ),
 )
+@pytest.mark.thorough
 def test_the_inversion_of_a_solution_keeps_fuxs_rules(inversion, species, below):
     options = {"species": species, "rules": "invertible", "choose": {"inversion": inversion}}
     solutions = discant.solve("fux_dorian", below=below, top=3, **options).solutions

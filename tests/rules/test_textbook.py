@@ -140,6 +140,7 @@ def test_fuxs_own_solutions_pass(fux):
 
 
 @pytest.mark.parametrize(("metre", "species"), list(product(["4/4", "3/4", "6/8"], range(1, 6))))
+@pytest.mark.thorough
 def test_every_species_solves_in_every_key_and_a_planted_parallel_is_found(metre, species):
     chance = random.Random(f"{metre}{species}")
     every = [(key, below) for key in KEYS for below in (False, True)]

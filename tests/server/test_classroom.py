@@ -114,6 +114,7 @@ def test_a_class_goes_on_after_a_kill_and_only_with_its_own_task(tmp_path, comma
         )
 
 
+@pytest.mark.thorough
 def test_a_rule_that_loops_for_one_student_holds_up_no_other(tmp_path, rule_file):
     rules = rule_file(
         ":- extends(fux).\nloop :- loop.\nforbid(endless, [N]) :- counterpoint(N), pitch(N, g4), loop."

@@ -56,6 +56,7 @@ def page(server):
     assert trouble == []
 
 
+@pytest.mark.thorough
 def test_a_listener_hears_rates_steps_back_exports_and_quits(page, session, server):
     first, status = session.candidates, page.get_by_role("status")
     expect(page.locator("h1")).to_have_text(f"{TITLE}: generation 1")
@@ -96,6 +97,7 @@ def test_a_listener_hears_rates_steps_back_exports_and_quits(page, session, serv
     assert [each.rating for each in discant.vary(session.file).rated] == [2, 5, 1, 4]
 
 
+@pytest.mark.thorough
 def test_the_keys_act_on_the_variation_that_was_clicked(page, session):
     for number, part, key in ((3, ".score:visible", "2"), (1, "h2", "4"), (2, ".halo:visible", "5")):
         candidate = page.locator(".candidate").nth(number - 1)

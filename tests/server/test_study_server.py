@@ -150,5 +150,6 @@ def test_one_file_holds_one_test(places):
 def test_what_cannot_be_served(file, text, arguments, complaint, places, command, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     (tmp_path / file).write_text(text)
-    status, _, said = command("study", "real", "made", "-o", "answers.csv", *arguments)
+    output = () if "-o" in arguments else ("-o", "answers.csv")
+    status, _, said = command("study", "real", "made", *output, *arguments)
     assert (status, complaint in said, (tmp_path / file).read_text()) == (2, True, text)

@@ -116,6 +116,7 @@ def test_a_figured_bass_is_realised_and_numerals_are_marked(client):
     assert "cannot read the figure" in client.do("figures", text="6q").lower()
 
 
+@pytest.mark.thorough
 def test_every_example_and_an_empty_staff_open(client, server):
     for name in json.loads(fetch(f"{server.url}beginnings")[1])["examples"]:
         assert not client.do("start", kind="example", name=name)
@@ -205,6 +206,7 @@ def test_too_much_closes_the_connection(server, count, text, code):
     assert closed.value.rcvd is None or closed.value.rcvd.code == code
 
 
+@pytest.mark.thorough
 def test_a_killed_server_keeps_its_address_its_work_and_its_history(tmp_path):
     with workbench(tmp_path, CANTUS) as first, Client(first.url, tab="mine") as client:
         client.type("AAB")
@@ -313,6 +315,7 @@ def test_a_file_brings_its_rules_and_an_undone_note_its_length(client):
     assert (client.state["rule_set"], client.line(2).split()[1]) == ("harmony", "Bb3/2")
 
 
+@pytest.mark.thorough
 def test_work_on_another_score_outlasts_a_restart(tmp_path):
     with workbench(tmp_path, "fux_dorian") as server, Client(server.url) as client:
         upload(client, "mine.txt", b"D4 E4 D4")

@@ -102,7 +102,7 @@ def test_an_exercise_by_pointer(visit, url, size):
 
 
 @WIDTHS
-@pytest.mark.one_in(2)
+@pytest.mark.thorough
 def test_an_exercise_by_keyboard_alone(visit, url, size):
     page = visit(url, size)
     written(page, 2, 5)
@@ -153,6 +153,7 @@ def test_the_picture_in_the_readme(visit, tmp_path):
         look(page, "workbench")
 
 
+@pytest.mark.thorough
 def test_playback_with_a_solo_voice_and_a_midi_keyboard(visit, url):
     page = visit(url)
     written(page, 2, 5)
@@ -174,7 +175,7 @@ def test_playback_with_a_solo_voice_and_a_midi_keyboard(visit, url):
 
 
 @WIDTHS
-@pytest.mark.one_in(2)
+@pytest.mark.thorough
 def test_a_figured_bass_with_numerals(visit, url, size):
     page = visit(url, size)
     button(page, "New").click()
@@ -200,7 +201,7 @@ def test_a_figured_bass_with_numerals(visit, url, size):
 
 
 @WIDTHS
-@pytest.mark.one_in(2)
+@pytest.mark.thorough
 def test_rules_are_switched_edited_and_queried(visit, url, size):
     page = visit(url, size)
     written(page, 2, 5)
@@ -275,6 +276,7 @@ def test_no_work_is_lost_by_a_reload_a_second_tab_or_a_killed_server(visit, tmp_
         assert "A4 | D5 | B4 | ? " in fetch(f"{first.url}download.txt")[1].decode()
 
 
+@pytest.mark.thorough
 def test_a_student_hands_in_on_a_phone_and_the_teacher_sees_it(visit, tmp_path):
     name = "<img src=x onerror=alert(1)>"
     with workbench(tmp_path, CANTUS, "--class", tmp_path / "class") as server:

@@ -247,6 +247,7 @@ def test_a_conflict_names_the_chords_bars(rule_file):
 
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("written", ["[C4 D4 F4]", "[D4 E4 F#4]", "[C4 E4 G4]", "[F4 G4 C5]"])
+@pytest.mark.thorough
 def test_repair_changes_the_fewest_notes_of_a_chord(written, engine, rule_file):
     rules, old = rule_file(TRIADS), set(written.strip("[]").split())
     ways = []

@@ -61,6 +61,7 @@ def test_a_rule_that_walks_the_cantus_for_each_note_keeps_within_a_linear_budget
     ],
 )
 @pytest.mark.parametrize("case", [0, 2])
+@pytest.mark.thorough
 def test_shortcuts_keep_the_answers_and_their_order(rules, case, rule_file):
     source, options, pitches, rhythms = CASES[case]
     options = {**options, "rules": rule_file(rules), "cantus_voice": 2, "key": "D dorian"}

@@ -133,7 +133,7 @@ def test_nogoods_hold_in_other_rhythms(body, rule_file, monkeypatch):
 
 
 @pytest.mark.parametrize(("number", "kind"), list(enumerate(KINDS)))
-@pytest.mark.one_in(4)
+@pytest.mark.thorough
 def test_each_kind_of_rule(number, kind, own):
     source, options, pitches, rhythms = CASES[(0, 2, 3)[number % 3]]
     options = {**options, "rules": own(KINDS[kind]), "mode": "D dorian"}
@@ -149,6 +149,7 @@ def test_a_rule_that_is_lazy_by_its_nature(rule_file):
 
 
 @pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.thorough
 def test_choices(engine, own):
     rules = own(
         "choice(share, Share) :- member(Share, [200, 400, 600]).\n"
@@ -169,7 +170,7 @@ def test_choices(engine, own):
 
 
 @pytest.mark.parametrize("kind", ["ban", "whole ban", "cost", "gain", "at_least"])
-@pytest.mark.one_in(3)
+@pytest.mark.thorough
 def test_each_solution_is_the_best_at_its_distance(kind, own):
     options = {**SMALL, "rules": own(KINDS[kind])}
     expected = accepted(candidates("G4 A4 Bb4", ["x " * 5]), **options)

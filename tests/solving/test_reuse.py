@@ -34,6 +34,7 @@ def partly_written(line, chance):
 
 
 @pytest.mark.parametrize("species", sampled([5, 2, 4, 1, 3], 2))
+@pytest.mark.thorough
 def test_given_notes_only_narrow_what_was_compiled(species, monkeypatch):
     chance, options = random.Random(species), {"species": species, "mode": "D dorian", "range": "D4:E5"}
     monkeypatch.setattr(reuse, "_exercises", [])

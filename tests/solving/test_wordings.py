@@ -168,7 +168,7 @@ def test_a_row_is_not_spelled_in_the_key_of_its_first_note():
         "avoid(r, 1, [B]) :- findall(N, ( note(N), \\+ pitch(N, d4) ), Ns), append(Before, [_, B], Ns), Before = [_ | _].",
     ],
 )
-@pytest.mark.one_in(2)
+@pytest.mark.thorough
 def test_meanings_that_are_easy_to_miss(rules):
     options = {"rules": WORDS + rules, "scale": "C D E", "range": "C4:E4", "key": "C major"}
     expected = accepted(candidates("C4 D4 E4", ["x x x x x"]), **options)

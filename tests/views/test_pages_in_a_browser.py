@@ -91,6 +91,7 @@ def test_findings_and_notes_lead_to_each_other(show):
     ]
 
 
+@pytest.mark.thorough
 def test_playback_sounds_each_note_and_moves_the_highlight(show):
     text = "r/2 A4/2~ A4/2 D5/2~ D5/2 C#5/2 D5; D4 F4 E4 D4"
     page = show(discant.check(text))
@@ -243,6 +244,7 @@ def test_figures_stand_apart_in_four_voices(show):
         assert len(boxes) == 63 and min(gaps) > 0.8 * digit
 
 
+@pytest.mark.thorough
 def test_the_page_follows_the_music(show):
     text = "\n".join([" ".join(["C5/16 D5/16 E5/16 F5/16 G5/4 r/2"] * 3)] * 6)
     page = show(discant.check(text, rules="none"), width=375)

@@ -180,6 +180,7 @@ def test_the_template_piece_is_left_out(corpus):
     assert 0.2 < max(window.score for window in result.template_originality[4]) < 0.9
 
 
+@pytest.mark.thorough
 def test_a_mazurka(corpora, tmp_path):
     (folder := tmp_path / "mazurkas").mkdir()
     for path in sorted(corpora.glob("mazurkas/*.krn"))[:17]:

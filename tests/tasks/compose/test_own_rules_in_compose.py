@@ -22,7 +22,7 @@ RULES = {
 
 
 @pytest.mark.parametrize(("number", "kind"), list(enumerate(RULES)))
-@pytest.mark.one_in(3)
+@pytest.mark.thorough
 def test_a_rule_that_the_usual_piece_breaks_is_kept(number, kind, corpus, rule_file):
     """Every other one stands in the form."""
     rules, form = rule_file(":- extends(hymn).\n" + DIGEST + RULES[kind]), rule_file(FORM, "form.pl")

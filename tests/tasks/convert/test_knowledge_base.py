@@ -67,6 +67,7 @@ def open_goal(name, arity):
 
 
 @pytest.mark.parametrize("name", SCORES)
+@pytest.mark.thorough
 def test_every_word_answers_as_in_a_query(name, tmp_path):
     listing = "module_property(vocabulary, exports(Words)), forall(member(N/A, Words), format('~w ~w~n', [N, A])), halt"
     words = [line.split() for line in swipl(ROOT / "kb", "-g", listing, "vocabulary.pl").splitlines()]

@@ -68,14 +68,13 @@ def assert_sound(piece, voices, folder):
         assert related_cadences(report.score)
 
 
-@pytest.mark.one_in(25)
 @pytest.mark.parametrize("voices", [3, 4, 2])
 @pytest.mark.parametrize("number", SUBJECTS)
+@pytest.mark.thorough
 def test_fugues_on_bachs_subjects(number, voices, tmp_path):
     assert_sound(on_bachs(number, voices), voices, tmp_path)
 
 
-@pytest.mark.one_in(6)
 @pytest.mark.parametrize(
     ("metre", "key", "voices"),
     [
@@ -87,6 +86,7 @@ def test_fugues_on_bachs_subjects(number, voices, tmp_path):
         ("12/8", "D minor", 4),
     ],
 )
+@pytest.mark.thorough
 def test_fugues_on_evolved_subjects(metre, key, voices, tmp_path):
     (piece,) = discant.fugue(meter=metre, key=key, voices=voices).solutions
     assert str(piece.score.metre) == metre
@@ -142,6 +142,7 @@ def test_the_second_countersubject_comes_again_in_another_rhythm(rules, kinds, r
 
 
 @pytest.mark.parametrize(("key", "tonic"), [("relative", "Bb"), ("dominant", "D"), ("subdominant", "C")])
+@pytest.mark.thorough
 def test_an_inner_cadence_is_heard_in_its_key(key, tonic, rule_file):
     plan = f"{OPENING}episode(4, head, [alto, bass]). cadence({key}). entry(soprano, subject, {key})."
     (piece,) = discant.fugue(subject(16), template=rule_file(plan)).solutions

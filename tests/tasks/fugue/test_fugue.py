@@ -200,6 +200,7 @@ def of_kind(piece, *kinds):
     return [passage for passage in piece.passages if passage.kind in kinds]
 
 
+@pytest.mark.thorough
 def test_the_example_changes_an_entry_the_stretto_and_the_cadence(whole):
     (usual,) = whole.solutions
     (own,) = discant.fugue(subject(16), rules=ROOT / "examples/fugue_style/spacious.pl").solutions

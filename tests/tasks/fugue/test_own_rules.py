@@ -37,7 +37,7 @@ def usual(tmp_path_factory):
 
 
 @pytest.mark.parametrize(("number", "kind"), list(enumerate(RULES)))
-@pytest.mark.one_in(4)
+@pytest.mark.thorough
 def test_a_rule_that_the_usual_fugue_breaks_is_kept(number, kind, usual, rule_file):
     """Every other one stands in the plan."""
     rules = rule_file(":- extends(fugue).\n" + DIGEST + RULES[kind])

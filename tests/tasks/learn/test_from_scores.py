@@ -20,6 +20,7 @@ def marked(tmp_path_factory):
     ]
 
 
+@pytest.mark.thorough
 def test_parallel_fifths_and_a_house_rule_are_recovered(marked, tmp_path):
     good, bad, *unseen = marked
     learned = discant.learn(good=good, bad=bad, output=tmp_path / "mine.pl")

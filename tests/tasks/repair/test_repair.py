@@ -15,6 +15,7 @@ CANTUS = "D4 F4 G4 E4 D4"
 
 
 @pytest.mark.parametrize("seed", sampled(range(2), 2))
+@pytest.mark.thorough
 def test_the_fewest_changes_and_the_least_cost_agree_with_brute_force(seed):
     chance = random.Random(seed)
     line = ["A4", "A4", "B4", "C#5", "D5"]

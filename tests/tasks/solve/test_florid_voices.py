@@ -73,6 +73,7 @@ def test_improving_alone_reaches_the_proved_best(monkeypatch):
     assert improved.solutions[0].cost == proved.solutions[0].cost
 
 
+@pytest.mark.thorough
 def test_two_florid_voices_are_proved_where_their_joint_diagram_is_wide_for_a_moment():
     cantus = "E4 D4 A4 G4 D5 C5 B4 G4 A4 F4 E4"
     result = discant.solve(cantus, voices=3, species="5,5", cantus_voice=2, top=1)
