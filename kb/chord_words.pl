@@ -149,6 +149,13 @@ cadence_at(Time, Kind) :-
     ;   Kind = authentic, closes_in_passing(Time, Readings)
     ).
 
+% An authentic cadence is in the key of its last chord, also if that is named as a degree of another key.
+cadence_key(Time, Tonic, Mode) :-
+    cadence_at(Time, Kind), chord_at(Time, Last), local_key(Last, Local, LocalMode), root(Last, Root), quality(Last, Quality),
+    (   Kind == authentic, Root \== Local, memberchk(Quality, [major, minor]) -> Tonic = Root, Mode = Quality
+    ;   Tonic = Local, Mode = LocalMode
+    ).
+
 % Where the music runs on, only a full close counts: a held dominant in the bass goes to the tonic on a downbeat,
 % and the top voice comes to the tonic by step.
 closes_in_passing(Time, Readings) :-
@@ -158,13 +165,6 @@ closes_in_passing(Time, Readings) :-
     heard(Time, Readings, Last), chord_factor(Bass, Last, root), chord_factor(Top, Last, root),
     next_chord(Before, Last), means(Before, meaning(Centre, 5, _, Quality, _)), is_dominant(5, Quality),
     chord_factor(Held, Before, root), means(Last, meaning(_, _, Centre, Ending, _)), memberchk(Ending, [major, minor]).
-
-% An authentic cadence is in the key of its last chord, also if that is named as a degree of another key.
-cadence_key(Time, Tonic, Mode) :-
-    cadence_at(Time, Kind), chord_at(Time, Last), local_key(Last, Local, LocalMode), root(Last, Root), quality(Last, Quality),
-    (   Kind == authentic, Root \== Local, memberchk(Quality, [major, minor]) -> Tonic = Root, Mode = Quality
-    ;   Tonic = Local, Mode = LocalMode
-    ).
 
 span_on_downbeat(Time, span(Onset, _, _, Beat, _, _, _), true) :- Onset =:= Time, Beat =:= 1.
 

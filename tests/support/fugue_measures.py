@@ -5,6 +5,15 @@ from itertools import combinations, pairwise
 import discant
 
 
+def of_kind(piece, *kinds):
+    return [passage for passage in piece.passages if passage.kind in kinds]
+
+
+def within(piece, passage, voice=None):
+    notes = piece.score.voices[(voice or passage.voice) - 1].notes
+    return [note for note in notes if passage.start <= note.onset < passage.end]
+
+
 def sounding(score, start=0):
     """From that time on, each span between two changes: its length, and each voice's key number or None."""
     times = sorted(

@@ -18,7 +18,7 @@ Arcs = list[list[tuple[int, Ints]]]
 
 def bans_of(tables: Iterable[Table]) -> list[Table]:
     """Those that this module can use."""
-    return [table for table in tables if len(table.variables) <= 2 and table.costs.max() == FORBIDDEN]
+    return [table for table in tables if len(table.variables) <= 2 and table.has_ban]
 
 
 def linked(bans: Iterable[Table], sizes: Sequence[int]) -> tuple[list[Any], Arcs]:

@@ -125,7 +125,7 @@ class Elimination(Solver):
         """
         assert self._domains
         domains = list(self._domains)
-        bans = [table for table in self.problem.tables if table.costs.max() == FORBIDDEN]
+        bans = [table for table in self.problem.tables if table.has_ban]
         order = self._order
         if near is not None:
             scopes = [Factor(table.variables, np.ones(())) for table in bans]

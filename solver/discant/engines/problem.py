@@ -191,6 +191,10 @@ class Table:
     variables: tuple[int, ...]
     costs: Ints
 
+    @property
+    def has_ban(self) -> bool:
+        return bool(self.costs.max() == FORBIDDEN)
+
     def moved(self, distance: int) -> "Table":
         return Table(self.name, tuple(variable + distance for variable in self.variables), self.costs)
 

@@ -10,7 +10,7 @@ import pytest
 
 import composed
 import discant
-from fugue_measures import crossed_share, related_cadences, resting_share
+from fugue_measures import crossed_share, of_kind, related_cadences, resting_share, within
 from subjects import SUBJECTS, subject
 
 OPENING = "entry(alto, subject, tonic). entry(soprano, answer, tonic). entry(bass, subject, tonic).\n"
@@ -19,15 +19,6 @@ OPENING = "entry(alto, subject, tonic). entry(soprano, answer, tonic). entry(bas
 @cache
 def on_bachs(number, voices=3):
     return discant.fugue(subject(number), key=SUBJECTS[number][0], voices=voices).solutions[0]
-
-
-def of_kind(piece, *kinds):
-    return [passage for passage in piece.passages if passage.kind in kinds]
-
-
-def within(piece, passage, voice=None):
-    notes = piece.score.voices[(voice or passage.voice) - 1].notes
-    return [note for note in notes if passage.start <= note.onset < passage.end]
 
 
 def steps(notes):

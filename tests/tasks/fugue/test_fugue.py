@@ -8,6 +8,7 @@ import pytest
 import composed
 import discant
 from discant.tasks.fugue.breeding import END, LINK, REST, Bin, spans_of
+from fugue_measures import of_kind, within
 from places import ROOT
 from subjects import SUBJECTS, subject
 
@@ -17,11 +18,6 @@ ALONE = "entry(alto, subject, tonic).\n"
 
 def moves(notes):
     return [(b.pitch.place - a.pitch.place, b.onset - a.onset) for a, b in pairwise(notes)]
-
-
-def within(piece, passage, voice=None):
-    notes = piece.score.voices[(voice or passage.voice) - 1].notes
-    return [note for note in notes if passage.start <= note.onset < passage.end]
 
 
 @pytest.fixture(scope="module")
@@ -194,10 +190,6 @@ def test_bad_input_names_its_cause(options, plan, message, rule_file):
 def written(rule_file, plan, rules="", number=16):
     options = {"template": rule_file(plan), "rules": rule_file(":- extends(fugue).\n" + rules, "own.pl")}
     return discant.fugue(subject(number), **options).solutions[0]
-
-
-def of_kind(piece, *kinds):
-    return [passage for passage in piece.passages if passage.kind in kinds]
 
 
 @pytest.mark.thorough

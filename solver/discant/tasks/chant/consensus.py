@@ -10,7 +10,7 @@ import numpy as np
 from discant.clock import Clock
 from discant.engines.elimination import Elimination
 from discant.engines.factors import Weights
-from discant.engines.problem import FORBIDDEN, Bools, Ints, shared_variables
+from discant.engines.problem import Bools, Ints, shared_variables
 from discant.music.chant import ALPHABET
 from discant.tasks.chant.sampling import kept_draws
 from discant.templates.contour.compiling import Compiled
@@ -58,7 +58,7 @@ def _accepted(compiled: Compiled, melodies: Ints) -> Bools:
 
 def _spliced(melody: Ints, donors: list[Ints], gains: Weights, compiled: Compiled, clock: Clock) -> Ints:
     """Improve a melody that keeps every rule with passages of others, the most gainful first."""
-    bans = [table.variables for table in compiled.problem.tables if table.costs.max() == FORBIDDEN]
+    bans = [table.variables for table in compiled.problem.tables if table.has_ban]
     for donor in donors:
         gain = gains[np.arange(len(gains)), donor] - gains[np.arange(len(gains)), melody]
         passages = [own for own in _passages(melody != donor, bans) if gain[own].sum() > 0]

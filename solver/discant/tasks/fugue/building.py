@@ -155,24 +155,24 @@ class Builder:
             self._free.append((voice, since, end))
         self._last, self._sounding = second, [follower, leader, *others]
 
-    def _before_cadence(self, voices: Sequence[int]) -> Fraction:
+    def _before_cadence(self) -> Fraction:
         """Move on to where a cadence can start, and return the time of its last chord."""
         bar, period = self.rules.metre.length, self.rules.metre.period
         since = self._last[-1].end if self._last else self._time
         arrival = ceil((since + 2 * period) / bar) * bar
         self._time, self._last = arrival - 2 * period, ()
-        self._carry_on(voices, since, self._time)
+        self._carry_on(self._voices, since, self._time)
         return arrival
 
     def _inner_cadence(self, key: Key, later: Sequence[Section]) -> None:
         """Its last chord lasts until the next entry, which starts in the same period after a long upbeat."""
-        rules, arrival = self.rules, self._before_cadence(self._voices)
+        rules, arrival = self.rules, self._before_cadence()
         entering = self._entering(later)
         form = later[0].form if later and isinstance(later[0], Entry) else "subject"
         upbeat = Fraction(0) if entering is None else self.statements.upbeat(form)
         onward = arrival if upbeat > rules.pulse else arrival + rules.metre.period
         end = onward + upbeat
-        self._free += write_cadence(self.draft, "inner_cadence_formula", key, self._voices, self._time, end)
+        self._free += write_cadence(self.draft, "inner_cadence_formula", key, self._time, end)
         if entering is not None:
             breath = rules.pulse / rules.division * rules["cadence_breath"]
             released = max(arrival + rules.pulse, (end - breath) // rules.pulse * rules.pulse)
@@ -181,7 +181,7 @@ class Builder:
         self._time, self._sounding = onward, ()
 
     def _last_cadence(self) -> None:
-        draft, end = self.draft, self._before_cadence(self._voices) + self.rules.metre.length
-        self._free += write_cadence(draft, "cadence_formula", self.rules.key, self._voices, self._time, end)
+        draft, end = self.draft, self._before_cadence() + self.rules.metre.length
+        self._free += write_cadence(draft, "cadence_formula", self.rules.key, self._time, end)
         draft.passages.append(Passage("cadence", None, self._time, end))
         draft.length = end

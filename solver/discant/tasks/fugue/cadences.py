@@ -16,12 +16,10 @@ Stretch = tuple[int, Fraction, Fraction]
 """The voice, start and end of a rhythm that has no pitches yet."""
 
 
-def write_cadence(
-    draft: Draft, table: str, key: Key, voices: Sequence[int], start: Fraction, end: Fraction
-) -> list[Stretch]:
+def write_cadence(draft: Draft, table: str, key: Key, start: Fraction, end: Fraction) -> list[Stretch]:
     """After a formula of that table. Two voices take its outer lines, and four add a tenor."""
     rules, times = draft.rules, _chord_times(draft.rules, start, end)
-    formula = draft.random.choice(rules.tables[table])
+    voices, formula = range(len(rules.voices)), draft.random.choice(rules.tables[table])
     top, middle, bottom = (_line(each, times, key) for each in formula)
     below_middle, upper_gap, lower_gap = rules["cadence_spacing"]
     top = nearest_octave(top, rules.middle(voices[0]) - below_middle)

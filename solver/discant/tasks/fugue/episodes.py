@@ -151,8 +151,8 @@ class Episodes:
         draft, rules, bass = self.draft, self.rules, self.rules.bass
         note = Note(rules.key.tonic.moved(4, 7), start, end - start)
         if (free := draft.free_from(bass, start + rules.pulse)) and start < free < end:
-            onset = min(ceil(free / rules.pulse) * rules.pulse, end - rules.pulse / rules.division)
-            note = replace(note, onset=max(onset, free), duration=end - max(onset, free))
+            onset = max(free, min(ceil(free / rules.pulse) * rules.pulse, end - rules.pulse / rules.division))
+            note = replace(note, onset=onset, duration=end - onset)
             draft.put(
                 bass,
                 [replace(n, duration=note.onset - n.onset) for n in draft.notes(bass, start, free)[-1:]],

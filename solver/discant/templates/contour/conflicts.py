@@ -2,7 +2,6 @@
 
 from discant.engines.conflicts import minimal_conflict
 from discant.engines.consistency import bans_of, consistent_domains
-from discant.engines.problem import FORBIDDEN
 from discant.music.chant import ALPHABET
 from discant.music.rule import Conflict
 from discant.templates.contour.compiling import Compiled
@@ -24,7 +23,7 @@ def clashes(compiled: Compiled) -> tuple[Conflict, ...]:
         return consistent_domains(tables, [len(ALPHABET)] * len(notes)) is not None
 
     if possible(demands):
-        names = dict.fromkeys(table.name for table in compiled.rule_tables if table.costs.max() == FORBIDDEN)
+        names = dict.fromkeys(table.name for table in compiled.rule_tables if table.has_ban)
         return tuple(Conflict(name, (), f"the rule {name}, with the template as a whole") for name in names)
     groups: dict[tuple[str, str], set[int]] = {}
     demands.sort(key=lambda demand: max(demand.table.variables))
